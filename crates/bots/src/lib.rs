@@ -1,0 +1,1 @@
+//! Odds and strategies for Liar's Dice.

@@ -1,0 +1,3 @@
+//! The `liars-dice` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The libp2p network under a Liar's Dice table.

@@ -1,0 +1,1 @@
+//! The signed messages and state machines of a hostless Liar's Dice table.

@@ -1,0 +1,1 @@
+//! Bids, hands and rule sets of Liar's Dice.

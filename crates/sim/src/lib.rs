@@ -1,0 +1,1 @@
+//! A deterministic simulator and model checker for the Liar's Dice protocol.

@@ -1,0 +1,1 @@
+//! Identity, saved games, logs and settings of a Liar's Dice player.

@@ -1,0 +1,1 @@
+//! The full-screen terminal interface of Liar's Dice.

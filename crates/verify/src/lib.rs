@@ -1,0 +1,1 @@
+//! Reads and audits Liar's Dice game logs.
