@@ -1,1 +1,41 @@
-//! Bids, hands and rule sets of Liar's Dice.
+//! The rules of Liar's Dice: six rule sets, for two to eight players.
+//!
+//! A [`Game`] holds what lasts between rounds. It opens a [`Bidding`], which takes [`Move`]s until
+//! someone challenges; the cups then settle an [`Outcome`], which the game applies.
+//!
+//! ```
+//! use liars_dice_rules::{Game, RuleSet, Rules};
+//!
+//! let mut game = Game::new(Rules::new(RuleSet::Classic).with_dice(2), 2)?;
+//! let bidding = game.open(0).play("2x4".parse()?)?.play("liar".parse()?)?;
+//! let outcome = bidding.settle(&[vec![4, 1], vec![4, 6]])?;
+//! game.apply(&outcome);
+//! assert_eq!(game.dice(), [2, 1]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bid;
+mod bidding;
+mod game;
+mod hand;
+mod notation;
+mod outcome;
+mod rules;
+mod variant;
+
+pub use bid::{Bid, Move};
+pub use bidding::{Bidding, Illegal};
+pub use game::Game;
+pub use hand::Hand;
+pub use notation::UnknownMove;
+pub use outcome::{BadCups, Outcome};
+pub use rules::{BadRules, RuleSet, Rules};
+
+/// A place at the table, counted from 0. Play passes to rising seats.
+pub type Seat = usize;
+
+/// The most players that a table seats.
+pub const MAX_SEATS: usize = 8;
+
+/// The most dice in one cup.
+pub const MAX_DICE: u8 = 5;

@@ -1,0 +1,276 @@
+//! One round's bidding: whose turn it is, and what they may do.
+
+use crate::{
+    BadRules, Bid, Hand, MAX_DICE, MAX_SEATS, Move, RuleSet, Rules, Seat,
+    bid::ACE,
+    variant::{self, require},
+};
+
+/// The public state of a round. It holds no cup, and every value of it was reached by legal moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bidding {
+    rules: Rules,
+    dice: [u8; MAX_SEATS],
+    seats: u8,
+    special: bool,
+    turn: Seat,
+    standing: Option<(Seat, Move)>,
+    challenge: Option<Move>,
+}
+
+/// Why a move is not allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message is the documentation")]
+pub enum Illegal {
+    #[error("the bidding is over")]
+    Over,
+    #[error("there is no bid to challenge yet: the opener must bid")]
+    NothingToChallenge,
+    #[error(
+        "exact is only allowed in perudo, with three or more players, outside a palifico round"
+    )]
+    NoExact,
+    #[error("these rules take a hand such as two-pair, not a bid")]
+    NeedsHand,
+    #[error("these rules take a bid such as 3x5, not a hand")]
+    NeedsBid,
+    #[error("a face runs from 1 to 6")]
+    Face,
+    #[error("the quantity runs from 1 to {0}")]
+    Quantity(u8),
+    #[error("a round may not open on aces")]
+    OpensOnAces,
+    #[error("it is no higher than the standing bid")]
+    NotHigher,
+    #[error("the face may not drop")]
+    FaceDrops,
+    #[error("the quantity may not drop")]
+    QuantityDrops,
+    #[error("a raise must lift both the quantity and the face")]
+    LiftBoth,
+    #[error("a switch to aces needs at least {0} of them")]
+    ToAces(u8),
+    #[error("a switch from aces needs a quantity of at least {0}")]
+    FromAces(u8),
+    #[error("in this round you must keep the face, {0}")]
+    FaceLocked(u8),
+}
+
+impl Bidding {
+    /// A round in which `dice` are held, by seat, and `opener` bids first. `special` makes it a
+    /// one-die or palifico round.
+    pub fn new(rules: Rules, dice: &[u8], opener: Seat, special: bool) -> Result<Self, BadRules> {
+        rules.check(dice.len())?;
+        if dice.iter().any(|&held| held > MAX_DICE) {
+            Err(BadRules::Dice)
+        } else if dice.iter().filter(|&&held| held > 0).count() < 2 {
+            Err(BadRules::Seats)
+        } else if rules.set == RuleSet::CommonHand && dice != [MAX_DICE; 2] {
+            Err(BadRules::CommonHand)
+        } else if dice.get(opener).is_none_or(|&held| held == 0) {
+            Err(BadRules::Opener)
+        } else if special && !rules.set.has_wild_aces() {
+            Err(BadRules::Special)
+        } else {
+            Ok(Self::unchecked(rules, dice, opener, special))
+        }
+    }
+
+    pub(crate) fn unchecked(rules: Rules, held: &[u8], turn: Seat, special: bool) -> Self {
+        let mut dice = [0; MAX_SEATS];
+        dice[..held.len()].copy_from_slice(held);
+        let seats = held.len() as u8;
+        Self {
+            rules,
+            dice,
+            seats,
+            special,
+            turn,
+            standing: None,
+            challenge: None,
+        }
+    }
+
+    /// The rules in force.
+    pub const fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// How many dice each seat holds.
+    pub fn dice(&self) -> &[u8] {
+        &self.dice[..usize::from(self.seats)]
+    }
+
+    /// The dice on the whole table.
+    pub fn total_dice(&self) -> u8 {
+        self.dice.iter().sum()
+    }
+
+    /// How many players hold dice.
+    pub fn players(&self) -> usize {
+        self.dice.iter().filter(|&&held| held > 0).count()
+    }
+
+    /// Whether this is a one-die or palifico round.
+    pub const fn is_special(&self) -> bool {
+        self.special
+    }
+
+    /// Whether aces count for every face in this round.
+    pub const fn aces_wild(&self) -> bool {
+        self.rules.set.has_wild_aces() && !self.special
+    }
+
+    /// Whether `die` counts towards a bid on `face`.
+    pub const fn matches(&self, die: u8, face: u8) -> bool {
+        die == face || (die == ACE && self.aces_wild())
+    }
+
+    /// Whether a bid speaks of the bidder's cup alone.
+    pub const fn own_cup_only(&self) -> bool {
+        matches!(self.rules.set, RuleSet::DeadMansChest | RuleSet::CommonHand)
+    }
+
+    /// Whose turn it is; once the bidding is over, the challenger.
+    pub const fn turn(&self) -> Seat {
+        self.turn
+    }
+
+    /// The last bid or call, and who made it.
+    pub const fn standing(&self) -> Option<(Seat, Move)> {
+        self.standing
+    }
+
+    /// The challenge that ended the bidding, if one has.
+    pub const fn challenge(&self) -> Option<Move> {
+        self.challenge
+    }
+
+    /// The next seat clockwise from `seat` that holds dice.
+    pub fn after(&self, seat: Seat) -> Seat {
+        next_holding(self.dice(), seat)
+    }
+
+    /// The highest quantity that the player whose turn it is may name.
+    pub fn max_quantity(&self) -> u8 {
+        if self.own_cup_only() {
+            self.dice[self.turn]
+        } else {
+            self.total_dice()
+        }
+    }
+
+    /// Checks a move by the player whose turn it is.
+    pub fn check(&self, mv: Move) -> Result<(), Illegal> {
+        require(self.challenge.is_none(), Illegal::Over)?;
+        let standing = self.standing.map(|(_, standing)| standing);
+        let calls_hands = self.rules.set == RuleSet::CommonHand;
+        match mv {
+            Move::Liar => require(standing.is_some(), Illegal::NothingToChallenge),
+            Move::Exact => {
+                let calza = self.rules.set == RuleSet::Perudo;
+                require(
+                    calza && !self.special && self.players() > 2,
+                    Illegal::NoExact,
+                )?;
+                require(standing.is_some(), Illegal::NothingToChallenge)
+            }
+            Move::Call(_) => {
+                require(calls_hands, Illegal::NeedsBid)?;
+                require(Some(mv) > standing, Illegal::NotHigher)
+            }
+            Move::Bid(bid) => {
+                require(!calls_hands, Illegal::NeedsHand)?;
+                require((1..=6).contains(&bid.face), Illegal::Face)?;
+                let most = self.max_quantity();
+                require((1..=most).contains(&bid.quantity), Illegal::Quantity(most))?;
+                match standing {
+                    Some(Move::Bid(standing)) => variant::raise(self, standing, bid),
+                    _ => require(bid.face != ACE || !self.aces_wild(), Illegal::OpensOnAces),
+                }
+            }
+        }
+    }
+
+    /// The bidding after a move by the player whose turn it is.
+    pub fn play(&self, mv: Move) -> Result<Self, Illegal> {
+        self.check(mv)?;
+        Ok(if mv.is_challenge() {
+            Self {
+                challenge: Some(mv),
+                ..*self
+            }
+        } else {
+            Self {
+                standing: Some((self.turn, mv)),
+                turn: self.after(self.turn),
+                ..*self
+            }
+        })
+    }
+
+    /// Every legal move: bids by quantity and then face, or hands from low to high; then `exact`,
+    /// then `liar`.
+    pub fn legal(&self) -> Vec<Move> {
+        let bids = (1..=self.max_quantity()).flat_map(|q| (1..=6).map(move |f| Move::bid(q, f)));
+        bids.chain(Hand::ALL.map(Move::Call))
+            .chain([Move::Exact, Move::Liar])
+            .filter(|&mv| self.check(mv).is_ok())
+            .collect()
+    }
+
+    /// The legal bids or calls, from the one that gives up the least room to the highest.
+    pub fn raises(&self) -> Vec<Move> {
+        let mut raises = self.legal();
+        raises.retain(|mv| !mv.is_challenge());
+        raises.sort_by_key(|mv| match *mv {
+            Move::Bid(Bid {
+                quantity,
+                face: ACE,
+            }) if self.aces_wild() => (quantity * 2, 7),
+            Move::Bid(bid) if self.rules.set.has_wild_aces() => (bid.quantity, bid.face),
+            Move::Bid(bid) => (bid.face, bid.quantity),
+            _ => (0, 0),
+        });
+        raises
+    }
+
+    /// What to tell a player whose move was refused: the lowest legal raise, or that none is left.
+    pub fn advice(&self) -> String {
+        let raises = self.raises();
+        let on_aces = |mv: &&Move| matches!(mv, Move::Bid(bid) if bid.face == ACE);
+        let what = if self.standing.is_some() {
+            "raise"
+        } else {
+            "opening"
+        };
+        match (raises.first(), raises.iter().find(on_aces)) {
+            (None, _) => "No raise is left: call liar.".to_owned(),
+            (Some(lowest), Some(aces)) if self.aces_wild() && lowest != aces => {
+                format!("The lowest legal {what} is {lowest}, or {aces} on aces.")
+            }
+            (Some(lowest), _) => format!("The lowest legal {what} is {lowest}."),
+        }
+    }
+
+    /// The order in which cups are lifted: the challenger, the others counterclockwise, and the
+    /// bidder last.
+    pub fn reveal_order(&self) -> Vec<Seat> {
+        let seats = usize::from(self.seats);
+        let bidder = self.standing.map(|(seat, _)| seat);
+        (0..seats)
+            .map(|back| (self.turn + seats - back) % seats)
+            .filter(|&seat| self.dice[seat] > 0 && Some(seat) != bidder)
+            .chain(bidder)
+            .collect()
+    }
+}
+
+/// The next seat clockwise from `seat` that holds dice, or `seat` if there is no other.
+pub(crate) fn next_holding(dice: &[u8], seat: Seat) -> Seat {
+    (1..dice.len())
+        .map(|step| (seat + step) % dice.len())
+        .find(|&s| dice[s] > 0)
+        .unwrap_or(seat)
+}

@@ -1,0 +1,188 @@
+//! The rule sets and their options.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{MAX_DICE, MAX_SEATS};
+
+/// One of the six ways to play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum RuleSet {
+    /// Wild aces, and a one-die round.
+    #[default]
+    Pirates,
+    /// Nothing is wild.
+    Classic,
+    /// A bid speaks of the bidder's own cup.
+    DeadMansChest,
+    /// A raise lifts both quantity and face.
+    Alternate,
+    /// Two players call poker hands.
+    CommonHand,
+    /// Wild aces, palifico and calza.
+    Perudo,
+}
+
+impl RuleSet {
+    /// Every rule set, the default first.
+    pub const ALL: [Self; 6] = [
+        Self::Pirates,
+        Self::Classic,
+        Self::DeadMansChest,
+        Self::Alternate,
+        Self::CommonHand,
+        Self::Perudo,
+    ];
+
+    /// The name that `--rules` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Pirates => "pirates",
+            Self::Classic => "classic",
+            Self::DeadMansChest => "dead-mans-chest",
+            Self::Alternate => "alternate",
+            Self::CommonHand => "common-hand",
+            Self::Perudo => "perudo",
+        }
+    }
+
+    /// The rule set in one line.
+    pub const fn summary(self) -> &'static str {
+        match self {
+            Self::Pirates => "aces are wild; raise the quantity, the face, or both",
+            Self::Classic => "nothing is wild; bid more of the same face, or any higher face",
+            Self::DeadMansChest => "nothing is wild; a bid speaks of the bidder's own cup",
+            Self::Alternate => "a quick party game; a raise lifts both quantity and face",
+            Self::CommonHand => "two players call poker hands in their own cups",
+            Self::Perudo => "aces are wild; with palifico rounds and exact calls",
+        }
+    }
+
+    /// The most players that can play it.
+    pub const fn max_seats(self) -> usize {
+        match self {
+            Self::CommonHand => 2,
+            _ => MAX_SEATS,
+        }
+    }
+
+    /// Whether aces are wild in an ordinary round. These rule sets also have special rounds.
+    pub const fn has_wild_aces(self) -> bool {
+        matches!(self, Self::Pirates | Self::Perudo)
+    }
+}
+
+impl fmt::Display for RuleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for RuleSet {
+    type Err = BadRules;
+
+    fn from_str(text: &str) -> Result<Self, BadRules> {
+        let name = text
+            .trim()
+            .to_lowercase()
+            .replace([' ', '_'], "-")
+            .replace('\'', "");
+        Self::ALL
+            .into_iter()
+            .find(|set| set.name() == name)
+            .ok_or(BadRules::Name)
+    }
+}
+
+/// A rule set with its options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The rule set.
+    pub set: RuleSet,
+    /// The dice that each player starts with.
+    pub dice: u8,
+    /// The `pirates` house rule: a higher quantity may name any face.
+    pub any_face: bool,
+    /// The hands that win a game of `common-hand`.
+    pub hands: u8,
+}
+
+/// Rules, or a position, that cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadRules {
+    /// No rule set has that name.
+    #[error(
+        "no such rule set: choose pirates, classic, dead-mans-chest, alternate, common-hand or perudo"
+    )]
+    Name,
+    /// Too few or too many dice.
+    #[error("a cup holds 1 to {MAX_DICE} dice")]
+    Dice,
+    /// Too few or too many players.
+    #[error("a table seats 2 to {MAX_SEATS} players")]
+    Seats,
+    /// `common-hand` with other than two cups of five dice.
+    #[error("common-hand is for exactly two players with five dice each")]
+    CommonHand,
+    /// A game of no hands.
+    #[error("it takes at least one hand to win")]
+    Hands,
+    /// The opener is not in the game.
+    #[error("the opener must be a seat that holds dice")]
+    Opener,
+    /// A special round where the rules have none.
+    #[error("only pirates and perudo have special rounds")]
+    Special,
+}
+
+impl Rules {
+    /// The rule set with its default options: five dice, three hands.
+    pub const fn new(set: RuleSet) -> Self {
+        Self {
+            set,
+            dice: MAX_DICE,
+            any_face: false,
+            hands: 3,
+        }
+    }
+
+    /// The same rules, starting with `dice` dice each.
+    pub const fn with_dice(self, dice: u8) -> Self {
+        Self { dice, ..self }
+    }
+
+    /// The same rules, with or without the any-face house rule.
+    pub const fn with_any_face(self, any_face: bool) -> Self {
+        Self { any_face, ..self }
+    }
+
+    /// The same rules, won by the first to `hands` hands.
+    pub const fn with_hands(self, hands: u8) -> Self {
+        Self { hands, ..self }
+    }
+
+    /// Checks that `seats` players can play by these rules.
+    pub fn check(&self, seats: usize) -> Result<(), BadRules> {
+        if !(1..=MAX_DICE).contains(&self.dice) {
+            Err(BadRules::Dice)
+        } else if !(2..=MAX_SEATS).contains(&seats) {
+            Err(BadRules::Seats)
+        } else if self.set == RuleSet::CommonHand && (seats, self.dice) != (2, MAX_DICE) {
+            Err(BadRules::CommonHand)
+        } else if self.hands == 0 {
+            Err(BadRules::Hands)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new(RuleSet::default())
+    }
+}
