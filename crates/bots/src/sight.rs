@@ -1,0 +1,110 @@
+//! What a player sees on their turn.
+
+use liars_dice_rules::{Bidding, Illegal, Move, Seat};
+
+/// The public state of a round and one cup: that of the seat whose turn it is. It is all that a
+/// bot is given to decide from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sight {
+    opening: Bidding,
+    moves: Vec<Move>,
+    bidding: Bidding,
+    cup: Vec<u8>,
+}
+
+/// Why there is no decision to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadSight {
+    /// The opening position already has a bid.
+    #[error("the opening must be the round before any move")]
+    Opened,
+    /// One of the moves breaks the rules.
+    #[error("{0} is not legal: {1}")]
+    Illegal(Move, Illegal),
+    /// The moves end in a challenge.
+    #[error("the bidding is over")]
+    Over,
+    /// The cup does not fit the seat.
+    #[error("it is the turn of seat {0}, whose cup must hold {1} of the faces 1 to 6")]
+    Cup(Seat, u8),
+}
+
+impl Sight {
+    /// The round that began as `opening`, after `moves`, seen by the holder of `cup`.
+    pub fn new(opening: Bidding, moves: &[Move], cup: &[u8]) -> Result<Self, BadSight> {
+        if opening.standing().is_some() {
+            return Err(BadSight::Opened);
+        }
+        let bidding = moves.iter().try_fold(opening, |bidding, &mv| {
+            bidding.play(mv).map_err(|why| BadSight::Illegal(mv, why))
+        })?;
+        if bidding.challenge().is_some() {
+            return Err(BadSight::Over);
+        }
+        let held = bidding.dice()[bidding.turn()];
+        if cup.len() != usize::from(held) || cup.iter().any(|die| !(1..=6).contains(die)) {
+            return Err(BadSight::Cup(bidding.turn(), held));
+        }
+        let mut cup = cup.to_vec();
+        cup.sort_unstable();
+        Ok(Self {
+            opening,
+            moves: moves.to_vec(),
+            bidding,
+            cup,
+        })
+    }
+
+    /// The round before any move.
+    pub const fn opening(&self) -> &Bidding {
+        &self.opening
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The round as it stands.
+    pub const fn bidding(&self) -> &Bidding {
+        &self.bidding
+    }
+
+    /// The seat whose turn it is.
+    pub const fn seat(&self) -> Seat {
+        self.bidding.turn()
+    }
+
+    /// That seat's dice, sorted.
+    pub fn cup(&self) -> &[u8] {
+        &self.cup
+    }
+
+    /// How many dice in the cup count towards `face`.
+    pub fn holding(&self, face: u8) -> u8 {
+        crate::odds::holding(&self.bidding, &self.cup, face)
+    }
+
+    /// The chance, from the cup alone, that a raise by this seat would be true.
+    pub fn chance(&self, raise: Move) -> f64 {
+        crate::odds::chance(&self.bidding, self.seat(), &self.cup, self.seat(), raise)
+    }
+
+    /// The chance, from the cup alone, that the standing bid is false; `None` for the opener.
+    pub fn doubt(&self) -> Option<f64> {
+        let (bidder, bid) = self.bidding.standing()?;
+        Some(1.0 - crate::odds::chance(&self.bidding, self.seat(), &self.cup, bidder, bid))
+    }
+
+    /// The least raise on each face that allows one; in `common-hand`, every higher call.
+    pub fn least_raises(&self) -> Vec<Move> {
+        let mut seen = [false; 7];
+        let mut raises = self.bidding.legal();
+        raises.retain(|mv| match mv {
+            Move::Bid(bid) => !std::mem::replace(&mut seen[usize::from(bid.face)], true),
+            other => !other.is_challenge(),
+        });
+        raises
+    }
+}
