@@ -1,1 +1,42 @@
-//! The signed messages and state machines of a hostless Liar's Dice table.
+//! The protocol of a Liar's Dice table with no host.
+//!
+//! Nothing here touches a clock, a socket, a disk or the system's randomness.
+//!
+//! - A [`Ledger`] is a set of signed messages and the game that follows from it. Live play, the
+//!   verifier and the simulator all judge messages through it.
+//! - A [`Peer`] is one participant, from lobby to last round. It takes an [`Input`] and the time,
+//!   and returns what to store, send and show.
+
+mod bytes;
+mod chat;
+pub mod dice;
+mod event;
+mod genesis;
+mod io;
+pub mod journal;
+mod ledger;
+mod lobby;
+mod message;
+pub mod packet;
+mod peer;
+pub mod round;
+mod seats;
+mod signing;
+mod table;
+mod text;
+pub mod wire;
+
+pub use bytes::{Hash, Key, Nonce, Signature};
+pub use event::{Cup, Event, Finish, Halt, Member, Out, Reveal, Room, Seating, TurnedAway, Wait};
+pub use genesis::{BadGenesis, Founding, Genesis, Player, Terms, seat_names};
+pub use io::{Input, Intent, Outgoing, Output, Time};
+pub use ledger::{BadMessage, Dropped, Fork, Fraud, FraudKind, Ledger, Status};
+pub use lobby::Profile;
+pub use message::{Body, Ending, Signed, Slot, Step, Verified};
+pub use peer::{BadJournal, Peer, Randomness};
+pub use seats::Seats;
+pub use signing::{Identity, Scheme, Signer, Verifier, ed25519};
+pub use text::{BadText, Text};
+
+/// The version of the protocol. Peers of different versions do not sit at one table.
+pub const VERSION: u16 = 1;

@@ -1,0 +1,245 @@
+//! What a peer tells its player. Every interface is drawn from these alone.
+
+use std::{fmt, ops::Deref, sync::Arc, time::Duration};
+
+use liars_dice_rules::{Bidding, Game, Move, Seat};
+
+use crate::{Dropped, FraudKind, Genesis, Hash, Key, Seats, Step, Terms, Text, round::Showdown};
+
+/// Something to show.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The lobby, as it now stands.
+    Lobby(Room),
+    /// The lobby is over for this peer, with no game.
+    TurnedAway(TurnedAway),
+    /// A game begins, or is resumed or watched.
+    Start(Seating),
+    /// The dice are dealt. A round that is voided before this point never has the event.
+    Round {
+        /// The round's number, from 1.
+        number: u32,
+        /// The round before any move.
+        opening: Bidding,
+        /// One's own faces, sorted: empty when out of dice, and `None` for a spectator.
+        cup: Option<Cup>,
+    },
+    /// It is [`Bidding::turn`]'s turn. One's own comes only when a move can really be made.
+    Turn(Bidding),
+    /// A player moved.
+    Move(Seat, Move),
+    /// A showdown is final.
+    Reveal(Reveal),
+    /// A player is out. Unless for want of dice, the round is void.
+    Out(Seat, Out),
+    /// There is a proof against this seat.
+    Cheated(Seat, FraudKind),
+    /// What the table is waiting for has changed.
+    Waiting(Wait),
+    /// A player says that another's time is up.
+    Accused {
+        /// Who was waited for.
+        seat: Seat,
+        /// Everyone who has said so.
+        by: Seats,
+        /// How many it takes to put them out.
+        needed: usize,
+    },
+    /// A line of chat. In a lobby, the seat is the place in the room.
+    Chat(Seat, Text),
+    /// A player stopped their own clock, or started it again.
+    Paused(Seat, bool),
+    /// An intent was refused, for this reason. Nothing else has changed.
+    Rejected(String),
+    /// Nothing has happened for five turn times. The game goes on if the others come back.
+    Stalled,
+    /// This peer will sign nothing more.
+    Halted(Halt),
+    /// The game is over for this peer.
+    End(Finish),
+    /// This seat has opened a lobby for a rematch.
+    RematchOffered(Seat),
+}
+
+/// A lobby.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Room {
+    /// How the table will play.
+    pub terms: Terms,
+    /// The number of players at which it starts, whether or not they are ready.
+    pub seats: Option<usize>,
+    /// Who is here, in seat order. The first is the opener.
+    pub members: Vec<Member>,
+    /// One's own place, once seated.
+    pub me: Option<Seat>,
+    /// Whether this peer waits for [`Intent::Ready`](crate::Intent::Ready) to accept the terms.
+    pub undecided: bool,
+    /// Whether it follows a game.
+    pub rematch: bool,
+}
+
+/// Someone in a lobby.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member {
+    /// Their key.
+    pub key: Key,
+    /// Their name.
+    pub name: Text,
+    /// For a bot, the key of whoever runs it.
+    pub owner: Option<Key>,
+    /// Whether they are ready to start.
+    pub ready: bool,
+}
+
+/// Why there is no seat. It displays as cause and next step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message is the documentation")]
+pub enum TurnedAway {
+    #[error("the table is full; ask the opener for a seat, or follow the game with `liars-dice watch`")]
+    Full,
+    #[error("the table is full and its game has already begun; follow it with `liars-dice watch`, or open your own with `liars-dice new`")]
+    Begun,
+    #[error("you already have a seat in this game; return to it with `liars-dice resume`")]
+    Seated,
+    #[error("the opener removed you from the table; ask them for a new invite")]
+    Removed,
+    #[error("the opener left before the game began; ask for a new invite, or open a table with `liars-dice new`")]
+    OpenerLeft,
+    #[error("the opener changed the terms or proposed a false list of players, so nothing was signed; ask for a new table")]
+    Tampered,
+    #[error("you left the table")]
+    Left,
+}
+
+/// The table of a game, as this peer finds it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Seating {
+    /// The game's id.
+    pub id: Hash,
+    /// The terms and the players.
+    pub genesis: Genesis,
+    /// One's own seat; `None` for a spectator.
+    pub me: Option<Seat>,
+    /// The game as the first round to be told starts.
+    pub game: Game,
+    /// Who was already out by then, in the order in which they went.
+    pub out: Vec<(Seat, Out)>,
+}
+
+/// One's own faces. They stay out of debug output.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Cup(pub Vec<u8>);
+
+impl Deref for Cup {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Cup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Cup(hidden)")
+    }
+}
+
+/// A final showdown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reveal {
+    /// The round's number.
+    pub round: u32,
+    /// The bids, the cups, the outcome, and the messages that were checked.
+    pub showdown: Arc<Showdown>,
+    /// The game afterwards: dice, score and drinking tally.
+    pub game: Game,
+}
+
+/// Why a player is out. It displays as what they did: "Ann ...".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Out {
+    /// They lost their last die.
+    Dice,
+    /// They left.
+    Left,
+    /// The others waited too long for them at this step.
+    Timeout(Step),
+    /// They cheated.
+    Cheating(FraudKind),
+}
+
+impl From<&Dropped> for Out {
+    fn from(grounds: &Dropped) -> Self {
+        match grounds {
+            Dropped::Cheated(fraud) => Self::Cheating(fraud.kind),
+            Dropped::Left(_) => Self::Left,
+            Dropped::TimedOut(step, _) => Self::Timeout(*step),
+        }
+    }
+}
+
+impl fmt::Display for Out {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dice => f.write_str("lost the last die"),
+            Self::Left => f.write_str("left the table"),
+            Self::Timeout(step) => write!(f, "did not {step} in time"),
+            Self::Cheating(kind) => write!(f, "cheated: {kind}"),
+        }
+    }
+}
+
+/// What the table is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wait {
+    /// These seats have yet to take this step.
+    For {
+        /// Who.
+        seats: Seats,
+        /// What.
+        step: Step,
+        /// The time that they have from now, by this peer's clock, if it is running. Just after a
+        /// showdown it is more than the turn time.
+        left: Option<Duration>,
+    },
+    /// The votes that make the round's ending final.
+    Votes,
+    /// This peer has resumed, and its clock is stopped until these seats are back too, or until
+    /// [`Intent::Ready`](crate::Intent::Ready).
+    Return(Seats),
+}
+
+/// Why a peer stopped signing. It displays as cause and next step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message is the documentation")]
+pub enum Halt {
+    #[error("round {0} has two final endings, so someone signed both; `liars-dice verify` on the log names them")]
+    Fork(u32),
+    #[error("another player holds messages from this seat that this copy never signed, so it is an old backup or a second copy; resume from the latest copy instead")]
+    Superseded,
+    #[error("the saved game lacks this round's dice, so playing on would look like cheating; resume from the original copy instead")]
+    SecretsMissing,
+}
+
+/// How a game ended for this peer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finish {
+    /// Whether the game itself is over.
+    pub over: bool,
+    /// Its winner, if it is over and has one.
+    pub winner: Option<Seat>,
+    /// Whether this peer left or was dropped.
+    pub departed: bool,
+    /// The seats that are out, in the order in which they went.
+    pub out: Vec<(Seat, Out)>,
+}

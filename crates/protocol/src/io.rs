@@ -1,0 +1,91 @@
+//! What goes into a peer, and what comes out.
+
+use std::time::Duration;
+
+use liars_dice_rules::Move;
+
+use crate::{Event, Key, Text, journal::Record, packet::Packet, wire};
+
+/// Time on the peer's own steady clock, from any origin. No other peer ever sees it.
+pub type Time = Duration;
+
+/// Something that happened to a peer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Input<'a> {
+    /// Time passed. Due at [`Peer::deadline`](crate::Peer::deadline), and harmless at any other.
+    Tick,
+    /// A holder of the invite can be reached, or is now reached another way.
+    Connected(Key),
+    /// They no longer can.
+    Disconnected(Key),
+    /// Gossip, delivered by this neighbour.
+    Gossip(Key, &'a [u8]),
+    /// A request, to be answered with [`Output::answer`].
+    Asked(Key, &'a [u8]),
+    /// The answer to an [`Outgoing::Ask`].
+    Answered(Key, &'a [u8]),
+    /// An [`Outgoing::Ask`] failed.
+    Unanswered(Key),
+    /// The player wants something.
+    Intent(Intent),
+}
+
+/// What a player can ask for. One that cannot be done gives an [`Event::Rejected`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Intent {
+    /// Bid or challenge.
+    Move(Move),
+    /// Chat.
+    Say(Text),
+    /// In a lobby: accept the terms, and be ready to start. In a game: start one's clock again.
+    Ready,
+    /// Stop one's own clock, or start it again.
+    Pause,
+    /// Leave the lobby or the game for good.
+    Leave,
+    /// For the opener: remove someone, with their bots, from the lobby.
+    Remove(Key),
+    /// In a lobby: vouch for a bot of one's own, which then joins as a peer.
+    AddBot(Key),
+    /// After a game: join the lobby for another, or open it.
+    Rematch,
+}
+
+/// Bytes for the network.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outgoing {
+    /// For the whole table. It may be lost.
+    Publish(Vec<u8>),
+    /// A request for one peer.
+    Ask(Key, Vec<u8>),
+}
+
+/// What the caller must do, in the order of the fields.
+#[derive(Debug, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct Output {
+    /// To append as one frame and flush to the disk. If that fails, nothing more may be sent.
+    pub journal: Vec<Record>,
+    /// Whether the gossip just handled was valid and new, and so worth forwarding.
+    pub pass_on: bool,
+    /// To send.
+    pub outgoing: Vec<Outgoing>,
+    /// The answer to an [`Input::Asked`].
+    pub answer: Option<Vec<u8>>,
+    /// To show.
+    pub events: Vec<Event>,
+}
+
+impl Output {
+    pub(crate) fn publish(&mut self, packet: &Packet) {
+        self.outgoing.push(Outgoing::Publish(wire::encode(packet)));
+    }
+
+    pub(crate) fn reject(&mut self, reason: impl Into<String>) {
+        self.events.push(Event::Rejected(reason.into()));
+    }
+}

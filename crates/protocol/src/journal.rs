@@ -1,0 +1,97 @@
+//! What a peer must remember across a crash, as bytes to append to a file.
+//!
+//! A journal is a run of frames. Each is flushed to the disk before the next is written and before
+//! anything that rests on it is sent, so only the last can be torn, and losing that one is safe.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Founding, Genesis, Signed, dice::Secrets, wire};
+
+/// Opens every frame. The last byte is the format's version.
+const MAGIC: [u8; 4] = *b"LDJ1";
+const HEADER: usize = MAGIC.len() + 4 + CHECKSUM;
+const CHECKSUM: usize = 8;
+
+/// One thing to remember.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Record {
+    /// This peer signed a genesis. It opens a journal, and supersedes any unfounded one.
+    Proposal(Genesis),
+    /// Everyone signed it.
+    Founding(Founding),
+    /// This peer's secrets for a round.
+    Secrets(u32, Secrets),
+    /// A message of the game, from anyone.
+    Message(Signed),
+}
+
+/// A journal that a crash cannot explain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unreadable {
+    /// A frame other than the last is bad.
+    #[error("the journal is damaged at byte {0}")]
+    Damaged(usize),
+    /// A sound frame has another version.
+    #[error("the journal was written by a newer liars-dice")]
+    Newer,
+}
+
+/// What a journal held.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Recovered {
+    /// The records of every whole frame.
+    pub records: Vec<Record>,
+    /// Where the whole frames end. Cut the file to this length before appending.
+    pub length: usize,
+}
+
+/// One frame: the magic, the payload's length, its checksum, and the payload. The payload is
+/// each record's encoding behind its length. Lengths are four bytes, little-endian.
+pub fn frame(records: &[Record]) -> Vec<u8> {
+    let mut payload = Vec::new();
+    for record in records {
+        let bytes = wire::encode(record);
+        payload.extend((bytes.len() as u32).to_le_bytes());
+        payload.extend(bytes);
+    }
+    let length = (payload.len() as u32).to_le_bytes();
+    [&MAGIC[..], &length, &wire::sha256(&payload).0[..CHECKSUM], &payload].concat()
+}
+
+/// Reads a journal, dropping a torn last frame.
+pub fn recover(bytes: &[u8]) -> Result<Recovered, Unreadable> {
+    let mut found = Recovered::default();
+    while let Some(mut payload) = payload_of(&bytes[found.length..]) {
+        if !bytes[found.length..].starts_with(&MAGIC) {
+            return Err(Unreadable::Newer);
+        }
+        let damaged = Unreadable::Damaged(found.length);
+        found.length += HEADER + payload.len();
+        while !payload.is_empty() {
+            let (length, rest) = split_length(payload).ok_or(damaged)?;
+            let (record, rest) = rest.split_at_checked(length).ok_or(damaged)?;
+            found.records.push(wire::decode(record).map_err(|_| damaged)?);
+            payload = rest;
+        }
+    }
+    if (found.length + 1..bytes.len()).any(|start| payload_of(&bytes[start..]).is_some()) {
+        return Err(Unreadable::Damaged(found.length));
+    }
+    Ok(found)
+}
+
+/// The payload of the frame, of this version or a later one, at the start of `bytes`.
+fn payload_of(bytes: &[u8]) -> Option<&[u8]> {
+    let (version, rest) = bytes.strip_prefix(&MAGIC[..3])?.split_first()?;
+    let (length, rest) = split_length(rest).filter(|_| (MAGIC[3]..=b'9').contains(version))?;
+    let (checksum, rest) = rest.split_at_checked(CHECKSUM)?;
+    rest.get(..length).filter(|payload| wire::sha256(payload).0.starts_with(checksum))
+}
+
+fn split_length(bytes: &[u8]) -> Option<(usize, &[u8])> {
+    let (length, rest) = bytes.split_first_chunk()?;
+    Some((u32::from_le_bytes(*length) as usize, rest))
+}

@@ -1,0 +1,76 @@
+//! From an invite to a genesis that everyone has signed.
+//!
+//! The opener and each member send their whole state, again and again, so a lost packet costs a
+//! second at most. The opener signs last: only it can complete a genesis, and so a proposal that
+//! it gives up on can never turn into a game behind its back.
+
+mod guest;
+mod opener;
+
+use std::{sync::Arc, time::Duration};
+
+pub(crate) use self::{guest::Guest, opener::Opener};
+use crate::{
+    Event, Key, Member, Output, Room, Signer, Text,
+    packet::Roster,
+};
+
+/// How often the lobby's state is sent when it has not changed.
+const HEARTBEAT: Duration = Duration::from_secs(1);
+
+/// Who a peer is.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Profile {
+    /// Its key.
+    pub signer: Arc<dyn Signer>,
+    /// What the table calls it.
+    pub name: Text,
+    /// For a bot, who runs it: its own key if it plays its owner's seat. Bots are always ready.
+    pub owner: Option<Key>,
+    /// The keys of the bots that it runs.
+    pub bots: Vec<Key>,
+}
+
+impl Profile {
+    /// A person with no bots.
+    pub fn new(signer: Arc<dyn Signer>, name: Text) -> Self {
+        Self { signer, name, owner: None, bots: Vec::new() }
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        self.signer.key()
+    }
+}
+
+/// Tells the player about `roster`, unless it looks as it did.
+fn show(shown: &mut Option<Room>, roster: &Roster, me: Key, undecided: bool, out: &mut Output) {
+    let members = roster.members.iter().map(|(player, ready)| Member {
+        key: player.key,
+        name: player.name.clone(),
+        owner: player.owner,
+        ready: *ready,
+    });
+    let room = Room {
+        terms: roster.terms.clone(),
+        seats: roster.seats,
+        me: roster.members.iter().position(|(player, _)| player.key == me),
+        members: members.collect(),
+        undecided,
+        rematch: roster.after.is_some(),
+    };
+    if shown.as_ref() != Some(&room) {
+        out.events.push(Event::Lobby(shown.insert(room).clone()));
+    }
+}
+
+impl Roster {
+    fn genesis(&self) -> crate::Genesis {
+        let players = self.members.iter().map(|(player, _)| player.clone());
+        crate::Genesis::new(self.terms.clone(), players.collect())
+    }
+
+    pub(crate) fn place_of(&self, key: Key) -> Option<usize> {
+        self.members.iter().position(|(player, _)| player.key == key)
+    }
+}

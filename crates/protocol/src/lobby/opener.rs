@@ -1,0 +1,216 @@
+//! Keeping a lobby.
+
+use std::time::Duration;
+
+use super::{HEARTBEAT, Profile, show};
+use crate::{
+    Founding, Hash, Key, Nonce, Output, Player, Randomness, Room, Terms, Text, Time,
+    packet::{Packet, Presence, Roster, Sealed},
+};
+
+/// A member who has not been heard for this long is gone; sooner if its connection closed.
+const SILENCE: Duration = Duration::from_secs(10);
+const SILENCE_DISCONNECTED: Duration = Duration::from_millis(1500);
+
+/// How long the members have to sign a proposal.
+const SIGNING_TIME: Duration = Duration::from_secs(6);
+
+/// How many refused keys a roster lists, and how many removed ones the opener remembers.
+const REFUSED: usize = 16;
+const REMOVED: usize = 256;
+
+struct Seated {
+    key: Key,
+    presence: Presence,
+    expires: Time,
+}
+
+pub(crate) struct Opener {
+    pub roster: Roster,
+    /// Everyone but the opener, in the order in which they came.
+    seated: Vec<Seated>,
+    removed: Vec<Key>,
+    nonce: Nonce,
+    ready: bool,
+    proposed_at: Time,
+    next_roster: Time,
+    shown: Option<Room>,
+}
+
+impl Opener {
+    pub fn new(terms: Terms, seats: Option<usize>, after: Option<Hash>, rng: &mut Randomness) -> Self {
+        let roster = Roster {
+            lobby: Hash(Nonce::random(rng).0),
+            serial: 0,
+            after,
+            terms,
+            seats,
+            members: Vec::new(),
+            refused: Vec::new(),
+            attempt: 0,
+            proposed: false,
+            closed: false,
+        };
+        Self {
+            roster,
+            seated: Vec::new(),
+            removed: Vec::new(),
+            nonce: Nonce::random(rng),
+            ready: false,
+            proposed_at: Time::ZERO,
+            next_roster: Time::ZERO,
+            shown: None,
+        }
+    }
+
+    /// Has the roster sent at the next step.
+    pub fn announce(&mut self) {
+        self.next_roster = Time::ZERO;
+    }
+
+    pub fn set_ready(&mut self) {
+        self.ready = true;
+    }
+
+    pub fn close(&mut self, profile: &Profile, out: &mut Output) {
+        self.roster.closed = true;
+        self.publish(profile, out);
+    }
+
+    pub fn disconnected(&mut self, now: Time, key: Key) {
+        for seated in self.seated.iter_mut().filter(|seated| seated.key == key) {
+            seated.expires = seated.expires.min(now + SILENCE_DISCONNECTED);
+        }
+    }
+
+    pub fn remove(&mut self, key: Key) {
+        self.removed.truncate(REMOVED - 1);
+        self.removed.insert(0, key);
+        self.seated.retain(|seated| seated.key != key);
+        self.refuse(key, true);
+    }
+
+    fn refuse(&mut self, key: Key, removed: bool) {
+        if !self.roster.refused.contains(&(key, removed)) {
+            self.roster.refused.truncate(REFUSED - 1);
+            self.roster.refused.insert(0, (key, removed));
+            self.announce();
+        }
+    }
+
+    /// The most players that this table takes. A rematch is open to more than it waits for.
+    fn capacity(&self) -> usize {
+        let fixed = self.roster.seats.filter(|_| self.roster.after.is_none());
+        fixed.unwrap_or(self.roster.terms.rules.set.max_seats())
+    }
+
+    pub fn has_room(&self, profile: &Profile) -> bool {
+        1 + self.seated.len() + self.missing_bots(profile).count() < self.capacity()
+    }
+
+    /// Takes a presence whose signature holds.
+    pub fn hear(&mut self, now: Time, profile: &Profile, key: Key, presence: Presence) {
+        let fits = presence.name.fits(Text::MAX_NAME) && presence.bots.len() < self.capacity();
+        if presence.lobby != self.roster.lobby || key == profile.key() || !fits {
+            return;
+        }
+        let seated = Seated { key, presence, expires: now + SILENCE };
+        if let Some(known) = self.seated.iter_mut().find(|known| known.key == key) {
+            if seated.presence.serial > known.presence.serial {
+                *known = seated;
+            }
+        } else if self.removed.contains(&key) {
+            self.refuse(key, true);
+        } else if !seated.presence.leaving {
+            if !self.has_room(profile) && !profile.bots.contains(&key) {
+                self.refuse(key, false);
+            } else if !self.roster.proposed {
+                self.roster.refused.retain(|&(refused, _)| refused != key);
+                self.seated.push(seated);
+            }
+        }
+    }
+
+    /// The opener's own bots that have yet to arrive. Their seats are kept for them.
+    fn missing_bots<'a>(&'a self, profile: &'a Profile) -> impl Iterator<Item = Key> + 'a {
+        let here = |bot: &Key| self.removed.contains(bot) || self.seated.iter().any(|s| s.key == *bot);
+        profile.bots.iter().copied().filter(move |bot| !here(bot))
+    }
+
+    /// Does what is due, and returns the founding once everyone has signed.
+    pub fn step(&mut self, now: Time, profile: &Profile, rng: &mut Randomness, out: &mut Output) -> Option<Founding> {
+        self.sweep(now, profile);
+        let mut members = self.members(profile);
+        if self.roster.proposed {
+            let unchanged = members.iter().map(|m| &m.0).eq(self.roster.members.iter().map(|m| &m.0));
+            if let Some(founding) = self.found(profile).filter(|_| unchanged) {
+                return Some(founding);
+            }
+            if !unchanged || now >= self.proposed_at + SIGNING_TIME {
+                self.roster.proposed = false;
+                self.roster.attempt += 1;
+                self.nonce = Nonce::random(rng);
+                members = self.members(profile);
+            }
+        }
+        if self.roster.members != members {
+            self.roster.members = members;
+            self.announce();
+        }
+        if !self.roster.proposed && self.may_start(profile) {
+            (self.roster.proposed, self.proposed_at) = (true, now);
+            self.announce();
+        }
+        if now >= self.next_roster {
+            self.next_roster = now + HEARTBEAT;
+            self.publish(profile, out);
+        }
+        show(&mut self.shown, &self.roster, profile.key(), false, out);
+        None
+    }
+
+    pub fn deadline(&self) -> Time {
+        self.seated.iter().map(|seated| seated.expires).fold(self.next_roster, Time::min)
+    }
+
+    /// Unseats whoever has gone, and any bot whose owner does not vouch for it.
+    fn sweep(&mut self, now: Time, profile: &Profile) {
+        self.seated.retain(|seated| now < seated.expires && !seated.presence.leaving);
+        let people = self.seated.iter().filter(|s| s.presence.owner.is_none_or(|owner| owner == s.key));
+        let vouched: Vec<(Key, Key)> = (people.map(|seated| (seated.key, &seated.presence.bots)))
+            .chain([(profile.key(), &profile.bots)])
+            .flat_map(|(owner, bots)| bots.iter().map(move |&bot| (owner, bot)))
+            .collect();
+        self.seated.retain(|seated| {
+            seated.presence.owner.is_none_or(|owner| owner == seated.key || vouched.contains(&(owner, seated.key)))
+        });
+    }
+
+    fn members(&self, profile: &Profile) -> Vec<(Player, bool)> {
+        let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
+        let others = self.seated.iter().map(|Seated { key, presence, .. }| {
+            (Player::new(*key, presence.name.clone(), presence.nonce, presence.owner), presence.ready)
+        });
+        std::iter::once((me, self.ready || profile.owner.is_some())).chain(others).collect()
+    }
+
+    fn may_start(&self, profile: &Profile) -> bool {
+        let Roster { members, seats, after, attempt, .. } = &self.roster;
+        let filled = seats.is_some_and(|seats| members.len() >= seats);
+        let agreed = (seats.is_none() || after.is_some()) && members.iter().all(|(_, ready)| *ready);
+        let fresh = self.seated.iter().all(|seated| seated.presence.attempt == *attempt);
+        members.len() >= 2 && (filled || agreed) && fresh && self.missing_bots(profile).next().is_none()
+    }
+
+    fn found(&self, profile: &Profile) -> Option<Founding> {
+        let consents: Option<Vec<_>> = self.seated.iter().map(|seated| seated.presence.consent).collect();
+        let (mut signatures, genesis) = (consents?, self.roster.genesis());
+        signatures.insert(0, genesis.sign(&*profile.signer));
+        Some(Founding::new(genesis, signatures)).filter(|f| f.check(profile.signer.scheme()).is_ok())
+    }
+
+    fn publish(&mut self, profile: &Profile, out: &mut Output) {
+        self.roster.serial += 1;
+        out.publish(&Packet::Roster(Sealed::new(&*profile.signer, self.roster.clone())));
+    }
+}

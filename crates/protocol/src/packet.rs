@@ -1,0 +1,187 @@
+//! Everything that crosses the network. The order of fields and variants is the encoding.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Founding, Hash, Key, Nonce, Player, Scheme, Signature, Signed, Signer, Terms, Text, wire};
+
+/// Gossip.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Packet {
+    /// Messages of the game.
+    Messages(Vec<Signed>),
+    /// Chat, or notice of a pause.
+    Note(Sealed<Note>),
+    /// The opener's account of the lobby.
+    Roster(Sealed<Roster>),
+    /// A member's word to the opener.
+    Presence(Sealed<Presence>),
+    /// The game exists.
+    Founding(Founding),
+}
+
+/// A direct request.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Request {
+    /// Which game is being played here?
+    Founding,
+    /// What do I lack?
+    Sync(Summary),
+}
+
+/// The answer to a [`Request`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Response {
+    /// This peer has no such game.
+    Unknown,
+    /// The game, and whether it is over.
+    Founding(Founding, bool),
+    /// What the asker lacks.
+    Sync(Answer),
+}
+
+/// How far a peer's game has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Progress {
+    pub(crate) over: bool,
+    pub(crate) round: u32,
+}
+
+/// What a peer holds, from one round on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub(crate) progress: Progress,
+    pub(crate) game: Hash,
+    pub(crate) round: u32,
+    pub(crate) state: Hash,
+    /// Which quarter of each id `have` shows. It changes with every request, so that two messages
+    /// made to collide in one quarter cannot pass for each other.
+    pub(crate) quarter: u8,
+    pub(crate) have: Vec<[u8; 8]>,
+    /// The seat and round of each fraud proof held.
+    pub(crate) frauds: Vec<(usize, u32)>,
+}
+
+/// The messages that a [`Summary`] lacks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Answer {
+    pub(crate) progress: Progress,
+    /// Whether the answerer is in the game, rather than waiting for others to resume.
+    pub(crate) playing: bool,
+    /// A round that the two peers started from different states.
+    pub(crate) diverged: Option<u32>,
+    /// Whether there is more than fitted.
+    pub(crate) more: bool,
+    /// The messages.
+    pub messages: Vec<Signed>,
+}
+
+/// Something said at a table that is no part of its game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// The id of the game or the lobby.
+    pub place: Hash,
+    /// Tells a repeated line from a replayed one.
+    pub nonce: Nonce,
+    /// What is said.
+    pub said: Said,
+}
+
+/// The content of a [`Note`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Said {
+    /// Chat.
+    Chat(Text),
+    /// The signer's clock is stopped, or running again.
+    Paused(bool),
+}
+
+/// The whole lobby. The opener sends it on every change, and once a second.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Roster {
+    /// The lobby's random id.
+    pub lobby: Hash,
+    /// Rises with every roster.
+    pub serial: u64,
+    /// For a rematch, the game that it follows.
+    pub after: Option<Hash>,
+    /// How the table will play.
+    pub terms: Terms,
+    /// The number of players at which it starts.
+    pub seats: Option<usize>,
+    /// The players and whether each is ready, the opener first.
+    pub members: Vec<(Player, bool)>,
+    /// Who was last refused a seat, and whether by the opener's choice rather than for want of room.
+    pub refused: Vec<(Key, bool)>,
+    /// Rises when a proposal fails; every member then draws a new nonce.
+    pub attempt: u32,
+    /// Whether the terms and the members are a genesis, to be signed.
+    pub proposed: bool,
+    /// Whether the opener is leaving.
+    pub closed: bool,
+}
+
+/// A member's whole state, sent on every change, and once a second.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Presence {
+    pub(crate) lobby: Hash,
+    /// The last roster heard and a count of presences, which together order them across restarts.
+    pub(crate) serial: (u64, u64),
+    pub(crate) name: Text,
+    pub(crate) owner: Option<Key>,
+    pub(crate) bots: Vec<Key>,
+    pub(crate) ready: bool,
+    pub(crate) attempt: u32,
+    pub(crate) nonce: Nonce,
+    /// The signature on this attempt's genesis.
+    pub(crate) consent: Option<Signature>,
+    pub(crate) leaving: bool,
+}
+
+/// A kind of value that is signed apart from the game's messages.
+pub trait Sealable: Serialize {
+    /// The label under which it is signed.
+    const LABEL: &str;
+}
+
+impl Sealable for Note {
+    const LABEL: &str = "note";
+}
+
+impl Sealable for Roster {
+    const LABEL: &str = "roster";
+}
+
+impl Sealable for Presence {
+    const LABEL: &str = "presence";
+}
+
+/// A value with its signer's key and signature.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Sealed<T> {
+    /// Who claims to have signed it.
+    pub key: Key,
+    /// The value, not yet checked.
+    pub value: T,
+    signature: Signature,
+}
+
+impl<T: Sealable> Sealed<T> {
+    /// Signs `value`.
+    pub fn new(signer: &dyn Signer, value: T) -> Self {
+        let key = signer.key();
+        Self { key, signature: signer.sign(&wire::labelled(T::LABEL, &(key, &value))), value }
+    }
+
+    pub(crate) fn holds(&self, scheme: Scheme) -> bool {
+        let bytes = wire::labelled(T::LABEL, &(self.key, &self.value));
+        scheme(&self.key).is_some_and(|verifier| verifier.verify(&bytes, &self.signature))
+    }
+}

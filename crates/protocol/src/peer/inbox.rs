@@ -1,0 +1,165 @@
+//! What a peer does with each thing that the network brings.
+
+use liars_dice_rules::Seat;
+
+use super::{Lobby, Peer};
+use crate::{
+    Event, Founding, Hash, Key, Output, Status, Text, TurnedAway,
+    lobby::Guest,
+    packet::{Note, Packet, Request, Response, Roster, Said, Sealed},
+    wire,
+};
+
+/// Packets kept, and messages in each, while the founding is on its way.
+const EARLY: (usize, usize) = (16, 4);
+
+impl Peer {
+    pub(super) fn on_connected(&mut self, peer: Key, out: &mut Output) {
+        self.connected.insert(peer);
+        match &mut self.lobby {
+            Some(Lobby::Opener(opener)) => opener.announce(),
+            Some(Lobby::Guest(guest)) => guest.announce(),
+            _ => {}
+        }
+        if self.awaits_founding() {
+            Self::ask_founding(peer, out);
+        }
+        if let Some(table) = &mut self.table {
+            table.connected(peer);
+        }
+    }
+
+    pub(super) fn on_disconnected(&mut self, peer: Key) {
+        self.connected.remove(&peer);
+        if let Some(Lobby::Opener(opener)) = &mut self.lobby {
+            opener.disconnected(self.now, peer);
+        }
+        if let Some(table) = &mut self.table {
+            table.disconnected(peer);
+        }
+    }
+
+    /// Returns whether the packet is worth forwarding.
+    pub(super) fn on_gossip(&mut self, peer: Key, bytes: &[u8], out: &mut Output) -> bool {
+        let scheme = self.profile.signer.scheme();
+        match wire::decode(bytes) {
+            Ok(Packet::Messages(messages)) => {
+                if self.awaits_founding() && self.early.len() < EARLY.0 && messages.len() <= EARLY.1 {
+                    self.early.push((peer, messages.clone()));
+                }
+                self.table.as_mut().is_some_and(|table| table.receive(self.now, peer, messages))
+            }
+            Ok(Packet::Note(note)) => note.holds(scheme) && self.on_note(note, out),
+            Ok(Packet::Roster(roster)) if roster.holds(scheme) => {
+                self.on_roster(roster.key, roster.value, out);
+                true
+            }
+            Ok(Packet::Presence(presence)) if presence.holds(scheme) => {
+                if let Some(Lobby::Opener(opener)) = &mut self.lobby {
+                    opener.hear(self.now, &self.profile, presence.key, presence.value);
+                    return false;
+                }
+                true
+            }
+            Ok(Packet::Founding(founding)) => self.on_founding(founding, false, out),
+            _ => false,
+        }
+    }
+
+    pub(super) fn on_asked(&mut self, peer: Key, bytes: &[u8]) -> Response {
+        match (wire::decode(bytes), &mut self.table) {
+            (Ok(Request::Sync(summary)), Some(table)) => table.answer(peer, &summary),
+            (Ok(Request::Founding), Some(table)) => {
+                let ledger = table.ledger();
+                Response::Founding(Founding::clone(ledger.founding()), ledger.status() != Status::Playing)
+            }
+            _ => Response::Unknown,
+        }
+    }
+
+    pub(super) fn on_answered(&mut self, peer: Key, response: Option<Response>, out: &mut Output) {
+        match (response, &mut self.table) {
+            (Some(Response::Founding(founding, over)), _) => {
+                self.on_founding(founding, over, out);
+            }
+            (Some(Response::Sync(answer)), Some(table)) => table.answered(self.now, peer, Some(answer)),
+            (_, Some(table)) => table.answered(self.now, peer, None),
+            (_, None) => {}
+        }
+    }
+
+    fn on_founding(&mut self, founding: Founding, over: bool, out: &mut Output) -> bool {
+        let id = founding.genesis.id();
+        if self.ledger().is_some_and(|ledger| ledger.id() == id) {
+            return false;
+        }
+        match &self.lobby {
+            Some(Lobby::Gallery) => self.begin(founding, out),
+            Some(Lobby::Guest(guest)) if guest.signed == Some(id) => self.begin(founding, out),
+            // A game that is over may be followed by a rematch with room in it.
+            Some(Lobby::Guest(_)) if !over && founding.check(self.profile.signer.scheme()).is_ok() => {
+                let seated = founding.genesis.seat_of(self.profile.key()).is_some();
+                self.turn_away(if seated { TurnedAway::Seated } else { TurnedAway::Begun }, out);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn on_roster(&mut self, opener: Key, roster: Roster, out: &mut Output) {
+        // After a game, only one of its players can offer a rematch, and only on the same terms.
+        let last = self.ledger().filter(|last| roster.after == Some(last.id()) && roster.terms == last.genesis().terms);
+        let offered_by = last.and_then(|last| last.genesis().seat_of(opener));
+        if self.table.is_some() && offered_by.is_none() {
+            return;
+        }
+        if let Some(Lobby::Opener(mine)) = &self.lobby
+            && offered_by.is_some()
+            && opener < self.profile.key()
+            && !(mine.roster.proposed || roster.closed)
+        {
+            self.lobby = Some(Lobby::Guest(Box::new(Guest::new(false, roster.after, None))));
+        }
+        match (&mut self.lobby, offered_by) {
+            (Some(Lobby::Guest(guest)), _) => {
+                if let Err(why) = guest.hear(self.now, opener, roster, &mut self.rng) {
+                    self.turn_away(why, out);
+                }
+            }
+            (None, Some(_)) if roster.closed => self.offer = None,
+            (None, Some(seat)) => {
+                let first = self.offer.replace((opener, roster)).is_none();
+                out.events.extend(first.then_some(Event::RematchOffered(seat)));
+            }
+            _ => {}
+        }
+    }
+
+    /// The id of the lobby or game in which this peer talks, and the seat of `key` there.
+    pub(super) fn place_of(&self, key: Key) -> Option<(Hash, Seat)> {
+        let roster = match &self.lobby {
+            Some(Lobby::Opener(opener)) => &opener.roster,
+            Some(Lobby::Guest(guest)) => guest.roster()?,
+            _ => return self.ledger().and_then(|game| Some((game.id(), game.genesis().seat_of(key)?))),
+        };
+        Some((roster.lobby, roster.place_of(key)?))
+    }
+
+    fn on_note(&mut self, note: Sealed<Note>, out: &mut Output) -> bool {
+        let Note { place, nonce, said } = note.value;
+        let Some((_, seat)) = self.place_of(note.key).filter(|&(here, _)| here == place) else { return false };
+        let fits = !matches!(&said, Said::Chat(text) if !text.fits(Text::MAX_CHAT));
+        let shown = fits && self.chat.may_hear(self.now, seat, nonce);
+        out.events.extend(shown.then(|| said.into_event(seat)));
+        shown
+    }
+}
+
+impl Said {
+    pub(super) fn into_event(self, seat: Seat) -> Event {
+        match self {
+            Self::Chat(text) => Event::Chat(seat, text),
+            Self::Paused(paused) => Event::Paused(seat, paused),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What a peer does with each thing that its player asks for.
+
+use super::{Lobby, Peer};
+use crate::{
+    Intent, Key, Nonce, Output, Status, TurnedAway,
+    lobby::{Guest, Opener},
+    packet::{Note, Packet, Said, Sealed},
+};
+
+impl Peer {
+    pub(super) fn on_intent(&mut self, intent: Intent, out: &mut Output) {
+        let me = self.profile.key();
+        match (intent, &mut self.lobby, &mut self.table) {
+            (Intent::Say(text), ..) => self.say(Said::Chat(text), out),
+            (Intent::Leave, Some(_), _) => self.turn_away(TurnedAway::Left, out),
+            (Intent::Leave, None, Some(table)) => table.leave(self.now),
+            (Intent::Leave, None, None) => {}
+
+            (Intent::Ready, Some(Lobby::Opener(opener)), _) => opener.set_ready(),
+            (Intent::Ready, Some(Lobby::Guest(guest)), _) => guest.set_ready(),
+            (Intent::Remove(key), Some(Lobby::Opener(opener)), _) if key != me => opener.remove(key),
+            (Intent::Remove(_), ..) => out.reject("Only the opener can remove someone else, and only in the lobby."),
+            (Intent::AddBot(bot), ..) => self.add_bot(bot, out),
+            (Intent::Rematch, Some(_), _) => {}
+            (_, Some(_), _) | (_, _, None) => out.reject("The game has not started yet."),
+
+            (_, _, Some(table)) if table.me().is_none() => out.reject("You are only watching."),
+            (Intent::Move(mv), _, Some(table)) => table.play(mv, out),
+            (intent @ (Intent::Pause | Intent::Ready), _, Some(table)) => {
+                let (was, paused) = (table.is_paused(), intent == Intent::Pause && !table.is_paused());
+                table.set_paused(paused);
+                if paused != was {
+                    self.say(Said::Paused(paused), out);
+                }
+            }
+            (Intent::Rematch, ..) => self.rematch(out),
+        }
+    }
+
+    fn say(&mut self, said: Said, out: &mut Output) {
+        let Some((place, seat)) = self.place_of(self.profile.key()) else {
+            return out.reject("Only seated players can chat.");
+        };
+        let nonce = Nonce::random(&mut self.rng);
+        if !self.chat.may_say(self.now, seat, nonce) {
+            return out.reject("That was not sent: after a burst of five, the table takes one line a second.");
+        }
+        out.events.push(said.clone().into_event(seat));
+        out.publish(&Packet::Note(Sealed::new(&*self.profile.signer, Note { place, nonce, said })));
+    }
+
+    fn add_bot(&mut self, bot: Key, out: &mut Output) {
+        match &mut self.lobby {
+            Some(Lobby::Opener(opener)) if opener.has_room(&self.profile) => {}
+            Some(Lobby::Opener(_)) => return out.reject("The table is full."),
+            Some(Lobby::Guest(guest)) => guest.announce(),
+            _ => return out.reject("A bot can only be added in the lobby."),
+        }
+        self.profile.bots.push(bot);
+    }
+
+    fn rematch(&mut self, out: &mut Output) {
+        let over = |table: &&crate::table::Table| table.has_ended() && matches!(table.ledger().status(), Status::Over(_));
+        let Some(last) = self.table.as_ref().filter(over).map(|table| table.ledger()) else {
+            return out.reject("A rematch needs a game that is over.");
+        };
+        let (after, terms) = (Some(last.id()), last.genesis().terms.clone());
+        self.profile.bots.retain(|bot| self.connected.contains(bot));
+        let someones_bot = self.profile.owner.is_some_and(|owner| owner != self.profile.key());
+        self.lobby = Some(match self.offer {
+            None if !someones_bot => Lobby::Opener(Box::new(Opener::new(terms, None, after, &mut self.rng))),
+            _ => Lobby::Guest(Box::new(Guest::new(false, after, None))),
+        });
+        if let Some((opener, roster)) = self.offer.take() {
+            self.on_roster(opener, roster, out);
+        }
+    }
+}

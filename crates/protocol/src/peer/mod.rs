@@ -1,0 +1,239 @@
+//! One participant, from lobby to last round.
+
+mod intents;
+mod inbox;
+
+use std::{collections::BTreeSet, time::Duration};
+
+use liars_dice_rules::Bidding;
+
+use crate::{
+    BadGenesis, BadMessage, Event, Founding, Input, Key, Ledger, Outgoing, Output, Profile, Signed,
+    Terms, Time, TurnedAway,
+    chat::Chat,
+    journal::Record,
+    lobby::{Guest, Opener},
+    packet::{Packet, Request, Roster},
+    table::Table,
+    wire,
+};
+
+/// How often a peer that is waiting for a game asks whether it has begun.
+const ASK_AGAIN: Duration = Duration::from_secs(1);
+
+/// A peer's source of secrets. Live play seeds it from the operating system.
+pub type Randomness = Box<dyn rand::CryptoRng + Send>;
+
+/// Records that do not make a saved seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message is the documentation")]
+pub enum BadJournal {
+    #[error("the journal holds no game with a seat for this key")]
+    NoSeat,
+    #[error("the journal's genesis is bad: {0}")]
+    Genesis(#[from] BadGenesis),
+    #[error("the journal holds a bad message: {0}")]
+    Message(#[from] BadMessage),
+}
+
+enum Lobby {
+    Opener(Box<Opener>),
+    Guest(Box<Guest>),
+    /// A spectator, waiting for a game to begin.
+    Gallery,
+}
+
+/// One participant: a player, a bot or a spectator. Give it an [`Input::Tick`] to start it.
+pub struct Peer {
+    profile: Profile,
+    rng: Randomness,
+    lobby: Option<Lobby>,
+    /// The game in play, or the last one, which is still served during a rematch's lobby.
+    table: Option<Table>,
+    chat: Chat,
+    connected: BTreeSet<Key>,
+    /// Messages that overtook the founding.
+    early: Vec<(Key, Vec<Signed>)>,
+    /// A rematch that this peer has not taken up.
+    offer: Option<(Key, Roster)>,
+    next_ask: Time,
+    now: Time,
+    /// What a constructor had to say.
+    first: Option<Output>,
+}
+
+impl Peer {
+    fn new(profile: Profile, rng: Randomness, lobby: Option<Lobby>) -> Self {
+        Self {
+            profile,
+            rng,
+            lobby,
+            table: None,
+            chat: Chat::default(),
+            connected: BTreeSet::new(),
+            early: Vec::new(),
+            offer: None,
+            next_ask: Time::ZERO,
+            now: Time::ZERO,
+            first: None,
+        }
+    }
+
+    /// Opens a lobby. It starts when `seats` are filled or, with none given, when all are ready.
+    pub fn open(profile: Profile, terms: Terms, seats: Option<usize>, mut rng: Randomness) -> Result<Self, BadGenesis> {
+        terms.check(seats.unwrap_or(2))?;
+        let opener = Opener::new(terms, seats, None, &mut rng);
+        Ok(Self::new(profile, rng, Some(Lobby::Opener(Box::new(opener)))))
+    }
+
+    /// Joins the first lobby heard. If `ask_first`, it takes no seat until
+    /// [`Intent::Ready`](crate::Intent::Ready) accepts the terms.
+    pub fn join(profile: Profile, ask_first: bool, rng: Randomness) -> Self {
+        Self::new(profile, rng, Some(Lobby::Guest(Box::new(Guest::new(ask_first, None, None)))))
+    }
+
+    /// Watches the first game heard of.
+    pub fn watch(profile: Profile, rng: Randomness) -> Self {
+        Self::new(profile, rng, Some(Lobby::Gallery))
+    }
+
+    /// Returns to the seat in a journal's records.
+    pub fn resume(now: Time, profile: Profile, records: Vec<Record>, rng: Randomness) -> Result<Self, BadJournal> {
+        let (mut signed, mut founding, mut secrets, mut messages) = (None, None, Vec::new(), Vec::new());
+        for record in records {
+            match record {
+                Record::Proposal(genesis) => signed = Some(genesis.id()),
+                Record::Founding(found) => founding = Some(found),
+                Record::Secrets(round, kept) => secrets.push((round, kept)),
+                Record::Message(message) => messages.push(message),
+            }
+        }
+        let Some(founding) = founding else {
+            let guest = Guest::new(false, None, Some(signed.ok_or(BadJournal::NoSeat)?));
+            return Ok(Self::new(profile, rng, Some(Lobby::Guest(Box::new(guest)))));
+        };
+        founding.genesis.seat_of(profile.key()).ok_or(BadJournal::NoSeat)?;
+        let mut ledger = Ledger::with_scheme(founding, profile.signer.scheme())?;
+        let messages: Result<Vec<_>, _> = messages.into_iter().map(|m| ledger.verify(m)).collect();
+        ledger.extend(messages?);
+
+        let mut out = Output::default();
+        let mut table = Table::new(now, ledger, Some(profile.signer.clone()), &mut out);
+        table.restore(now, secrets);
+        Ok(Self { table: Some(table), first: Some(out), ..Self::new(profile, rng, None) })
+    }
+
+    /// Takes one input, and does everything that is due.
+    pub fn handle(&mut self, now: Time, input: Input<'_>) -> Output {
+        self.now = self.now.max(now);
+        let mut out = self.first.take().unwrap_or_default();
+        match input {
+            Input::Tick => {}
+            Input::Connected(peer) => self.on_connected(peer, &mut out),
+            Input::Disconnected(peer) => self.on_disconnected(peer),
+            Input::Gossip(peer, bytes) => out.pass_on = self.on_gossip(peer, bytes, &mut out),
+            Input::Asked(peer, bytes) => out.answer = Some(wire::encode(&self.on_asked(peer, bytes))),
+            Input::Answered(peer, bytes) => self.on_answered(peer, wire::decode(bytes).ok(), &mut out),
+            Input::Unanswered(peer) => self.on_answered(peer, None, &mut out),
+            Input::Intent(intent) => self.on_intent(intent, &mut out),
+        }
+        self.step_lobby(&mut out);
+        if let Some(table) = &mut self.table {
+            table.step(self.now, &mut self.rng, &mut out);
+        }
+        out
+    }
+
+    /// When the next [`Input::Tick`] is due.
+    pub fn deadline(&self) -> Option<Time> {
+        let lobby = match &self.lobby {
+            Some(Lobby::Opener(opener)) => Some(opener.deadline()),
+            Some(Lobby::Guest(guest)) => guest.deadline(),
+            _ => None,
+        };
+        let table = self.table.as_ref().map(|table| table.deadline(self.now));
+        [lobby, table, self.awaits_founding().then_some(self.next_ask)].into_iter().flatten().min()
+    }
+
+    /// The game in play, or the last one.
+    pub fn ledger(&self) -> Option<&Ledger> {
+        self.table.as_ref().map(Table::ledger)
+    }
+
+    /// The bidding, if this peer can move in it now.
+    pub fn my_turn(&self) -> Option<Bidding> {
+        self.table.as_ref()?.my_turn()
+    }
+
+    /// Whether every connected player is known to have come as far as this peer, so that it can
+    /// go without stranding anyone.
+    pub fn has_served(&self) -> bool {
+        self.table.as_ref().is_none_or(|table| table.unserved().next().is_none())
+    }
+
+    fn awaits_founding(&self) -> bool {
+        match &self.lobby {
+            Some(Lobby::Guest(guest)) => guest.signed.is_some() || self.table.is_none(),
+            Some(Lobby::Gallery) => true,
+            _ => false,
+        }
+    }
+
+    fn ask_founding(peer: Key, out: &mut Output) {
+        out.outgoing.push(Outgoing::Ask(peer, wire::encode(&Request::Founding)));
+    }
+
+    fn step_lobby(&mut self, out: &mut Output) {
+        match &mut self.lobby {
+            Some(Lobby::Opener(opener)) => {
+                if let Some(last) = &self.table {
+                    // A rematch waits for everyone from the last game who is still here.
+                    let players = last.ledger().genesis().players.iter();
+                    let here = players.filter(|player| self.connected.contains(&player.key));
+                    opener.roster.seats = Some(2.max(1 + here.count()));
+                }
+                if let Some(founding) = opener.step(self.now, &self.profile, &mut self.rng, out) {
+                    out.journal.push(Record::Proposal(founding.genesis.clone()));
+                    out.publish(&Packet::Founding(founding.clone()));
+                    self.begin(founding, out);
+                }
+            }
+            Some(Lobby::Guest(guest)) => {
+                if let Err(why) = guest.step(self.now, &self.profile, out) {
+                    self.turn_away(why, out);
+                }
+            }
+            _ => {}
+        }
+        if self.awaits_founding() && self.now >= self.next_ask {
+            self.next_ask = self.now + ASK_AGAIN;
+            self.connected.iter().for_each(|&peer| Self::ask_founding(peer, out));
+        }
+    }
+
+    fn turn_away(&mut self, why: TurnedAway, out: &mut Output) {
+        match self.lobby.take() {
+            Some(Lobby::Opener(mut opener)) => opener.close(&self.profile, out),
+            Some(Lobby::Guest(mut guest)) => guest.leave(&self.profile, out),
+            _ => {}
+        }
+        out.events.push(Event::TurnedAway(why));
+    }
+
+    /// Starts the game, if its founding holds.
+    fn begin(&mut self, founding: Founding, out: &mut Output) -> bool {
+        let Ok(ledger) = Ledger::with_scheme(founding, self.profile.signer.scheme()) else { return false };
+        let playing = !matches!(self.lobby.take(), Some(Lobby::Gallery));
+        if playing {
+            out.journal.push(Record::Founding(Founding::clone(ledger.founding())));
+        }
+        let mut table = Table::new(self.now, ledger, playing.then(|| self.profile.signer.clone()), out);
+        self.connected.iter().for_each(|&peer| table.connected(peer));
+        for (peer, messages) in self.early.drain(..) {
+            table.receive(self.now, peer, messages);
+        }
+        (self.table, self.offer) = (Some(table), None);
+        true
+    }
+}

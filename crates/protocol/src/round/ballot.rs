@@ -1,0 +1,111 @@
+//! How three or more voters pick one ending.
+
+use std::collections::BTreeMap;
+
+use liars_dice_rules::Seat;
+
+use super::{Choice, Stance};
+use crate::{Ending, Seats};
+
+/// The votes of one round with three or more players.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ballots {
+    round: u32,
+    voters: Seats,
+    votes: BTreeMap<(u16, Option<Ending>), Seats>,
+}
+
+impl Ballots {
+    /// No votes yet, among the players who hold dice as `round` starts.
+    pub fn new(round: u32, voters: Seats) -> Self {
+        Self { round, voters, votes: BTreeMap::new() }
+    }
+
+    /// Counts a vote; `None` is nil. A vote by anyone but a voter is ignored.
+    pub fn cast(&mut self, ballot: u16, seat: Seat, ending: Option<Ending>) {
+        if self.voters.contains(seat) {
+            let voted = self.votes.entry((ballot, ending)).or_default();
+            *voted = voted.with(seat);
+        }
+    }
+
+    /// Who leads `ballot`. Ballot 0 needs no leader: a showdown leads itself.
+    pub fn leader(&self, ballot: u16) -> Option<Seat> {
+        let place = (u64::from(self.round) + u64::from(ballot)).checked_rem(self.voters.len() as u64)?;
+        self.voters.iter().nth(place as usize).filter(|_| ballot > 0)
+    }
+
+    /// Whether an eligible `ending` is final.
+    pub fn is_final(&self, ending: Ending) -> bool {
+        (0..=self.last_safe(ending)).any(|k| self.led(k, ending) && self.quorum(k, Some(ending), ending))
+    }
+
+    /// The highest ballot at which an eligible `ending` is safe: at each one before it, either a
+    /// quorum voted nil or this very ending was led, so no other can have become final there.
+    pub fn last_safe(&self, ending: Ending) -> u16 {
+        let passed = |&k: &u16| self.quorum(k, None, ending) || self.led(k, ending);
+        (0..u16::MAX).take_while(passed).count() as u16
+    }
+
+    /// What an honest voter does next.
+    pub fn choose(&self, me: Seat, stance: &Stance) -> Choice {
+        let has_voted = |k| self.votes.iter().any(|(&(at, _), by)| at == k && by.contains(me));
+        let Some(ballot) = (0..u16::MAX).find(|&k| !has_voted(k)) else { return Choice::Wait };
+        let mut safe = stance.eligible.clone();
+        safe.retain(|&ending| self.last_safe(ending) >= ballot);
+        if !self.voters.contains(me) || safe.is_empty() && ballot > 0 {
+            return Choice::Wait;
+        }
+
+        // Past one ballot for each leader, an outdated ending is better than none.
+        let fallback = usize::from(ballot) > self.voters.len();
+        safe.retain(|ending| fallback || stance.current.contains(ending));
+        safe.sort_by_key(|ending| (!stance.current.contains(ending), *ending));
+        let helps_own_drop = self.own_vote_counts() && stance.gone.contains(me);
+        let follows = |&ending: &Ending| ending != Ending::Drop(me) || helps_own_drop;
+        if let Some(ending) = safe.iter().copied().filter(follows).find(|&v| self.led(ballot, v)) {
+            return Choice::Follow { ballot, ending };
+        }
+
+        let leader = self.leader(ballot);
+        let can_be_led = |&ending: &Ending| leader.is_some_and(|seat| ending != Ending::Drop(seat));
+        match safe.into_iter().find(can_be_led) {
+            Some(ending) if leader == Some(me) => Choice::Lead { ballot, ending },
+            _ if stance.current.is_empty() => Choice::Wait,
+            awaited => {
+                // Nil is always safe. Waiting first only gives a leader or a showdown its chance,
+                // and one who has left or cheated is owed none.
+                let gone = leader.map_or(!stance.gone.is_empty(), |seat| stance.gone.contains(seat));
+                Choice::Nil { ballot, at_once: gone && awaited.is_none() }
+            }
+        }
+    }
+
+    /// With an even number of voters, two quorums share two, so the dropped player's own vote can
+    /// count and one honest voter is still in both.
+    fn own_vote_counts(&self) -> bool {
+        self.voters.len().is_multiple_of(2)
+    }
+
+    fn voted(&self, ballot: u16, value: Option<Ending>) -> Seats {
+        self.votes.get(&(ballot, value)).copied().unwrap_or_default()
+    }
+
+    fn led(&self, ballot: u16, ending: Ending) -> bool {
+        match self.leader(ballot) {
+            None => matches!(ending, Ending::Showdown(_)),
+            Some(leader) => {
+                ending != Ending::Drop(leader) && self.voted(ballot, Some(ending)).contains(leader)
+            }
+        }
+    }
+
+    /// Whether a quorum voted `value`, as counted on behalf of `ending`.
+    fn quorum(&self, ballot: u16, value: Option<Ending>, ending: Ending) -> bool {
+        let counted = match ending {
+            Ending::Drop(seat) if !self.own_vote_counts() => self.voted(ballot, value).without(seat),
+            _ => self.voted(ballot, value),
+        };
+        counted.len() > self.voters.len() / 2
+    }
+}

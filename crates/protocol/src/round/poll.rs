@@ -1,0 +1,102 @@
+//! The vote on a round's ending, whatever the number of players.
+
+use liars_dice_rules::Seat;
+
+use super::{Ballots, Duel};
+use crate::{Ending, Seats};
+
+/// What one voter knows, apart from the votes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Stance {
+    /// The endings that the evidence allows.
+    pub eligible: Vec<Ending>,
+    /// Those of them that this voter does not know to be outdated.
+    pub current: Vec<Ending>,
+    /// The players who have left or are proven cheats.
+    pub gone: Seats,
+}
+
+impl Stance {
+    /// A stance with these fields.
+    pub fn new(eligible: Vec<Ending>, current: Vec<Ending>, gone: Seats) -> Self {
+        Self { eligible, current, gone }
+    }
+}
+
+/// An honest voter's next vote. Safety never depends on when it is cast.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the fields are a vote's")]
+pub enum Choice {
+    /// None for now.
+    Wait,
+    /// Vote for this ending.
+    Follow { ballot: u16, ending: Ending },
+    /// Lead this ballot with this ending.
+    Lead { ballot: u16, ending: Ending },
+    /// Vote nil, once the ballot's time is up unless `at_once`.
+    Nil { ballot: u16, at_once: bool },
+}
+
+/// The votes of one round.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Poll {
+    /// Three or more players.
+    Ballots(Ballots),
+    /// Two players.
+    Duel(Duel),
+}
+
+impl Poll {
+    /// No votes yet, among the players who hold dice as `round` starts.
+    pub fn new(round: u32, players: Seats, witness: Option<Seat>) -> Self {
+        if players.len() == 2 {
+            Self::Duel(Duel::new(players, witness))
+        } else {
+            Self::Ballots(Ballots::new(round, players))
+        }
+    }
+
+    /// Counts a vote, unless it is of no use here.
+    pub fn cast(&mut self, ballot: u16, seat: Seat, ending: Option<Ending>) {
+        match (self, ballot, ending) {
+            (Self::Ballots(ballots), ..) => ballots.cast(ballot, seat, ending),
+            (Self::Duel(duel), 0, Some(ending)) => duel.cast(seat, ending),
+            (Self::Duel(_), ..) => {}
+        }
+    }
+
+    /// Notes that a player with dice has left, which heads-up is a vote.
+    pub fn leave(&mut self, seat: Seat) {
+        if let Self::Duel(duel) = self {
+            duel.cast(seat, Ending::Drop(seat));
+        }
+    }
+
+    /// Whether a leave by `seat` must name the next round, its vote in this one being spent.
+    pub fn defers_leave(&self, seat: Seat) -> bool {
+        matches!(self, Self::Duel(duel) if duel.has_voted(seat))
+    }
+
+    /// Whether an eligible `ending` is final.
+    pub fn is_final(&self, ending: Ending) -> bool {
+        match self {
+            Self::Ballots(ballots) => ballots.is_final(ending),
+            Self::Duel(duel) => duel.is_final(ending),
+        }
+    }
+
+    /// What an honest voter does next.
+    pub fn choose(&self, me: Seat, stance: &Stance) -> Choice {
+        match self {
+            Self::Ballots(ballots) => ballots.choose(me, stance),
+            Self::Duel(duel) => duel.choose(me, stance),
+        }
+    }
+
+    /// The highest ballot whose votes are worth keeping.
+    pub(crate) fn horizon(&self, eligible: &[Ending]) -> u16 {
+        let Self::Ballots(ballots) = self else { return 0 };
+        eligible.iter().map(|&v| ballots.last_safe(v)).max().unwrap_or(0).saturating_add(1)
+    }
+}

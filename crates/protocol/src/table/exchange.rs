@@ -1,0 +1,90 @@
+//! A table's dealings with the network: taking messages in, and asking for and serving the rest.
+
+use liars_dice_rules::Seat;
+
+use super::{Table, summary};
+use crate::{
+    Halt, Key, Outgoing, Output, Signed, Time,
+    journal::Record,
+    packet::{Answer, Request, Response, Summary},
+    wire,
+};
+
+impl Table {
+    fn seat_of(&self, peer: Key) -> Option<Seat> {
+        self.ledger.genesis().seat_of(peer).filter(|&seat| Some(seat) != self.me())
+    }
+
+    pub fn connected(&mut self, peer: Key) {
+        self.seat_of(peer).inspect(|&seat| self.sync.connect(seat));
+    }
+
+    pub fn disconnected(&mut self, peer: Key) {
+        self.seat_of(peer).inspect(|&seat| self.sync.disconnect(seat));
+    }
+
+    /// Takes in messages that `peer` delivered, and says whether any was new.
+    pub fn receive(&mut self, now: Time, peer: Key, messages: Vec<Signed>) -> bool {
+        let intake = self.ledger.receive(messages, self.me());
+        if let Some(seat) = self.seat_of(peer).filter(|_| intake.behind) {
+            self.sync.want(seat);
+        }
+        if intake.own_unknown {
+            self.halt.get_or_insert(Halt::Superseded);
+        }
+        if intake.kept.is_empty() {
+            return false;
+        }
+        if let Some(hand) = self.hand.as_mut().filter(|_| self.halt != Some(Halt::Superseded)) {
+            hand.unsaved.extend(intake.kept.iter().map(|message| Record::Message(message.signed.clone())));
+        }
+        self.note_message(now);
+        true
+    }
+
+    pub fn answer(&mut self, peer: Key, summary: &Summary) -> Response {
+        if summary.game != self.ledger.id() {
+            return Response::Unknown;
+        }
+        if let Some(seat) = self.seat_of(peer) {
+            self.sync.progress[seat] = Some(summary.progress);
+            if summary.progress > summary::progress(&self.ledger) {
+                self.sync.want(seat);
+            }
+        }
+        Response::Sync(summary::answer(&self.ledger, summary, self.absent.is_empty()))
+    }
+
+    /// Takes the answer to a sync; `None` if the request failed.
+    pub fn answered(&mut self, now: Time, peer: Key, answer: Option<Answer>) {
+        let Some(seat) = self.seat_of(peer) else { return };
+        let expected = self.sync.answered(seat);
+        let Some(answer) = answer else { return };
+        self.sync.progress[seat] = Some(answer.progress);
+        let learned = self.receive(now, peer, answer.messages);
+        match answer.diverged {
+            // Walk back to the last round that both started alike: its messages show the fork.
+            Some(round @ 2..) if expected => self.sync.want_from(seat, round - 1),
+            _ if answer.more && learned => self.sync.want(seat),
+            _ => {
+                self.first_answer.get_or_insert(now);
+            }
+        }
+        self.absent = if answer.playing { Default::default() } else { self.absent.without(seat) };
+    }
+
+    pub(super) fn ask(&mut self, now: Time, out: &mut Output) {
+        for (seat, from) in self.sync.due(now, self.ledger.current()) {
+            let round = from.and_then(|number| self.ledger.round(number)).unwrap_or(self.ledger.current());
+            self.sync.requests = self.sync.requests.wrapping_add(1);
+            let request = Request::Sync(summary::summarise(&self.ledger, round, self.sync.requests));
+            out.outgoing.push(Outgoing::Ask(self.ledger.genesis().players[seat].key, wire::encode(&request)));
+        }
+    }
+
+    /// The connected players who are not known to have come as far as this peer.
+    pub fn unserved(&self) -> impl Iterator<Item = Seat> + use<> {
+        let (mine, theirs) = (summary::progress(&self.ledger), self.sync.progress);
+        self.sync.connected.iter().filter(move |&seat| theirs[seat].is_none_or(|p| !p.over && p < mine))
+    }
+}

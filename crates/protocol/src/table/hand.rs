@@ -1,0 +1,81 @@
+//! The hand that signs for one seat: its secrets, and the only way to its signature.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use liars_dice_rules::Seat;
+
+use crate::{
+    Body, Halt, Hash, Ledger, Randomness, Signed, Signer, Slot, Step,
+    dice::{Context, Secrets},
+    journal::Record,
+    round::Round,
+};
+
+pub(super) struct Hand {
+    pub seat: Seat,
+    signer: Arc<dyn Signer>,
+    pub secrets: BTreeMap<u32, Secrets>,
+    /// What must reach the journal before `unsent` may leave.
+    pub unsaved: Vec<Record>,
+    pub unsent: Vec<Signed>,
+}
+
+impl Hand {
+    pub fn new(seat: Seat, signer: Arc<dyn Signer>) -> Self {
+        Self { seat, signer, secrets: BTreeMap::new(), unsaved: Vec::new(), unsent: Vec::new() }
+    }
+
+    pub fn has_signed(&self, ledger: &Ledger, round: u32, slot: Slot) -> bool {
+        ledger.slot(round, slot, self.seat).next().is_some()
+    }
+
+    /// Signs `body` unless its slot is taken, and says whether it did.
+    pub fn sign(&mut self, ledger: &mut Ledger, round: u32, body: Body) -> bool {
+        if self.has_signed(ledger, round, body.slot()) {
+            return false;
+        }
+        let signed = ledger.sign(&*self.signer, round, self.seat, body);
+        self.unsaved.push(Record::Message(signed.clone()));
+        self.unsent.push(signed);
+        true
+    }
+
+    /// Takes the step of play that needs no decision, if one is due, and says whether it did.
+    pub fn play(&mut self, ledger: &mut Ledger, rng: &mut Randomness) -> Result<bool, Halt> {
+        let round = ledger.current();
+        let (number, step, head) = (round.number(), round.line().step, round.line().head);
+        if !round.players().contains(self.seat) {
+            return Ok(false);
+        }
+        if self.commit(ledger, number, rng) {
+            return Ok(true);
+        }
+        let secrets = self.secrets.get(&number).ok_or(Halt::SecretsMissing)?;
+        Ok(match step {
+            Step::Cut => self.sign(ledger, number, secrets.cut(head)),
+            Step::Reveal => {
+                let revealed = self.sign(ledger, number, secrets.reveal(head));
+                // Saves the next round a hop. Its cut must still wait for this one to be final.
+                self.commit(ledger, number + 1, rng) || revealed
+            }
+            Step::Commit | Step::Turn(_) => false,
+        })
+    }
+
+    fn commit(&mut self, ledger: &mut Ledger, round: u32, rng: &mut Randomness) -> bool {
+        if self.has_signed(ledger, round, Slot::Play(Step::Commit)) {
+            return false;
+        }
+        let secrets = Secrets::draw(ledger.game().rules().dice, rng);
+        let commit = secrets.commit(&Context::new(ledger.id(), round, self.signer.key()));
+        self.unsaved.push(Record::Secrets(round, secrets.clone()));
+        self.secrets.insert(round, secrets);
+        self.sign(ledger, round, commit)
+    }
+
+    pub fn cup(&self, round: &Round, beacon: Hash) -> Vec<u8> {
+        let held = round.game().dice()[self.seat];
+        let secrets = self.secrets.get(&round.number());
+        secrets.map(|secrets| secrets.cup(beacon, self.signer.key(), held)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,130 @@
+//! Tells the player what the ledger shows, in the order of play, however the messages came.
+
+use liars_dice_rules::{Bidding, Move, Seat};
+
+use super::hand::Hand;
+use crate::{Cup, Ending, Event, Hash, Ledger, Out, Reveal, Seats, Status, Step, round::Round};
+
+#[derive(Default)]
+pub(super) struct Narrator {
+    /// The place in the ledger of the round being told.
+    place: usize,
+    /// The beacon of the deal that has been told, and the moves told since.
+    deal: Option<Hash>,
+    moves: Vec<(Seat, Move)>,
+    turn_told: bool,
+    accusations: Vec<(Seat, Step, Seats)>,
+    cheaters: Seats,
+    pub out: Vec<(Seat, Out)>,
+}
+
+impl Narrator {
+    /// A narrator that starts at the round in play.
+    pub fn joining(ledger: &Ledger) -> Self {
+        let place = ledger.rounds().len() - 1;
+        let out = ledger.rounds()[..place].iter().filter_map(|round| put_out(ledger, round)).collect();
+        Self { place, out, ..Self::default() }
+    }
+
+    /// Appends what has not been told yet. `may_move` says whether this peer could sign a move.
+    pub fn tell(&mut self, ledger: &Ledger, hand: Option<&Hand>, may_move: bool, events: &mut Vec<Event>) {
+        for fraud in ledger.frauds() {
+            if !self.cheaters.contains(fraud.seat) {
+                self.cheaters = self.cheaters.with(fraud.seat);
+                events.push(Event::Cheated(fraud.seat, fraud.kind));
+            }
+        }
+        while let Some(round) = ledger.rounds().get(self.place) {
+            self.tell_play(round, hand, events);
+            if round.ending().is_none() {
+                return match ledger.status() {
+                    Status::Playing => self.tell_waiting(round, hand, may_move, events),
+                    _ => self.tell_walkover(ledger, round, events),
+                };
+            }
+            if let Some(showdown) = round.showdown().cloned() {
+                let game = ledger.game_after(round).clone();
+                events.push(Event::Reveal(Reveal { round: round.number(), showdown, game }));
+            }
+            self.tell_out(put_out(ledger, round), events);
+            let (cheaters, out) = (self.cheaters, std::mem::take(&mut self.out));
+            *self = Self { place: self.place + 1, cheaters, out, ..Self::default() };
+        }
+    }
+
+    fn tell_play(&mut self, round: &Round, hand: Option<&Hand>, events: &mut Vec<Event>) {
+        let (dealt, moves) = match round.showdown() {
+            Some(showdown) => (Some((showdown.beacon, showdown.opening)), &showdown.moves),
+            None => (round.line().dealt, &round.line().moves),
+        };
+        let Some((beacon, opening)) = dealt else { return };
+        // If a cheater showed this peer another branch than the one that counts, tell it afresh.
+        if self.deal.replace(beacon) != Some(beacon) || !moves.starts_with(&self.moves) {
+            self.moves.clear();
+            self.turn_told = false;
+            let cup = hand.map(|hand| Cup(hand.cup(round, beacon)));
+            events.push(Event::Round { number: round.number(), opening, cup });
+        }
+        if moves.len() == self.moves.len() {
+            return;
+        }
+        let mut bidding = opening;
+        for (index, &(seat, mv)) in moves.iter().enumerate() {
+            if index >= self.moves.len() {
+                // One's own turn is a prompt, and a move already made needs none.
+                if !std::mem::take(&mut self.turn_told) && !is_mine(hand, &bidding) {
+                    events.push(Event::Turn(bidding));
+                }
+                events.push(Event::Move(seat, mv));
+                self.moves.push((seat, mv));
+            }
+            bidding = bidding.play(mv).unwrap_or(bidding);
+        }
+    }
+
+    fn tell_waiting(&mut self, round: &Round, hand: Option<&Hand>, may_move: bool, events: &mut Vec<Event>) {
+        let line = round.line();
+        if let Some(bidding) = line.bidding.filter(|bidding| bidding.challenge().is_none())
+            && !self.turn_told
+            && (may_move || !is_mine(hand, &bidding))
+        {
+            self.turn_told = true;
+            events.push(Event::Turn(bidding));
+        }
+        for accusation @ (seat, step, by) in round.accusations() {
+            if step == line.step && line.awaited.contains(seat) && !self.accusations.contains(&accusation) {
+                self.accusations.push(accusation);
+                events.push(Event::Accused { seat, by, needed: round.players().len() / 2 + 1 });
+            }
+        }
+    }
+
+    /// Heads-up, a game can end with no final round.
+    fn tell_walkover(&mut self, ledger: &Ledger, round: &Round, events: &mut Vec<Event>) {
+        for seat in round.gone().iter() {
+            self.tell_out(ledger.grounds(round, seat).map(|grounds| (seat, Out::from(&grounds))), events);
+        }
+    }
+
+    fn tell_out(&mut self, out: Option<(Seat, Out)>, events: &mut Vec<Event>) {
+        if let Some((seat, why)) = out.filter(|(seat, _)| self.out.iter().all(|(told, _)| told != seat)) {
+            self.out.push((seat, why));
+            events.push(Event::Out(seat, why));
+        }
+    }
+}
+
+fn is_mine(hand: Option<&Hand>, bidding: &Bidding) -> bool {
+    hand.is_some_and(|hand| hand.seat == bidding.turn())
+}
+
+/// Whom a final round put out, and why.
+fn put_out(ledger: &Ledger, round: &Round) -> Option<(Seat, Out)> {
+    match round.ending()? {
+        Ending::Drop(seat) => Some((seat, Out::from(&ledger.grounds(round, seat)?))),
+        Ending::Showdown(_) => {
+            let loser = round.showdown()?.outcome.loser?;
+            (ledger.game_after(round).dice()[loser] == 0).then_some((loser, Out::Dice))
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Whom to ask for missing messages, and when. Gossip is the fast path; this is the guarantee.
+
+use std::time::Duration;
+
+use liars_dice_rules::{MAX_SEATS, Seat};
+
+use crate::{Seats, Step, Time, packet::Progress, round::Round};
+
+/// How long an answer is waited for.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The first probe comes this soon after the last message, when no person is being waited for.
+/// Each later one waits twice as long, up to `PATIENCE`.
+const FIRST_PROBE: Duration = Duration::from_millis(250);
+
+#[derive(Default)]
+pub(super) struct Syncer {
+    pub connected: Seats,
+    /// Seats to ask at the next chance, and from which round if not the current one.
+    wanted: [Option<Option<u32>>; MAX_SEATS],
+    /// When each unanswered request was sent.
+    asked: [Option<Time>; MAX_SEATS],
+    /// How far each seat said it had come.
+    pub progress: [Option<Progress>; MAX_SEATS],
+    quiet_since: Time,
+    /// Probes since the last message, and ever.
+    probes: (u32, usize),
+    /// When everyone was last asked at once.
+    last_call: Option<Time>,
+    pub requests: u8,
+}
+
+impl Syncer {
+    pub fn connect(&mut self, seat: Seat) {
+        self.connected = self.connected.with(seat);
+        // A request on the old connection may never be answered.
+        self.asked[seat] = None;
+        self.want(seat);
+    }
+
+    pub fn disconnect(&mut self, seat: Seat) {
+        self.connected = self.connected.without(seat);
+        self.asked[seat] = None;
+    }
+
+    pub fn want(&mut self, seat: Seat) {
+        self.wanted[seat].get_or_insert(None);
+    }
+
+    pub fn want_from(&mut self, seat: Seat, round: u32) {
+        self.wanted[seat] = Some(Some(round));
+    }
+
+    /// Notes that a request is over, and says whether there was one.
+    pub fn answered(&mut self, seat: Seat) -> bool {
+        self.asked[seat].take().is_some()
+    }
+
+    pub fn note_message(&mut self, now: Time) {
+        self.quiet_since = now;
+        self.probes.0 = 0;
+    }
+
+    /// Whether no request is open or about to be.
+    pub fn is_idle(&self) -> bool {
+        self.connected.iter().all(|seat| self.asked[seat].is_none() && self.wanted[seat].is_none())
+    }
+
+    /// Whether every connected player has been asked since `since`, and has answered or had the
+    /// time to. If they have not been asked, they now will be.
+    pub fn has_called(&mut self, now: Time, since: Time) -> bool {
+        match self.last_call.filter(|&called| called >= since) {
+            Some(called) => self.is_idle() || now >= called + PATIENCE,
+            None => {
+                self.last_call = Some(now);
+                self.connected.iter().for_each(|seat| self.connect(seat));
+                self.connected.is_empty()
+            }
+        }
+    }
+
+    fn next_probe(&self, round: &Round) -> Time {
+        let thinking = matches!(round.line().step, Step::Turn(_)) && !round.has_orphans();
+        let backoff = FIRST_PROBE * (1 << self.probes.0.min(8));
+        self.quiet_since + if thinking { PATIENCE } else { backoff.min(PATIENCE) }
+    }
+
+    /// The requests to send now. A probe goes in turn to a player who is awaited, and to anyone.
+    pub fn due(&mut self, now: Time, round: &Round) -> Vec<(Seat, Option<u32>)> {
+        if now >= self.next_probe(round) {
+            let awaited: Seats = round.line().awaited.iter().filter(|&s| self.connected.contains(s)).collect();
+            let (quiet, ever) = self.probes;
+            let among = if quiet.is_multiple_of(2) && !awaited.is_empty() { awaited } else { self.connected };
+            if let Some(seat) = among.iter().cycle().nth(ever / 2) {
+                self.want(seat);
+            }
+            self.quiet_since = now;
+            self.probes = (quiet + 1, (ever + 1) % 1680);
+        }
+        let mut due = Vec::new();
+        for seat in self.connected.iter() {
+            let free = self.asked[seat].is_none_or(|asked| now >= asked + PATIENCE);
+            if let Some(from) = self.wanted[seat].take_if(|_| free) {
+                self.asked[seat] = Some(now);
+                due.push((seat, from));
+            }
+        }
+        due
+    }
+
+    pub fn deadline(&self, now: Time, round: &Round) -> Time {
+        let blocked = self.connected.iter().filter(|&seat| self.wanted[seat].is_some());
+        let waits = blocked.filter_map(|seat| self.asked[seat]).chain(self.last_call);
+        waits.map(|since| since + PATIENCE).filter(|&at| at > now).fold(self.next_probe(round), Time::min)
+    }
+}
