@@ -14,10 +14,9 @@ pub fn chance(bidding: &Bidding, seat: Seat, cup: &[u8], bidder: Seat, bid: Move
             let (seen, unseen, each) = known(bidding, seat, cup, bidder, bid.face);
             match bid.quantity.saturating_sub(seen) {
                 0 => 1.0,
-                needed => binomial(unseen, each)
-                    .skip(needed.into())
-                    .fold(0.0, |sum, p| sum + p)
-                    .min(1.0),
+                needed => {
+                    binomial(unseen, each).skip(needed.into()).fold(0.0, |sum, p| sum + p).min(1.0)
+                }
             }
         }
         Move::Call(call) if seat == bidder && !cup.is_empty() => {

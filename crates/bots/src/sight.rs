@@ -48,12 +48,7 @@ impl Sight {
         }
         let mut cup = cup.to_vec();
         cup.sort_unstable();
-        Ok(Self {
-            opening,
-            moves: moves.to_vec(),
-            bidding,
-            cup,
-        })
+        Ok(Self { opening, moves: moves.to_vec(), bidding, cup })
     }
 
     /// The round before any move.

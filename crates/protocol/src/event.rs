@@ -99,17 +99,25 @@ pub struct Member {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum TurnedAway {
-    #[error("the table is full; ask the opener for a seat, or follow the game with `liars-dice watch`")]
+    #[error(
+        "the table is full; ask the opener for a seat, or follow the game with `liars-dice watch`"
+    )]
     Full,
-    #[error("the table is full and its game has already begun; follow it with `liars-dice watch`, or open your own with `liars-dice new`")]
+    #[error(
+        "the table is full and its game has already begun; follow it with `liars-dice watch`, or open your own with `liars-dice new`"
+    )]
     Begun,
     #[error("you already have a seat in this game; return to it with `liars-dice resume`")]
     Seated,
     #[error("the opener removed you from the table; ask them for a new invite")]
     Removed,
-    #[error("the opener left before the game began; ask for a new invite, or open a table with `liars-dice new`")]
+    #[error(
+        "the opener left before the game began; ask for a new invite, or open a table with `liars-dice new`"
+    )]
     OpenerLeft,
-    #[error("the opener changed the terms or proposed a false list of players, so nothing was signed; ask for a new table")]
+    #[error(
+        "the opener changed the terms or proposed a false list of players, so nothing was signed; ask for a new table"
+    )]
     Tampered,
     #[error("you left the table")]
     Left,
@@ -222,11 +230,17 @@ pub enum Wait {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum Halt {
-    #[error("round {0} has two final endings, so someone signed both; `liars-dice verify` on the log names them")]
+    #[error(
+        "round {0} has two final endings, so someone signed both; `liars-dice verify` on the log names them"
+    )]
     Fork(u32),
-    #[error("another player holds messages from this seat that this copy never signed, so it is an old backup or a second copy; resume from the latest copy instead")]
+    #[error(
+        "another player holds messages from this seat that this copy never signed, so it is an old backup or a second copy; resume from the latest copy instead"
+    )]
     Superseded,
-    #[error("the saved game lacks this round's dice, so playing on would look like cheating; resume from the original copy instead")]
+    #[error(
+        "the saved game lacks this round's dice, so playing on would look like cheating; resume from the original copy instead"
+    )]
     SecretsMissing,
 }
 

@@ -57,13 +57,18 @@ impl Terms {
         };
         let hints = if self.hints { "Odds may be shown." } else { "No odds are shown." };
         let optional = [
-            (any_face && set == RuleSet::Pirates, "House rule: a higher quantity may name any face."),
+            (
+                any_face && set == RuleSet::Pirates,
+                "House rule: a higher quantity may name any face.",
+            ),
             (!self.witness, "No witness: if one of the last two goes silent, nobody wins."),
             (self.drinking, "Whoever loses a round takes a drink."),
         ];
         [format!("Rules: {set} ({}).", set.summary()), format!("{length} {clock} {hints}")]
             .into_iter()
-            .chain(optional.into_iter().filter(|(holds, _)| *holds).map(|(_, line)| line.to_owned()))
+            .chain(
+                optional.into_iter().filter(|(holds, _)| *holds).map(|(_, line)| line.to_owned()),
+            )
             .chain(self.wager.iter().map(|wager| format!("Wager: {wager}")))
             .collect()
     }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Founding, Hash, Key, Nonce, Player, Scheme, Signature, Signed, Signer, Terms, Text, wire};
+use crate::{
+    Founding, Hash, Key, Nonce, Player, Scheme, Signature, Signed, Signer, Terms, Text, wire,
+};
 
 /// Gossip.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -81,15 +81,7 @@ impl Bidding {
         let mut dice = [0; MAX_SEATS];
         dice[..held.len()].copy_from_slice(held);
         let seats = held.len() as u8;
-        Self {
-            rules,
-            dice,
-            seats,
-            special,
-            turn,
-            standing: None,
-            challenge: None,
-        }
+        Self { rules, dice, seats, special, turn, standing: None, challenge: None }
     }
 
     /// The rules in force.
@@ -154,11 +146,7 @@ impl Bidding {
 
     /// The highest quantity that the player whose turn it is may name.
     pub fn max_quantity(&self) -> u8 {
-        if self.own_cup_only() {
-            self.dice[self.turn]
-        } else {
-            self.total_dice()
-        }
+        if self.own_cup_only() { self.dice[self.turn] } else { self.total_dice() }
     }
 
     /// Checks a move by the player whose turn it is.
@@ -170,10 +158,7 @@ impl Bidding {
             Move::Liar => require(standing.is_some(), Illegal::NothingToChallenge),
             Move::Exact => {
                 let calza = self.rules.set == RuleSet::Perudo;
-                require(
-                    calza && !self.special && self.players() > 2,
-                    Illegal::NoExact,
-                )?;
+                require(calza && !self.special && self.players() > 2, Illegal::NoExact)?;
                 require(standing.is_some(), Illegal::NothingToChallenge)
             }
             Move::Call(_) => {
@@ -197,16 +182,9 @@ impl Bidding {
     pub fn play(&self, mv: Move) -> Result<Self, Illegal> {
         self.check(mv)?;
         Ok(if mv.is_challenge() {
-            Self {
-                challenge: Some(mv),
-                ..*self
-            }
+            Self { challenge: Some(mv), ..*self }
         } else {
-            Self {
-                standing: Some((self.turn, mv)),
-                turn: self.after(self.turn),
-                ..*self
-            }
+            Self { standing: Some((self.turn, mv)), turn: self.after(self.turn), ..*self }
         })
     }
 
@@ -225,10 +203,7 @@ impl Bidding {
         let mut raises = self.legal();
         raises.retain(|mv| !mv.is_challenge());
         raises.sort_by_key(|mv| match *mv {
-            Move::Bid(Bid {
-                quantity,
-                face: ACE,
-            }) if self.aces_wild() => (quantity * 2, 7),
+            Move::Bid(Bid { quantity, face: ACE }) if self.aces_wild() => (quantity * 2, 7),
             Move::Bid(bid) if self.rules.set.has_wild_aces() => (bid.quantity, bid.face),
             Move::Bid(bid) => (bid.face, bid.quantity),
             _ => (0, 0),
@@ -240,11 +215,7 @@ impl Bidding {
     pub fn advice(&self) -> String {
         let raises = self.raises();
         let on_aces = |mv: &&Move| matches!(mv, Move::Bid(bid) if bid.face == ACE);
-        let what = if self.standing.is_some() {
-            "raise"
-        } else {
-            "opening"
-        };
+        let what = if self.standing.is_some() { "raise" } else { "opening" };
         match (raises.first(), raises.iter().find(on_aces)) {
             (None, _) => "No raise is left: call liar.".to_owned(),
             (Some(lowest), Some(aces)) if self.aces_wild() && lowest != aces => {
@@ -269,8 +240,5 @@ impl Bidding {
 
 /// The next seat clockwise from `seat` that holds dice, or `seat` if there is no other.
 pub(crate) fn next_holding(dice: &[u8], seat: Seat) -> Seat {
-    (1..dice.len())
-        .map(|step| (seat + step) % dice.len())
-        .find(|&s| dice[s] > 0)
-        .unwrap_or(seat)
+    (1..dice.len()).map(|step| (seat + step) % dice.len()).find(|&s| dice[s] > 0).unwrap_or(seat)
 }

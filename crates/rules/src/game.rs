@@ -72,10 +72,7 @@ impl Game {
     /// Opens the coming round. Until there has been a showdown, `draw` picks the opener: it counts
     /// through the players that hold dice, wrapping round.
     pub fn open(&self, draw: u64) -> Bidding {
-        let drawn = || {
-            self.players()
-                .nth((draw % self.players().count() as u64) as usize)
-        };
+        let drawn = || self.players().nth((draw % self.players().count() as u64) as usize);
         let opener = self.opener.or_else(drawn).unwrap_or_default();
         Bidding::unchecked(self.rules, &self.dice, opener, self.special)
     }
@@ -118,10 +115,6 @@ impl Game {
     }
 
     fn pass_opening_to(&mut self, seat: Seat) {
-        self.opener = Some(if self.dice[seat] > 0 {
-            seat
-        } else {
-            next_holding(&self.dice, seat)
-        });
+        self.opener = Some(if self.dice[seat] > 0 { seat } else { next_holding(&self.dice, seat) });
     }
 }

@@ -65,11 +65,7 @@ impl Bid {
             Some(word) => (*word).to_owned(),
             None => n.to_string(),
         };
-        let face = if self.face == 1 {
-            "ace".to_owned()
-        } else {
-            word(self.face)
-        };
+        let face = if self.face == 1 { "ace".to_owned() } else { word(self.face) };
         let plural = match (self.quantity, self.face) {
             (1, _) => "",
             (_, 6) => "es",
@@ -103,10 +99,7 @@ impl FromStr for Move {
             [quantity, "x" | "×", face] | [quantity, face] => (quantity, face),
             _ => return Err(UnknownMove),
         };
-        number(quantity)
-            .zip(face_of(face))
-            .map(|(q, f)| Self::bid(q, f))
-            .ok_or(UnknownMove)
+        number(quantity).zip(face_of(face)).map(|(q, f)| Self::bid(q, f)).ok_or(UnknownMove)
     }
 }
 
@@ -116,10 +109,7 @@ fn number(word: &str) -> Option<u8> {
 }
 
 fn face_of(word: &str) -> Option<u8> {
-    match word
-        .strip_suffix('s')
-        .map_or(word, |one| one.trim_end_matches(['\'', '’']))
-    {
+    match word.strip_suffix('s').map_or(word, |one| one.trim_end_matches(['\'', '’'])) {
         "ace" | "skull" => Some(1),
         "sixe" => Some(6),
         one => number(one),

@@ -37,13 +37,8 @@ pub enum BadCups {
 impl Bidding {
     /// The dice among `cups` that count towards a bid on `face` by `bidder`.
     pub fn count(&self, cups: &[Vec<u8>], bidder: Seat, face: u8) -> u8 {
-        let spoken_of = (0..)
-            .zip(cups)
-            .filter(|(seat, _)| !self.own_cup_only() || *seat == bidder);
-        spoken_of
-            .flat_map(|(_, cup)| cup)
-            .filter(|&&die| self.matches(die, face))
-            .count() as u8
+        let spoken_of = (0..).zip(cups).filter(|(seat, _)| !self.own_cup_only() || *seat == bidder);
+        spoken_of.flat_map(|(_, cup)| cup).filter(|&&die| self.matches(die, face)).count() as u8
     }
 
     /// Whether `bid`, made by `bidder`, is true of `cups`. A challenge is never true.
@@ -57,10 +52,8 @@ impl Bidding {
 
     /// Settles the challenge, given a cup for every seat.
     pub fn settle(&self, cups: &[Vec<u8>]) -> Result<Outcome, BadCups> {
-        let (challenge, (bidder, bid)) = self
-            .challenge()
-            .zip(self.standing())
-            .ok_or(BadCups::NoChallenge)?;
+        let (challenge, (bidder, bid)) =
+            self.challenge().zip(self.standing()).ok_or(BadCups::NoChallenge)?;
         let held = self.dice().iter().map(|&held| usize::from(held));
         if !cups.iter().map(Vec::len).eq(held)
             || cups.iter().flatten().any(|d| !(1..=6).contains(d))
@@ -77,14 +70,6 @@ impl Bidding {
             _ if self.holds(cups, bidder, bid) => Some(challenger),
             _ => Some(bidder),
         };
-        Ok(Outcome {
-            bidder,
-            bid,
-            challenger,
-            challenge,
-            count,
-            hand,
-            loser,
-        })
+        Ok(Outcome { bidder, bid, challenger, challenge, count, hand, loser })
     }
 }

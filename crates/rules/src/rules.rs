@@ -84,15 +84,8 @@ impl FromStr for RuleSet {
     type Err = BadRules;
 
     fn from_str(text: &str) -> Result<Self, BadRules> {
-        let name = text
-            .trim()
-            .to_lowercase()
-            .replace([' ', '_'], "-")
-            .replace('\'', "");
-        Self::ALL
-            .into_iter()
-            .find(|set| set.name() == name)
-            .ok_or(BadRules::Name)
+        let name = text.trim().to_lowercase().replace([' ', '_'], "-").replace('\'', "");
+        Self::ALL.into_iter().find(|set| set.name() == name).ok_or(BadRules::Name)
     }
 }
 
@@ -142,12 +135,7 @@ pub enum BadRules {
 impl Rules {
     /// The rule set with its default options: five dice, three hands.
     pub const fn new(set: RuleSet) -> Self {
-        Self {
-            set,
-            dice: MAX_DICE,
-            any_face: false,
-            hands: 3,
-        }
+        Self { set, dice: MAX_DICE, any_face: false, hands: 3 }
     }
 
     /// The same rules, starting with `dice` dice each.

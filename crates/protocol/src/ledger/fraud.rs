@@ -54,7 +54,9 @@ impl fmt::Display for FraudKind {
                 write!(f, "signed two different {what}")
             }
             Self::BadShare => f.write_str("cut with a share that they had not committed to"),
-            Self::BadReveal => f.write_str("revealed dice that were not a roll they had committed to"),
+            Self::BadReveal => {
+                f.write_str("revealed dice that were not a roll they had committed to")
+            }
             Self::IllegalMove(mv, why) => write!(f, "signed the illegal move {mv} ({why})"),
             Self::OutOfTurn => f.write_str("signed a move out of turn"),
             Self::VoteAfterLeaving => f.write_str("left the game and voted as if they had not"),

@@ -40,7 +40,8 @@ impl Ledger {
                 self.sift(std::mem::take(&mut spare), &mut intake.kept);
             }
             let Ok(bytes) = self.signed_bytes(&signed) else { break };
-            let (id, slot, mine) = (wire::sha256(&bytes), signed.body.slot(), me == Some(signed.seat));
+            let (id, slot, mine) =
+                (wire::sha256(&bytes), signed.body.slot(), me == Some(signed.seat));
             if self.pool(round, slot).is_some_and(|pool| pool.contains(slot, signed.seat, id)) {
                 continue;
             }
@@ -63,7 +64,13 @@ impl Ledger {
     }
 
     /// Signs and adds one of this peer's own messages.
-    pub(crate) fn sign(&mut self, signer: &dyn Signer, round: u32, seat: Seat, body: Body) -> Signed {
+    pub(crate) fn sign(
+        &mut self,
+        signer: &dyn Signer,
+        round: u32,
+        seat: Seat,
+        body: Body,
+    ) -> Signed {
         let bytes = body.signed_bytes(self.id, round, signer.key());
         let signed = Signed::new(round, seat, body, signer.sign(&bytes));
         self.extend([Arc::new(Verified { id: wire::sha256(&bytes), signed: signed.clone() })]);
@@ -76,11 +83,15 @@ impl Ledger {
         match (&message.body, self.round(message.round)) {
             (&Body::Vote { ballot, state, ending }, Some(round)) => {
                 // A certificate may rest on a cheater's third vote in a slot.
-                let counts = state == round.state() && ending.is_none_or(|v| round.eligible().contains(&v));
+                let counts =
+                    state == round.state() && ending.is_none_or(|v| round.eligible().contains(&v));
                 ballot <= round.poll().horizon(round.eligible()) && (slot_free || counts)
             }
             (&Body::Vote { ballot, .. }, None) => ballot <= 1 && slot_free,
-            _ => slot_free && self.pool(message.round, slot).is_none_or(|p| p.count(message.seat) < RATION),
+            _ => {
+                slot_free
+                    && self.pool(message.round, slot).is_none_or(|p| p.count(message.seat) < RATION)
+            }
         }
     }
 
@@ -88,7 +99,9 @@ impl Ledger {
     fn sift(&mut self, mut spare: Vec<Arc<Verified>>, kept: &mut Vec<Arc<Verified>>) {
         self.settle();
         spare.retain(|message| message.body != Body::Leave);
-        let Some(round) = spare.first().and_then(|message| self.round(message.round)) else { return };
+        let Some(round) = spare.first().and_then(|message| self.round(message.round)) else {
+            return;
+        };
         let needed = self.needed(round, &spare);
         // In slot order: the evidence first, then the votes that it makes room for.
         for message in spare {
@@ -117,7 +130,8 @@ impl Ledger {
         let is_showdown = |ending: &&Ending| matches!(ending, Ending::Showdown(_));
         let room = SHOWDOWNS.saturating_sub(round.eligible().iter().filter(is_showdown).count());
         let fresh = trial.eligible().iter().filter(|ending| !round.eligible().contains(ending));
-        let endings = fresh.clone().filter(is_showdown).take(room).chain(fresh.filter(|v| !is_showdown(v)));
+        let endings =
+            fresh.clone().filter(is_showdown).take(room).chain(fresh.filter(|v| !is_showdown(v)));
         let mut needed: Vec<_> = endings.flat_map(|&ending| trial.evidence(ending)).collect();
         needed.extend(frauds.into_iter().flat_map(|fraud| fraud.proof));
         if round.players().len() == 2 && round.ending().is_none() && !finals.is_empty() {

@@ -231,7 +231,12 @@ impl Ledger {
     }
 
     /// The bodies that `seat` has signed in a slot.
-    pub(crate) fn slot(&self, round: u32, slot: Slot, seat: Seat) -> impl Iterator<Item = &Arc<Verified>> {
+    pub(crate) fn slot(
+        &self,
+        round: u32,
+        slot: Slot,
+        seat: Seat,
+    ) -> impl Iterator<Item = &Arc<Verified>> {
         self.pool(round, slot).into_iter().flat_map(move |pool| pool.slot(slot, seat))
     }
 
@@ -260,7 +265,12 @@ impl Ledger {
         }
     }
 
-    fn verify_bytes(&self, signed: Signed, bytes: &[u8], id: Hash) -> Result<Arc<Verified>, BadMessage> {
+    fn verify_bytes(
+        &self,
+        signed: Signed,
+        bytes: &[u8],
+        id: Hash,
+    ) -> Result<Arc<Verified>, BadMessage> {
         if !self.verifiers[signed.seat].verify(bytes, &signed.signature) {
             return Err(BadMessage::Signature);
         }

@@ -56,9 +56,18 @@ impl Guest {
     }
 
     /// Takes a roster whose signature holds.
-    pub fn hear(&mut self, now: Time, opener: Key, roster: Roster, rng: &mut Randomness) -> Result<(), TurnedAway> {
+    pub fn hear(
+        &mut self,
+        now: Time,
+        opener: Key,
+        roster: Roster,
+        rng: &mut Randomness,
+    ) -> Result<(), TurnedAway> {
         let sound = roster.place_of(opener) == Some(0) && roster.members.len() <= MAX_SEATS;
-        if !sound || roster.terms.check(2).is_err() || self.after.is_some_and(|game| roster.after != Some(game)) {
+        if !sound
+            || roster.terms.check(2).is_err()
+            || self.after.is_some_and(|game| roster.after != Some(game))
+        {
             return Ok(());
         }
         let fresh_nonce = match &self.heard {
@@ -73,7 +82,8 @@ impl Guest {
             }
             // When two players offer a rematch at once, the lower key keeps the lobby.
             Some((key, last, _)) => {
-                let rival = roster.after.is_some() && (roster.after, &roster.terms) == (last.after, &last.terms);
+                let rival = roster.after.is_some()
+                    && (roster.after, &roster.terms) == (last.after, &last.terms);
                 if !rival || opener >= *key || self.consent.is_some() {
                     return Ok(());
                 }
@@ -89,7 +99,12 @@ impl Guest {
     }
 
     /// Does what is due.
-    pub fn step(&mut self, now: Time, profile: &Profile, out: &mut Output) -> Result<(), TurnedAway> {
+    pub fn step(
+        &mut self,
+        now: Time,
+        profile: &Profile,
+        out: &mut Output,
+    ) -> Result<(), TurnedAway> {
         let Some((_, roster, heard_at)) = &self.heard else { return Ok(()) };
         if roster.closed || now >= *heard_at + SILENCE {
             return Err(TurnedAway::OpenerLeft);
@@ -97,7 +112,10 @@ impl Guest {
         match roster.refused.iter().find(|(key, _)| *key == profile.key()) {
             Some((_, true)) => return Err(TurnedAway::Removed),
             // A refusal for want of room may be older than this visit.
-            Some(_) if roster.members.len() >= roster.seats.unwrap_or(roster.terms.rules.set.max_seats()) => {
+            Some(_)
+                if roster.members.len()
+                    >= roster.seats.unwrap_or(roster.terms.rules.set.max_seats()) =>
+            {
                 return Err(TurnedAway::Full);
             }
             _ => {}
@@ -106,12 +124,16 @@ impl Guest {
 
         // A proposal with another nonce of this peer's is from before a restart, or a replay.
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
-        if roster.proposed && self.consent.is_none() && roster.members.iter().any(|(player, _)| *player == me) {
+        if roster.proposed
+            && self.consent.is_none()
+            && roster.members.iter().any(|(player, _)| *player == me)
+        {
             let genesis = roster.genesis();
             if !is_acceptable(&genesis, profile) {
                 return Err(TurnedAway::Tampered);
             }
-            (self.consent, self.signed) = (Some(genesis.sign(&*profile.signer)), Some(genesis.id()));
+            (self.consent, self.signed) =
+                (Some(genesis.sign(&*profile.signer)), Some(genesis.id()));
             out.journal.push(Record::Proposal(genesis));
             self.announce();
         }
@@ -148,6 +170,8 @@ impl Guest {
 /// Whether a genesis is well formed, and pins no stranger's bot on this peer.
 fn is_acceptable(genesis: &Genesis, profile: &Profile) -> bool {
     let me = profile.key();
-    let mut mine = genesis.players.iter().filter(|player| player.owner == Some(me) && player.key != me);
-    genesis.check(profile.signer.scheme()).is_ok() && mine.all(|bot| profile.bots.contains(&bot.key))
+    let mut mine =
+        genesis.players.iter().filter(|player| player.owner == Some(me) && player.key != me);
+    genesis.check(profile.signer.scheme()).is_ok()
+        && mine.all(|bot| profile.bots.contains(&bot.key))
 }

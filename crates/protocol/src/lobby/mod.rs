@@ -10,10 +10,7 @@ mod opener;
 use std::{sync::Arc, time::Duration};
 
 pub(crate) use self::{guest::Guest, opener::Opener};
-use crate::{
-    Event, Key, Member, Output, Room, Signer, Text,
-    packet::Roster,
-};
+use crate::{Event, Key, Member, Output, Room, Signer, Text, packet::Roster};
 
 /// How often the lobby's state is sent when it has not changed.
 const HEARTBEAT: Duration = Duration::from_secs(1);

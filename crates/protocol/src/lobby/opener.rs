@@ -38,7 +38,12 @@ pub(crate) struct Opener {
 }
 
 impl Opener {
-    pub fn new(terms: Terms, seats: Option<usize>, after: Option<Hash>, rng: &mut Randomness) -> Self {
+    pub fn new(
+        terms: Terms,
+        seats: Option<usize>,
+        after: Option<Hash>,
+        rng: &mut Randomness,
+    ) -> Self {
         let roster = Roster {
             lobby: Hash(Nonce::random(rng).0),
             serial: 0,
@@ -133,16 +138,24 @@ impl Opener {
 
     /// The opener's own bots that have yet to arrive. Their seats are kept for them.
     fn missing_bots<'a>(&'a self, profile: &'a Profile) -> impl Iterator<Item = Key> + 'a {
-        let here = |bot: &Key| self.removed.contains(bot) || self.seated.iter().any(|s| s.key == *bot);
+        let here =
+            |bot: &Key| self.removed.contains(bot) || self.seated.iter().any(|s| s.key == *bot);
         profile.bots.iter().copied().filter(move |bot| !here(bot))
     }
 
     /// Does what is due, and returns the founding once everyone has signed.
-    pub fn step(&mut self, now: Time, profile: &Profile, rng: &mut Randomness, out: &mut Output) -> Option<Founding> {
+    pub fn step(
+        &mut self,
+        now: Time,
+        profile: &Profile,
+        rng: &mut Randomness,
+        out: &mut Output,
+    ) -> Option<Founding> {
         self.sweep(now, profile);
         let mut members = self.members(profile);
         if self.roster.proposed {
-            let unchanged = members.iter().map(|m| &m.0).eq(self.roster.members.iter().map(|m| &m.0));
+            let unchanged =
+                members.iter().map(|m| &m.0).eq(self.roster.members.iter().map(|m| &m.0));
             if let Some(founding) = self.found(profile).filter(|_| unchanged) {
                 return Some(founding);
             }
@@ -176,20 +189,27 @@ impl Opener {
     /// Unseats whoever has gone, and any bot whose owner does not vouch for it.
     fn sweep(&mut self, now: Time, profile: &Profile) {
         self.seated.retain(|seated| now < seated.expires && !seated.presence.leaving);
-        let people = self.seated.iter().filter(|s| s.presence.owner.is_none_or(|owner| owner == s.key));
+        let people =
+            self.seated.iter().filter(|s| s.presence.owner.is_none_or(|owner| owner == s.key));
         let vouched: Vec<(Key, Key)> = (people.map(|seated| (seated.key, &seated.presence.bots)))
             .chain([(profile.key(), &profile.bots)])
             .flat_map(|(owner, bots)| bots.iter().map(move |&bot| (owner, bot)))
             .collect();
         self.seated.retain(|seated| {
-            seated.presence.owner.is_none_or(|owner| owner == seated.key || vouched.contains(&(owner, seated.key)))
+            seated
+                .presence
+                .owner
+                .is_none_or(|owner| owner == seated.key || vouched.contains(&(owner, seated.key)))
         });
     }
 
     fn members(&self, profile: &Profile) -> Vec<(Player, bool)> {
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
         let others = self.seated.iter().map(|Seated { key, presence, .. }| {
-            (Player::new(*key, presence.name.clone(), presence.nonce, presence.owner), presence.ready)
+            (
+                Player::new(*key, presence.name.clone(), presence.nonce, presence.owner),
+                presence.ready,
+            )
         });
         std::iter::once((me, self.ready || profile.owner.is_some())).chain(others).collect()
     }
@@ -197,16 +217,22 @@ impl Opener {
     fn may_start(&self, profile: &Profile) -> bool {
         let Roster { members, seats, after, attempt, .. } = &self.roster;
         let filled = seats.is_some_and(|seats| members.len() >= seats);
-        let agreed = (seats.is_none() || after.is_some()) && members.iter().all(|(_, ready)| *ready);
+        let agreed =
+            (seats.is_none() || after.is_some()) && members.iter().all(|(_, ready)| *ready);
         let fresh = self.seated.iter().all(|seated| seated.presence.attempt == *attempt);
-        members.len() >= 2 && (filled || agreed) && fresh && self.missing_bots(profile).next().is_none()
+        members.len() >= 2
+            && (filled || agreed)
+            && fresh
+            && self.missing_bots(profile).next().is_none()
     }
 
     fn found(&self, profile: &Profile) -> Option<Founding> {
-        let consents: Option<Vec<_>> = self.seated.iter().map(|seated| seated.presence.consent).collect();
+        let consents: Option<Vec<_>> =
+            self.seated.iter().map(|seated| seated.presence.consent).collect();
         let (mut signatures, genesis) = (consents?, self.roster.genesis());
         signatures.insert(0, genesis.sign(&*profile.signer));
-        Some(Founding::new(genesis, signatures)).filter(|f| f.check(profile.signer.scheme()).is_ok())
+        Some(Founding::new(genesis, signatures))
+            .filter(|f| f.check(profile.signer.scheme()).is_ok())
     }
 
     fn publish(&mut self, profile: &Profile, out: &mut Output) {

@@ -44,7 +44,8 @@ impl Peer {
         let scheme = self.profile.signer.scheme();
         match wire::decode(bytes) {
             Ok(Packet::Messages(messages)) => {
-                if self.awaits_founding() && self.early.len() < EARLY.0 && messages.len() <= EARLY.1 {
+                if self.awaits_founding() && self.early.len() < EARLY.0 && messages.len() <= EARLY.1
+                {
                     self.early.push((peer, messages.clone()));
                 }
                 self.table.as_mut().is_some_and(|table| table.receive(self.now, peer, messages))
@@ -71,7 +72,10 @@ impl Peer {
             (Ok(Request::Sync(summary)), Some(table)) => table.answer(peer, &summary),
             (Ok(Request::Founding), Some(table)) => {
                 let ledger = table.ledger();
-                Response::Founding(Founding::clone(ledger.founding()), ledger.status() != Status::Playing)
+                Response::Founding(
+                    Founding::clone(ledger.founding()),
+                    ledger.status() != Status::Playing,
+                )
             }
             _ => Response::Unknown,
         }
@@ -82,7 +86,9 @@ impl Peer {
             (Some(Response::Founding(founding, over)), _) => {
                 self.on_founding(founding, over, out);
             }
-            (Some(Response::Sync(answer)), Some(table)) => table.answered(self.now, peer, Some(answer)),
+            (Some(Response::Sync(answer)), Some(table)) => {
+                table.answered(self.now, peer, Some(answer))
+            }
             (_, Some(table)) => table.answered(self.now, peer, None),
             (_, None) => {}
         }
@@ -97,7 +103,9 @@ impl Peer {
             Some(Lobby::Gallery) => self.begin(founding, out),
             Some(Lobby::Guest(guest)) if guest.signed == Some(id) => self.begin(founding, out),
             // A game that is over may be followed by a rematch with room in it.
-            Some(Lobby::Guest(_)) if !over && founding.check(self.profile.signer.scheme()).is_ok() => {
+            Some(Lobby::Guest(_))
+                if !over && founding.check(self.profile.signer.scheme()).is_ok() =>
+            {
                 let seated = founding.genesis.seat_of(self.profile.key()).is_some();
                 self.turn_away(if seated { TurnedAway::Seated } else { TurnedAway::Begun }, out);
                 true
@@ -108,7 +116,9 @@ impl Peer {
 
     pub(super) fn on_roster(&mut self, opener: Key, roster: Roster, out: &mut Output) {
         // After a game, only one of its players can offer a rematch, and only on the same terms.
-        let last = self.ledger().filter(|last| roster.after == Some(last.id()) && roster.terms == last.genesis().terms);
+        let last = self
+            .ledger()
+            .filter(|last| roster.after == Some(last.id()) && roster.terms == last.genesis().terms);
         let offered_by = last.and_then(|last| last.genesis().seat_of(opener));
         if self.table.is_some() && offered_by.is_none() {
             return;
@@ -140,14 +150,20 @@ impl Peer {
         let roster = match &self.lobby {
             Some(Lobby::Opener(opener)) => &opener.roster,
             Some(Lobby::Guest(guest)) => guest.roster()?,
-            _ => return self.ledger().and_then(|game| Some((game.id(), game.genesis().seat_of(key)?))),
+            _ => {
+                return self
+                    .ledger()
+                    .and_then(|game| Some((game.id(), game.genesis().seat_of(key)?)));
+            }
         };
         Some((roster.lobby, roster.place_of(key)?))
     }
 
     fn on_note(&mut self, note: Sealed<Note>, out: &mut Output) -> bool {
         let Note { place, nonce, said } = note.value;
-        let Some((_, seat)) = self.place_of(note.key).filter(|&(here, _)| here == place) else { return false };
+        let Some((_, seat)) = self.place_of(note.key).filter(|&(here, _)| here == place) else {
+            return false;
+        };
         let fits = !matches!(&said, Said::Chat(text) if !text.fits(Text::MAX_CHAT));
         let shown = fits && self.chat.may_hear(self.now, seat, nonce);
         out.events.extend(shown.then(|| said.into_event(seat)));

@@ -18,8 +18,12 @@ impl Peer {
 
             (Intent::Ready, Some(Lobby::Opener(opener)), _) => opener.set_ready(),
             (Intent::Ready, Some(Lobby::Guest(guest)), _) => guest.set_ready(),
-            (Intent::Remove(key), Some(Lobby::Opener(opener)), _) if key != me => opener.remove(key),
-            (Intent::Remove(_), ..) => out.reject("Only the opener can remove someone else, and only in the lobby."),
+            (Intent::Remove(key), Some(Lobby::Opener(opener)), _) if key != me => {
+                opener.remove(key)
+            }
+            (Intent::Remove(_), ..) => {
+                out.reject("Only the opener can remove someone else, and only in the lobby.")
+            }
             (Intent::AddBot(bot), ..) => self.add_bot(bot, out),
             (Intent::Rematch, Some(_), _) => {}
             (_, Some(_), _) | (_, _, None) => out.reject("The game has not started yet."),
@@ -27,7 +31,8 @@ impl Peer {
             (_, _, Some(table)) if table.me().is_none() => out.reject("You are only watching."),
             (Intent::Move(mv), _, Some(table)) => table.play(mv, out),
             (intent @ (Intent::Pause | Intent::Ready), _, Some(table)) => {
-                let (was, paused) = (table.is_paused(), intent == Intent::Pause && !table.is_paused());
+                let (was, paused) =
+                    (table.is_paused(), intent == Intent::Pause && !table.is_paused());
                 table.set_paused(paused);
                 if paused != was {
                     self.say(Said::Paused(paused), out);
@@ -43,7 +48,9 @@ impl Peer {
         };
         let nonce = Nonce::random(&mut self.rng);
         if !self.chat.may_say(self.now, seat, nonce) {
-            return out.reject("That was not sent: after a burst of five, the table takes one line a second.");
+            return out.reject(
+                "That was not sent: after a burst of five, the table takes one line a second.",
+            );
         }
         out.events.push(said.clone().into_event(seat));
         out.publish(&Packet::Note(Sealed::new(&*self.profile.signer, Note { place, nonce, said })));
@@ -60,7 +67,9 @@ impl Peer {
     }
 
     fn rematch(&mut self, out: &mut Output) {
-        let over = |table: &&crate::table::Table| table.has_ended() && matches!(table.ledger().status(), Status::Over(_));
+        let over = |table: &&crate::table::Table| {
+            table.has_ended() && matches!(table.ledger().status(), Status::Over(_))
+        };
         let Some(last) = self.table.as_ref().filter(over).map(|table| table.ledger()) else {
             return out.reject("A rematch needs a game that is over.");
         };
@@ -68,7 +77,9 @@ impl Peer {
         self.profile.bots.retain(|bot| self.connected.contains(bot));
         let someones_bot = self.profile.owner.is_some_and(|owner| owner != self.profile.key());
         self.lobby = Some(match self.offer {
-            None if !someones_bot => Lobby::Opener(Box::new(Opener::new(terms, None, after, &mut self.rng))),
+            None if !someones_bot => {
+                Lobby::Opener(Box::new(Opener::new(terms, None, after, &mut self.rng)))
+            }
             _ => Lobby::Guest(Box::new(Guest::new(false, after, None))),
         });
         if let Some((opener, roster)) = self.offer.take() {

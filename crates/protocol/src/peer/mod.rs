@@ -1,7 +1,7 @@
 //! One participant, from lobby to last round.
 
-mod intents;
 mod inbox;
+mod intents;
 
 use std::{collections::BTreeSet, time::Duration};
 
@@ -81,7 +81,12 @@ impl Peer {
     }
 
     /// Opens a lobby. It starts when `seats` are filled or, with none given, when all are ready.
-    pub fn open(profile: Profile, terms: Terms, seats: Option<usize>, mut rng: Randomness) -> Result<Self, BadGenesis> {
+    pub fn open(
+        profile: Profile,
+        terms: Terms,
+        seats: Option<usize>,
+        mut rng: Randomness,
+    ) -> Result<Self, BadGenesis> {
         terms.check(seats.unwrap_or(2))?;
         let opener = Opener::new(terms, seats, None, &mut rng);
         Ok(Self::new(profile, rng, Some(Lobby::Opener(Box::new(opener)))))
@@ -99,8 +104,14 @@ impl Peer {
     }
 
     /// Returns to the seat in a journal's records.
-    pub fn resume(now: Time, profile: Profile, records: Vec<Record>, rng: Randomness) -> Result<Self, BadJournal> {
-        let (mut signed, mut founding, mut secrets, mut messages) = (None, None, Vec::new(), Vec::new());
+    pub fn resume(
+        now: Time,
+        profile: Profile,
+        records: Vec<Record>,
+        rng: Randomness,
+    ) -> Result<Self, BadJournal> {
+        let (mut signed, mut founding, mut secrets, mut messages) =
+            (None, None, Vec::new(), Vec::new());
         for record in records {
             match record {
                 Record::Proposal(genesis) => signed = Some(genesis.id()),
@@ -133,8 +144,12 @@ impl Peer {
             Input::Connected(peer) => self.on_connected(peer, &mut out),
             Input::Disconnected(peer) => self.on_disconnected(peer),
             Input::Gossip(peer, bytes) => out.pass_on = self.on_gossip(peer, bytes, &mut out),
-            Input::Asked(peer, bytes) => out.answer = Some(wire::encode(&self.on_asked(peer, bytes))),
-            Input::Answered(peer, bytes) => self.on_answered(peer, wire::decode(bytes).ok(), &mut out),
+            Input::Asked(peer, bytes) => {
+                out.answer = Some(wire::encode(&self.on_asked(peer, bytes)))
+            }
+            Input::Answered(peer, bytes) => {
+                self.on_answered(peer, wire::decode(bytes).ok(), &mut out)
+            }
             Input::Unanswered(peer) => self.on_answered(peer, None, &mut out),
             Input::Intent(intent) => self.on_intent(intent, &mut out),
         }
@@ -223,12 +238,15 @@ impl Peer {
 
     /// Starts the game, if its founding holds.
     fn begin(&mut self, founding: Founding, out: &mut Output) -> bool {
-        let Ok(ledger) = Ledger::with_scheme(founding, self.profile.signer.scheme()) else { return false };
+        let Ok(ledger) = Ledger::with_scheme(founding, self.profile.signer.scheme()) else {
+            return false;
+        };
         let playing = !matches!(self.lobby.take(), Some(Lobby::Gallery));
         if playing {
             out.journal.push(Record::Founding(Founding::clone(ledger.founding())));
         }
-        let mut table = Table::new(self.now, ledger, playing.then(|| self.profile.signer.clone()), out);
+        let mut table =
+            Table::new(self.now, ledger, playing.then(|| self.profile.signer.clone()), out);
         self.connected.iter().for_each(|&peer| table.connected(peer));
         for (peer, messages) in self.early.drain(..) {
             table.receive(self.now, peer, messages);

@@ -31,13 +31,15 @@ impl Ballots {
 
     /// Who leads `ballot`. Ballot 0 needs no leader: a showdown leads itself.
     pub fn leader(&self, ballot: u16) -> Option<Seat> {
-        let place = (u64::from(self.round) + u64::from(ballot)).checked_rem(self.voters.len() as u64)?;
+        let place =
+            (u64::from(self.round) + u64::from(ballot)).checked_rem(self.voters.len() as u64)?;
         self.voters.iter().nth(place as usize).filter(|_| ballot > 0)
     }
 
     /// Whether an eligible `ending` is final.
     pub fn is_final(&self, ending: Ending) -> bool {
-        (0..=self.last_safe(ending)).any(|k| self.led(k, ending) && self.quorum(k, Some(ending), ending))
+        (0..=self.last_safe(ending))
+            .any(|k| self.led(k, ending) && self.quorum(k, Some(ending), ending))
     }
 
     /// The highest ballot at which an eligible `ending` is safe: at each one before it, either a
@@ -75,7 +77,8 @@ impl Ballots {
             awaited => {
                 // Nil is always safe. Waiting first only gives a leader or a showdown its chance,
                 // and one who has left or cheated is owed none.
-                let gone = leader.map_or(!stance.gone.is_empty(), |seat| stance.gone.contains(seat));
+                let gone =
+                    leader.map_or(!stance.gone.is_empty(), |seat| stance.gone.contains(seat));
                 Choice::Nil { ballot, at_once: gone && awaited.is_none() }
             }
         }
@@ -103,7 +106,9 @@ impl Ballots {
     /// Whether a quorum voted `value`, as counted on behalf of `ending`.
     fn quorum(&self, ballot: u16, value: Option<Ending>, ending: Ending) -> bool {
         let counted = match ending {
-            Ending::Drop(seat) if !self.own_vote_counts() => self.voted(ballot, value).without(seat),
+            Ending::Drop(seat) if !self.own_vote_counts() => {
+                self.voted(ballot, value).without(seat)
+            }
             _ => self.voted(ballot, value),
         };
         counted.len() > self.voters.len() / 2

@@ -37,7 +37,8 @@ impl Duel {
             // The player's vote rules out dropping the opponent. Dropping the player would take
             // both other voters, and one of them has spent its vote.
             Ending::Showdown(_) => backers.any(|player| {
-                let mut others = self.votes.iter().filter(|(other, _)| **other != Ending::Drop(player));
+                let mut others =
+                    self.votes.iter().filter(|(other, _)| **other != Ending::Drop(player));
                 others.any(|(_, by)| !by.without(player).is_empty())
             }),
         }

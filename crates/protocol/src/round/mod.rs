@@ -10,13 +10,13 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use liars_dice_rules::{Bidding, Game, Move, Outcome, Seat};
 
+use self::play::Play;
+pub(crate) use self::pool::Pool;
 pub use self::{
     ballot::Ballots,
     duel::Duel,
     poll::{Choice, Poll, Stance},
 };
-pub(crate) use self::pool::Pool;
-use self::play::Play;
 use crate::{Body, Ending, Fraud, FraudKind, Hash, Key, Seats, Slot, Step, Verified, dice, wire};
 
 /// What is fixed as a round starts.
@@ -257,7 +257,8 @@ impl Round {
         let showdowns = self.play.showdowns.iter().map(|s| Ending::Showdown(s.challenge));
         self.eligible = showdowns.chain(droppable.iter().map(Ending::Drop)).collect();
         self.eligible.sort_unstable();
-        let finals: Vec<Ending> = self.eligible.iter().copied().filter(|&v| self.poll.is_final(v)).collect();
+        let finals: Vec<Ending> =
+            self.eligible.iter().copied().filter(|&v| self.poll.is_final(v)).collect();
         self.ending = self.ending.or(finals.first().copied());
         finals
     }
@@ -265,7 +266,8 @@ impl Round {
     /// What the peer in seat `me` knows, for choosing its vote.
     pub(crate) fn stance(&self, me: Seat) -> Stance {
         let still_awaited = |seat| {
-            let accused_here = self.timeouts().any(|(x, step, _)| (x, step) == (seat, self.line.step));
+            let accused_here =
+                self.timeouts().any(|(x, step, _)| (x, step) == (seat, self.line.step));
             accused_here && self.line.awaited.without(me).contains(seat)
         };
         let mut current = self.eligible.clone();
@@ -285,9 +287,11 @@ impl Round {
             }
             Ending::Drop(seat) => {
                 let timeout = self.timeouts().find(|&(accused, ..)| accused == seat);
-                let accusers = timeout.into_iter().flat_map(|(_, step, by)| by.iter().map(move |a| (step, a)));
+                let accusers =
+                    timeout.into_iter().flat_map(|(_, step, by)| by.iter().map(move |a| (step, a)));
                 let usable = |m: &&Arc<Verified>| matches!(m.body, Body::Accuse { state, .. } if state == self.state());
-                let accusation = |(step, by)| self.pool.slot(Slot::Accuse(seat, step), by).find(usable);
+                let accusation =
+                    |(step, by)| self.pool.slot(Slot::Accuse(seat, step), by).find(usable);
                 accusers.filter_map(accusation).cloned().collect()
             }
         }

@@ -90,7 +90,9 @@ impl Play {
     fn link(&mut self, setting: &Setting, message: &Arc<Verified>) -> Option<()> {
         let playing = setting.players.contains(message.seat);
         match &message.body {
-            Body::Cut { commits, share } if playing => self.link_cut(setting, message, *commits, share),
+            Body::Cut { commits, share } if playing => {
+                self.link_cut(setting, message, *commits, share)
+            }
             Body::Turn { index, prev, mv } => self.link_turn(message, *index, *prev, *mv),
             Body::Reveal { challenge, rolls, salt } if playing => {
                 self.link_reveal(setting, message, *challenge, rolls, salt)
@@ -99,11 +101,22 @@ impl Play {
         }
     }
 
-    fn link_cut(&mut self, setting: &Setting, cut: &Arc<Verified>, id: Hash, share: &Nonce) -> Option<()> {
-        let at = self.deals.iter().position(|deal| deal.id == id).or_else(|| self.find_deal(setting, id))?;
+    fn link_cut(
+        &mut self,
+        setting: &Setting,
+        cut: &Arc<Verified>,
+        id: Hash,
+        share: &Nonce,
+    ) -> Option<()> {
+        let at = self
+            .deals
+            .iter()
+            .position(|deal| deal.id == id)
+            .or_else(|| self.find_deal(setting, id))?;
         let deal = &mut self.deals[at];
         let opened = setting.context(cut.seat).commit_share(share);
-        if !matches!(deal.commits[cut.seat].as_ref()?.body, Body::Commit { share, .. } if share == opened) {
+        if !matches!(deal.commits[cut.seat].as_ref()?.body, Body::Commit { share, .. } if share == opened)
+        {
             let chain = held(&deal.commits).cloned().collect();
             return self.prove(FraudKind::BadShare, chain, cut);
         }
@@ -116,7 +129,8 @@ impl Play {
             let shares: Vec<Nonce> = held(&deal.cuts).filter_map(share_of).collect();
             let beacon = dice::beacon(setting.state, &shares);
             let opening = setting.game.open(dice::opener_draw(beacon));
-            deal.dealt = Some(Dealt { root: wire::hash("cuts", &ids(&deal.cuts)), beacon, opening });
+            deal.dealt =
+                Some(Dealt { root: wire::hash("cuts", &ids(&deal.cuts)), beacon, opening });
         }
         Some(())
     }
@@ -155,7 +169,8 @@ impl Play {
         let deal = self.nodes[at].deal;
         let opened = setting.context(reveal.seat).commit_rolls(rolls, salt);
         let commit = self.deals[deal].commits[reveal.seat].as_ref()?;
-        let in_range = rolls.len() == usize::from(setting.game.rules().dice) && rolls.iter().all(|&r| r < 6);
+        let in_range =
+            rolls.len() == usize::from(setting.game.rules().dice) && rolls.iter().all(|&r| r < 6);
         if !in_range || !matches!(commit.body, Body::Commit { rolls, .. } if rolls == opened) {
             return self.prove(FraudKind::BadReveal, self.chain(deal, Some(at)), reveal);
         }
@@ -166,7 +181,12 @@ impl Play {
         Some(())
     }
 
-    fn prove(&mut self, kind: FraudKind, mut proof: Messages, message: &Arc<Verified>) -> Option<()> {
+    fn prove(
+        &mut self,
+        kind: FraudKind,
+        mut proof: Messages,
+        message: &Arc<Verified>,
+    ) -> Option<()> {
         if self.frauds.iter().all(|fraud| fraud.seat != message.seat) {
             proof.push(message.clone());
             self.frauds.push(Fraud { seat: message.seat, round: message.round, kind, proof });
@@ -226,7 +246,8 @@ impl Play {
         let choices = setting.players.iter().map(|seat| self.commits[seat].len());
         let ways = choices.fold(1, usize::saturating_mul);
         if self.commit_sets.is_none() && ways <= MAX_COMMIT_SETS {
-            self.commit_sets = Some((0..ways).map(|number| self.commit_set(setting, number)).collect());
+            self.commit_sets =
+                Some((0..ways).map(|number| self.commit_set(setting, number)).collect());
         }
         let commits = self.commit_sets.as_ref()?.get(&id)?.clone();
         self.deals.push(Deal { id, commits, cuts: BySeat::default(), dealt: None });
@@ -236,8 +257,10 @@ impl Play {
     /// The one line that a peer follows: the deal furthest along, and at each turn the move that
     /// was linked first.
     pub fn line(&self, setting: &Setting) -> Line {
-        let lacking = |have: &BySeat| setting.players.iter().filter(|&s| have[s].is_none()).collect();
-        let Some(at) = (0..self.deals.len()).rev().max_by_key(|&at| held(&self.deals[at].cuts).count())
+        let lacking =
+            |have: &BySeat| setting.players.iter().filter(|&s| have[s].is_none()).collect();
+        let Some(at) =
+            (0..self.deals.len()).rev().max_by_key(|&at| held(&self.deals[at].cuts).count())
         else {
             let awaited = setting.players.iter().filter(|&s| self.commits[s].is_empty()).collect();
             return Line::undealt(Step::Commit, awaited, Hash::default());

@@ -23,7 +23,15 @@ pub(super) struct Clock {
 impl Clock {
     pub fn new(terms: &Terms, now: Time) -> Self {
         let (turn, reveal) = (terms.clock(), terms.reveal_time());
-        Self { turn, reveal, at: None, step_began: now, reveal_ends: now, stopped: None, last_message: now }
+        Self {
+            turn,
+            reveal,
+            at: None,
+            step_began: now,
+            reveal_ends: now,
+            stopped: None,
+            last_message: now,
+        }
     }
 
     /// Restarts the wait if play has moved to another step. Nothing else restarts it: a player who
@@ -35,7 +43,8 @@ impl Clock {
             self.reveal_ends = now + self.reveal;
         }
         if before != Some(at) {
-            self.step_began = if matches!(at.1, Step::Turn(_)) { now.max(self.reveal_ends) } else { now };
+            self.step_began =
+                if matches!(at.1, Step::Turn(_)) { now.max(self.reveal_ends) } else { now };
         }
     }
 

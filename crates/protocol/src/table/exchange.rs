@@ -36,7 +36,8 @@ impl Table {
             return false;
         }
         if let Some(hand) = self.hand.as_mut().filter(|_| self.halt != Some(Halt::Superseded)) {
-            hand.unsaved.extend(intake.kept.iter().map(|message| Record::Message(message.signed.clone())));
+            hand.unsaved
+                .extend(intake.kept.iter().map(|message| Record::Message(message.signed.clone())));
         }
         self.note_message(now);
         true
@@ -75,16 +76,24 @@ impl Table {
 
     pub(super) fn ask(&mut self, now: Time, out: &mut Output) {
         for (seat, from) in self.sync.due(now, self.ledger.current()) {
-            let round = from.and_then(|number| self.ledger.round(number)).unwrap_or(self.ledger.current());
+            let round =
+                from.and_then(|number| self.ledger.round(number)).unwrap_or(self.ledger.current());
             self.sync.requests = self.sync.requests.wrapping_add(1);
-            let request = Request::Sync(summary::summarise(&self.ledger, round, self.sync.requests));
-            out.outgoing.push(Outgoing::Ask(self.ledger.genesis().players[seat].key, wire::encode(&request)));
+            let request =
+                Request::Sync(summary::summarise(&self.ledger, round, self.sync.requests));
+            out.outgoing.push(Outgoing::Ask(
+                self.ledger.genesis().players[seat].key,
+                wire::encode(&request),
+            ));
         }
     }
 
     /// The connected players who are not known to have come as far as this peer.
     pub fn unserved(&self) -> impl Iterator<Item = Seat> + use<> {
         let (mine, theirs) = (summary::progress(&self.ledger), self.sync.progress);
-        self.sync.connected.iter().filter(move |&seat| theirs[seat].is_none_or(|p| !p.over && p < mine))
+        self.sync
+            .connected
+            .iter()
+            .filter(move |&seat| theirs[seat].is_none_or(|p| !p.over && p < mine))
     }
 }

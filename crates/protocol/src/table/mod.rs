@@ -49,7 +49,12 @@ pub(crate) struct Table {
 
 impl Table {
     /// Sits down at, or starts to watch, the game in `ledger`.
-    pub fn new(now: Time, ledger: Ledger, signer: Option<Arc<dyn Signer>>, out: &mut Output) -> Self {
+    pub fn new(
+        now: Time,
+        ledger: Ledger,
+        signer: Option<Arc<dyn Signer>>,
+        out: &mut Output,
+    ) -> Self {
         let hand = signer.and_then(|s| Some(Hand::new(ledger.genesis().seat_of(s.key())?, s)));
         let narrator = Narrator::joining(&ledger);
         out.events.push(Event::Start(Seating {
@@ -155,7 +160,12 @@ impl Table {
             self.halt.get_or_insert(Halt::Fork(fork.round));
         }
         if !self.ended {
-            self.narrator.tell(&self.ledger, self.hand.as_ref(), self.my_turn().is_some(), &mut out.events);
+            self.narrator.tell(
+                &self.ledger,
+                self.hand.as_ref(),
+                self.my_turn().is_some(),
+                &mut out.events,
+            );
             self.conclude(now, out);
         }
         self.send(now, out);
@@ -248,7 +258,9 @@ impl Table {
         for fraud in self.ledger.frauds() {
             if !self.denounced.contains(fraud.seat) {
                 self.denounced = self.denounced.with(fraud.seat);
-                out.publish(&Packet::Messages(fraud.proof.iter().map(|m| m.signed.clone()).collect()));
+                out.publish(&Packet::Messages(
+                    fraud.proof.iter().map(|m| m.signed.clone()).collect(),
+                ));
             }
         }
     }
@@ -256,7 +268,11 @@ impl Table {
     /// Tells the player that the game has ended for them, or else what it is waiting for.
     fn conclude(&mut self, now: Time, out: &mut Output) {
         let round = self.ledger.current();
-        let dropped = self.narrator.out.iter().any(|&(seat, why)| Some(seat) == self.me() && why != Out::Dice);
+        let dropped = self
+            .narrator
+            .out
+            .iter()
+            .any(|&(seat, why)| Some(seat) == self.me() && why != Out::Dice);
         let holds_dice = self.me().is_some_and(|me| round.players().contains(me));
         let left = self.leaving.is_some_and(|since| !holds_dice || now >= since + LEAVE_TIME);
         let (over, winner) = match self.ledger.status() {
@@ -268,7 +284,12 @@ impl Table {
             out.events.push(Event::Halted(halt));
         } else if self.ended {
             let departed = dropped || self.leaving.is_some() && !over;
-            out.events.push(Event::End(Finish { over, winner, departed, out: self.narrator.out.clone() }));
+            out.events.push(Event::End(Finish {
+                over,
+                winner,
+                departed,
+                out: self.narrator.out.clone(),
+            }));
         } else {
             return self.tell_wait(now, out);
         }
@@ -283,7 +304,8 @@ impl Table {
             () if seats.is_empty() => Wait::Votes,
             () => Wait::For { seats, step, left },
         };
-        if self.told_wait.replace((round.number(), wait(due))) != Some((round.number(), wait(due))) {
+        if self.told_wait.replace((round.number(), wait(due))) != Some((round.number(), wait(due)))
+        {
             out.events.push(Event::Waiting(wait(due.map(|due| due.saturating_sub(now)))));
         }
         let just_signed = self.hand.as_ref().is_some_and(|hand| !hand.unsent.is_empty());

@@ -22,12 +22,19 @@ impl Narrator {
     /// A narrator that starts at the round in play.
     pub fn joining(ledger: &Ledger) -> Self {
         let place = ledger.rounds().len() - 1;
-        let out = ledger.rounds()[..place].iter().filter_map(|round| put_out(ledger, round)).collect();
+        let out =
+            ledger.rounds()[..place].iter().filter_map(|round| put_out(ledger, round)).collect();
         Self { place, out, ..Self::default() }
     }
 
     /// Appends what has not been told yet. `may_move` says whether this peer could sign a move.
-    pub fn tell(&mut self, ledger: &Ledger, hand: Option<&Hand>, may_move: bool, events: &mut Vec<Event>) {
+    pub fn tell(
+        &mut self,
+        ledger: &Ledger,
+        hand: Option<&Hand>,
+        may_move: bool,
+        events: &mut Vec<Event>,
+    ) {
         for fraud in ledger.frauds() {
             if !self.cheaters.contains(fraud.seat) {
                 self.cheaters = self.cheaters.with(fraud.seat);
@@ -82,7 +89,13 @@ impl Narrator {
         }
     }
 
-    fn tell_waiting(&mut self, round: &Round, hand: Option<&Hand>, may_move: bool, events: &mut Vec<Event>) {
+    fn tell_waiting(
+        &mut self,
+        round: &Round,
+        hand: Option<&Hand>,
+        may_move: bool,
+        events: &mut Vec<Event>,
+    ) {
         let line = round.line();
         if let Some(bidding) = line.bidding.filter(|bidding| bidding.challenge().is_none())
             && !self.turn_told
@@ -92,7 +105,10 @@ impl Narrator {
             events.push(Event::Turn(bidding));
         }
         for accusation @ (seat, step, by) in round.accusations() {
-            if step == line.step && line.awaited.contains(seat) && !self.accusations.contains(&accusation) {
+            if step == line.step
+                && line.awaited.contains(seat)
+                && !self.accusations.contains(&accusation)
+            {
                 self.accusations.push(accusation);
                 events.push(Event::Accused { seat, by, needed: round.players().len() / 2 + 1 });
             }
@@ -102,12 +118,17 @@ impl Narrator {
     /// Heads-up, a game can end with no final round.
     fn tell_walkover(&mut self, ledger: &Ledger, round: &Round, events: &mut Vec<Event>) {
         for seat in round.gone().iter() {
-            self.tell_out(ledger.grounds(round, seat).map(|grounds| (seat, Out::from(&grounds))), events);
+            self.tell_out(
+                ledger.grounds(round, seat).map(|grounds| (seat, Out::from(&grounds))),
+                events,
+            );
         }
     }
 
     fn tell_out(&mut self, out: Option<(Seat, Out)>, events: &mut Vec<Event>) {
-        if let Some((seat, why)) = out.filter(|(seat, _)| self.out.iter().all(|(told, _)| told != seat)) {
+        if let Some((seat, why)) =
+            out.filter(|(seat, _)| self.out.iter().all(|(told, _)| told != seat))
+        {
             self.out.push((seat, why));
             events.push(Event::Out(seat, why));
         }

@@ -45,7 +45,8 @@ pub(super) fn answer(ledger: &Ledger, summary: &Summary, playing: bool) -> Answe
         Status::Forked(fork) if fork.round < summary.round => ledger.round(fork.round),
         _ => None,
     };
-    let proofs = unproven.flat_map(|fraud| &fraud.proof).chain(forked.into_iter().flat_map(Round::messages));
+    let proofs =
+        unproven.flat_map(|fraud| &fraud.proof).chain(forked.into_iter().flat_map(Round::messages));
     let mut messages: Vec<_> = ledger.leaves().chain(proofs).filter(lacks).collect();
 
     let diverged = ledger.round(summary.round).is_some_and(|round| round.state() != summary.state);

@@ -88,9 +88,14 @@ impl Syncer {
     /// The requests to send now. A probe goes in turn to a player who is awaited, and to anyone.
     pub fn due(&mut self, now: Time, round: &Round) -> Vec<(Seat, Option<u32>)> {
         if now >= self.next_probe(round) {
-            let awaited: Seats = round.line().awaited.iter().filter(|&s| self.connected.contains(s)).collect();
+            let awaited: Seats =
+                round.line().awaited.iter().filter(|&s| self.connected.contains(s)).collect();
             let (quiet, ever) = self.probes;
-            let among = if quiet.is_multiple_of(2) && !awaited.is_empty() { awaited } else { self.connected };
+            let among = if quiet.is_multiple_of(2) && !awaited.is_empty() {
+                awaited
+            } else {
+                self.connected
+            };
             if let Some(seat) = among.iter().cycle().nth(ever / 2) {
                 self.want(seat);
             }
@@ -111,6 +116,9 @@ impl Syncer {
     pub fn deadline(&self, now: Time, round: &Round) -> Time {
         let blocked = self.connected.iter().filter(|&seat| self.wanted[seat].is_some());
         let waits = blocked.filter_map(|seat| self.asked[seat]).chain(self.last_call);
-        waits.map(|since| since + PATIENCE).filter(|&at| at > now).fold(self.next_probe(round), Time::min)
+        waits
+            .map(|since| since + PATIENCE)
+            .filter(|&at| at > now)
+            .fold(self.next_probe(round), Time::min)
     }
 }

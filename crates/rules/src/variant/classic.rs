@@ -5,8 +5,5 @@ use crate::{Bid, Illegal};
 
 pub(super) fn raise(standing: Bid, bid: Bid) -> Result<(), Illegal> {
     require(bid.face >= standing.face, Illegal::FaceDrops)?;
-    require(
-        bid.face > standing.face || bid.quantity > standing.quantity,
-        Illegal::NotHigher,
-    )
+    require(bid.face > standing.face || bid.quantity > standing.quantity, Illegal::NotHigher)
 }

@@ -29,10 +29,7 @@ pub(super) fn with_wild_aces(standing: Bid, bid: Bid, any_face: bool) -> Result<
 }
 
 pub(super) fn same_face(standing: Bid, bid: Bid) -> Result<(), Illegal> {
-    require(
-        bid.face == standing.face,
-        Illegal::FaceLocked(standing.face),
-    )?;
+    require(bid.face == standing.face, Illegal::FaceLocked(standing.face))?;
     require(bid.quantity > standing.quantity, Illegal::NotHigher)
 }
 
