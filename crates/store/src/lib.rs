@@ -1,1 +1,18 @@
-//! Identity, saved games, logs and settings of a Liar's Dice player.
+//! What a player keeps on disk: an identity, unfinished games, logs, friends and settings.
+//!
+//! Everything hangs off a [`Home`]. Several processes may share one.
+
+mod error;
+mod files;
+mod friends;
+mod home;
+mod identity;
+mod saved;
+mod settings;
+
+pub use error::Error;
+pub use friends::{Acquaintance, Friends};
+pub use home::Home;
+pub use identity::Claim;
+pub use saved::{Journal, SavedSeat};
+pub use settings::{Look, Settings, Theme};

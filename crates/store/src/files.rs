@@ -1,0 +1,90 @@
+//! Writing a file whole or not at all, and the small JSON files of a home.
+
+use std::{
+    fs::{self, File, OpenOptions, TryLockError},
+    io::{self, BufWriter, Write},
+    path::Path,
+};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use tempfile::NamedTempFile;
+
+use crate::Error;
+
+/// The version of every JSON file in a home.
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u32,
+    #[serde(flatten)]
+    value: T,
+}
+
+/// Replaces `path` with what `fill` writes, durably, in a file that only its owner can read.
+pub(crate) fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
+    let write = || {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = BufWriter::new(NamedTempFile::new_in(folder)?);
+        fill(&mut file)?;
+        let file = file.into_inner()?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        // Only Unix can open a folder, and only there does a new name need flushing.
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    };
+    write().map_err(Error::write(path))
+}
+
+pub(crate) fn save_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
+    replace(path, |file| {
+        serde_json::to_writer_pretty(&mut *file, &Versioned { format: FORMAT, value })?;
+        writeln!(file)
+    })
+}
+
+/// `None` if there is no such file.
+pub(crate) fn load_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
+    #[derive(Deserialize)]
+    struct Anything {}
+
+    let Some(text) = read_text(path)? else { return Ok(None) };
+    let damaged = |cause| Error::damaged(path, cause);
+    if serde_json::from_str::<Versioned<Anything>>(&text).map_err(damaged)?.format > FORMAT {
+        return Err(Error::Newer { path: path.to_owned() });
+    }
+    serde_json::from_str(&text).map(Some).map_err(damaged)
+}
+
+/// `None` if there is no such file.
+pub(crate) fn read_text(path: &Path) -> Result<Option<String>, Error> {
+    match fs::read_to_string(path) {
+        Err(cause) if is_absent(&cause) => Ok(None),
+        read => read.map(Some).map_err(Error::read(path)),
+    }
+}
+
+pub(crate) fn is_absent(cause: &io::Error) -> bool {
+    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// Opens or creates a private file, and holds its lock until it is dropped or the process dies.
+/// `None` if another holds it.
+pub(crate) fn lock(path: &Path) -> Result<Option<File>, Error> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(Error::write(folder))?;
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file =
+        options.read(true).write(true).create(true).open(path).map_err(Error::write(path))?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) => Err(Error::write(path)(cause)),
+    }
+}

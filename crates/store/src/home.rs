@@ -1,0 +1,77 @@
+//! Where things are kept.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use etcetera::BaseStrategy;
+use liars_dice_protocol::{Hash, Key};
+
+use crate::{Error, files};
+
+/// A player's folder. Nothing is created until something is written.
+#[derive(Clone, Debug)]
+pub struct Home {
+    data: PathBuf,
+    config: PathBuf,
+}
+
+impl Home {
+    /// A home with everything in one folder.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        let data = std::path::absolute(&folder).unwrap_or(folder);
+        Self { config: data.clone(), data }
+    }
+
+    /// The home in the platform's folders for data and settings.
+    pub fn platform() -> Result<Self, Error> {
+        let base = etcetera::base_strategy::choose_native_strategy().map_err(|_| Error::NoHome)?;
+        let data = base.data_dir().join("liars-dice");
+        // The native folder for settings on macOS is for property lists alone.
+        let config = if cfg!(target_os = "macos") {
+            data.clone()
+        } else {
+            base.config_dir().join("liars-dice")
+        };
+        Ok(Self { data, config })
+    }
+
+    /// The folder of everything but the settings.
+    pub fn folder(&self) -> &Path {
+        &self.data
+    }
+
+    /// The settings file.
+    pub fn settings_path(&self) -> PathBuf {
+        self.config.join("settings.toml")
+    }
+
+    /// The folder of logs. Each is named `GAME-KEY.jsonl`, by the first 16 hex digits of the
+    /// game's id and of the key of the seat that wrote it.
+    pub fn logs(&self) -> PathBuf {
+        self.data.join("logs")
+    }
+
+    /// Writes one seat's log of a game, in place of any earlier one, and returns its path.
+    pub fn write_log(
+        &self,
+        game: Hash,
+        key: Key,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<PathBuf, Error> {
+        let path = self.logs().join(stem(game, key)).with_extension("jsonl");
+        files::replace(&path, fill)?;
+        Ok(path)
+    }
+
+    pub(crate) fn games(&self) -> PathBuf {
+        self.data.join("games")
+    }
+}
+
+/// Files are named by game and key, since several seats of one game may share a home.
+pub(crate) fn stem(game: Hash, key: Key) -> String {
+    format!("{game:.16}-{key:.16}")
+}
