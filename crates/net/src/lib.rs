@@ -1,1 +1,57 @@
-//! The libp2p network under a Liar's Dice table.
+//! The network under a Liar's Dice table: libp2p behind one handle, [`Net`].
+//!
+//! The crate carries opaque bytes between holders of one [`Invite`], and knows nothing of the
+//! game. Gossip is the fast path and may lose a message. A caller that needs everything asks its
+//! peers for what it lacks whenever it sees [`Event::Connected`].
+//!
+//! ```
+//! use liars_dice_net::{Config, Event, Invite, Net, Reach};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let key = |seed| ed25519_dalek::SigningKey::from_bytes(&[seed; 32]);
+//! let mut anne = Net::start(Config::new(key(1), Invite::generate(), Reach::Loopback, 1)).await?;
+//! let mut jack = Net::start(Config::new(key(2), anne.invite(), Reach::Loopback, 1)).await?;
+//!
+//! while !matches!(anne.next().await, Some(Event::Connected(_))) {}
+//! anne.publish(b"three fives".to_vec());
+//! while let Some(event) = jack.next().await {
+//!     if let Event::Gossip { bytes, .. } = event {
+//!         assert_eq!(bytes, b"three fives");
+//!         break;
+//!     }
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod address;
+mod config;
+mod error;
+mod event;
+mod handle;
+mod identity;
+mod inbox;
+mod invite;
+mod listen;
+mod nearby;
+mod node;
+mod wire;
+
+pub use config::{Config, Reach, Saved};
+pub use error::{NetError, Trouble};
+pub use event::{Event, Reply, Route, Ticket};
+pub use handle::Net;
+pub use invite::{Invite, InviteError};
+pub use libp2p::Multiaddr;
+pub use nearby::{Listing, nearby};
+
+/// A peer's ed25519 public key, which is also its identity on the network.
+pub type PeerKey = [u8; 32];
+
+/// The most bytes that [`Net::publish`] carries.
+pub const MAX_GOSSIP: usize = 64 * 1024;
+/// The most bytes that [`Net::ask`] carries.
+pub const MAX_REQUEST: usize = 16 * 1024;
+/// The most bytes that [`Net::answer`] carries.
+pub const MAX_ANSWER: usize = 256 * 1024;

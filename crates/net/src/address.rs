@@ -1,0 +1,192 @@
+//! Questions about multiaddresses.
+
+use std::net::IpAddr;
+
+use libp2p::{Multiaddr, PeerId, multiaddr::Protocol};
+
+use crate::Reach;
+
+/// The longest address that is accepted from a peer, in bytes.
+const MAX_BYTES: usize = 200;
+
+pub(crate) trait Address {
+    fn ip(&self) -> Option<IpAddr>;
+    fn port(&self) -> Option<u16>;
+    fn with_port(&self, port: u16) -> Multiaddr;
+    fn is_loopback(&self) -> bool;
+    /// Whether the whole internet could route to it. A host name counts.
+    fn is_public(&self) -> bool;
+    fn is_quic(&self) -> bool;
+    fn is_circuit(&self) -> bool;
+    /// The peer at the end, and the address without it.
+    fn split_peer(&self) -> Option<(PeerId, Multiaddr)>;
+    /// A circuit's relay, and the relay's own address.
+    fn relay(&self) -> Option<(PeerId, Multiaddr)>;
+    /// Whether this is TCP or QUIC, perhaps to a relay, at a place that `reach` allows.
+    fn is_dialable(&self, reach: Reach) -> bool;
+}
+
+impl Address for Multiaddr {
+    fn ip(&self) -> Option<IpAddr> {
+        match self.iter().next()? {
+            Protocol::Ip4(ip) => Some(ip.into()),
+            Protocol::Ip6(ip) => Some(ip.to_canonical()),
+            _ => None,
+        }
+    }
+
+    fn port(&self) -> Option<u16> {
+        match self.iter().nth(1)? {
+            Protocol::Tcp(port) | Protocol::Udp(port) => Some(port),
+            _ => None,
+        }
+    }
+
+    fn with_port(&self, port: u16) -> Multiaddr {
+        let change = |part| match part {
+            Protocol::Tcp(_) => Protocol::Tcp(port),
+            Protocol::Udp(_) => Protocol::Udp(port),
+            other => other,
+        };
+        self.iter().map(change).collect()
+    }
+
+    fn is_loopback(&self) -> bool {
+        self.ip().is_some_and(|ip| ip.is_loopback())
+    }
+
+    fn is_public(&self) -> bool {
+        match self.ip() {
+            Some(IpAddr::V4(ip)) => {
+                let [a, b, ..] = ip.octets();
+                let carrier_nat = a == 100 && (64..128).contains(&b);
+                !(ip.is_private() || ip.is_loopback() || ip.is_link_local() || carrier_nat)
+            }
+            Some(IpAddr::V6(ip)) => {
+                !(ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local())
+            }
+            None => true,
+        }
+    }
+
+    fn is_quic(&self) -> bool {
+        self.iter().any(|part| part == Protocol::QuicV1)
+    }
+
+    fn is_circuit(&self) -> bool {
+        self.iter().any(|part| part == Protocol::P2pCircuit)
+    }
+
+    fn split_peer(&self) -> Option<(PeerId, Multiaddr)> {
+        let mut rest = self.clone();
+        match rest.pop()? {
+            Protocol::P2p(peer) => Some((peer, rest)),
+            _ => None,
+        }
+    }
+
+    fn relay(&self) -> Option<(PeerId, Multiaddr)> {
+        let length = self.iter().position(|part| part == Protocol::P2pCircuit)?;
+        self.iter().take(length).collect::<Multiaddr>().split_peer()
+    }
+
+    fn is_dialable(&self, reach: Reach) -> bool {
+        use Protocol::{Dns, Dns4, Dns6, Dnsaddr, Ip4, Ip6, P2p, P2pCircuit, QuicV1, Tcp, Udp};
+        if self.len() > MAX_BYTES || (reach == Reach::Loopback && !self.is_loopback()) {
+            return false;
+        }
+        let parts: Vec<_> = self.iter().collect();
+        let rest = match &parts[..] {
+            // A multiaddress cannot name the interface that a link-local address needs.
+            [Ip6(ip), ..] if ip.is_unicast_link_local() => return false,
+            [Dnsaddr(_), rest @ ..] => rest,
+            [Ip4(_) | Ip6(_) | Dns(_) | Dns4(_) | Dns6(_), rest @ ..] => match rest {
+                [Tcp(_), rest @ ..] | [Udp(_), QuicV1, rest @ ..] => rest,
+                _ => return false,
+            },
+            _ => return false,
+        };
+        let is_host = |ip: IpAddr| !ip.is_unspecified() && !ip.is_multicast();
+        self.ip().is_none_or(is_host)
+            && matches!(
+                rest,
+                [] | [P2p(_)] | [P2p(_), P2pCircuit] | [P2p(_), P2pCircuit, P2p(_)]
+            )
+    }
+}
+
+/// Sorts by how likely a friend is to get through, drops repeats, and keeps `hosts` IPv4 hosts
+/// and one IPv6 host. Loopback stays only if there is nothing else.
+pub(crate) fn best(mut addresses: Vec<Multiaddr>, hosts: usize) -> Vec<Multiaddr> {
+    let rank = |address: &Multiaddr| match address.ip() {
+        _ if address.is_public() => 0,
+        _ if address.is_loopback() => 4,
+        Some(IpAddr::V4(ip)) if ip.octets()[0] == 192 => 1,
+        // 172.16/12 is mostly container bridges.
+        Some(IpAddr::V4(ip)) if ip.octets()[0] == 172 || ip.is_link_local() => 3,
+        _ => 2,
+    };
+    addresses.sort_by_cached_key(|address| (rank(address), address.ip(), address.to_vec()));
+    addresses.dedup();
+    if addresses.first().is_some_and(|first| !first.is_loopback()) {
+        addresses.retain(|address| !address.is_loopback());
+    }
+    let mut kept: Vec<IpAddr> = Vec::new();
+    addresses.retain(|address| {
+        let Some(ip) = address.ip() else { return true };
+        let alike = kept.iter().filter(|other| other.is_ipv4() == ip.is_ipv4());
+        if !kept.contains(&ip) && alike.count() < if ip.is_ipv4() { hosts } else { 1 } {
+            kept.push(ip);
+        }
+        kept.contains(&ip)
+    });
+    addresses
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Multiaddr {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn loopback_reach_allows_nothing_else() {
+        assert!(parse("/ip4/127.0.0.1/tcp/1").is_dialable(Reach::Loopback));
+        assert!(parse("/ip6/::1/udp/1/quic-v1").is_dialable(Reach::Loopback));
+        for far in ["/ip4/192.0.2.1/tcp/1", "/dns4/relay.invalid/tcp/1"] {
+            assert!(!parse(far).is_dialable(Reach::Loopback));
+            assert!(parse(far).is_dialable(Reach::Lan));
+        }
+    }
+
+    #[test]
+    fn addresses_that_name_no_host_or_another_transport_are_not_dialled() {
+        for text in [
+            "/ip4/0.0.0.0/tcp/1",
+            "/ip4/224.0.0.1/udp/1/quic-v1",
+            "/ip6/fe80::1/tcp/1",
+            "/ip4/192.0.2.1/udp/1",
+            "/ip4/192.0.2.1/tcp/1/ws",
+            "/ip4/192.0.2.1/tcp/1/p2p-circuit",
+        ] {
+            assert!(!parse(text).is_dialable(Reach::Internet), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_home_network_outranks_container_bridges_and_loopback() {
+        let [lo, bridge, home, six, other_six] = [
+            "/ip4/127.0.0.1/tcp/1",
+            "/ip4/172.17.0.1/tcp/1",
+            "/ip4/192.168.1.2/tcp/1",
+            "/ip6/fd00::1/tcp/1",
+            "/ip6/fd00::2/tcp/1",
+        ]
+        .map(parse);
+        let all = vec![lo.clone(), other_six, bridge, six.clone(), home.clone()];
+        assert_eq!(best(all, 1), [home, six]);
+        assert_eq!(best(vec![lo.clone()], 1), [lo]);
+    }
+}

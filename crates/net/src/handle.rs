@@ -1,0 +1,109 @@
+//! The owner's end of the network.
+
+use std::sync::Arc;
+
+use tokio::{
+    sync::{mpsc, watch},
+    task::JoinHandle,
+};
+
+use crate::{
+    Config, Event, Invite, Listing, NetError, PeerKey, Reply, Ticket,
+    inbox::Inbox,
+    node::{Node, Order, Traffic},
+};
+
+/// Traffic that may wait for the network's task. More is lost, as it could be on the wire.
+const TRAFFIC_QUEUE: usize = 4096;
+/// Orders are rare, and have a queue of their own so that traffic cannot displace one.
+const ORDER_QUEUE: usize = 1024;
+
+/// One peer at one table. A task on the current tokio runtime does the work, and hangs up when
+/// this is dropped.
+pub struct Net {
+    traffic: mpsc::Sender<Traffic>,
+    orders: mpsc::Sender<Order>,
+    inbox: Arc<Inbox>,
+    invite: watch::Receiver<Invite>,
+    task: JoinHandle<()>,
+}
+
+impl Net {
+    /// Returns as soon as it listens; dialling and discovery go on in the background.
+    pub async fn start(config: Config) -> Result<Self, NetError> {
+        let inbox = Arc::new(Inbox::default());
+        let (node, invite) = Box::pin(Node::start(config, inbox.clone())).await?;
+        let (traffic, traffic_queue) = mpsc::channel(TRAFFIC_QUEUE);
+        let (orders, order_queue) = mpsc::channel(ORDER_QUEUE);
+        let task = tokio::spawn(node.run(traffic_queue, order_queue));
+        Ok(Self {
+            traffic,
+            orders,
+            inbox,
+            invite,
+            task,
+        })
+    }
+
+    /// The table's invite, with the best addresses known now.
+    pub fn invite(&self) -> Invite {
+        self.invite.borrow().clone()
+    }
+
+    /// The next event, or `None` if the network's task has ended. Safe to cancel.
+    pub async fn next(&mut self) -> Option<Event> {
+        self.inbox.next().await
+    }
+
+    /// Sends to every connected peer. It may be lost, and is if it is over
+    /// [`MAX_GOSSIP`](crate::MAX_GOSSIP) or repeats the bytes of the last two seconds.
+    pub fn publish(&self, bytes: Vec<u8>) {
+        let _ = self.traffic.try_send(Traffic::Publish(bytes));
+    }
+
+    /// Declares gossip valid and new. It goes on to peers that its deliverer cannot reach.
+    pub fn pass_on(&self, ticket: Ticket) {
+        let _ = self.traffic.try_send(Traffic::PassOn(ticket));
+    }
+
+    /// Asks one peer. Ends in one [`Event::Answered`] or [`Event::Unanswered`].
+    pub fn ask(&self, peer: PeerKey, bytes: Vec<u8>) {
+        if self.traffic.try_send(Traffic::Ask(peer, bytes)).is_err() {
+            self.inbox.push(Event::Unanswered(peer));
+        }
+    }
+
+    /// Answers an [`Event::Asked`].
+    pub fn answer(&self, reply: Reply, bytes: Vec<u8>) {
+        let _ = self.traffic.try_send(Traffic::Answer(reply, bytes));
+    }
+
+    /// Names the players. They are always redialled and always let in, and everyone else becomes
+    /// a spectator with a smaller allowance. An empty list goes back to a lobby.
+    pub fn seat(&self, players: Vec<PeerKey>) {
+        let _ = self.orders.try_send(Order::Seat(players));
+    }
+
+    /// Also reaches the peers at this invite's addresses.
+    pub fn dial(&self, invite: &Invite) {
+        let _ = self
+            .orders
+            .try_send(Order::Dial(invite.addresses().to_vec()));
+    }
+
+    /// Hangs up on a peer, and refuses it from now on.
+    pub fn banish(&self, peer: PeerKey) {
+        let _ = self.orders.try_send(Order::Banish(peer));
+    }
+
+    /// Offers this listing, and with it the invite, to anyone on the LAN. `None` withdraws it.
+    pub fn advertise(&self, listing: Option<Listing>) {
+        let _ = self.orders.try_send(Order::Advertise(listing));
+    }
+
+    /// Sends what is queued, then hangs up. Takes two seconds at most.
+    pub async fn close(self) {
+        drop(self.orders);
+        let _ = self.task.await;
+    }
+}

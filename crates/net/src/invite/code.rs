@@ -1,0 +1,75 @@
+//! The short code: six random words (66 bits) and a seventh that checks them, from the English
+//! list of BIP 39.
+
+use bip39::Language;
+use rand::{TryRng, rngs::SysRng};
+use sha2::{Digest, Sha256};
+
+use super::InviteError;
+
+pub(super) const WORDS: usize = 7;
+const LIST_LENGTH: u16 = 2048;
+
+/// The places on the list of the random words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Code(pub(super) [u16; WORDS - 1]);
+
+impl Code {
+    pub(super) fn generate() -> Self {
+        let draw = |_| SysRng.try_next_u32().expect("the system has randomness") as u16;
+        Self(std::array::from_fn(draw).map(|place| place % LIST_LENGTH))
+    }
+
+    pub(super) fn bytes(&self) -> Vec<u8> {
+        self.0
+            .iter()
+            .flat_map(|place| place.to_be_bytes())
+            .collect()
+    }
+
+    fn check(&self) -> u16 {
+        let hash = Sha256::new_with_prefix("liars-dice/1/code").chain_update(self.bytes());
+        let hash = hash.finalize();
+        u16::from_be_bytes([hash[0], hash[1]]) % LIST_LENGTH
+    }
+
+    pub(super) fn words(&self) -> Vec<&'static str> {
+        let places = self.0.into_iter().chain([self.check()]);
+        places.map(word).collect()
+    }
+
+    pub(super) fn from_words(typed: &[&str]) -> Result<Self, InviteError> {
+        if typed.len() < WORDS {
+            return Err(InviteError::TooFewWords(typed.len()));
+        }
+        let places: [_; WORDS] = std::array::from_fn(|i| Language::English.find_word(typed[i]));
+        match places.iter().position(Option::is_none) {
+            None => Self::checked(places).ok_or(InviteError::WrongWord),
+            Some(at) => {
+                let typed: String = typed[at].chars().take(24).collect();
+                // Of equally near words, the check word tells which was meant.
+                let distance = |&place: &u16| {
+                    let mut guess = places;
+                    guess[at] = Some(place);
+                    let edits = strsim::osa_distance(&typed, word(place));
+                    (edits, Self::checked(guess).is_none())
+                };
+                let nearest = (0..LIST_LENGTH).min_by_key(distance).unwrap_or_default();
+                Err(InviteError::UnknownWord {
+                    position: at + 1,
+                    word: typed,
+                    nearest: word(nearest),
+                })
+            }
+        }
+    }
+
+    fn checked([a, b, c, d, e, f, check]: [Option<u16>; WORDS]) -> Option<Self> {
+        let code = Self([a?, b?, c?, d?, e?, f?]);
+        (code.check() == check?).then_some(code)
+    }
+}
+
+fn word(place: u16) -> &'static str {
+    Language::English.word_list()[usize::from(place)]
+}

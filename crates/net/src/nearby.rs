@@ -1,0 +1,131 @@
+//! Open tables on the LAN.
+
+use std::{collections::HashMap, time::Duration};
+
+use ed25519_dalek::SigningKey;
+use futures::StreamExt;
+use libp2p::{
+    Multiaddr, PeerId, StreamProtocol, mdns,
+    request_response::{self, Message, ProtocolSupport},
+    swarm::{NetworkBehaviour, SwarmEvent, behaviour::toggle::Toggle},
+};
+use serde::{Deserialize, Serialize};
+use tokio::time::{Instant, timeout_at};
+
+use crate::{
+    Invite, NetError, Reach, identity,
+    wire::{
+        codec::{self, Opaque},
+        transport::{self, MAX_HANDSHAKES},
+    },
+};
+
+/// libp2p's own interval is five minutes, so one lost answer would hide a table for that long.
+const QUERY_INTERVAL: Duration = Duration::from_secs(3);
+/// Peers that one search asks.
+const MAX_ASKED: usize = 256;
+
+/// What an open table says about itself. Strangers wrote this text: show it as text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    /// The name of whoever opened the table.
+    pub opener: String,
+    /// The rule set.
+    pub rules: String,
+    /// Who is there.
+    pub players: Vec<String>,
+    /// How many seats there are, if that is fixed.
+    pub seats: Option<u8>,
+}
+
+/// An empty request, answered by a listing and the table's code.
+pub(crate) fn listings(support: ProtocolSupport) -> request_response::Behaviour<Opaque> {
+    request_response::Behaviour::with_codec(
+        Opaque {
+            max_request: 0,
+            max_answer: 4096,
+        },
+        [(StreamProtocol::new("/liars-dice/listing/1"), support)],
+        request_response::Config::default().with_max_concurrent_streams(2),
+    )
+}
+
+/// One instance speaks one version of IP.
+#[derive(NetworkBehaviour)]
+#[behaviour(to_swarm = "mdns::Event")]
+pub(crate) struct Multicast {
+    v4: Toggle<mdns::tokio::Behaviour>,
+    v6: Toggle<mdns::tokio::Behaviour>,
+}
+
+impl Multicast {
+    /// Silent on loopback, and where the system will not list its interfaces.
+    pub(crate) fn new(reach: Reach, me: PeerId) -> Self {
+        let instance = |enable_ipv6| {
+            let ttl = QUERY_INTERVAL * 10;
+            let config = mdns::Config {
+                ttl,
+                query_interval: QUERY_INTERVAL,
+                enable_ipv6,
+            };
+            let start = || mdns::tokio::Behaviour::new(config, me).ok();
+            Toggle::from((reach != Reach::Loopback).then(start).flatten())
+        };
+        Self {
+            v4: instance(false),
+            v6: instance(true),
+        }
+    }
+}
+
+#[derive(NetworkBehaviour)]
+struct Browser {
+    multicast: Multicast,
+    listings: request_response::Behaviour<Opaque>,
+}
+
+/// Listens for `wait`, and returns the open tables that answered, sorted by opener.
+pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite)>, NetError> {
+    if reach == Reach::Loopback {
+        return Ok(Vec::new());
+    }
+    let deadline = Instant::now() + wait;
+    let key = identity::keypair(&SigningKey::from_bytes(&rand::random()));
+    let browser = Browser {
+        multicast: Multicast::new(reach, key.public().to_peer_id()),
+        listings: listings(ProtocolSupport::Outbound),
+    };
+    let transport = transport::transport(&key, reach, None, MAX_HANDSHAKES)?;
+    let mut swarm = transport::swarm(&key, transport, browser);
+
+    let mut addresses: HashMap<PeerId, Vec<Multiaddr>> = HashMap::new();
+    let mut answers: HashMap<PeerId, (Listing, String)> = HashMap::new();
+    while let Ok(event) = timeout_at(deadline, swarm.select_next_some()).await {
+        match event {
+            SwarmEvent::Behaviour(BrowserEvent::Multicast(mdns::Event::Discovered(found))) => {
+                for (peer, address) in found {
+                    if addresses.len() < MAX_ASKED && !addresses.contains_key(&peer) {
+                        swarm
+                            .behaviour_mut()
+                            .listings
+                            .send_request(&peer, Vec::new());
+                    }
+                    addresses.entry(peer).or_default().push(address);
+                }
+            }
+            SwarmEvent::Behaviour(BrowserEvent::Listings(request_response::Event::Message {
+                peer,
+                message: Message::Response { response, .. },
+                ..
+            })) => answers.extend(codec::decode(&response).map(|answer| (peer, answer))),
+            _ => {}
+        }
+    }
+    let table = |(peer, (listing, code)): (PeerId, (Listing, String))| {
+        let invite = code.parse::<Invite>().ok()?.bare();
+        Some((listing, invite.with_addresses(addresses.remove(&peer)?)))
+    };
+    let mut tables: Vec<_> = answers.into_iter().filter_map(table).collect();
+    tables.sort_by_cached_key(|(listing, invite)| (listing.opener.clone(), invite.code()));
+    Ok(tables)
+}

@@ -1,0 +1,165 @@
+//! The libp2p protocols that a player runs. Those that a reach has no use for are switched off.
+
+use std::time::Duration;
+
+use libp2p::{
+    StreamProtocol, Swarm, autonat, dcutr,
+    gossipsub::{
+        self, IdentTopic, IdentityTransform, MessageAuthenticity, MessageId, TopicHash,
+        ValidationMode, WhitelistSubscriptionFilter,
+    },
+    identify,
+    identity::Keypair,
+    kad::{self, store::MemoryStore},
+    ping, relay, rendezvous,
+    request_response::{self, ProtocolSupport},
+    swarm::{NetworkBehaviour, behaviour::toggle::Toggle},
+    upnp,
+};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    MAX_ANSWER, MAX_GOSSIP, MAX_REQUEST, NetError, Reach,
+    nearby::{self, Multicast},
+    wire::{
+        codec::Opaque,
+        gate::Gate,
+        link::Links,
+        transport::{self, MAX_HANDSHAKES},
+    },
+};
+
+/// Requests to one peer that may await their answers.
+pub(super) const MAX_ASKS: usize = 16;
+const ASK_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(NetworkBehaviour)]
+pub(super) struct Behaviour {
+    // Before `links`, so that a gate is open by the time that its `Welcome` leaves.
+    pub table: Gate<Table>,
+    pub links: Links,
+    pub multicast: Multicast,
+    pub listings: Toggle<request_response::Behaviour<Opaque>>,
+    pub relaying: Toggle<Relaying>,
+    pub internet: Toggle<Internet>,
+}
+
+/// For holders of the invite only.
+#[derive(NetworkBehaviour)]
+pub(super) struct Table {
+    pub gossip: gossipsub::Behaviour<IdentityTransform, WhitelistSubscriptionFilter>,
+    pub requests: request_response::Behaviour<Opaque>,
+}
+
+#[derive(NetworkBehaviour)]
+pub(super) struct Relaying {
+    pub circuits: relay::client::Behaviour,
+    pub identify: identify::Behaviour,
+    pub punch: dcutr::Behaviour,
+    pub rendezvous: rendezvous::client::Behaviour,
+    pub ping: ping::Behaviour,
+}
+
+#[derive(NetworkBehaviour)]
+pub(super) struct Internet {
+    pub dht: kad::Behaviour<MemoryStore>,
+    pub autonat: autonat::v2::client::Behaviour,
+    pub upnp: upnp::tokio::Behaviour,
+}
+
+/// The gate keeps tables apart, so all can share one name, and it is sent with every message.
+const TOPIC: &str = "t";
+
+pub(super) fn topic() -> TopicHash {
+    TopicHash::from_raw(TOPIC)
+}
+
+pub(super) fn swarm(
+    key: &Keypair,
+    reach: Reach,
+    has_relays: bool,
+) -> Result<Swarm<Behaviour>, NetError> {
+    let me = key.public().to_peer_id();
+    let is_internet = reach == Reach::Internet;
+    let (circuits, client) = (has_relays || is_internet)
+        .then(|| relay::client::new(me))
+        .unzip();
+    let relaying = client.map(|circuits| Relaying {
+        circuits,
+        identify: transport::identify(key),
+        punch: dcutr::Behaviour::new(me),
+        rendezvous: rendezvous::client::Behaviour::new(key.clone()),
+        ping: ping::Behaviour::new(ping::Config::new().with_timeout(Duration::from_secs(5))),
+    });
+    let internet = is_internet.then(|| {
+        let mut dht = kad::Behaviour::new(me, MemoryStore::new(me));
+        dht.set_mode(Some(kad::Mode::Client));
+        Internet {
+            dht,
+            autonat: Default::default(),
+            upnp: Default::default(),
+        }
+    });
+    let listings = (reach != Reach::Loopback).then(|| nearby::listings(ProtocolSupport::Inbound));
+    let behaviour = Behaviour {
+        table: Gate::new(table()),
+        links: Links::default(),
+        multicast: Multicast::new(reach, me),
+        listings: listings.into(),
+        relaying: relaying.into(),
+        internet: internet.into(),
+    };
+    let transport = transport::transport(key, reach, circuits, MAX_HANDSHAKES)?;
+    Ok(transport::swarm(key, transport, behaviour))
+}
+
+fn table() -> Table {
+    // Everyone is connected to everyone, so a publisher sends to all, and there is no mesh to
+    // graft or to gossip about. `Node::pass_on` picks the few who need a copy.
+    let config = gossipsub::ConfigBuilder::default()
+        .protocol_id("/liars-dice/gossip/1", gossipsub::Version::V1_1)
+        .flood_publish(true)
+        .mesh_outbound_min(0)
+        .mesh_n_low(0)
+        .mesh_n(0)
+        .mesh_n_high(0)
+        .gossip_lazy(0)
+        .gossip_factor(0.0)
+        .history_gossip(0)
+        .history_length(2)
+        .heartbeat_interval(Duration::from_secs(2))
+        .duplicate_cache_time(Duration::from_secs(2))
+        .validate_messages()
+        .validation_mode(ValidationMode::Anonymous)
+        .message_id_fn(|message| MessageId::new(&Sha256::digest(&message.data)))
+        .max_transmit_size(MAX_GOSSIP + 64)
+        .max_publish_messages(1)
+        .connection_handler_queue_len(1024)
+        .build()
+        .expect("the settings agree");
+    let only_ours = WhitelistSubscriptionFilter([topic()].into());
+    let mut gossip = gossipsub::Behaviour::new_with_subscription_filter(
+        MessageAuthenticity::Anonymous,
+        config,
+        only_ours,
+    )
+    .expect("anonymous messages suit anonymous validation");
+    gossip
+        .subscribe(&IdentTopic::new(TOPIC))
+        .expect("the filter allows it");
+
+    let requests = request_response::Behaviour::with_codec(
+        Opaque {
+            max_request: MAX_REQUEST,
+            max_answer: MAX_ANSWER,
+        },
+        [(
+            StreamProtocol::new("/liars-dice/sync/1"),
+            ProtocolSupport::Full,
+        )],
+        request_response::Config::default()
+            .with_request_timeout(ASK_TIMEOUT)
+            .with_max_concurrent_streams(2 * MAX_ASKS + 8),
+    );
+    Table { gossip, requests }
+}

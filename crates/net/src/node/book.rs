@@ -1,0 +1,252 @@
+//! The address book: everyone who may be at this table, and where.
+
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
+
+use libp2p::{Multiaddr, PeerId, core::ConnectedPoint, swarm::ConnectionId};
+use tokio::time::Instant;
+
+use crate::{
+    Reach, Route,
+    address::Address,
+    identity,
+    wire::budget::{Allowance, Budget},
+};
+
+/// Contacts of each standing that hearsay may add, so that neither kind crowds out the other.
+const MAX_CONTACTS: usize = 64;
+const MAX_ADDRESSES: usize = 16;
+/// When two peers hear of each other at once, the higher one waits this long to be dialled.
+pub(super) const HEAD_START: Duration = Duration::from_millis(300);
+
+/// Who gave us an address.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    /// An invite, or an earlier run.
+    Invite,
+    /// The peer, over an admitted connection.
+    Itself,
+    /// Another holder of the invite.
+    Member,
+    /// mDNS, a rendezvous point or the DHT, none of which is trusted.
+    Discovery,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// May be at any table, or none.
+    Found,
+    /// Holds the invite, or so a member says.
+    Member,
+    /// Named by an invite, or seated: never forgotten.
+    Named,
+}
+
+pub(super) struct Contact {
+    pub standing: Standing,
+    /// What it says itself. Hearsay cannot displace this.
+    card: Vec<Multiaddr>,
+    /// Newest first.
+    hearsay: Vec<Multiaddr>,
+    /// The direct address at which we last reached it.
+    pub last_good: Option<Multiaddr>,
+    /// Whether the last connection was ours, which makes us the first to try again.
+    pub we_dialled: bool,
+    pub has_been_in: bool,
+    /// Not at this table. Only a new address gives it another chance.
+    pub shunned: bool,
+    /// Since when we have had no lively connection, or no news.
+    pub absent_since: Option<Instant>,
+    pub next_dial: Instant,
+    pub next_probe: Instant,
+    /// Until when to probe: its connection fell silent instead of closing.
+    pub probe_until: Option<Instant>,
+    pub dials: Vec<(ConnectionId, Route)>,
+    pub failures: u32,
+    /// Outlives a connection, or reconnecting would clear a debt.
+    budget: Option<Budget>,
+}
+
+impl Contact {
+    pub(super) fn addresses(&self) -> Vec<Multiaddr> {
+        let mut all = Vec::new();
+        for address in self.last_good.iter().chain(&self.card).chain(&self.hearsay) {
+            if !all.contains(address) {
+                all.push(address.clone());
+            }
+        }
+        all
+    }
+}
+
+pub(super) struct Book {
+    me: PeerId,
+    reach: Reach,
+    pub contacts: HashMap<PeerId, Contact>,
+}
+
+impl Book {
+    pub(super) fn new(me: PeerId, reach: Reach) -> Self {
+        Self {
+            me,
+            reach,
+            contacts: HashMap::new(),
+        }
+    }
+
+    fn entry(&mut self, peer: PeerId, standing: Standing) -> &mut Contact {
+        let now = Instant::now();
+        let contact = self.contacts.entry(peer).or_insert_with(|| Contact {
+            standing,
+            card: Vec::new(),
+            hearsay: Vec::new(),
+            last_good: None,
+            we_dialled: false,
+            has_been_in: false,
+            shunned: false,
+            absent_since: Some(now),
+            next_dial: now + HEAD_START,
+            next_probe: now,
+            probe_until: None,
+            dials: Vec::new(),
+            failures: 0,
+            budget: None,
+        });
+        contact.standing = contact.standing.max(standing);
+        contact
+    }
+
+    /// For addresses that end in their peer's id.
+    pub(super) fn learn_all(&mut self, addresses: &[Multiaddr], source: Source) {
+        for (peer, address) in addresses.iter().rev().filter_map(Address::split_peer) {
+            self.learn(peer, vec![address], source);
+        }
+    }
+
+    /// Returns whether there was news.
+    pub(super) fn learn(
+        &mut self,
+        peer: PeerId,
+        addresses: Vec<Multiaddr>,
+        source: Source,
+    ) -> bool {
+        let standing = match source {
+            Source::Invite => Standing::Named,
+            Source::Itself | Source::Member => Standing::Member,
+            Source::Discovery => Standing::Found,
+        };
+        let bare = |address: Multiaddr| address.split_peer().map_or(address, |(_, bare)| bare);
+        let usable = addresses
+            .into_iter()
+            .map(bare)
+            .filter(|a| a.is_dialable(self.reach));
+        let addresses: Vec<_> = usable.take(MAX_ADDRESSES).collect();
+        if !self.contacts.contains_key(&peer) {
+            let alike = self
+                .contacts
+                .values()
+                .filter(|other| other.standing == standing);
+            let can_play = peer != self.me && identity::peer_key(&peer).is_some();
+            if addresses.is_empty() || alike.count() >= MAX_CONTACTS || !can_play {
+                return false;
+            }
+        }
+        let goes_first = source == Source::Invite || self.me < peer;
+        let contact = self.entry(peer, standing);
+        let known = contact.addresses();
+        let fresh: Vec<_> = addresses
+            .iter()
+            .filter(|a| !known.contains(a))
+            .cloned()
+            .collect();
+        let mut is_news = !fresh.is_empty();
+        if is_news {
+            let now = Instant::now();
+            contact.shunned = false;
+            contact.absent_since = contact.absent_since.map(|_| now);
+            contact.next_dial =
+                contact
+                    .next_dial
+                    .min(if goes_first { now } else { now + HEAD_START });
+        }
+        if source == Source::Itself {
+            is_news = contact.card != addresses;
+            contact.card = addresses;
+            contact.hearsay.clear();
+        } else {
+            contact.hearsay.splice(..0, fresh);
+            contact.hearsay.truncate(MAX_ADDRESSES);
+        }
+        is_news
+    }
+
+    pub(super) fn card(&self, peer: &PeerId) -> Vec<Multiaddr> {
+        self.contacts
+            .get(peer)
+            .map(|contact| contact.card.clone())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn seat(&mut self, players: &HashSet<PeerId>) {
+        let me = self.me;
+        for &player in players.iter().filter(|player| **player != me) {
+            self.entry(player, Standing::Named).shunned = false;
+        }
+    }
+
+    pub(super) fn admit(&mut self, peer: PeerId, allowance: Allowance) -> Budget {
+        // Keys are free, so those who have come and gone must not add up.
+        let absent = self
+            .contacts
+            .iter()
+            .filter(|(_, c)| c.standing == Standing::Member);
+        let absent: Vec<_> = absent
+            .filter_map(|(peer, c)| Some((c.absent_since?, *peer)))
+            .collect();
+        if let Some((_, oldest)) = absent.iter().min().filter(|_| absent.len() >= MAX_CONTACTS) {
+            self.contacts.remove(oldest);
+        }
+        let contact = self.entry(peer, Standing::Member);
+        let budget = contact.budget.get_or_insert_with(|| Budget::new(allowance));
+        budget.allow(allowance);
+        budget.clone()
+    }
+
+    pub(super) fn reached(&mut self, peer: &PeerId, endpoint: &ConnectedPoint) {
+        let contact = self.entry(*peer, Standing::Member);
+        contact.has_been_in = true;
+        contact.shunned = false;
+        contact.we_dialled = endpoint.is_dialer();
+        if endpoint.is_dialer() && !endpoint.is_relayed() {
+            contact.last_good = endpoint
+                .get_remote_address()
+                .split_peer()
+                .map(|(_, bare)| bare);
+        }
+    }
+
+    /// It said goodbye, so it will do the dialling if it comes back.
+    pub(super) fn left(&mut self, peer: &PeerId) {
+        if let Some(contact) = self.contacts.get_mut(peer) {
+            contact.we_dialled = false;
+            contact.shunned |= contact.standing != Standing::Named;
+        }
+    }
+
+    /// Returns whether that is news.
+    pub(super) fn shun(&mut self, peer: &PeerId) -> bool {
+        let contact = self.contacts.get_mut(peer);
+        contact.is_some_and(|contact| !std::mem::replace(&mut contact.shunned, true))
+    }
+
+    /// Our own way out has changed, so every absent peer is worth a try now.
+    pub(super) fn hurry(&mut self) {
+        for (peer, contact) in &mut self.contacts {
+            let waits = contact.standing != Standing::Named && *peer < self.me;
+            let at = Instant::now() + if waits { HEAD_START } else { Duration::ZERO };
+            contact.next_dial = contact.next_dial.min(at);
+        }
+    }
+}

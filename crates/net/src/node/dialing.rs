@@ -1,0 +1,135 @@
+//! Dialling whoever should be here and is not.
+
+use std::time::Duration;
+
+use libp2p::{
+    Multiaddr, PeerId,
+    swarm::{
+        ConnectionId,
+        dial_opts::{DialOpts, PeerCondition},
+    },
+};
+
+use super::{
+    Node,
+    admission::Stage,
+    book::{HEAD_START, Standing},
+};
+use crate::{Route, address::Address};
+
+/// After an outage, TCP and QUIC have backed off for seconds. A fresh attempt this often finds
+/// the end of it sooner.
+const PROBE: Duration = Duration::from_millis(300);
+const PROBE_FOR: Duration = Duration::from_secs(15);
+/// How often to look for a direct way to a peer that is reached through a relay.
+const UPGRADE: Duration = Duration::from_secs(30);
+/// How long a handshake in progress keeps us from dialling again.
+const HANDSHAKE: Duration = Duration::from_secs(3);
+/// How long a peer that is neither named nor seated is remembered.
+const MEMORY: Duration = Duration::from_secs(60);
+
+fn backoff(absence: Duration) -> Duration {
+    (absence / 8).clamp(Duration::from_millis(500), Duration::from_secs(5))
+}
+
+impl Node {
+    pub(super) fn on_dial_ended(&mut self, peer: &PeerId, id: ConnectionId) {
+        self.relays.on_dial_ended(peer, id);
+        if let Some(contact) = self.book.contacts.get_mut(peer) {
+            contact.dials.retain(|(other, _)| *other != id);
+            contact.failures = contact.failures.saturating_add(1);
+        }
+    }
+
+    pub(super) fn tend_dials(&mut self) {
+        for peer in self.book.contacts.keys().copied().collect::<Vec<_>>() {
+            self.tend_contact(peer);
+        }
+    }
+
+    fn tend_contact(&mut self, peer: PeerId) -> Option<()> {
+        let now = self.alarm.now;
+        let route = self.best_link(&peer).map(|(_, link)| link.route());
+        let mut connections = self.connections.values().filter(|c| c.peer == peer);
+        let is_silent = route.is_none() && connections.clone().any(|c| c.stage == Stage::Live);
+        let is_arriving = connections.any(|c| c.is_proving() && now < c.since + HANDSHAKE);
+        let is_spectator = self.is_spectator(&peer);
+        let contact = self.book.contacts.get_mut(&peer)?;
+
+        if route.is_some() {
+            if contact.absent_since.take().is_some() {
+                contact.next_dial = now + UPGRADE;
+            }
+            contact.probe_until = None;
+        } else if contact.absent_since.is_none() {
+            contact.absent_since = Some(now);
+            contact.next_dial = if contact.we_dialled {
+                now
+            } else {
+                now + 3 * HEAD_START
+            };
+            contact.probe_until = (is_silent && contact.we_dialled).then_some(now + PROBE_FOR);
+        }
+        let absence = now - contact.absent_since.unwrap_or(now);
+        if contact.standing != Standing::Named && absence > MEMORY {
+            self.book.contacts.remove(&peer);
+            return None;
+        }
+        // Spectators do their own dialling, and have no need of each other.
+        let is_unwanted = contact.shunned
+            || (is_spectator && contact.standing == Standing::Member)
+            || self.banished.contains(&peer);
+        if is_unwanted || is_arriving || route == Some(Route::Direct) {
+            return None;
+        }
+
+        let is_dialling = |way| contact.dials.iter().any(|(_, route)| *route == way);
+        let (mut direct, mut circuits) = (Vec::new(), Vec::new());
+        let period = if route.is_some() {
+            UPGRADE
+        } else {
+            backoff(absence)
+        };
+        if self.alarm.every(&mut contact.next_dial, period) {
+            (circuits, direct) = contact
+                .addresses()
+                .into_iter()
+                .partition(Address::is_circuit);
+            circuits.retain(|_| route.is_none() && !is_dialling(Route::Relayed));
+            direct.retain(|_| !is_dialling(Route::Direct));
+        }
+        if contact.probe_until.is_some_and(|until| now < until)
+            && self.alarm.every(&mut contact.next_probe, PROBE)
+            && direct.is_empty()
+        {
+            direct.extend(contact.last_good.clone());
+        }
+
+        // On loopback TCP is the quicker, and its refusal is instant where QUIC would wait.
+        if direct.iter().all(Address::is_loopback) && !direct.iter().all(Address::is_quic) {
+            direct.retain(|address| !address.is_quic());
+        }
+        self.dial(peer, direct, Route::Direct);
+        let circuits = self.usable_circuits(circuits);
+        self.dial(peer, circuits, Route::Relayed);
+        Some(())
+    }
+
+    fn dial(&mut self, peer: PeerId, addresses: Vec<Multiaddr>, route: Route) {
+        if addresses.is_empty() {
+            return;
+        }
+        // Two peers who dial each other from their listening ports make one TCP connection with
+        // two initiators, and it fails.
+        let options = DialOpts::peer_id(peer)
+            .addresses(addresses)
+            .allocate_new_port();
+        let options = options.condition(PeerCondition::Always).build();
+        let id = options.connection_id();
+        if self.swarm.dial(options).is_ok()
+            && let Some(contact) = self.book.contacts.get_mut(&peer)
+        {
+            contact.dials.push((id, route));
+        }
+    }
+}

@@ -1,0 +1,385 @@
+//! The client's side of relays: staying connected, holding reservations, and borrowing public ones.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use libp2p::{
+    Multiaddr, PeerId,
+    core::transport::ListenerId,
+    identify,
+    multiaddr::Protocol,
+    ping, relay, rendezvous,
+    swarm::{
+        ConnectionId,
+        dial_opts::{DialOpts, PeerCondition},
+    },
+};
+use tokio::time::Instant;
+
+use super::{Node, behaviour::RelayingEvent};
+use crate::{Config, Event, NetError, Reach, Trouble, address::Address};
+
+/// Reservations to hold in all before public relays are left alone.
+const ENOUGH: usize = 2;
+const MAX_RELAYS: usize = 24;
+const MAX_CANDIDATES: usize = 16;
+/// QUIC goes first, since the first connection carries the circuits, and TCP stalls for longer
+/// after a loss. Both are wanted: each shows us the address that a hole punch over it needs.
+const STAGGER: Duration = Duration::from_millis(500);
+const RETRY: Duration = Duration::from_secs(2);
+/// How long a relay that was asked for may fail before the player is told.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// From `--relay`.
+    Asked,
+    /// From an invite or an earlier run.
+    Invited,
+    /// Found in the DHT, and dropped at its first failure.
+    Borrowed,
+    /// Someone else's: we hold no reservation there.
+    Visited,
+}
+
+struct Relay {
+    role: Role,
+    addresses: Vec<Multiaddr>,
+    dials: Vec<ConnectionId>,
+    next_dial: Instant,
+    tcp_due: Option<Instant>,
+    has_dialled: bool,
+    /// It has told us our address. A circuit made before that could never be punched through.
+    is_ready: bool,
+    listener: Option<ListenerId>,
+    next_reservation: Instant,
+    is_reserved: bool,
+    is_meeting_point: bool,
+    complain_at: Option<Instant>,
+}
+
+pub(super) struct Relays {
+    all: BTreeMap<PeerId, Relay>,
+    candidates: Vec<(PeerId, Vec<Multiaddr>)>,
+}
+
+impl Relays {
+    pub(super) fn new(config: &Config) -> Result<Self, NetError> {
+        let mut relays = Self {
+            all: BTreeMap::new(),
+            candidates: Vec::new(),
+        };
+        for address in &config.relays {
+            let (id, bare) = address
+                .split_peer()
+                .ok_or_else(|| NetError::NoPeerId(address.clone()))?;
+            if config.reach == Reach::Loopback && !address.is_loopback() {
+                return Err(NetError::OutOfReach(address.clone()));
+            }
+            relays.add(id, [bare], Role::Asked);
+        }
+        let saved = config
+            .saved
+            .iter()
+            .flat_map(|saved| &saved.relays)
+            .filter_map(Address::split_peer);
+        for (id, address) in config
+            .invite
+            .addresses()
+            .iter()
+            .filter_map(Address::relay)
+            .chain(saved)
+        {
+            if address.is_dialable(config.reach) {
+                relays.add(id, [address], Role::Invited);
+            }
+        }
+        Ok(relays)
+    }
+
+    fn add(&mut self, id: PeerId, addresses: impl IntoIterator<Item = Multiaddr>, role: Role) {
+        if self.all.len() >= MAX_RELAYS && !self.contains(&id) {
+            return;
+        }
+        let now = Instant::now();
+        let relay = self.all.entry(id).or_insert_with(|| Relay {
+            role,
+            addresses: Vec::new(),
+            dials: Vec::new(),
+            next_dial: now,
+            tcp_due: None,
+            has_dialled: false,
+            is_ready: false,
+            listener: None,
+            next_reservation: now,
+            is_reserved: false,
+            is_meeting_point: false,
+            complain_at: (role == Role::Asked).then_some(now + PATIENCE),
+        });
+        for address in addresses {
+            if !relay.addresses.contains(&address) && relay.addresses.len() < 8 {
+                relay.addresses.push(address);
+            }
+        }
+    }
+
+    pub(super) fn contains(&self, peer: &PeerId) -> bool {
+        self.all.contains_key(peer)
+    }
+
+    fn each_named(&self) -> impl Iterator<Item = (&PeerId, &Relay)> {
+        self.all
+            .iter()
+            .filter(|(_, relay)| matches!(relay.role, Role::Asked | Role::Invited))
+    }
+
+    pub(super) fn any_named(&self) -> bool {
+        self.each_named().next().is_some()
+    }
+
+    pub(super) fn named(&self) -> Vec<Multiaddr> {
+        self.each_named()
+            .flat_map(|(id, relay)| relay.full_addresses(*id))
+            .collect()
+    }
+
+    /// Our addresses at relays. One that was asked for is promised before it has answered, so
+    /// that the first invite is already complete.
+    pub(super) fn circuits(&self) -> Vec<Multiaddr> {
+        let ours = self
+            .all
+            .iter()
+            .filter(|(_, relay)| relay.is_reserved || relay.role == Role::Asked);
+        let addresses = ours.flat_map(|(id, relay)| relay.full_addresses(*id).take(4));
+        addresses
+            .map(|address| address.with(Protocol::P2pCircuit))
+            .collect()
+    }
+
+    pub(super) fn meeting_points(&self) -> Vec<PeerId> {
+        let open = self
+            .each_named()
+            .filter(|(_, relay)| relay.is_ready && relay.is_meeting_point);
+        open.map(|(id, _)| *id).collect()
+    }
+
+    pub(super) fn are_too_few(&self) -> bool {
+        self.all
+            .values()
+            .filter(|relay| relay.listener.is_some() || relay.role == Role::Borrowed)
+            .count()
+            < ENOUGH
+    }
+
+    pub(super) fn on_dial_ended(&mut self, peer: &PeerId, id: ConnectionId) {
+        if let Some(relay) = self.all.get_mut(peer) {
+            relay.dials.retain(|other| *other != id);
+        }
+    }
+
+    pub(super) fn hurry(&mut self) {
+        for relay in self.all.values_mut() {
+            relay.next_dial = Instant::now();
+        }
+    }
+}
+
+impl Relay {
+    fn full_addresses(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {
+        self.addresses
+            .iter()
+            .map(move |address| address.clone().with(Protocol::P2p(id)))
+    }
+}
+
+impl Node {
+    /// One circuit address for each relay that is ready. Only the internet reach goes to relays
+    /// that the player has not been shown.
+    pub(super) fn usable_circuits(&mut self, circuits: Vec<Multiaddr>) -> Vec<Multiaddr> {
+        let mut usable = BTreeMap::new();
+        for circuit in circuits {
+            let Some((id, address)) = circuit.relay() else {
+                continue;
+            };
+            match self.relays.all.get(&id) {
+                Some(relay) if relay.is_ready => drop(usable.insert(id, circuit)),
+                Some(relay) if relay.role != Role::Visited => {}
+                _ if self.reach == Reach::Internet => {
+                    self.relays.add(id, [address], Role::Visited);
+                    self.alarm.is_due(self.alarm.now + Duration::from_millis(1));
+                }
+                _ => {}
+            }
+        }
+        usable.into_values().collect()
+    }
+
+    pub(super) fn tend_relays(&mut self) {
+        while self.relays.are_too_few()
+            && let Some((id, addresses)) = self.relays.candidates.pop()
+        {
+            self.relays.add(id, addresses, Role::Borrowed);
+            if let Some(relay) = self
+                .relays
+                .all
+                .get_mut(&id)
+                .filter(|r| r.role == Role::Visited)
+            {
+                relay.role = Role::Borrowed;
+            }
+        }
+        for id in self.relays.all.keys().copied().collect::<Vec<_>>() {
+            self.tend_relay(id);
+        }
+    }
+
+    fn tend_relay(&mut self, id: PeerId) -> Option<()> {
+        let relay = self.relays.all.get_mut(&id)?;
+        let connections: Vec<_> = self.connections.values().filter(|c| c.peer == id).collect();
+        let mut dial = |relay: &mut Relay, quic: bool| {
+            let addresses = relay
+                .addresses
+                .iter()
+                .filter(|a| a.is_quic() == quic)
+                .cloned();
+            // From our listening port, so that the relay sees the mapping that a punch will use.
+            let options = DialOpts::peer_id(id).addresses(addresses.collect());
+            let options = options.condition(PeerCondition::Always).build();
+            let dial = options.connection_id();
+            relay
+                .dials
+                .extend(self.swarm.dial(options).ok().map(|()| dial));
+        };
+        if connections.is_empty() && relay.dials.is_empty() && relay.tcp_due.is_none() {
+            if relay.has_dialled && matches!(relay.role, Role::Borrowed | Role::Visited) {
+                self.relays.all.remove(&id);
+                return None;
+            }
+            if self.alarm.every(&mut relay.next_dial, RETRY) {
+                relay.has_dialled = true;
+                dial(relay, true);
+                relay.tcp_due = Some(self.alarm.now + STAGGER);
+            }
+        }
+        if relay
+            .tcp_due
+            .is_some_and(|at| relay.dials.is_empty() || self.alarm.is_due(at))
+        {
+            relay.tcp_due = None;
+            dial(relay, false);
+        }
+
+        let first = connections
+            .iter()
+            .filter_map(|c| c.identified.map(|at| (at, *c)))
+            .min_by_key(|(at, _)| *at);
+        let is_complete =
+            relay.dials.is_empty() && connections.iter().all(|c| c.identified.is_some());
+        let was_ready = relay.is_ready;
+        relay.is_ready =
+            first.is_some_and(|(at, _)| is_complete || self.alarm.is_due(at + STAGGER));
+        if relay.is_ready && !was_ready {
+            self.book.hurry();
+            self.discovery.look_again();
+        }
+        if let Some((_, connection)) = first.filter(|_| relay.is_ready)
+            && relay.role != Role::Visited
+            && relay.listener.is_none()
+            && self.alarm.every(&mut relay.next_reservation, RETRY)
+        {
+            let address = connection.via().clone().with_p2p(id).ok()?;
+            relay.listener = self
+                .swarm
+                .listen_on(address.with(Protocol::P2pCircuit))
+                .ok();
+        }
+        if relay.complain_at.is_some_and(|at| self.alarm.is_due(at)) {
+            relay.complain_at = None;
+            self.tell(Event::Trouble(Trouble::RelayUnreachable));
+        }
+        Some(())
+    }
+
+    pub(super) fn on_listener_closed(&mut self, listener: ListenerId) {
+        self.relays.all.retain(|_, relay| {
+            if relay.listener != Some(listener) {
+                return true;
+            }
+            relay.listener = None;
+            if std::mem::take(&mut relay.is_reserved) && relay.role == Role::Asked {
+                relay.complain_at = Some(Instant::now() + PATIENCE);
+            }
+            relay.role != Role::Borrowed
+        });
+    }
+
+    /// Connections from a lost address hang without a word, and so would every circuit on them.
+    pub(super) fn on_address_lost(&mut self, lost: &Multiaddr) {
+        let family = |address: &Multiaddr| address.ip().is_none_or(|ip| ip.is_ipv4());
+        for id in self.ids(|c| self.relays.contains(&c.peer) && family(c.via()) == family(lost)) {
+            self.hang_up(id);
+        }
+    }
+
+    pub(super) fn on_relaying(&mut self, event: RelayingEvent) {
+        match event {
+            RelayingEvent::Identify(identify::Event::Received {
+                connection_id,
+                info,
+                ..
+            }) => {
+                self.on_identified(connection_id, &info);
+            }
+            RelayingEvent::Circuits(relay::client::Event::ReservationReqAccepted {
+                relay_peer_id,
+                ..
+            }) => {
+                tracing::debug!(relay = %relay_peer_id, "reserved");
+                if let Some(relay) = self.relays.all.get_mut(&relay_peer_id) {
+                    relay.is_reserved = true;
+                    relay.complain_at = None;
+                }
+            }
+            RelayingEvent::Ping(ping::Event {
+                peer,
+                connection,
+                result: Err(ping::Failure::Timeout),
+            }) => {
+                if self.relays.contains(&peer) {
+                    self.hang_up(connection);
+                }
+            }
+            RelayingEvent::Rendezvous(event) => self.on_rendezvous(event),
+            RelayingEvent::Punch(event) => tracing::debug!(?event, "hole punch"),
+            _ => {}
+        }
+    }
+
+    fn on_identified(&mut self, id: ConnectionId, info: &identify::Info) {
+        let Some(connection) = self.connections.get_mut(&id) else {
+            return;
+        };
+        connection.identified.get_or_insert_with(Instant::now);
+        let via = connection.via();
+        let Some((peer, address)) = via.split_peer().filter(|_| !via.is_circuit()) else {
+            return;
+        };
+        let candidates = &mut self.relays.candidates;
+        if let Some(relay) = self.relays.all.get_mut(&peer) {
+            relay.is_meeting_point = info.protocols.contains(&rendezvous::PROTOCOL_NAME);
+        } else if self.reach == Reach::Internet
+            && address.is_public()
+            && info.protocols.contains(&relay::HOP_PROTOCOL_NAME)
+            && candidates.len() < MAX_CANDIDATES
+            && candidates.iter().all(|(other, _)| *other != peer)
+        {
+            // A friend whose network blocks one transport may have the other.
+            let other = info.listen_addrs.iter().find(|other| {
+                other.ip() == address.ip()
+                    && other.is_quic() != address.is_quic()
+                    && other.is_dialable(self.reach)
+                    && other.iter().all(|part| !matches!(part, Protocol::P2p(_)))
+            });
+            candidates.push((peer, [address].into_iter().chain(other.cloned()).collect()));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The pieces that plug into libp2p. They move bytes and enforce limits; `node` decides.
+
+pub(crate) mod budget;
+pub(crate) mod codec;
+pub(crate) mod frame;
+pub(crate) mod gate;
+pub(crate) mod link;
+pub(crate) mod transport;

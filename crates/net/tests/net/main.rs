@@ -1,0 +1,5 @@
+//! Real peers on loopback, through the public interface.
+
+mod admission;
+mod peer;
+mod table;
