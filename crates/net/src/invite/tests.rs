@@ -32,7 +32,12 @@ fn sample() -> Invite {
 fn a_full_invite_is_one_short_shell_safe_token() {
     let text = sample().to_string();
     assert!(text.starts_with(CODE));
-    assert!(text.len() < 290, "{text}");
+    let spelled_out: usize = sample()
+        .addresses()
+        .iter()
+        .map(|a| a.to_string().len())
+        .sum();
+    assert!(text.len() < spelled_out, "{text}");
     assert!(
         text.bytes()
             .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-')
