@@ -1,0 +1,122 @@
+//! The first line: the format's version, and the genesis with every player's signature.
+
+use liars_dice_protocol::{
+    Founding, Genesis, Hash, Key, Ledger, Nonce, Player, Signature, Terms, Text,
+};
+use liars_dice_rules::{RuleSet, Rules};
+use serde::Serialize;
+
+use super::{Object, VERSION, json::Value};
+use crate::Fault;
+
+const FORMAT: &str = "liars-dice-log";
+
+#[derive(Serialize)]
+pub(super) struct Header<'a> {
+    format: &'static str,
+    version: u64,
+    game: Hash,
+    terms: FlatTerms<'a>,
+    players: Vec<Signatory<'a>>,
+}
+
+#[derive(Serialize)]
+struct FlatTerms<'a> {
+    rules: &'static str,
+    dice: u8,
+    any_face: bool,
+    hands: u8,
+    turn_time: u32,
+    witness: bool,
+    hints: bool,
+    drinking: bool,
+    wager: &'a Option<Text>,
+}
+
+#[derive(Serialize)]
+struct Signatory<'a> {
+    name: &'a Text,
+    key: Key,
+    nonce: Nonce,
+    owner: Option<Key>,
+    signature: Signature,
+}
+
+impl<'a> Header<'a> {
+    pub fn of(ledger: &'a Ledger) -> Self {
+        let Genesis { terms, players, .. } = ledger.genesis();
+        let Terms { rules, turn_time, witness, hints, drinking, ref wager, .. } = *terms;
+        let Rules { set, dice, any_face, hands, .. } = rules;
+        let rules = set.name();
+        let signatory = |(player, &signature): (&'a Player, _)| {
+            let Player { ref name, key, nonce, owner, .. } = *player;
+            Signatory { name, key, nonce, owner, signature }
+        };
+        Self {
+            format: FORMAT,
+            version: VERSION,
+            game: ledger.id(),
+            terms: FlatTerms {
+                rules,
+                dice,
+                any_face,
+                hands,
+                turn_time,
+                witness,
+                hints,
+                drinking,
+                wager,
+            },
+            players: players.iter().zip(&ledger.founding().signatures).map(signatory).collect(),
+        }
+    }
+}
+
+/// The empty ledger that a header founds.
+pub(crate) fn read(mut header: Object<'_>) -> Result<Ledger, Fault> {
+    header.word("format", FORMAT, |name| (name == FORMAT).then_some(())).map_err(|fault| {
+        match fault {
+            Fault::Repeated(_) => fault,
+            _ => Fault::NoHeader,
+        }
+    })?;
+    // Before anything else, since a newer header may have any other fields.
+    match header.take("version", "a number from 1", |v| v.number().filter(|&v: &u64| v > 0))? {
+        VERSION => {}
+        newer => return Err(Fault::Newer(newer)),
+    }
+    let game: Hash = header.hex("game")?;
+    let terms = read_terms(header.take("terms", "an object", Value::object)?)?;
+    let players = header.take("players", "a list of objects", |list| list.list(Value::object))?;
+    let (players, signatures) = players.into_iter().map(read_player).collect::<Result<_, _>>()?;
+    header.finish()?;
+
+    let genesis = Genesis::new(terms, players);
+    if genesis.id() != game {
+        return Err(Fault::GameId);
+    }
+    Ok(Ledger::new(Founding::new(genesis, signatures))?)
+}
+
+fn read_terms(mut from: Object<'_>) -> Result<Terms, Fault> {
+    let named = |name: &str| RuleSet::ALL.into_iter().find(|set| set.name() == name);
+    let rules = Rules::new(from.word("rules", "the name of a rule set", named)?)
+        .with_dice(from.number("dice")?)
+        .with_any_face(from.flag("any_face")?)
+        .with_hands(from.number("hands")?);
+    let mut terms = Terms::new(rules);
+    terms.turn_time = from.number("turn_time")?;
+    terms.witness = from.flag("witness")?;
+    terms.hints = from.flag("hints")?;
+    terms.drinking = from.flag("drinking")?;
+    terms.wager = from.take("wager", "text or null", Value::string_or_null)?;
+    from.finish().map(|()| terms)
+}
+
+fn read_player(mut from: Object<'_>) -> Result<(Player, Signature), Fault> {
+    let name = from.take("name", "text", Value::string)?;
+    let owner = from.take("owner", "a key or null", Value::string_or_null)?;
+    let player = Player::new(from.hex("key")?, name, from.hex("nonce")?, owner);
+    let signature = from.hex("signature")?;
+    from.finish().map(|()| (player, signature))
+}

@@ -1,0 +1,190 @@
+//! JSON that can be read in only one way.
+//!
+//! A derived parser takes a list for an object and `null` for a missing field, and a general one
+//! keeps the last of two equal keys. Each would let a log show `jq` something that was never signed.
+
+use std::{borrow::Cow, fmt};
+
+use liars_dice_protocol::Text;
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor, value::StrDeserializer},
+};
+
+use super::MAX_DEPTH;
+use crate::Fault;
+
+pub(crate) enum Value<'a> {
+    Null,
+    Flag(bool),
+    Number(u64),
+    Text(Cow<'a, str>),
+    List(Vec<Value<'a>>),
+    Object(Object<'a>),
+    /// A negative or fractional number, which no field takes.
+    Other,
+}
+
+/// The fields of an object that have not been taken yet.
+pub(crate) struct Object<'a>(Vec<(Cow<'a, str>, Value<'a>)>);
+
+impl<'a> Object<'a> {
+    pub fn parse(line: &'a [u8]) -> Result<Self, Fault> {
+        let text = str::from_utf8(line).map_err(|_| Fault::NotText)?;
+        let mut json = serde_json::Deserializer::from_str(text);
+        match Nested(0).deserialize(&mut json).and_then(|value| json.end().map(|()| value)) {
+            Ok(Value::Object(object)) => Ok(object),
+            Ok(_) => Err(Fault::NotJson(1)),
+            // The visitor takes every kind of value, so only its limit gives this kind of error.
+            Err(error) if error.is_data() => Err(Fault::TooDeep),
+            Err(error) => Err(Fault::NotJson(error.column())),
+        }
+    }
+
+    /// Takes a field, which `read` must accept as being `what`.
+    pub fn take<T>(
+        &mut self,
+        key: &'static str,
+        what: &'static str,
+        read: impl FnOnce(Value<'a>) -> Option<T>,
+    ) -> Result<T, Fault> {
+        let at = self.0.iter().position(|(name, _)| name == key).ok_or(Fault::Missing(key))?;
+        let (_, value) = self.0.swap_remove(at);
+        if self.0.iter().any(|(name, _)| name == key) {
+            return Err(Fault::Repeated(key));
+        }
+        read(value).ok_or(Fault::Value { key, what })
+    }
+
+    pub fn number<T: TryFrom<u64>>(&mut self, key: &'static str) -> Result<T, Fault> {
+        self.take(key, "a whole number in range", Value::number)
+    }
+
+    pub fn flag(&mut self, key: &'static str) -> Result<bool, Fault> {
+        self.take(key, "true or false", |value| match value {
+            Value::Flag(flag) => Some(flag),
+            _ => None,
+        })
+    }
+
+    pub fn hex<T: for<'de> Deserialize<'de>>(&mut self, key: &'static str) -> Result<T, Fault> {
+        self.take(key, "hex of the right length", Value::string)
+    }
+
+    /// Takes a string that `read` knows.
+    pub fn word<T>(
+        &mut self,
+        key: &'static str,
+        what: &'static str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, Fault> {
+        self.take(key, what, |value| read(&value.text()?))
+    }
+
+    /// Refuses whatever was not taken.
+    pub fn finish(self) -> Result<(), Fault> {
+        let shown = |name: &str| Text::harmless(name).chars().take(40).collect();
+        self.0.first().map_or(Ok(()), |(name, _)| Err(Fault::Unknown(shown(name))))
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn number<T: TryFrom<u64>>(self) -> Option<T> {
+        let Self::Number(number) = self else { return None };
+        number.try_into().ok()
+    }
+
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        let Self::Text(text) = self else { return None };
+        Some(text)
+    }
+
+    /// A value of a type that is written as a string.
+    pub fn string<T: for<'de> Deserialize<'de>>(self) -> Option<T> {
+        T::deserialize(StrDeserializer::<de::value::Error>::new(&self.text()?)).ok()
+    }
+
+    pub fn string_or_null<T: for<'de> Deserialize<'de>>(self) -> Option<Option<T>> {
+        if matches!(self, Self::Null) { Some(None) } else { self.string().map(Some) }
+    }
+
+    pub fn object(self) -> Option<Object<'a>> {
+        let Self::Object(object) = self else { return None };
+        Some(object)
+    }
+
+    pub fn list<T>(self, read: impl FnMut(Self) -> Option<T>) -> Option<Vec<T>> {
+        let Self::List(items) = self else { return None };
+        items.into_iter().map(read).collect()
+    }
+}
+
+/// Reads a value that stands inside this many others.
+#[derive(Clone, Copy)]
+struct Nested(usize);
+
+impl Nested {
+    fn deeper<E: de::Error>(self) -> Result<Self, E> {
+        if self.0 < MAX_DEPTH { Ok(Self(self.0 + 1)) } else { Err(E::custom("too deep")) }
+    }
+}
+
+impl<'a> DeserializeSeed<'a> for Nested {
+    type Value = Value<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, from: D) -> Result<Value<'a>, D::Error> {
+        from.deserialize_any(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Nested {
+    type Value = Value<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value<'a>, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value<'a>, E> {
+        Ok(Value::Flag(flag))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value<'a>, E> {
+        Ok(Value::Number(number))
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<Value<'a>, E> {
+        Ok(Value::Other)
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<Value<'a>, E> {
+        Ok(Value::Other)
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Value<'a>, E> {
+        Ok(Value::Text(text.into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value<'a>, E> {
+        Ok(Value::Text(text.to_owned().into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Value<'a>, A::Error> {
+        let (inner, mut items) = (self.deeper()?, Vec::new());
+        while let Some(item) = list.next_element_seed(inner)? {
+            items.push(item);
+        }
+        Ok(Value::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Value<'a>, A::Error> {
+        let (inner, mut fields) = (self.deeper()?, Vec::with_capacity(8));
+        while let Some((Value::Text(key), value)) = map.next_entry_seed(inner, inner)? {
+            fields.push((key, value));
+        }
+        Ok(Value::Object(Object(fields)))
+    }
+}
