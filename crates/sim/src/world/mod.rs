@@ -1,0 +1,298 @@
+//! Real peers on a simulated network, under a virtual clock.
+
+mod action;
+mod network;
+mod node;
+
+use std::{collections::BTreeMap, rc::Rc, time::Duration};
+
+use liars_dice_protocol::{
+    Event, Input, Intent, Outgoing, Output, Profile, Terms, Text, Time, packet::Packet, wire,
+};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+
+use self::network::{Embargo, Link};
+pub use self::{
+    action::Action,
+    network::{Carrier, Weather},
+    node::{Node, Role, Tear},
+};
+use crate::{
+    Signatures,
+    check::{Breach, Promise, Wiretap},
+};
+
+/// The most nodes in one world.
+const MAX_NODES: usize = 20;
+
+/// How far apart the players of [`World::table`] arrive, so that they sit in order.
+const ARRIVALS: Duration = Duration::from_millis(50);
+
+enum Due {
+    /// The first node learns that its link to the second is up, or down.
+    Link(usize, usize, bool),
+    Gossip {
+        from: usize,
+        to: usize,
+        bytes: Rc<[u8]>,
+        reached: u32,
+    },
+    Request {
+        from: usize,
+        to: usize,
+        life: u32,
+        bytes: Vec<u8>,
+    },
+    Answer {
+        from: usize,
+        to: usize,
+        life: u32,
+        bytes: Option<Rc<[u8]>>,
+    },
+    Action(Action),
+}
+
+/// Nodes and the network between them. A peer is woken at its own deadline and at no other time,
+/// and everything that happens follows from the seed.
+pub struct World {
+    /// The machines.
+    pub nodes: Vec<Node>,
+    /// If set, every output of every peer is kept here.
+    pub transcript: Option<Vec<(usize, Output)>>,
+    terms: Terms,
+    signatures: Signatures,
+    now: Time,
+    rng: StdRng,
+    /// What is to happen, by time and then in the order of scheduling.
+    agenda: BTreeMap<(u64, u64), Due>,
+    scheduled: u64,
+    links: [[Link; MAX_NODES]; MAX_NODES],
+    weather: Weather,
+    embargo: Option<Embargo>,
+    pub(crate) wiretap: Wiretap,
+    pub(crate) breach: Option<Breach>,
+    pub(crate) inputs: u64,
+}
+
+impl World {
+    /// A world with no nodes, in which a lobby would have these terms.
+    pub fn new(seed: u64, terms: Terms, signatures: Signatures) -> Self {
+        Self {
+            nodes: Vec::new(),
+            transcript: None,
+            terms,
+            signatures,
+            now: Time::ZERO,
+            rng: StdRng::seed_from_u64(seed),
+            agenda: BTreeMap::new(),
+            scheduled: 0,
+            links: Default::default(),
+            weather: Weather::CALM,
+            embargo: None,
+            wiretap: Wiretap::default(),
+            breach: None,
+            inputs: 0,
+        }
+    }
+
+    /// A world in which `players` are about to arrive. In calm weather, node and seat numbers match.
+    pub fn table(seed: u64, terms: Terms, signatures: Signatures, players: usize) -> Self {
+        let mut world = Self::new(seed, terms, signatures);
+        for place in 0..players {
+            let at = world.add(if place == 0 { Role::Opener(Some(players)) } else { Role::Guest });
+            world.after(ARRIVALS * place as u32, Action::Start(at));
+        }
+        world
+    }
+
+    /// Adds a node with a key of its own, not yet started, and returns its number.
+    pub fn add(&mut self, role: Role) -> usize {
+        let at = self.nodes.len();
+        let name = Text::name(&format!("P{at}")).expect("a short name");
+        self.nodes.push(Node::new(Profile::new(self.signatures.signer(&mut self.rng), name), role));
+        at
+    }
+
+    /// The true time.
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// The terms of the table.
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    /// Does `action` later.
+    pub fn after(&mut self, delay: Duration, action: Action) {
+        self.schedule(delay, Due::Action(action));
+    }
+
+    /// Runs until `done`, and says whether that came within `limit`.
+    pub fn run_until(&mut self, limit: Duration, mut done: impl FnMut(&Self) -> bool) -> bool {
+        let end = self.now + limit;
+        while !done(self) {
+            if !self.step(end) {
+                self.now = end;
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Lets time pass.
+    pub fn run_for(&mut self, time: Duration) {
+        self.run_until(time, |_| false);
+    }
+
+    /// Whether the game has ended for every honest node that is running, and there is one.
+    pub fn is_over(&self) -> bool {
+        let mut running = self.nodes.iter().filter(|node| node.up && node.is_honest()).peekable();
+        running.peek().is_some() && running.all(Node::is_done)
+    }
+
+    /// Hands a node any input, and carries out what comes of it.
+    pub fn feed(&mut self, at: usize, input: Input<'_>) -> Output {
+        let node = &mut self.nodes[at];
+        let local = node.local(self.now);
+        let Some(peer) = node.peer.as_mut().filter(|_| node.up) else { return Output::default() };
+        let mut out = peer.handle(local, input);
+        let (deadline, turn) = (peer.deadline(), peer.my_turn());
+        self.inputs += 1;
+        if let Some(transcript) = &mut self.transcript {
+            transcript.push((at, copy(&out)));
+        }
+        if !out.journal.is_empty() && !node.write(&out.journal, &mut self.rng) {
+            self.kill(at);
+            return Output::default();
+        }
+
+        node.wake = deadline.map(|deadline| node.global(deadline));
+        let told = node.story.follow(&out.events, turn);
+        for event in out.events.drain(..) {
+            if matches!(event, Event::Turn(bidding) if Some(bidding) == turn) {
+                let think = |most: Duration| most.mul_f64(self.rng.random());
+                node.moves_at = node.thinks.map(think).map(|time| self.now + time);
+            }
+            node.events.push((self.now, event));
+        }
+        if let Err(why) = told {
+            self.breach(Promise::Events, format!("node {at}: {why}"));
+        }
+        if deadline.is_some_and(|deadline| deadline <= local) {
+            self.nodes[at].wake = None;
+            self.breach(Promise::Deadline, format!("node {at} asks to be woken in the past"));
+        }
+        self.dispatch(at, std::mem::take(&mut out.outgoing));
+        out
+    }
+
+    /// Notes the first promise to be broken.
+    pub(crate) fn breach(&mut self, promise: Promise, detail: String) {
+        self.breach.get_or_insert(Breach { promise, detail });
+    }
+
+    fn dispatch(&mut self, at: usize, mut outgoing: Vec<Outgoing>) {
+        let node = &mut self.nodes[at];
+        if let Some((cheat, ledger)) =
+            node.cheat.as_mut().zip(node.peer.as_ref().and_then(|peer| peer.ledger()))
+        {
+            let invented = cheat.invent(ledger);
+            if !invented.is_empty() {
+                outgoing.push(Outgoing::Publish(wire::encode(&Packet::Messages(invented))));
+            }
+        }
+        for outgoing in outgoing {
+            match outgoing {
+                Outgoing::Publish(bytes) => {
+                    if let Err(breach) = self.wiretap.hear(self.now, &self.nodes[at], &bytes) {
+                        self.breach.get_or_insert(breach);
+                    }
+                    self.gossip(at, &bytes.into(), 0);
+                }
+                Outgoing::Ask(key, bytes) => self.ask(at, key, bytes),
+                other => unreachable!("the simulator cannot send {other:?}"),
+            }
+        }
+    }
+
+    fn schedule(&mut self, delay: Duration, due: Due) {
+        self.scheduled += 1;
+        self.agenda.insert(((self.now + delay).as_nanos() as u64, self.scheduled), due);
+    }
+
+    /// Does the next thing, if it is due by `end`.
+    fn step(&mut self, end: Time) -> bool {
+        let alarms = self.nodes.iter().enumerate();
+        let alarm = alarms
+            .filter_map(|(at, node)| Some((node.wake.into_iter().chain(node.moves_at).min()?, at)))
+            .min()
+            .filter(|&(time, _)| time <= end);
+        let limit = alarm.map_or(end, |(time, _)| time).as_nanos() as u64;
+        if let Some(next) = self.agenda.first_entry().filter(|next| next.key().0 <= limit) {
+            self.now = Time::from_nanos(next.key().0);
+            let due = next.remove();
+            self.deliver(due);
+        } else if let Some((time, at)) = alarm {
+            self.wake(at, time);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn wake(&mut self, at: usize, time: Time) {
+        let node = &mut self.nodes[at];
+        if node.moves_at.take_if(|moves_at| *moves_at <= time).is_some() {
+            self.now = time;
+            let turn = node.peer.as_ref().and_then(|peer| peer.my_turn());
+            if let Some(bidding) = turn.filter(|_| node.thinks.is_some()) {
+                let mv = node.choose(&bidding, &mut self.rng);
+                let _ = self.feed(at, Input::Intent(Intent::Move(mv)));
+            }
+            return;
+        }
+        // Whatever a peer would do if woken a moment early, its deadline has failed to announce.
+        let early = node.local(time.saturating_sub(Duration::from_micros(1)).max(self.now));
+        if time > self.now + Duration::from_micros(1)
+            && self.rng.random_ratio(1, 4)
+            && let Some(peer) = &mut node.peer
+        {
+            let out = peer.handle(early, Input::Tick);
+            if !(out.journal.is_empty() && out.outgoing.is_empty() && out.events.is_empty()) {
+                self.breach(Promise::Deadline, format!("node {at} had this to do early: {out:?}"));
+            }
+        }
+        self.now = time;
+        let _ = self.feed(at, Input::Tick);
+    }
+
+    fn deliver(&mut self, due: Due) {
+        match due {
+            Due::Link(at, other, up) => {
+                let change = if up { Input::Connected } else { Input::Disconnected };
+                let _ = self.feed(at, change(self.nodes[other].key));
+            }
+            Due::Gossip { from, to, bytes, reached } => {
+                if self.feed(to, Input::Gossip(self.nodes[from].key, &bytes)).pass_on {
+                    self.gossip(to, &bytes, reached);
+                }
+            }
+            Due::Request { from, to, life, bytes } => self.serve(from, to, life, &bytes),
+            Due::Answer { from, to, life, bytes } if self.nodes[to].life == life => {
+                let key = self.nodes[from].key;
+                let answered = |bytes| Input::Answered(key, bytes);
+                let _ = self.feed(to, bytes.as_deref().map_or(Input::Unanswered(key), answered));
+            }
+            Due::Answer { .. } => {}
+            Due::Action(action) => self.act(action),
+        }
+    }
+}
+
+fn copy(out: &Output) -> Output {
+    let mut copy = Output::default();
+    (copy.journal, copy.outgoing) = (out.journal.clone(), out.outgoing.clone());
+    (copy.answer, copy.events) = (out.answer.clone(), out.events.clone());
+    copy
+}

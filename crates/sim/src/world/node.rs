@@ -1,0 +1,202 @@
+//! One simulated machine: a real peer, its disk, its clock and its player.
+
+use std::time::Duration;
+
+use liars_dice_protocol::{
+    Event, Finish, Key, Ledger, Peer, Profile, Time,
+    journal::{self, Record},
+};
+use liars_dice_rules::{Bidding, Move, Seat};
+use rand::{Rng, RngExt};
+
+use crate::{Cheat, check::Story};
+
+/// How a node enters when its disk is empty.
+#[derive(Clone, Debug)]
+pub enum Role {
+    /// It opens the lobby, which starts at this many players, or else when all are ready.
+    Opener(Option<usize>),
+    /// It joins the lobby.
+    Guest,
+    /// It joins once its player has accepted the terms.
+    WaryGuest,
+    /// It watches.
+    Spectator,
+}
+
+/// What a crash leaves of the frame being written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tear {
+    /// None of it.
+    Nothing,
+    /// Its first bytes.
+    Prefix,
+    /// Its length, with a stretch of zeros where a block never reached the disk.
+    Hole,
+    /// All of it.
+    Whole,
+}
+
+impl Tear {
+    /// Every kind.
+    pub const ALL: [Self; 4] = [Self::Nothing, Self::Prefix, Self::Hole, Self::Whole];
+}
+
+/// A machine. Its public fields are there for a scenario to set.
+pub struct Node {
+    /// Who plays here.
+    pub profile: Profile,
+    /// How it enters.
+    pub role: Role,
+    /// How it cheats, if it does.
+    pub cheat: Option<Cheat>,
+    /// Whether its randomness is all zeros, so that it picks its own rolls, salts and shares.
+    pub rigged: bool,
+    /// The longest that its player thinks; `None` for one who never moves unprompted.
+    pub thinks: Option<Duration>,
+    /// How often, out of 100, its player challenges when a raise is possible.
+    pub doubts: u32,
+    /// How fast its clock runs, in thousandths of true speed.
+    pub speed: u32,
+    /// Its journal.
+    pub disk: Vec<u8>,
+    /// It crashes after this many more whole writes, in the middle of the next.
+    pub doomed: Option<(usize, Tear)>,
+    /// How long after a crash it comes back by itself.
+    pub restarts: Option<Duration>,
+    /// Everything that it has told its player, over all its lives, and when by the world's clock.
+    pub events: Vec<(Time, Event)>,
+    /// How many frames it has written.
+    pub writes: usize,
+    /// The running peer or, after a crash, the last one: what it knew still counts as evidence.
+    pub(super) peer: Option<Peer>,
+    pub(super) up: bool,
+    pub(super) life: u32,
+    pub(super) born: Time,
+    pub(super) wake: Option<Time>,
+    pub(super) moves_at: Option<Time>,
+    pub(super) founded: bool,
+    pub(crate) key: Key,
+    pub(crate) story: Story,
+    pub(crate) wants_to_leave: bool,
+}
+
+impl Node {
+    pub(super) fn new(profile: Profile, role: Role) -> Self {
+        Self {
+            key: profile.signer.key(),
+            profile,
+            role,
+            cheat: None,
+            rigged: false,
+            thinks: Some(Duration::from_millis(100)),
+            doubts: 40,
+            speed: 1000,
+            disk: Vec::new(),
+            doomed: None,
+            restarts: None,
+            events: Vec::new(),
+            writes: 0,
+            peer: None,
+            up: false,
+            life: 0,
+            born: Time::ZERO,
+            wake: None,
+            moves_at: None,
+            founded: false,
+            story: Story::default(),
+            wants_to_leave: false,
+        }
+    }
+
+    /// Its key.
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    /// Whether it is running.
+    pub fn is_up(&self) -> bool {
+        self.up
+    }
+
+    /// Whether it follows the protocol.
+    pub fn is_honest(&self) -> bool {
+        self.cheat.is_none()
+    }
+
+    /// Its peer, or the one that crashed.
+    pub fn peer(&self) -> Option<&Peer> {
+        self.peer.as_ref()
+    }
+
+    /// Its game, once it has one.
+    pub fn ledger(&self) -> Option<&Ledger> {
+        self.peer.as_ref()?.ledger()
+    }
+
+    /// Its seat in that game.
+    pub fn seat(&self) -> Option<Seat> {
+        self.ledger()?.genesis().seat_of(self.key)
+    }
+
+    /// How the game ended, if this life has been told.
+    pub fn finish(&self) -> Option<&Finish> {
+        self.story.finish.as_ref()
+    }
+
+    /// Whether this life has been told the last that it will be of its game.
+    pub fn is_done(&self) -> bool {
+        self.story.finish.is_some() || self.story.halt.is_some()
+    }
+
+    /// Whether it has ever told an event like this.
+    pub fn told(&self, like: impl Fn(&Event) -> bool) -> bool {
+        self.events.iter().any(|(_, event)| like(event))
+    }
+
+    /// The node's own clock, which starts again with each life.
+    pub(super) fn local(&self, now: Time) -> Time {
+        Time::from_nanos((now - self.born).as_nanos() as u64 * u64::from(self.speed) / 1000)
+    }
+
+    /// The first moment of the world at which the node's clock shows `local`.
+    pub(super) fn global(&self, local: Time) -> Time {
+        self.born + Time::from_nanos((local.as_nanos() as u64 * 1000).div_ceil(self.speed.into()))
+    }
+
+    /// Appends a frame, and says whether the node survived it.
+    pub(super) fn write(&mut self, records: &[Record], rng: &mut impl Rng) -> bool {
+        // A rematch gets a journal of its own.
+        if self.founded && matches!(records[0], Record::Proposal(_)) {
+            self.disk.clear();
+            self.founded = false;
+        }
+        let mut frame = journal::frame(records);
+        let tear = self.doomed.take_if(|(left, _)| *left == 0).map(|(_, tear)| tear);
+        self.doomed.iter_mut().for_each(|(left, _)| *left -= 1);
+        match tear {
+            None | Some(Tear::Whole) => {
+                self.founded |= records.iter().any(|record| matches!(record, Record::Founding(_)));
+            }
+            Some(Tear::Nothing) => frame.clear(),
+            Some(Tear::Prefix) => frame.truncate(rng.random_range(0..frame.len())),
+            Some(Tear::Hole) => {
+                let start = rng.random_range(0..frame.len());
+                frame.iter_mut().skip(start).take(64).for_each(|byte| *byte = 0);
+            }
+        }
+        self.disk.extend(frame);
+        self.writes += 1;
+        tear.is_none()
+    }
+
+    /// Any legal move. Who wins is of no interest here.
+    pub(super) fn choose(&self, bidding: &Bidding, rng: &mut impl Rng) -> Move {
+        let challenge = if rng.random_ratio(1, 4) { Move::Exact } else { Move::Liar };
+        if bidding.standing().is_some() && rng.random_ratio(self.doubts, 100) {
+            return if bidding.check(challenge).is_ok() { challenge } else { Move::Liar };
+        }
+        let legal = bidding.legal();
+        legal[rng.random_range(0..legal.len().div_ceil(2))]
+    }
+}
