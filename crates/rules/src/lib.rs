@@ -17,6 +17,7 @@
 mod bid;
 mod bidding;
 mod game;
+mod guide;
 mod hand;
 mod notation;
 mod outcome;
@@ -26,6 +27,7 @@ mod variant;
 pub use bid::{Bid, Move};
 pub use bidding::{Bidding, Illegal};
 pub use game::Game;
+pub use guide::{Example, Ruling};
 pub use hand::Hand;
 pub use notation::UnknownMove;
 pub use outcome::{BadCups, Outcome};
