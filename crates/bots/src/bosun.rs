@@ -16,7 +16,7 @@ const RAISE_BONUS: f64 = 0.1;
 
 pub(crate) fn policy(sight: &Sight) -> Policy {
     let bidding = sight.bidding();
-    let raises = sight.least_raises().into_iter();
+    let raises = sight.brisk_raises().into_iter();
     let mut values: Policy =
         raises.map(|mv| (mv, believed(sight, mv, sight.seat()) + RAISE_BONUS)).collect();
     if let Some((bidder, bid)) = bidding.standing() {

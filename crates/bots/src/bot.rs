@@ -3,18 +3,19 @@
 use liars_dice_rules::{Bidding, Move};
 use rand::Rng;
 
-use crate::{Level, Sight, bosun, deckhand, policy};
+use crate::{Level, Sight, bosun, captain::Captain, deckhand, policy};
 
 /// A built-in player, for one seat in one game.
 #[derive(Clone, Debug)]
 pub struct Bot {
     level: Level,
+    captain: Box<Captain>,
 }
 
 impl Bot {
     /// A bot that has seen no round yet.
     pub fn new(level: Level) -> Self {
-        Self { level }
+        Self { level, captain: Box::default() }
     }
 
     /// How well it plays.
@@ -26,7 +27,8 @@ impl Bot {
     pub fn policy(&self, sight: &Sight) -> Vec<(Move, f64)> {
         match self.level {
             Level::Deckhand => deckhand::policy(sight),
-            Level::Bosun | Level::Captain => bosun::policy(sight),
+            Level::Bosun => bosun::policy(sight),
+            Level::Captain => self.captain.policy(sight),
         }
     }
 
@@ -36,5 +38,9 @@ impl Bot {
     }
 
     /// Shows the bot a finished round: how it opened, every move, and the cups by seat.
-    pub fn observe(&mut self, _opening: Bidding, _moves: &[Move], _cups: &[Vec<u8>]) {}
+    pub fn observe(&mut self, opening: Bidding, moves: &[Move], cups: &[Vec<u8>]) {
+        if self.level == Level::Captain {
+            self.captain.observe(opening, moves, cups);
+        }
+    }
 }

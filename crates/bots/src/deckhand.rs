@@ -9,7 +9,7 @@ use crate::{
 };
 
 pub(crate) fn policy(sight: &Sight) -> Policy {
-    let mut raises = sight.least_raises();
+    let mut raises = sight.brisk_raises();
     if raises.is_empty() {
         return vec![(Move::Liar, 1.0)];
     }

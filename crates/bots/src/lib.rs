@@ -14,14 +14,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod arena;
+mod baseline;
 mod bosun;
 mod bot;
+mod captain;
+mod cups;
 mod deckhand;
+mod endgame;
 mod level;
 pub mod odds;
 mod policy;
 mod sight;
 
+pub use baseline::Baseline;
 pub use bot::Bot;
 pub use level::{Level, UnknownLevel};
 pub use sight::{BadSight, Sight};

@@ -40,7 +40,13 @@ pub fn chance_exact(bidding: &Bidding, seat: Seat, cup: &[u8], bidder: Seat, bid
 
 /// The matching dice that `seat` sees, the unseen dice that the bid speaks of, and the chance that
 /// one of those matches.
-fn known(bidding: &Bidding, seat: Seat, cup: &[u8], bidder: Seat, face: u8) -> (u8, u8, f64) {
+pub(crate) fn known(
+    bidding: &Bidding,
+    seat: Seat,
+    cup: &[u8],
+    bidder: Seat,
+    face: u8,
+) -> (u8, u8, f64) {
     let (cup, spoken_of) = if bidding.own_cup_only() {
         let held = bidding.dice().get(bidder).copied().unwrap_or(0);
         (if seat == bidder { cup } else { &[] }, held)

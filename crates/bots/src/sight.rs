@@ -1,6 +1,6 @@
 //! What a player sees on their turn.
 
-use liars_dice_rules::{Bidding, Illegal, Move, Seat};
+use liars_dice_rules::{Bid, Bidding, Illegal, Move, RuleSet, Seat};
 
 /// The public state of a round and one cup: that of the seat whose turn it is. It is all that a
 /// bot is given to decide from.
@@ -92,14 +92,39 @@ impl Sight {
         Some(1.0 - crate::odds::chance(&self.bidding, self.seat(), &self.cup, bidder, bid))
     }
 
-    /// The least raise on each face that allows one; in `common-hand`, every higher call.
-    pub fn least_raises(&self) -> Vec<Move> {
-        let mut seen = [false; 7];
-        let mut raises = self.bidding.legal();
-        raises.retain(|mv| match mv {
-            Move::Bid(bid) => !std::mem::replace(&mut seen[usize::from(bid.face)], true),
-            other => !other.is_challenge(),
-        });
+    /// The least raises, but none far below what the dice in play make likely: a full table that
+    /// counts up from one is dull.
+    pub(crate) fn brisk_raises(&self) -> Vec<Move> {
+        let mut raises = self.least_raises();
+        for mv in &mut raises {
+            if let (Move::Bid(bid), false) = (mv, self.bidding.own_cup_only()) {
+                let each = crate::odds::per_die(&self.bidding, bid.face);
+                let expected = f64::from(self.bidding.total_dice()) * each;
+                bid.quantity = bid.quantity.max((expected - 1.2 * expected.sqrt()) as u8);
+            }
+        }
         raises
     }
+
+    /// The least raise on each face that allows one; in `common-hand`, every higher call.
+    pub fn least_raises(&self) -> Vec<Move> {
+        if self.bidding.rules().set == RuleSet::CommonHand {
+            return self.bidding.raises();
+        }
+        let mut raises: Vec<_> =
+            least_raises(&self.bidding).into_iter().flatten().map(Move::Bid).collect();
+        raises.sort_unstable();
+        raises
+    }
+}
+
+/// The least raise on each face, from ones to sixes.
+pub(crate) fn least_raises(bidding: &Bidding) -> [Option<Bid>; 6] {
+    let most = bidding.max_quantity();
+    let legal = |bid: &Bid| bidding.check(Move::Bid(*bid)).is_ok();
+    std::array::from_fn(|face| {
+        let mut bids = (1..=most).map(|quantity| Bid::new(quantity, face as u8 + 1));
+        // If the tallest bid on a face is not legal, none is.
+        bids.clone().next_back().filter(legal).and_then(|_| bids.find(legal))
+    })
 }

@@ -1,0 +1,229 @@
+//! The lookahead: expectimax over the rest of the round, against each player's modelled habits.
+//!
+//! Values are in dice. Losing one is -1, and another player's loss is shared among their rivals.
+//! Every imagined bid updates the belief about its bidder's cup, so a probing bid or a bluff is
+//! valued by what it would draw out, and needs no rule of its own.
+
+use std::{cell::OnceCell, rc::Rc};
+
+use liars_dice_rules::{Bid, Bidding, Move, Seat};
+
+use super::{
+    belief::Belief,
+    habits::Habits,
+    spot::{self, Spot},
+};
+use crate::{Sight, policy::Policy, sight::least_raises};
+
+/// How far the search goes. A line's effort is this, times its chance, divided by [`OWN_TURN`] for
+/// each of the captain's own raises in it; the line is followed while that is at least one.
+const EFFORT: f64 = 200.0;
+const OWN_TURN: f64 = 8.0;
+
+/// Besides the least raise on a face, the search tries the [`JUMPS`] tallest bids on it that are at
+/// least this likely to be true.
+const PLAUSIBLE: f64 = 0.3;
+const JUMPS: usize = 4;
+
+/// The value of each move worth considering.
+pub(super) fn values(sight: &Sight, habits: &[Habits]) -> Policy {
+    let bidding = sight.bidding();
+    let fair = |&dice| Rc::new(Belief::fair(dice, bidding.aces_wild()));
+    let rivals = (bidding.players() - 1) as f64;
+    let mut search = Search {
+        seat: sight.seat(),
+        holding: [1, 2, 3, 4, 5, 6].map(|face| sight.holding(face)),
+        habits,
+        beliefs: bidding.dice().iter().map(fair).collect(),
+        replies: vec![None; bidding.dice().len() * (usize::from(bidding.total_dice()) + 1) * 6],
+        gain: rivals.recip(),
+    };
+    search.read(sight);
+    search.moves(bidding, if rivals == 1.0 { EFFORT } else { EFFORT / 2.0 })
+}
+
+/// How one player is expected to answer one bid, for each cup.
+struct Replies {
+    spot: Spot,
+    challenges: Vec<f64>,
+    /// Worked out on demand: the last step of a line needs only the challenges.
+    raises: OnceCell<Vec<[f64; 6]>>,
+}
+
+struct Search<'a> {
+    seat: Seat,
+    holding: [u8; 6],
+    habits: &'a [Habits],
+    /// By seat, along the line being searched.
+    beliefs: Vec<Rc<Belief>>,
+    /// By seat and standing bid, which is all that the habits depend on.
+    replies: Vec<Option<Rc<Replies>>>,
+    /// The value of another player's lost die.
+    gain: f64,
+}
+
+impl Search<'_> {
+    /// Updates the beliefs with the bids made so far.
+    fn read(&mut self, sight: &Sight) {
+        let mut bidding = *sight.opening();
+        for &mv in sight.moves() {
+            let (Move::Bid(bid), Ok(next)) = (mv, bidding.play(mv)) else { return };
+            let (seat, face) = (bidding.turn(), spot::face(bid));
+            if seat != self.seat {
+                let replies = self.replies(&bidding);
+                let jump = match replies.spot.raises[face] == Some(bid) {
+                    true => [1.0; 6],
+                    false => self.habits[seat].jump(&bidding, bid),
+                };
+                let belief = &self.beliefs[seat];
+                let raises = self.raises(&bidding, &replies).iter().zip(belief.held(face));
+                let read = belief.given(raises.map(|(faces, held)| faces[face] * jump[held]));
+                self.beliefs[seat] = Rc::new(read);
+            }
+            bidding = next;
+        }
+    }
+
+    /// The captain's own moves, with their values.
+    fn moves(&mut self, bidding: &Bidding, effort: f64) -> Policy {
+        let mut values = Vec::new();
+        if let Some((bidder, Move::Bid(bid))) = bidding.standing() {
+            let count = self.count(bidding, bidder, spot::face(bid), None);
+            let stands = count.at_least(bid.quantity);
+            values.push((Move::Liar, (1.0 - stands) * self.gain - stands));
+            if bidding.check(Move::Exact).is_ok() {
+                let right = stands - count.at_least(bid.quantity + 1);
+                let regained = f64::from(bidding.dice()[self.seat] < bidding.rules().dice);
+                values.push((Move::Exact, right * regained - (1.0 - right)));
+            }
+        }
+        for least in least_raises(bidding).into_iter().flatten() {
+            let rest =
+                self.count(bidding, self.seat, spot::face(least), Some(bidding.after(self.seat)));
+            let count = self.count(bidding, self.seat, spot::face(least), None);
+            let jumps = (least.quantity + 1..=bidding.max_quantity()).rev();
+            let jumps = jumps.filter(|&quantity| count.at_least(quantity) >= PLAUSIBLE).take(JUMPS);
+            for quantity in jumps.chain([least.quantity]) {
+                let bid = Bid::new(quantity, least.face);
+                values.push((Move::Bid(bid), self.raise(bidding, bid, &rest, effort / OWN_TURN)));
+            }
+        }
+        values
+    }
+
+    /// The value of raising to `bid`. `rest` counts its face in every cup but the next player's.
+    fn raise(&mut self, bidding: &Bidding, bid: Bid, rest: &Count, effort: f64) -> f64 {
+        let Ok(next) = bidding.play(Move::Bid(bid)) else { return -1.0 };
+        let replies = self.replies(&next);
+        let belief = &self.beliefs[next.turn()];
+        let challenges = belief.counts_and(spot::face(bid), replies.challenges.iter().copied());
+        let outcomes = (0..).zip(challenges).map(|(held, chance)| {
+            let held = if bidding.own_cup_only() { 0 } else { held };
+            let stands = rest.at_least(bid.quantity.saturating_sub(held));
+            chance * (stands * self.gain - (1.0 - stands))
+        });
+        outcomes.sum::<f64>()
+            + self.passed_on(&next, &replies, 1.0 - challenges.iter().sum::<f64>(), effort)
+    }
+
+    /// The part of a turn's value that comes from another player raising, which has chance `raises`.
+    fn passed_on(&mut self, bidding: &Bidding, replies: &Replies, raises: f64, effort: f64) -> f64 {
+        let unexplored = self.unexplored(bidding);
+        let mut value = raises * unexplored;
+        if effort * raises < 1.0 {
+            return value;
+        }
+        let seat = bidding.turn();
+        let belief = Rc::clone(&self.beliefs[seat]);
+        let faces = self.raises(bidding, replies);
+        for bid in replies.spot.raises.into_iter().flatten() {
+            let likelihoods = || faces.iter().map(|faces| faces[spot::face(bid)]);
+            let chance = belief.expect(likelihoods());
+            if let (true, Ok(next)) = (effort * chance >= 1.0, bidding.play(Move::Bid(bid))) {
+                self.beliefs[seat] = Rc::new(belief.given(likelihoods()));
+                value += chance * (self.turn(&next, effort * chance) - unexplored);
+            }
+        }
+        self.beliefs[seat] = belief;
+        value
+    }
+
+    /// The value of the turn that follows another player's raise.
+    fn turn(&mut self, bidding: &Bidding, effort: f64) -> f64 {
+        if bidding.turn() == self.seat {
+            let values = self.moves(bidding, effort).into_iter();
+            return values.fold(-1.0, |best, (_, value)| value.max(best));
+        }
+        let replies = self.replies(bidding);
+        let challenges = self.beliefs[bidding.turn()].expect(replies.challenges.iter().copied());
+        challenges * self.gain + self.passed_on(bidding, &replies, 1.0 - challenges, effort)
+    }
+
+    /// A guess at the value of another player's raise, where the search stops: a small edge heads-up,
+    /// and more where the next challenge may well fall between two others.
+    fn unexplored(&self, bidding: &Bidding) -> f64 {
+        self.gain * if bidding.players() == 2 { 0.2 } else { 0.5 }
+    }
+
+    /// The dice that count towards a bid on `face` by `bidder`, leaving out one seat if asked.
+    fn count(&self, bidding: &Bidding, bidder: Seat, face: usize, without: Option<Seat>) -> Count {
+        let counted = |seat| (!bidding.own_cup_only() || seat == bidder) && Some(seat) != without;
+        let mut count = Count::sure(if counted(self.seat) { self.holding[face] } else { 0 });
+        for (seat, &dice) in bidding.dice().iter().enumerate() {
+            if seat != self.seat && dice > 0 && counted(seat) {
+                count.add(&self.beliefs[seat].counts(face)[..=usize::from(dice)]);
+            }
+        }
+        count
+    }
+
+    fn replies(&mut self, bidding: &Bidding) -> Rc<Replies> {
+        let standing = match bidding.standing() {
+            Some((_, Move::Bid(bid))) => usize::from(bid.quantity) * 6 + spot::face(bid),
+            _ => 0,
+        };
+        let habits = &self.habits[bidding.turn()];
+        let slot = &mut self.replies[standing * bidding.dice().len() + bidding.turn()];
+        Rc::clone(slot.get_or_insert_with(|| {
+            let spot = Spot::new(bidding);
+            let challenges = habits.challenges(bidding, &spot);
+            Rc::new(Replies { spot, challenges, raises: OnceCell::new() })
+        }))
+    }
+
+    fn raises<'r>(&self, bidding: &Bidding, replies: &'r Replies) -> &'r [[f64; 6]] {
+        let habits = &self.habits[bidding.turn()];
+        replies.raises.get_or_init(|| habits.raises(bidding, &replies.spot, &replies.challenges))
+    }
+}
+
+/// The chances of each count of one face over several cups.
+struct Count {
+    sure: u8,
+    /// The chances of 0, 1, ... more than that; `len` of them are in use.
+    more: [f64; 36],
+    len: usize,
+}
+
+impl Count {
+    fn sure(sure: u8) -> Self {
+        let mut more = [0.0; 36];
+        more[0] = 1.0;
+        Self { sure, more, len: 1 }
+    }
+
+    fn add(&mut self, cup: &[f64]) {
+        let mut more = [0.0; 36];
+        for (held, chance) in cup.iter().enumerate() {
+            for (sum, before) in more[held..].iter_mut().zip(&self.more[..self.len]) {
+                *sum += chance * before;
+            }
+        }
+        (self.more, self.len) = (more, self.len + cup.len() - 1);
+    }
+
+    fn at_least(&self, quantity: u8) -> f64 {
+        let needed = usize::from(quantity.saturating_sub(self.sure));
+        self.more[needed.min(self.len)..self.len].iter().sum()
+    }
+}

@@ -1,0 +1,47 @@
+//! The layout of the table of solved rounds, shared with the build script that writes it.
+
+use liars_dice_rules::{Bidding, Hand, Move, RuleSet};
+
+use crate::cups;
+
+/// A [`key`], a move's [`code`], and its share as a big-endian `u16`. The table is sorted.
+pub(crate) type Record = [u8; 8];
+
+/// Names a round that is solved: two players with three dice or fewer between them, or a hand of
+/// `common-hand`. Empty seats make no difference.
+pub(crate) fn round(opening: &Bidding) -> Option<u8> {
+    let set = match opening.rules() {
+        // Between two players, that house rule is all that tells them apart.
+        rules if rules.set == RuleSet::Pirates && rules.any_face => RuleSet::Perudo,
+        rules => rules.set,
+    };
+    let small = opening.total_dice() <= 3 || set == RuleSet::CommonHand;
+    let [opener, other] =
+        [opening.turn(), opening.after(opening.turn())].map(|seat| opening.dice()[seat] % 4);
+    (small && opening.players() == 2 && !opening.is_special())
+        .then_some((set as u8) << 4 | opener << 2 | other)
+}
+
+/// Numbers the cups that play differently. In `common-hand`, those of one category play alike.
+pub(crate) fn kind(set: RuleSet, cup: &[u8]) -> Option<usize> {
+    match set {
+        RuleSet::CommonHand => Some(Hand::of(cup).map_or(0, |hand| hand as usize + 1)),
+        _ => cups::index(cup),
+    }
+}
+
+/// Names one decision. Bids only rise, so the set of those made tells their order too.
+pub(crate) fn key(round: u8, history: &[Move], kind: usize) -> [u8; 5] {
+    let made = history.iter().fold(0_u32, |made, &mv| made | 1 << code(mv));
+    let [_, a, b, c] = made.to_be_bytes();
+    [round, a, b, c, kind as u8]
+}
+
+/// Numbers the moves of a solved round, from 0 to 18.
+pub(crate) fn code(mv: Move) -> u8 {
+    match mv {
+        Move::Bid(bid) => (bid.quantity - 1) * 6 + bid.face,
+        Move::Call(hand) => hand as u8 + 1,
+        _ => 0,
+    }
+}
