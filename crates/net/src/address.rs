@@ -4,13 +4,22 @@ use std::net::IpAddr;
 
 use libp2p::{Multiaddr, PeerId, multiaddr::Protocol};
 
-use crate::Reach;
+use crate::{NetError, Reach};
 
 /// The longest address that is accepted from a peer, in bytes.
 const MAX_BYTES: usize = 200;
+/// libp2p's public bootstrap nodes, all at `/dnsaddr/bootstrap.libp2p.io`.
+const BOOTSTRAP: [&str; 4] = [
+    "QmNnooDu7bfjPFoTZYxMNLWUQJyrVwtbZg5gBMjTezGAJN",
+    "QmQCU2EcMqAqQPR2i9bChDtGNJchTbq5TbXJJ16u19uLTa",
+    "QmbLHAnMoJPWSCR5Zhtx6BHJX9KiKNN6tpvbUcqanj75Nb",
+    "QmcZf59bWwK5XFi76CZX8cbJ4BhTzzA3gU1ZjZYZcW3dwt",
+];
 
 pub(crate) trait Address {
     fn ip(&self) -> Option<IpAddr>;
+    /// What one machine can be assumed to control: an IPv4 address, or an IPv6 /64.
+    fn source(&self) -> Option<IpAddr>;
     fn port(&self) -> Option<u16>;
     fn with_port(&self, port: u16) -> Multiaddr;
     fn is_loopback(&self) -> bool;
@@ -20,6 +29,8 @@ pub(crate) trait Address {
     fn is_circuit(&self) -> bool;
     /// The peer at the end, and the address without it.
     fn split_peer(&self) -> Option<(PeerId, Multiaddr)>;
+    /// The address without the peer at its end, if there is one.
+    fn bare(&self) -> Multiaddr;
     /// A circuit's relay, and the relay's own address.
     fn relay(&self) -> Option<(PeerId, Multiaddr)>;
     /// Whether this is TCP or QUIC, perhaps to a relay, at a place that `reach` allows.
@@ -33,6 +44,13 @@ impl Address for Multiaddr {
             Protocol::Ip6(ip) => Some(ip.to_canonical()),
             _ => None,
         }
+    }
+
+    fn source(&self) -> Option<IpAddr> {
+        self.ip().map(|ip| match ip {
+            IpAddr::V4(_) => ip,
+            IpAddr::V6(ip) => IpAddr::V6((ip.to_bits() >> 64 << 64).into()),
+        })
     }
 
     fn port(&self) -> Option<u16> {
@@ -85,6 +103,10 @@ impl Address for Multiaddr {
         }
     }
 
+    fn bare(&self) -> Multiaddr {
+        self.split_peer().map_or_else(|| self.clone(), |(_, bare)| bare)
+    }
+
     fn relay(&self) -> Option<(PeerId, Multiaddr)> {
         let length = self.iter().position(|part| part == Protocol::P2pCircuit)?;
         self.iter().take(length).collect::<Multiaddr>().split_peer()
@@ -108,10 +130,36 @@ impl Address for Multiaddr {
         };
         let is_host = |ip: IpAddr| !ip.is_unspecified() && !ip.is_multicast();
         self.ip().is_none_or(is_host)
-            && matches!(
-                rest,
-                [] | [P2p(_)] | [P2p(_), P2pCircuit] | [P2p(_), P2pCircuit, P2p(_)]
-            )
+            && matches!(rest, [] | [P2p(_)] | [P2p(_), P2pCircuit] | [P2p(_), P2pCircuit, P2p(_)])
+    }
+}
+
+/// Checks addresses that the player gave, and splits each into its peer and the rest.
+pub(crate) fn named_peers(
+    addresses: &[Multiaddr],
+    reach: Reach,
+) -> Result<Vec<(PeerId, Multiaddr)>, NetError> {
+    let check = |address: &Multiaddr| match address.split_peer() {
+        None => Err(NetError::NoPeerId(address.clone())),
+        Some(_) if address.is_circuit() || !address.is_dialable(Reach::Internet) => {
+            Err(NetError::NotDialable(address.clone()))
+        }
+        Some(_) if !address.is_dialable(reach) => Err(NetError::OutOfReach(address.clone())),
+        Some(parts) => Ok(parts),
+    };
+    addresses.iter().map(check).collect()
+}
+
+/// The ways into the DHT: none short of the internet reach, and else the given or the public ones.
+pub(crate) fn bootstrap(
+    given: &[Multiaddr],
+    reach: Reach,
+) -> Result<Vec<(PeerId, Multiaddr)>, NetError> {
+    let public = BOOTSTRAP.map(|id| format!("/dnsaddr/bootstrap.libp2p.io/p2p/{id}"));
+    let public: Vec<_> = public.iter().filter_map(|text| text.parse().ok()).collect();
+    match reach {
+        Reach::Internet => named_peers(if given.is_empty() { &public } else { given }, reach),
+        Reach::Lan | Reach::Loopback => Ok(Vec::new()),
     }
 }
 
@@ -173,6 +221,12 @@ mod tests {
         ] {
             assert!(!parse(text).is_dialable(Reach::Internet), "{text}");
         }
+    }
+
+    #[test]
+    fn only_the_internet_reach_has_bootstrap_nodes() {
+        assert_eq!(bootstrap(&[], Reach::Internet).unwrap().len(), BOOTSTRAP.len());
+        assert!(bootstrap(&[], Reach::Lan).unwrap().is_empty());
     }
 
     #[test]

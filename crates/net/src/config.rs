@@ -53,6 +53,7 @@ pub struct Config {
     /// How far to reach.
     pub reach: Reach,
     /// Where to listen. Default: a free TCP and a free QUIC port on what `reach` allows.
+    /// A relay's address followed by `/p2p-circuit` listens there, and binds no port.
     pub listen: Vec<Multiaddr>,
     /// Relays to use beside those in the invite, each ending in `/p2p/<id>`.
     pub relays: Vec<Multiaddr>,

@@ -24,6 +24,9 @@ pub enum NetError {
     /// A relay or bootstrap address does not say who answers there.
     #[error("{0} does not end in /p2p/<id>. Use a whole line that `liars-dice relay` printed")]
     NoPeerId(Multiaddr),
+    /// An address is of a kind that nobody could dial.
+    #[error("nobody could dial {0}. Write /ip4/HOST/tcp/PORT or /ip4/HOST/udp/PORT/quic-v1")]
+    NotDialable(Multiaddr),
     /// The system refused something that the network needs.
     #[error("cannot set up the network: {0}. Run `liars-dice doctor` to see what works here")]
     Setup(String),

@@ -36,13 +36,7 @@ impl Net {
         let (traffic, traffic_queue) = mpsc::channel(TRAFFIC_QUEUE);
         let (orders, order_queue) = mpsc::channel(ORDER_QUEUE);
         let task = tokio::spawn(node.run(traffic_queue, order_queue));
-        Ok(Self {
-            traffic,
-            orders,
-            inbox,
-            invite,
-            task,
-        })
+        Ok(Self { traffic, orders, inbox, invite, task })
     }
 
     /// The table's invite, with the best addresses known now.
@@ -86,9 +80,7 @@ impl Net {
 
     /// Also reaches the peers at this invite's addresses.
     pub fn dial(&self, invite: &Invite) {
-        let _ = self
-            .orders
-            .try_send(Order::Dial(invite.addresses().to_vec()));
+        let _ = self.orders.try_send(Order::Dial(invite.addresses().to_vec()));
     }
 
     /// Hangs up on a peer, and refuses it from now on.

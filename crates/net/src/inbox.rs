@@ -41,10 +41,9 @@ struct Lane {
 /// Whose lane an event takes, and what it weighs. Only what a peer can push at us has weight.
 fn sort(event: &Event) -> (Option<PeerKey>, usize) {
     match event {
-        Event::Gossip {
-            from: peer, bytes, ..
+        Event::Gossip { from: peer, bytes, .. } | Event::Asked { peer, bytes, .. } => {
+            (Some(*peer), bytes.len() + OVERHEAD)
         }
-        | Event::Asked { peer, bytes, .. } => (Some(*peer), bytes.len() + OVERHEAD),
         Event::Connected(peer)
         | Event::Disconnected(peer)
         | Event::Unanswered(peer)
@@ -71,8 +70,7 @@ impl Lane {
     }
 
     fn forget(&mut self, like: &Event) {
-        self.events
-            .retain(|old| discriminant(old) != discriminant(like));
+        self.events.retain(|old| discriminant(old) != discriminant(like));
     }
 }
 
@@ -84,16 +82,10 @@ impl Inbox {
     pub(crate) fn push(&self, event: Event) {
         let (peer, weight) = sort(&event);
         let lanes = &mut self.state().lanes;
-        let at = lanes
-            .iter()
-            .position(|lane| lane.peer == peer)
-            .unwrap_or_else(|| {
-                lanes.push_back(Lane {
-                    peer,
-                    ..Lane::default()
-                });
-                lanes.len() - 1
-            });
+        let at = lanes.iter().position(|lane| lane.peer == peer).unwrap_or_else(|| {
+            lanes.push_back(Lane { peer, ..Lane::default() });
+            lanes.len() - 1
+        });
         lanes[at].push(event, weight);
         self.arrival.notify_one();
     }
@@ -142,10 +134,7 @@ mod tests {
         Event::Gossip {
             from: [from; 32],
             bytes: vec![0; 1024 - OVERHEAD],
-            ticket: Ticket {
-                id: MessageId::new(&[]),
-                from: PeerId::random(),
-            },
+            ticket: Ticket { id: MessageId::new(&[]), from: PeerId::random() },
         }
     }
 

@@ -27,6 +27,7 @@
 
 mod address;
 mod config;
+mod doctor;
 mod error;
 mod event;
 mod handle;
@@ -36,15 +37,18 @@ mod invite;
 mod listen;
 mod nearby;
 mod node;
+mod relay;
 mod wire;
 
 pub use config::{Config, Reach, Saved};
+pub use doctor::{Diagnosis, Nat, Probe, diagnose};
 pub use error::{NetError, Trouble};
 pub use event::{Event, Reply, Route, Ticket};
 pub use handle::Net;
 pub use invite::{Invite, InviteError};
 pub use libp2p::Multiaddr;
 pub use nearby::{Listing, nearby};
+pub use relay::{Relay, RelayConfig, RelayLimits};
 
 /// A peer's ed25519 public key, which is also its identity on the network.
 pub type PeerKey = [u8; 32];

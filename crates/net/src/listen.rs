@@ -17,22 +17,13 @@ const END_OF_BURST: Duration = Duration::from_millis(5);
 const FIRST_ADDRESS: Duration = Duration::from_secs(5);
 
 /// TCP and QUIC on everything that `reach` allows.
-fn defaults(reach: Reach, port: u16) -> Vec<Multiaddr> {
+pub(crate) fn defaults(reach: Reach, port: u16) -> Vec<Multiaddr> {
     let hosts: &[_] = match reach {
         Reach::Loopback => &["/ip4/127.0.0.1"],
         Reach::Lan | Reach::Internet => &["/ip4/0.0.0.0", "/ip6/::"],
     };
-    let both = |host| {
-        [
-            format!("{host}/tcp/{port}"),
-            format!("{host}/udp/{port}/quic-v1"),
-        ]
-    };
-    hosts
-        .iter()
-        .flat_map(both)
-        .filter_map(|text| text.parse().ok())
-        .collect()
+    let both = |host| [format!("{host}/tcp/{port}"), format!("{host}/udp/{port}/quic-v1")];
+    hosts.iter().flat_map(both).filter_map(|text| text.parse().ok()).collect()
 }
 
 /// Where to listen.
@@ -40,7 +31,7 @@ pub(crate) struct Ports<'a> {
     pub reach: Reach,
     /// Replaces the defaults, and every one must work.
     pub asked: &'a [Multiaddr],
-    pub default_port: u16,
+
     /// An earlier run's addresses, whose ports stand in for port 0 while they are free.
     pub earlier: &'a [Multiaddr],
 }
@@ -54,8 +45,10 @@ impl Ports<'_> {
     ) -> Result<(Vec<Multiaddr>, Vec<SwarmEvent<B::ToSwarm>>), NetError> {
         let mut wanted = self.asked.to_vec();
         if wanted.is_empty() {
-            wanted = defaults(self.reach, self.default_port);
+            wanted = defaults(self.reach, 0);
         }
+        // A circuit is no port: it names a relay.
+        wanted.retain(|address| address.relay().is_none());
         // A machine need not have IPv6.
         let is_needed = |address: &Multiaddr| {
             !self.asked.is_empty() || address.ip().is_some_and(|ip| ip.is_ipv4())
@@ -74,9 +67,7 @@ impl Ports<'_> {
             }
         }
 
-        let has_wildcard = wanted
-            .iter()
-            .any(|a| a.ip().is_some_and(|ip| ip.is_unspecified()));
+        let has_wildcard = wanted.iter().any(|a| a.ip().is_some_and(|ip| ip.is_unspecified()));
         let (mut bound, mut others) = (Vec::new(), Vec::new());
         loop {
             let patience = match silent.values().any(|address| is_needed(address)) {
@@ -85,10 +76,7 @@ impl Ports<'_> {
                 false => break,
             };
             match timeout(patience, swarm.select_next_some()).await {
-                Ok(SwarmEvent::NewListenAddr {
-                    listener_id,
-                    address,
-                }) => {
+                Ok(SwarmEvent::NewListenAddr { listener_id, address }) => {
                     let asked = silent.remove(&listener_id).zip(address.port());
                     bound.extend(asked.map(|(asked, port)| asked.with_port(port)));
                 }
@@ -107,10 +95,7 @@ fn bind<B: NetworkBehaviour>(
     swarm: &mut Swarm<B>,
     address: &Multiaddr,
 ) -> Result<ListenerId, NetError> {
-    let failed = |cause: String| NetError::Listen {
-        address: address.clone(),
-        cause,
-    };
+    let failed = |cause: String| NetError::Listen { address: address.clone(), cause };
     // libp2p sets SO_REUSEPORT, and would share a TCP port with another process in silence. A
     // plain socket on `::` also takes the IPv4 port, which we may hold ourselves by now.
     if let (Some(ip), Some(port @ 1..)) = (address.ip(), address.port())
@@ -119,12 +104,10 @@ fn bind<B: NetworkBehaviour>(
     {
         TcpListener::bind((ip, port)).map_err(|error| failed(error.to_string()))?;
     }
-    swarm
-        .listen_on(address.clone())
-        .map_err(|error| match error {
-            TransportError::MultiaddrNotSupported(_) => {
-                failed("it is neither /ip4/HOST/tcp/PORT nor /ip4/HOST/udp/PORT/quic-v1".into())
-            }
-            TransportError::Other(error) => failed(error.to_string()),
-        })
+    swarm.listen_on(address.clone()).map_err(|error| match error {
+        TransportError::MultiaddrNotSupported(_) => {
+            failed("it is neither /ip4/HOST/tcp/PORT nor /ip4/HOST/udp/PORT/quic-v1".into())
+        }
+        TransportError::Other(error) => failed(error.to_string()),
+    })
 }

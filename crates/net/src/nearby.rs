@@ -41,10 +41,7 @@ pub struct Listing {
 /// An empty request, answered by a listing and the table's code.
 pub(crate) fn listings(support: ProtocolSupport) -> request_response::Behaviour<Opaque> {
     request_response::Behaviour::with_codec(
-        Opaque {
-            max_request: 0,
-            max_answer: 4096,
-        },
+        Opaque { max_request: 0, max_answer: 4096 },
         [(StreamProtocol::new("/liars-dice/listing/1"), support)],
         request_response::Config::default().with_max_concurrent_streams(2),
     )
@@ -63,18 +60,11 @@ impl Multicast {
     pub(crate) fn new(reach: Reach, me: PeerId) -> Self {
         let instance = |enable_ipv6| {
             let ttl = QUERY_INTERVAL * 10;
-            let config = mdns::Config {
-                ttl,
-                query_interval: QUERY_INTERVAL,
-                enable_ipv6,
-            };
+            let config = mdns::Config { ttl, query_interval: QUERY_INTERVAL, enable_ipv6 };
             let start = || mdns::tokio::Behaviour::new(config, me).ok();
             Toggle::from((reach != Reach::Loopback).then(start).flatten())
         };
-        Self {
-            v4: instance(false),
-            v6: instance(true),
-        }
+        Self { v4: instance(false), v6: instance(true) }
     }
 }
 
@@ -105,10 +95,7 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
             SwarmEvent::Behaviour(BrowserEvent::Multicast(mdns::Event::Discovered(found))) => {
                 for (peer, address) in found {
                     if addresses.len() < MAX_ASKED && !addresses.contains_key(&peer) {
-                        swarm
-                            .behaviour_mut()
-                            .listings
-                            .send_request(&peer, Vec::new());
+                        swarm.behaviour_mut().listings.send_request(&peer, Vec::new());
                     }
                     addresses.entry(peer).or_default().push(address);
                 }

@@ -21,10 +21,7 @@ impl Code {
     }
 
     pub(super) fn bytes(&self) -> Vec<u8> {
-        self.0
-            .iter()
-            .flat_map(|place| place.to_be_bytes())
-            .collect()
+        self.0.iter().flat_map(|place| place.to_be_bytes()).collect()
     }
 
     fn check(&self) -> u16 {

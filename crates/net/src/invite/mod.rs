@@ -66,11 +66,7 @@ pub enum InviteError {
 impl Invite {
     /// A new table's invite, from the operating system's randomness.
     pub fn generate() -> Self {
-        Self {
-            code: Code::generate(),
-            addresses: Vec::new(),
-            is_new: true,
-        }
+        Self { code: Code::generate(), addresses: Vec::new(), is_new: true }
     }
 
     /// The short form: words joined by hyphens.
@@ -101,11 +97,7 @@ impl Invite {
 
     /// The same table, with no addresses.
     pub(crate) fn bare(&self) -> Self {
-        Self {
-            code: self.code,
-            addresses: Vec::new(),
-            is_new: false,
-        }
+        Self { code: self.code, addresses: Vec::new(), is_new: false }
     }
 
     fn from_tokens<'a>(tokens: impl Iterator<Item = &'a str>) -> Result<Self, InviteError> {
@@ -118,11 +110,7 @@ impl Invite {
             let bytes = BASE32_NOPAD_NOCASE.decode(rest.concat().as_bytes());
             pack::unpack(&bytes.map_err(|_| InviteError::Damaged)?)?
         };
-        Ok(Self {
-            code,
-            addresses,
-            is_new: false,
-        })
+        Ok(Self { code, addresses, is_new: false })
     }
 }
 
@@ -149,9 +137,7 @@ fn without_command(text: &str) -> &str {
     let Some((_, command)) = text.split_once("liars-dice") else {
         return text;
     };
-    let after = ["join ", "watch "]
-        .into_iter()
-        .filter_map(|verb| command.split_once(verb));
+    let after = ["join ", "watch "].into_iter().filter_map(|verb| command.split_once(verb));
     let arguments = after.min_by_key(|(before, _)| before.len());
     let arguments = arguments.map_or(command, |(_, arguments)| arguments);
     arguments.split(" --").next().unwrap_or(arguments)
@@ -170,9 +156,7 @@ impl fmt::Display for Invite {
 
 impl fmt::Debug for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Invite")
-            .field("addresses", &self.addresses)
-            .finish_non_exhaustive()
+        f.debug_struct("Invite").field("addresses", &self.addresses).finish_non_exhaustive()
     }
 }
 

@@ -42,10 +42,7 @@ impl Secret {
     /// peer, nor in the other direction.
     pub(crate) fn proof(&self, prover: &PeerKey, verifier: &PeerKey) -> [u8; 32] {
         let hash = Sha256::new_with_prefix("liars-dice/1/proof").chain_update(self.0);
-        hash.chain_update(prover)
-            .chain_update(verifier)
-            .finalize()
-            .into()
+        hash.chain_update(prover).chain_update(verifier).finalize().into()
     }
 
     pub(crate) fn accepts(&self, proof: &[u8; 32], prover: &PeerKey, verifier: &PeerKey) -> bool {

@@ -6,10 +6,7 @@ use super::*;
 const CODE: &str = "abandon-ability-able-about-above-absent";
 
 fn id(seed: u8) -> PeerId {
-    Keypair::ed25519_from_bytes([seed; 32])
-        .unwrap()
-        .public()
-        .to_peer_id()
+    Keypair::ed25519_from_bytes([seed; 32]).unwrap().public().to_peer_id()
 }
 
 fn sample() -> Invite {
@@ -20,11 +17,7 @@ fn sample() -> Invite {
         format!("/ip6/fd00::2/tcp/40003/p2p/{me}"),
         format!("/dns4/relay.invalid/tcp/4001/p2p/{relay}/p2p-circuit/p2p/{me}"),
     ];
-    let invite = Invite {
-        code: Code([0, 1, 2, 3, 4, 5]),
-        addresses: Vec::new(),
-        is_new: false,
-    };
+    let invite = Invite { code: Code([0, 1, 2, 3, 4, 5]), addresses: Vec::new(), is_new: false };
     invite.with_addresses(addresses.iter().map(|text| text.parse().unwrap()).collect())
 }
 
@@ -32,25 +25,15 @@ fn sample() -> Invite {
 fn a_full_invite_is_one_short_shell_safe_token() {
     let text = sample().to_string();
     assert!(text.starts_with(CODE));
-    let spelled_out: usize = sample()
-        .addresses()
-        .iter()
-        .map(|a| a.to_string().len())
-        .sum();
+    let spelled_out: usize = sample().addresses().iter().map(|a| a.to_string().len()).sum();
     assert!(text.len() < spelled_out, "{text}");
-    assert!(
-        text.bytes()
-            .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-')
-    );
+    assert!(text.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit() || b == b'-'));
 }
 
 #[test]
 fn both_forms_survive_a_chat() {
     let invite = sample();
-    for (text, addresses) in [
-        (invite.to_string(), invite.addresses()),
-        (invite.code(), &[]),
-    ] {
+    for (text, addresses) in [(invite.to_string(), invite.addresses()), (invite.code(), &[])] {
         let mut pasted = vec![
             text.to_uppercase(),
             text.replace('-', " "),
@@ -64,9 +47,7 @@ fn both_forms_survive_a_chat() {
         let wrapped = |at| format!("{}\r\n {}", &text[..at], &text[at..]);
         pasted.extend((0..text.len()).map(wrapped));
         for pasted in pasted {
-            let read: Invite = pasted
-                .parse()
-                .unwrap_or_else(|error| panic!("{pasted}: {error}"));
+            let read: Invite = pasted.parse().unwrap_or_else(|error| panic!("{pasted}: {error}"));
             assert!(read.same_table(&invite), "{pasted}");
             assert_eq!(read.addresses(), addresses, "{pasted}");
         }
@@ -76,18 +57,10 @@ fn both_forms_survive_a_chat() {
 #[test]
 fn a_mistyped_word_is_named_with_the_one_that_was_meant() {
     // One edit also leads to "cable" and "table"; the check word settles it.
-    let error = sample()
-        .code()
-        .replace("able", "xable")
-        .parse::<Invite>()
-        .unwrap_err();
+    let error = sample().code().replace("able", "xable").parse::<Invite>().unwrap_err();
     assert_eq!(
         error,
-        InviteError::UnknownWord {
-            position: 3,
-            word: "xable".into(),
-            nearest: "able"
-        }
+        InviteError::UnknownWord { position: 3, word: "xable".into(), nearest: "able" }
     );
 }
 
@@ -96,10 +69,7 @@ fn wrong_swapped_and_missing_words_are_refused() {
     let code = sample().code();
     let error = |text: String| text.parse::<Invite>().unwrap_err();
     assert_eq!(error(code.replace("able", "table")), InviteError::WrongWord);
-    assert_eq!(
-        error(code.replace("about-above", "above-about")),
-        InviteError::WrongWord
-    );
+    assert_eq!(error(code.replace("about-above", "above-about")), InviteError::WrongWord);
     assert_eq!(error(CODE.into()), InviteError::TooFewWords(6));
     assert_eq!(error(String::new()), InviteError::TooFewWords(0));
     assert_eq!(error("a ".repeat(MAX_TEXT)), InviteError::TooLong);
@@ -109,10 +79,7 @@ fn wrong_swapped_and_missing_words_are_refused() {
 fn an_invite_that_is_cut_short_is_refused() {
     let (text, words) = (sample().to_string(), sample().code().len());
     for length in words + 2..text.len() {
-        assert_eq!(
-            text[..length].parse::<Invite>().unwrap_err(),
-            InviteError::Damaged
-        );
+        assert_eq!(text[..length].parse::<Invite>().unwrap_err(), InviteError::Damaged);
     }
 }
 

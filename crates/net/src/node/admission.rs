@@ -67,11 +67,7 @@ pub(super) struct Connection {
 
 impl Connection {
     pub(super) fn route(&self) -> Route {
-        if self.endpoint.is_relayed() {
-            Route::Relayed
-        } else {
-            Route::Direct
-        }
+        if self.endpoint.is_relayed() { Route::Relayed } else { Route::Direct }
     }
 
     /// The next hop: the peer, or its relay.
@@ -108,11 +104,7 @@ impl Node {
             peer,
             endpoint,
             since: Instant::now(),
-            stage: if can_play {
-                Stage::Stranger
-            } else {
-                Stage::Foreign
-            },
+            stage: if can_play { Stage::Stranger } else { Stage::Foreign },
             greeted: false,
             hello: None,
             welcomed: false,
@@ -134,17 +126,15 @@ impl Node {
     }
 
     fn make_room(&mut self) {
-        let strangers = self
-            .connections
-            .iter()
-            .filter(|(_, c)| c.endpoint.is_listener() && !c.is_admitted());
+        let strangers =
+            self.connections.iter().filter(|(_, c)| c.endpoint.is_listener() && !c.is_admitted());
         let (players, mut strangers): (Vec<_>, Vec<_>) =
             strangers.partition(|(_, c)| self.seats.contains(&c.peer));
         // Seated players wait in a room of their own, which strangers cannot fill.
         if players.len() > MAX_STRANGERS {
             strangers = players;
         }
-        let sources: Vec<_> = strangers.iter().map(|(_, c)| c.via().ip()).collect();
+        let sources: Vec<_> = strangers.iter().map(|(_, c)| c.via().source()).collect();
         if strangers.len() > MAX_STRANGERS
             && let Some(at) = most_crowded(&sources)
         {
@@ -154,18 +144,12 @@ impl Node {
 
     pub(super) fn send(&mut self, id: ConnectionId, frame: Frame) {
         if let Some(connection) = self.connections.get(&id) {
-            self.swarm
-                .behaviour_mut()
-                .links
-                .send(connection.peer, id, frame);
+            self.swarm.behaviour_mut().links.send(connection.peer, id, frame);
         }
     }
 
     pub(super) fn ids(&self, wanted: impl Fn(&Connection) -> bool) -> Vec<ConnectionId> {
-        let chosen = self
-            .connections
-            .iter()
-            .filter(|(_, connection)| wanted(connection));
+        let chosen = self.connections.iter().filter(|(_, connection)| wanted(connection));
         chosen.map(|(id, _)| *id).collect()
     }
 
@@ -213,22 +197,16 @@ impl Node {
     fn on_turned_away(&mut self, peer: PeerId, why: Parting) {
         match why {
             Parting::Full => self.refused(peer, Trouble::Full),
-            Parting::Banished if !self.seats.contains(&peer) => {
-                if self.book.shun(&peer) {
-                    self.search = None;
-                    self.tell(crate::Event::Trouble(Trouble::Banished));
-                }
+            Parting::Banished if !self.seats.contains(&peer) && self.book.shun(&peer) => {
+                self.search = None;
+                self.tell(crate::Event::Trouble(Trouble::Banished));
             }
             _ => {}
         }
     }
 
     fn secret(&mut self, stretched: bool) -> Option<Secret> {
-        if stretched {
-            self.stretched()
-        } else {
-            Some(Secret::plain(&self.table))
-        }
+        if stretched { self.stretched() } else { Some(Secret::plain(&self.table)) }
     }
 
     /// Takes whichever steps of the handshake are possible now.
@@ -242,19 +220,12 @@ impl Node {
             self.connections.get_mut(&id)?.greeted = true;
             self.send(
                 id,
-                Frame::Hello(Hello {
-                    version: self.version,
-                    run: self.run,
-                    stretched,
-                    proof,
-                }),
+                Frame::Hello(Hello { version: self.version, run: self.run, stretched, proof }),
             );
         }
         if self.connections.get(&id)?.stage == Stage::Stranger {
             let hello = hello?;
-            let holds_invite = self
-                .secret(hello.stretched)?
-                .accepts(&hello.proof, &key, &self.me);
+            let holds_invite = self.secret(hello.stretched)?.accepts(&hello.proof, &key, &self.me);
             self.judge(id, peer, key, hello, holds_invite);
         }
         let connection = self.connections.get_mut(&id)?;
@@ -274,11 +245,7 @@ impl Node {
         holds_invite: bool,
     ) {
         let refusal = if !holds_invite || hello.version != self.version {
-            let trouble = if holds_invite {
-                Trouble::OtherVersion
-            } else {
-                Trouble::WrongSecret
-            };
+            let trouble = if holds_invite { Trouble::OtherVersion } else { Trouble::WrongSecret };
             self.refused(peer, trouble);
             self.book.shun(&peer);
             Some(Parting::Mismatch)
@@ -317,10 +284,7 @@ impl Node {
     }
 
     fn has_room_for(&self, peer: &PeerId) -> bool {
-        let unseated = self
-            .members
-            .keys()
-            .filter(|other| !self.seats.contains(other));
+        let unseated = self.members.keys().filter(|other| !self.seats.contains(other));
         // Keys are free, so the unread events of those who have gone count too.
         let has_room = unseated.count() < MAX_UNSEATED && self.inbox.lanes() < 2 * MAX_UNSEATED;
         has_room || self.seats.contains(peer) || self.members.contains_key(peer)
@@ -359,31 +323,20 @@ impl Node {
             let Some(connection) = self.connections.get_mut(&id) else {
                 continue;
             };
-            let is_answering = self
-                .members
-                .get(&connection.peer)
-                .is_some_and(|m| m.answering > 0);
+            let is_answering = self.members.get(&connection.peer).is_some_and(|m| m.answering > 0);
             if let Some((at, why)) = connection.bye
                 && self.alarm.is_due(at)
                 && (!is_answering || self.alarm.is_due(at + TIME_TO_GO))
             {
                 connection.bye = None;
-                connection
-                    .close_at
-                    .get_or_insert(self.alarm.now + TIME_TO_GO);
-                self.swarm
-                    .behaviour_mut()
-                    .links
-                    .send(connection.peer, id, Frame::Bye(why));
+                connection.close_at.get_or_insert(self.alarm.now + TIME_TO_GO);
+                self.swarm.behaviour_mut().links.send(connection.peer, id, Frame::Bye(why));
             }
             // What we dialled for its own sake stays until it idles out.
             let is_wanted = connection.stage == Stage::Foreign && connection.endpoint.is_dialer();
             let must_prove = connection.stage != Stage::Live && !is_wanted;
             let deadline = must_prove.then_some(connection.since + TIME_TO_PROVE);
-            if [deadline, connection.close_at]
-                .into_iter()
-                .flatten()
-                .any(|at| self.alarm.is_due(at))
+            if [deadline, connection.close_at].into_iter().flatten().any(|at| self.alarm.is_due(at))
             {
                 self.hang_up(id);
             }

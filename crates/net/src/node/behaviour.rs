@@ -81,9 +81,7 @@ pub(super) fn swarm(
 ) -> Result<Swarm<Behaviour>, NetError> {
     let me = key.public().to_peer_id();
     let is_internet = reach == Reach::Internet;
-    let (circuits, client) = (has_relays || is_internet)
-        .then(|| relay::client::new(me))
-        .unzip();
+    let (circuits, client) = (has_relays || is_internet).then(|| relay::client::new(me)).unzip();
     let relaying = client.map(|circuits| Relaying {
         circuits,
         identify: transport::identify(key),
@@ -94,11 +92,7 @@ pub(super) fn swarm(
     let internet = is_internet.then(|| {
         let mut dht = kad::Behaviour::new(me, MemoryStore::new(me));
         dht.set_mode(Some(kad::Mode::Client));
-        Internet {
-            dht,
-            autonat: Default::default(),
-            upnp: Default::default(),
-        }
+        Internet { dht, autonat: Default::default(), upnp: Default::default() }
     });
     let listings = (reach != Reach::Loopback).then(|| nearby::listings(ProtocolSupport::Inbound));
     let behaviour = Behaviour {
@@ -132,7 +126,8 @@ fn table() -> Table {
         .validate_messages()
         .validation_mode(ValidationMode::Anonymous)
         .message_id_fn(|message| MessageId::new(&Sha256::digest(&message.data)))
-        .max_transmit_size(MAX_GOSSIP + 64)
+        // gossipsub holds its whole read buffer to this, the start of the next message included.
+        .max_transmit_size(MAX_GOSSIP + 16 * 1024)
         .max_publish_messages(1)
         .connection_handler_queue_len(1024)
         .build()
@@ -144,19 +139,11 @@ fn table() -> Table {
         only_ours,
     )
     .expect("anonymous messages suit anonymous validation");
-    gossip
-        .subscribe(&IdentTopic::new(TOPIC))
-        .expect("the filter allows it");
+    gossip.subscribe(&IdentTopic::new(TOPIC)).expect("the filter allows it");
 
     let requests = request_response::Behaviour::with_codec(
-        Opaque {
-            max_request: MAX_REQUEST,
-            max_answer: MAX_ANSWER,
-        },
-        [(
-            StreamProtocol::new("/liars-dice/sync/1"),
-            ProtocolSupport::Full,
-        )],
+        Opaque { max_request: MAX_REQUEST, max_answer: MAX_ANSWER },
+        [(StreamProtocol::new("/liars-dice/sync/1"), ProtocolSupport::Full)],
         request_response::Config::default()
             .with_request_timeout(ASK_TIMEOUT)
             .with_max_concurrent_streams(2 * MAX_ASKS + 8),

@@ -89,11 +89,7 @@ pub(super) struct Book {
 
 impl Book {
     pub(super) fn new(me: PeerId, reach: Reach) -> Self {
-        Self {
-            me,
-            reach,
-            contacts: HashMap::new(),
-        }
+        Self { me, reach, contacts: HashMap::new() }
     }
 
     fn entry(&mut self, peer: PeerId, standing: Standing) -> &mut Contact {
@@ -137,17 +133,11 @@ impl Book {
             Source::Itself | Source::Member => Standing::Member,
             Source::Discovery => Standing::Found,
         };
-        let bare = |address: Multiaddr| address.split_peer().map_or(address, |(_, bare)| bare);
-        let usable = addresses
-            .into_iter()
-            .map(bare)
-            .filter(|a| a.is_dialable(self.reach));
+
+        let usable = addresses.iter().map(Address::bare).filter(|a| a.is_dialable(self.reach));
         let addresses: Vec<_> = usable.take(MAX_ADDRESSES).collect();
         if !self.contacts.contains_key(&peer) {
-            let alike = self
-                .contacts
-                .values()
-                .filter(|other| other.standing == standing);
+            let alike = self.contacts.values().filter(|other| other.standing == standing);
             let can_play = peer != self.me && identity::peer_key(&peer).is_some();
             if addresses.is_empty() || alike.count() >= MAX_CONTACTS || !can_play {
                 return false;
@@ -156,20 +146,14 @@ impl Book {
         let goes_first = source == Source::Invite || self.me < peer;
         let contact = self.entry(peer, standing);
         let known = contact.addresses();
-        let fresh: Vec<_> = addresses
-            .iter()
-            .filter(|a| !known.contains(a))
-            .cloned()
-            .collect();
+        let fresh: Vec<_> = addresses.iter().filter(|a| !known.contains(a)).cloned().collect();
         let mut is_news = !fresh.is_empty();
         if is_news {
             let now = Instant::now();
             contact.shunned = false;
             contact.absent_since = contact.absent_since.map(|_| now);
             contact.next_dial =
-                contact
-                    .next_dial
-                    .min(if goes_first { now } else { now + HEAD_START });
+                contact.next_dial.min(if goes_first { now } else { now + HEAD_START });
         }
         if source == Source::Itself {
             is_news = contact.card != addresses;
@@ -183,10 +167,7 @@ impl Book {
     }
 
     pub(super) fn card(&self, peer: &PeerId) -> Vec<Multiaddr> {
-        self.contacts
-            .get(peer)
-            .map(|contact| contact.card.clone())
-            .unwrap_or_default()
+        self.contacts.get(peer).map(|contact| contact.card.clone()).unwrap_or_default()
     }
 
     pub(super) fn seat(&mut self, players: &HashSet<PeerId>) {
@@ -198,13 +179,9 @@ impl Book {
 
     pub(super) fn admit(&mut self, peer: PeerId, allowance: Allowance) -> Budget {
         // Keys are free, so those who have come and gone must not add up.
-        let absent = self
-            .contacts
-            .iter()
-            .filter(|(_, c)| c.standing == Standing::Member);
-        let absent: Vec<_> = absent
-            .filter_map(|(peer, c)| Some((c.absent_since?, *peer)))
-            .collect();
+        let absent = self.contacts.iter().filter(|(_, c)| c.standing == Standing::Member);
+        let absent: Vec<_> =
+            absent.filter_map(|(peer, c)| Some((c.absent_since?, *peer))).collect();
         if let Some((_, oldest)) = absent.iter().min().filter(|_| absent.len() >= MAX_CONTACTS) {
             self.contacts.remove(oldest);
         }
@@ -220,10 +197,7 @@ impl Book {
         contact.shunned = false;
         contact.we_dialled = endpoint.is_dialer();
         if endpoint.is_dialer() && !endpoint.is_relayed() {
-            contact.last_good = endpoint
-                .get_remote_address()
-                .split_peer()
-                .map(|(_, bare)| bare);
+            contact.last_good = Some(endpoint.get_remote_address().bare());
         }
     }
 

@@ -63,11 +63,7 @@ impl Node {
             contact.probe_until = None;
         } else if contact.absent_since.is_none() {
             contact.absent_since = Some(now);
-            contact.next_dial = if contact.we_dialled {
-                now
-            } else {
-                now + 3 * HEAD_START
-            };
+            contact.next_dial = if contact.we_dialled { now } else { now + 3 * HEAD_START };
             contact.probe_until = (is_silent && contact.we_dialled).then_some(now + PROBE_FOR);
         }
         let absence = now - contact.absent_since.unwrap_or(now);
@@ -85,16 +81,9 @@ impl Node {
 
         let is_dialling = |way| contact.dials.iter().any(|(_, route)| *route == way);
         let (mut direct, mut circuits) = (Vec::new(), Vec::new());
-        let period = if route.is_some() {
-            UPGRADE
-        } else {
-            backoff(absence)
-        };
+        let period = if route.is_some() { UPGRADE } else { backoff(absence) };
         if self.alarm.every(&mut contact.next_dial, period) {
-            (circuits, direct) = contact
-                .addresses()
-                .into_iter()
-                .partition(Address::is_circuit);
+            (circuits, direct) = contact.addresses().into_iter().partition(Address::is_circuit);
             circuits.retain(|_| route.is_none() && !is_dialling(Route::Relayed));
             direct.retain(|_| !is_dialling(Route::Direct));
         }
@@ -121,9 +110,7 @@ impl Node {
         }
         // Two peers who dial each other from their listening ports make one TCP connection with
         // two initiators, and it fails.
-        let options = DialOpts::peer_id(peer)
-            .addresses(addresses)
-            .allocate_new_port();
+        let options = DialOpts::peer_id(peer).addresses(addresses).allocate_new_port();
         let options = options.condition(PeerCondition::Always).build();
         let id = options.connection_id();
         if self.swarm.dial(options).is_ok()

@@ -13,15 +13,12 @@ use libp2p::{
 use tokio::time::Instant;
 
 use super::{Node, behaviour::InternetEvent, book::Source};
-use crate::{Config, Listing, NetError, Reach, address::Address, wire::codec};
+use crate::{
+    Config, Listing, NetError, Reach,
+    address::{self, Address},
+    wire::codec,
+};
 
-/// libp2p's public bootstrap nodes, all at `/dnsaddr/bootstrap.libp2p.io`.
-const BOOTSTRAP: [&str; 4] = [
-    "QmNnooDu7bfjPFoTZYxMNLWUQJyrVwtbZg5gBMjTezGAJN",
-    "QmQCU2EcMqAqQPR2i9bChDtGNJchTbq5TbXJJ16u19uLTa",
-    "QmbLHAnMoJPWSCR5Zhtx6BHJX9KiKNN6tpvbUcqanj75Nb",
-    "QmcZf59bWwK5XFi76CZX8cbJ4BhTzzA3gU1ZjZYZcW3dwt",
-];
 /// How often to look while the table, or one of its players, is missing.
 const EAGER: Duration = Duration::from_secs(2);
 const CALM: Duration = Duration::from_secs(30);
@@ -38,15 +35,9 @@ pub(super) struct Discovery {
 
 impl Discovery {
     pub(super) fn new(config: &Config) -> Result<Self, NetError> {
-        let mut addresses = config.bootstrap.clone();
-        if addresses.is_empty() {
-            let public = BOOTSTRAP.map(|id| format!("/dnsaddr/bootstrap.libp2p.io/p2p/{id}"));
-            addresses.extend(public.iter().filter_map(|text| text.parse().ok()));
-        }
-        let split = |address: Multiaddr| address.split_peer().ok_or(NetError::NoPeerId(address));
         Ok(Self {
             listing: None,
-            bootstrap: addresses.into_iter().map(split).collect::<Result<_, _>>()?,
+            bootstrap: address::bootstrap(&config.bootstrap, config.reach)?,
             looked: None,
             next_announcement: Instant::now(),
             lookup: None,
@@ -82,28 +73,17 @@ impl Node {
 
     /// An open table's code is for the LAN, not for whoever finds our port from afar.
     pub(super) fn on_listing(&mut self, event: request_response::Event<Vec<u8>, Vec<u8>>) {
-        let request_response::Event::Message {
-            connection_id,
-            message,
-            ..
-        } = event
-        else {
+        let request_response::Event::Message { connection_id, message, .. } = event else {
             return;
         };
-        let is_near = self
-            .connections
-            .get(&connection_id)
-            .is_some_and(|connection| {
-                let from = connection.via();
-                let mut own = self
-                    .swarm
-                    .listeners()
-                    .filter(|a| !a.is_circuit())
-                    .filter_map(Address::ip);
-                !from.is_circuit()
-                    && (!from.is_public()
-                        || own.any(|ip| from.ip().is_some_and(|far| share_a_link(ip, far))))
-            });
+        let is_near = self.connections.get(&connection_id).is_some_and(|connection| {
+            let from = connection.via();
+            let mut own =
+                self.swarm.listeners().filter(|a| !a.is_circuit()).filter_map(Address::ip);
+            !from.is_circuit()
+                && (!from.is_public()
+                    || own.any(|ip| from.ip().is_some_and(|far| share_a_link(ip, far))))
+        });
         if let (Message::Request { channel, .. }, Some(listing), Some(listings), true) = (
             message,
             &self.discovery.listing,
@@ -118,10 +98,7 @@ impl Node {
         use rendezvous::client::Event::{Discovered, RegisterFailed};
         match event {
             Discovered { registrations, .. } => {
-                for record in registrations
-                    .into_iter()
-                    .map(|registration| registration.record)
-                {
+                for record in registrations.into_iter().map(|registration| registration.record) {
                     self.book.learn(
                         record.peer_id(),
                         record.addresses().to_vec(),
@@ -141,13 +118,7 @@ impl Node {
         let InternetEvent::Dht(event) = event else {
             return tracing::debug!(?event, "reachability");
         };
-        let kad::Event::OutboundQueryProgressed {
-            id,
-            result,
-            step,
-            stats,
-        } = event
-        else {
+        let kad::Event::OutboundQueryProgressed { id, result, step, stats } = event else {
             return;
         };
         if step.last && self.discovery.lookup == Some(id) {
@@ -167,8 +138,7 @@ impl Node {
                         &[],
                         Endpoint::Dialer,
                     );
-                    self.book
-                        .learn(peer, addresses.unwrap_or_default(), Source::Discovery);
+                    self.book.learn(peer, addresses.unwrap_or_default(), Source::Discovery);
                 }
             }
             (QueryResult::StartProviding(_), _) if stats.num_successes() == 0 => {
@@ -200,13 +170,10 @@ impl Node {
             return;
         };
         let looked = self.discovery.looked;
-        let looks = self
-            .pace()
-            .is_some_and(|pace| looked.is_none_or(|at| self.alarm.is_due(at + pace)));
+        let looks =
+            self.pace().is_some_and(|pace| looked.is_none_or(|at| self.alarm.is_due(at + pace)));
         let announces = self.swarm.external_addresses().next().is_some()
-            && self
-                .alarm
-                .every(&mut self.discovery.next_announcement, ANNOUNCE);
+            && self.alarm.every(&mut self.discovery.next_announcement, ANNOUNCE);
         if looks {
             self.discovery.looked = Some(self.alarm.now);
         } else if !announces {
@@ -225,9 +192,7 @@ impl Node {
                     );
                 }
                 if looks {
-                    relaying
-                        .rendezvous
-                        .discover(Some(name.clone()), None, Some(32), point);
+                    relaying.rendezvous.discover(Some(name.clone()), None, Some(32), point);
                 }
             }
         }

@@ -30,14 +30,8 @@ const CUT_GRACE: Duration = Duration::from_secs(5);
 /// A peer's subscription should follow its `Welcome` at once.
 const TIME_TO_SUBSCRIBE: Duration = Duration::from_secs(10);
 
-const PLAYER: Allowance = Allowance {
-    per_second: 256 * 1024,
-    burst: 2048 * 1024,
-};
-const SPECTATOR: Allowance = Allowance {
-    per_second: 32 * 1024,
-    burst: 1024 * 1024,
-};
+const PLAYER: Allowance = Allowance { per_second: 256 * 1024, burst: 2048 * 1024 };
+const SPECTATOR: Allowance = Allowance { per_second: 32 * 1024, burst: 1024 * 1024 };
 
 pub(super) struct Member {
     pub key: PeerKey,
@@ -71,11 +65,7 @@ fn differs(old: Option<Duration>, new: Option<Duration>) -> bool {
 
 impl Node {
     fn allowance(&self, peer: &PeerId) -> Allowance {
-        if self.is_spectator(peer) {
-            SPECTATOR
-        } else {
-            PLAYER
-        }
+        if self.is_spectator(peer) { SPECTATOR } else { PLAYER }
     }
 
     pub(super) fn is_spectator(&self, peer: &PeerId) -> bool {
@@ -118,19 +108,14 @@ impl Node {
             return;
         };
         self.search = None;
-        self.swarm
-            .behaviour_mut()
-            .table
-            .start(peer, id, member.budget.clone());
+        self.swarm.behaviour_mut().table.start(peer, id, member.budget.clone());
         if let Some(connection) = self.connections.get(&id) {
             self.book.reached(&peer, &connection.endpoint);
         }
         self.beat(id);
         self.send_card(id, self.me, self.own.card.clone());
         let others = self.members.iter().filter(|(other, _)| **other != peer);
-        let cards: Vec<_> = others
-            .map(|(other, m)| (m.key, self.book.card(other)))
-            .collect();
+        let cards: Vec<_> = others.map(|(other, m)| (m.key, self.book.card(other))).collect();
         for (key, card) in cards {
             self.send_card(id, key, card);
         }
@@ -148,10 +133,7 @@ impl Node {
     }
 
     pub(super) fn on_link_lost(&mut self, lost: &Connection) {
-        let has_another = self
-            .connections
-            .values()
-            .any(|c| c.peer == lost.peer && c.is_admitted());
+        let has_another = self.connections.values().any(|c| c.peer == lost.peer && c.is_admitted());
         let Some(member) = self.members.get_mut(&lost.peer) else {
             return;
         };
@@ -227,11 +209,7 @@ impl Node {
 
     pub(super) fn tend_members(&mut self) {
         if self.alarm.every(&mut self.next_beat, BEAT) {
-            for connection in self
-                .connections
-                .values_mut()
-                .filter(|c| c.stage == Stage::Live)
-            {
+            for connection in self.connections.values_mut().filter(|c| c.stage == Stage::Live) {
                 connection.silence += 1;
             }
             for id in self.ids(|c| c.silence >= DEAD_AFTER) {
@@ -261,13 +239,8 @@ impl Node {
 
     /// Direct before relayed, then the oldest.
     pub(super) fn best_link(&self, peer: &PeerId) -> Option<(ConnectionId, &Connection)> {
-        let lively = self
-            .connections
-            .iter()
-            .filter(|(_, c)| c.peer == *peer && c.is_lively());
-        lively
-            .min_by_key(|(_, c)| (c.route(), c.since))
-            .map(|(id, c)| (*id, c))
+        let lively = self.connections.iter().filter(|(_, c)| c.peer == *peer && c.is_lively());
+        lively.min_by_key(|(_, c)| (c.route(), c.since)).map(|(id, c)| (*id, c))
     }
 
     /// Gossip takes whichever connection is free, dead or not, so extra ones must go. Either side
@@ -281,9 +254,8 @@ impl Node {
         let is_choosing = links.len() > 1
             && self.me < member.key
             && newest.is_some_and(|since| self.alarm.is_due(since + OVERLAP));
-        let is_deaf = member
-            .unsubscribed
-            .is_some_and(|since| self.alarm.is_due(since + TIME_TO_SUBSCRIBE));
+        let is_deaf =
+            member.unsubscribed.is_some_and(|since| self.alarm.is_due(since + TIME_TO_SUBSCRIBE));
         for id in links {
             if is_deaf || (id != best && (is_choosing || !self.connections[&id].is_lively())) {
                 self.hang_up(id);
@@ -292,9 +264,7 @@ impl Node {
     }
 
     fn report(&mut self, peer: &PeerId) {
-        let link = self
-            .best_link(peer)
-            .map(|(_, link)| (link.route(), link.rtt));
+        let link = self.best_link(peer).map(|(_, link)| (link.route(), link.rtt));
         let Some(member) = self.members.get_mut(peer) else {
             return;
         };
@@ -304,16 +274,10 @@ impl Node {
             }
             self.members.remove(peer);
         } else if let Some((route, rtt)) = link.filter(|_| member.announced)
-            && member
-                .shown
-                .is_none_or(|(old, old_rtt)| old != route || differs(old_rtt, rtt))
+            && member.shown.is_none_or(|(old, old_rtt)| old != route || differs(old_rtt, rtt))
         {
             member.shown = link;
-            self.inbox.push(Event::Link {
-                peer: member.key,
-                route,
-                rtt,
-            });
+            self.inbox.push(Event::Link { peer: member.key, route, rtt });
         }
     }
 }

@@ -127,12 +127,7 @@ impl Node {
         let mut swarm = behaviour::swarm(&key, config.reach, relays.any_named())?;
         let discovery = Discovery::new(&config)?;
         let saved = config.saved.clone().unwrap_or_default();
-        let ports = Ports {
-            reach: config.reach,
-            asked: &config.listen,
-            default_port: 0,
-            earlier: &saved.listen,
-        };
+        let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &saved.listen };
         let (bound, early_events) = ports.listen(&mut swarm).await?;
 
         let now = Instant::now();
@@ -163,8 +158,7 @@ impl Node {
             discovery,
         });
         node.book.learn_all(&saved.peers, Source::Invite);
-        node.book
-            .learn_all(config.invite.addresses(), Source::Invite);
+        node.book.learn_all(config.invite.addresses(), Source::Invite);
         if node.reach != Reach::Loopback {
             node.stretched();
         }
@@ -187,10 +181,7 @@ impl Node {
                 alarm.as_mut().reset(self.alarm.at);
                 let is_late = |deadline| self.alarm.now >= deadline;
                 let is_alone = self.swarm.connected_peers().next().is_none();
-                if self
-                    .closing
-                    .is_some_and(|deadline| is_alone || is_late(deadline))
-                {
+                if self.closing.is_some_and(|deadline| is_alone || is_late(deadline)) {
                     return;
                 }
             }
@@ -222,9 +213,7 @@ impl Node {
     fn stretched(&mut self) -> Option<Secret> {
         if self.stretched.is_none() && self.stretching.is_none() {
             let table = self.table.clone();
-            self.stretching = Some(tokio::task::spawn_blocking(move || {
-                Secret::stretched(&table)
-            }));
+            self.stretching = Some(tokio::task::spawn_blocking(move || Secret::stretched(&table)));
         }
         self.stretched
     }
@@ -235,10 +224,7 @@ impl Node {
 
     fn tend(&mut self) {
         let now = Instant::now();
-        self.alarm = Alarm {
-            now,
-            at: now + Duration::from_secs(60),
-        };
+        self.alarm = Alarm { now, at: now + Duration::from_secs(60) };
         self.tend_connections();
         match self.closing {
             Some(deadline) => drop(self.alarm.is_due(deadline)),
@@ -292,37 +278,20 @@ impl Node {
             SwarmEvent::Behaviour(BehaviourEvent::Multicast(event)) => self.on_multicast(event),
             SwarmEvent::Behaviour(BehaviourEvent::Relaying(event)) => self.on_relaying(event),
             SwarmEvent::Behaviour(BehaviourEvent::Internet(event)) => self.on_internet(event),
-            SwarmEvent::ConnectionEstablished {
-                peer_id,
-                connection_id,
-                endpoint,
-                ..
-            } => {
+            SwarmEvent::ConnectionEstablished { peer_id, connection_id, endpoint, .. } => {
                 tracing::debug!(peer = %peer_id, id = %connection_id, ?endpoint, "connected");
                 self.on_dial_ended(&peer_id, connection_id);
                 self.on_connection(peer_id, connection_id, endpoint);
             }
-            SwarmEvent::ConnectionClosed {
-                connection_id,
-                cause,
-                ..
-            } => {
+            SwarmEvent::ConnectionClosed { connection_id, cause, .. } => {
                 tracing::debug!(id = %connection_id, ?cause, "closed");
                 self.forget(connection_id);
             }
-            SwarmEvent::OutgoingConnectionError {
-                peer_id: Some(peer),
-                connection_id,
-                error,
-            } => {
+            SwarmEvent::OutgoingConnectionError { peer_id: Some(peer), connection_id, error } => {
                 tracing::debug!(%peer, %error, "dial failed");
                 self.on_dial_ended(&peer, connection_id);
             }
-            SwarmEvent::ListenerClosed {
-                listener_id,
-                reason,
-                ..
-            } => {
+            SwarmEvent::ListenerClosed { listener_id, reason, .. } => {
                 tracing::debug!(?reason, "listener closed");
                 self.on_listener_closed(listener_id);
             }

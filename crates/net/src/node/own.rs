@@ -28,32 +28,18 @@ impl Own {
     pub(super) fn new(config: &Config, bound: Vec<Multiaddr>) -> (Self, watch::Receiver<Invite>) {
         let (invite, receiver) = watch::channel(config.invite.bare());
         let is_resumed = config.saved.is_some();
-        (
-            Self {
-                card: Vec::new(),
-                invite,
-                bound,
-                saved: None,
-                is_resumed,
-            },
-            receiver,
-        )
+        (Self { card: Vec::new(), invite, bound, saved: None, is_resumed }, receiver)
     }
 }
 
 fn at(peer: PeerId, addresses: Vec<Multiaddr>) -> impl Iterator<Item = Multiaddr> {
-    addresses
-        .into_iter()
-        .map(move |address| address.with(Protocol::P2p(peer)))
+    addresses.into_iter().map(move |address| address.with(Protocol::P2p(peer)))
 }
 
 impl Node {
     pub(super) fn send_card(&mut self, id: ConnectionId, key: PeerKey, mut card: Vec<Multiaddr>) {
         // On another machine, a loopback address would name that machine.
-        let is_here = self
-            .connections
-            .get(&id)
-            .is_some_and(|c| c.via().is_loopback());
+        let is_here = self.connections.get(&id).is_some_and(|c| c.via().is_loopback());
         card.retain(|address| is_here || self.reach == Reach::Loopback || !address.is_loopback());
         if !card.is_empty() {
             self.send(id, Frame::Card(key, card));
@@ -61,26 +47,17 @@ impl Node {
     }
 
     pub(super) fn tend_own(&mut self) {
-        let known = self
-            .swarm
-            .listeners()
-            .chain(self.swarm.external_addresses());
+        let known = self.swarm.listeners().chain(self.swarm.external_addresses());
         let known =
             known.filter(|address| !address.is_circuit() && address.is_dialable(self.reach));
-        let bare = |address: &Multiaddr| {
-            address
-                .split_peer()
-                .map_or_else(|| address.clone(), |(_, bare)| bare)
-        };
-        let direct: Vec<_> = known.map(bare).collect();
+        let direct: Vec<_> = known.map(Address::bare).collect();
         let mut card = address::best(direct.clone(), HOSTS);
         card.extend(self.relays.circuits());
         self.refresh_invite(card.clone());
 
         // For bots and guests on this machine, which may reach nothing else.
-        let local = direct
-            .into_iter()
-            .filter(|a| a.is_loopback() && a.ip().is_some_and(|ip| ip.is_ipv4()));
+        let local =
+            direct.into_iter().filter(|a| a.is_loopback() && a.ip().is_some_and(|ip| ip.is_ipv4()));
         let local: Vec<_> = local.filter(|address| !card.contains(address)).collect();
         card.extend(address::best(local, 1));
         if card != self.own.card {
@@ -98,9 +75,8 @@ impl Node {
             let is_known = contact.standing == Standing::Named || contact.has_been_in;
             self.seats.contains(peer) || (self.seats.is_empty() && is_known && !contact.shunned)
         });
-        let mut fellows: Vec<_> = fellows
-            .map(|(peer, contact)| (*peer, contact.addresses()))
-            .collect();
+        let mut fellows: Vec<_> =
+            fellows.map(|(peer, contact)| (*peer, contact.addresses())).collect();
         for (_, addresses) in &mut fellows {
             addresses.sort_by_key(Multiaddr::to_vec);
         }
@@ -112,18 +88,13 @@ impl Node {
         let is_local = own.iter().all(Address::is_loopback);
         let mut addresses: Vec<_> = at(*self.swarm.local_peer_id(), own).collect();
         if self.own.is_resumed {
-            let present = self
-                .fellows()
-                .into_iter()
-                .filter(|(peer, _)| self.members.contains_key(peer));
+            let present =
+                self.fellows().into_iter().filter(|(peer, _)| self.members.contains_key(peer));
             let theirs = present.map(|(peer, mut all)| {
                 all.retain(|address| is_local || !address.is_loopback());
                 (peer, address::best(all, 1))
             });
-            for (peer, best) in theirs
-                .filter(|(_, best)| !best.is_empty())
-                .take(OTHERS_IN_INVITE)
-            {
+            for (peer, best) in theirs.filter(|(_, best)| !best.is_empty()).take(OTHERS_IN_INVITE) {
                 addresses.extend(at(peer, best));
             }
         }
@@ -141,11 +112,7 @@ impl Node {
         let saved = Saved {
             listen: self.own.bound.clone(),
             relays: self.relays.named(),
-            peers: self
-                .fellows()
-                .into_iter()
-                .flat_map(|(peer, all)| at(peer, all))
-                .collect(),
+            peers: self.fellows().into_iter().flat_map(|(peer, all)| at(peer, all)).collect(),
         };
         if self.own.saved.as_ref() != Some(&saved) {
             self.tell(Event::Save(saved.clone()));

@@ -16,7 +16,10 @@ use libp2p::{
 use tokio::time::Instant;
 
 use super::{Node, behaviour::RelayingEvent};
-use crate::{Config, Event, NetError, Reach, Trouble, address::Address};
+use crate::{
+    Config, Event, NetError, Reach, Trouble,
+    address::{self, Address},
+};
 
 /// Reservations to hold in all before public relays are left alone.
 const ENOUGH: usize = 2;
@@ -64,30 +67,17 @@ pub(super) struct Relays {
 
 impl Relays {
     pub(super) fn new(config: &Config) -> Result<Self, NetError> {
-        let mut relays = Self {
-            all: BTreeMap::new(),
-            candidates: Vec::new(),
-        };
-        for address in &config.relays {
-            let (id, bare) = address
-                .split_peer()
-                .ok_or_else(|| NetError::NoPeerId(address.clone()))?;
-            if config.reach == Reach::Loopback && !address.is_loopback() {
-                return Err(NetError::OutOfReach(address.clone()));
-            }
-            relays.add(id, [bare], Role::Asked);
+        let mut relays = Self { all: BTreeMap::new(), candidates: Vec::new() };
+        let circuits = config.listen.iter().filter_map(Address::relay);
+        let circuits = circuits.map(|(id, address)| address.with(Protocol::P2p(id)));
+        let asked: Vec<_> = config.relays.iter().cloned().chain(circuits).collect();
+        for (id, address) in address::named_peers(&asked, config.reach)? {
+            relays.add(id, [address], Role::Asked);
         }
-        let saved = config
-            .saved
-            .iter()
-            .flat_map(|saved| &saved.relays)
-            .filter_map(Address::split_peer);
-        for (id, address) in config
-            .invite
-            .addresses()
-            .iter()
-            .filter_map(Address::relay)
-            .chain(saved)
+        let saved =
+            config.saved.iter().flat_map(|saved| &saved.relays).filter_map(Address::split_peer);
+        for (id, address) in
+            config.invite.addresses().iter().filter_map(Address::relay).chain(saved)
         {
             if address.is_dialable(config.reach) {
                 relays.add(id, [address], Role::Invited);
@@ -127,9 +117,7 @@ impl Relays {
     }
 
     fn each_named(&self) -> impl Iterator<Item = (&PeerId, &Relay)> {
-        self.all
-            .iter()
-            .filter(|(_, relay)| matches!(relay.role, Role::Asked | Role::Invited))
+        self.all.iter().filter(|(_, relay)| matches!(relay.role, Role::Asked | Role::Invited))
     }
 
     pub(super) fn any_named(&self) -> bool {
@@ -137,28 +125,20 @@ impl Relays {
     }
 
     pub(super) fn named(&self) -> Vec<Multiaddr> {
-        self.each_named()
-            .flat_map(|(id, relay)| relay.full_addresses(*id))
-            .collect()
+        self.each_named().flat_map(|(id, relay)| relay.full_addresses(*id)).collect()
     }
 
     /// Our addresses at relays. One that was asked for is promised before it has answered, so
     /// that the first invite is already complete.
     pub(super) fn circuits(&self) -> Vec<Multiaddr> {
-        let ours = self
-            .all
-            .iter()
-            .filter(|(_, relay)| relay.is_reserved || relay.role == Role::Asked);
+        let ours =
+            self.all.iter().filter(|(_, relay)| relay.is_reserved || relay.role == Role::Asked);
         let addresses = ours.flat_map(|(id, relay)| relay.full_addresses(*id).take(4));
-        addresses
-            .map(|address| address.with(Protocol::P2pCircuit))
-            .collect()
+        addresses.map(|address| address.with(Protocol::P2pCircuit)).collect()
     }
 
     pub(super) fn meeting_points(&self) -> Vec<PeerId> {
-        let open = self
-            .each_named()
-            .filter(|(_, relay)| relay.is_ready && relay.is_meeting_point);
+        let open = self.each_named().filter(|(_, relay)| relay.is_ready && relay.is_meeting_point);
         open.map(|(id, _)| *id).collect()
     }
 
@@ -185,9 +165,7 @@ impl Relays {
 
 impl Relay {
     fn full_addresses(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {
-        self.addresses
-            .iter()
-            .map(move |address| address.clone().with(Protocol::P2p(id)))
+        self.addresses.iter().map(move |address| address.clone().with(Protocol::P2p(id)))
     }
 }
 
@@ -218,12 +196,7 @@ impl Node {
             && let Some((id, addresses)) = self.relays.candidates.pop()
         {
             self.relays.add(id, addresses, Role::Borrowed);
-            if let Some(relay) = self
-                .relays
-                .all
-                .get_mut(&id)
-                .filter(|r| r.role == Role::Visited)
-            {
+            if let Some(relay) = self.relays.all.get_mut(&id).filter(|r| r.role == Role::Visited) {
                 relay.role = Role::Borrowed;
             }
         }
@@ -236,18 +209,12 @@ impl Node {
         let relay = self.relays.all.get_mut(&id)?;
         let connections: Vec<_> = self.connections.values().filter(|c| c.peer == id).collect();
         let mut dial = |relay: &mut Relay, quic: bool| {
-            let addresses = relay
-                .addresses
-                .iter()
-                .filter(|a| a.is_quic() == quic)
-                .cloned();
+            let addresses = relay.addresses.iter().filter(|a| a.is_quic() == quic).cloned();
             // From our listening port, so that the relay sees the mapping that a punch will use.
             let options = DialOpts::peer_id(id).addresses(addresses.collect());
             let options = options.condition(PeerCondition::Always).build();
             let dial = options.connection_id();
-            relay
-                .dials
-                .extend(self.swarm.dial(options).ok().map(|()| dial));
+            relay.dials.extend(self.swarm.dial(options).ok().map(|()| dial));
         };
         if connections.is_empty() && relay.dials.is_empty() && relay.tcp_due.is_none() {
             if relay.has_dialled && matches!(relay.role, Role::Borrowed | Role::Visited) {
@@ -260,10 +227,7 @@ impl Node {
                 relay.tcp_due = Some(self.alarm.now + STAGGER);
             }
         }
-        if relay
-            .tcp_due
-            .is_some_and(|at| relay.dials.is_empty() || self.alarm.is_due(at))
-        {
+        if relay.tcp_due.is_some_and(|at| relay.dials.is_empty() || self.alarm.is_due(at)) {
             relay.tcp_due = None;
             dial(relay, false);
         }
@@ -287,10 +251,7 @@ impl Node {
             && self.alarm.every(&mut relay.next_reservation, RETRY)
         {
             let address = connection.via().clone().with_p2p(id).ok()?;
-            relay.listener = self
-                .swarm
-                .listen_on(address.with(Protocol::P2pCircuit))
-                .ok();
+            relay.listener = self.swarm.listen_on(address.with(Protocol::P2pCircuit)).ok();
         }
         if relay.complain_at.is_some_and(|at| self.alarm.is_due(at)) {
             relay.complain_at = None;
@@ -322,11 +283,7 @@ impl Node {
 
     pub(super) fn on_relaying(&mut self, event: RelayingEvent) {
         match event {
-            RelayingEvent::Identify(identify::Event::Received {
-                connection_id,
-                info,
-                ..
-            }) => {
+            RelayingEvent::Identify(identify::Event::Received { connection_id, info, .. }) => {
                 self.on_identified(connection_id, &info);
             }
             RelayingEvent::Circuits(relay::client::Event::ReservationReqAccepted {
@@ -343,11 +300,7 @@ impl Node {
                 peer,
                 connection,
                 result: Err(ping::Failure::Timeout),
-            }) => {
-                if self.relays.contains(&peer) {
-                    self.hang_up(connection);
-                }
-            }
+            }) if self.relays.contains(&peer) => self.hang_up(connection),
             RelayingEvent::Rendezvous(event) => self.on_rendezvous(event),
             RelayingEvent::Punch(event) => tracing::debug!(?event, "hole punch"),
             _ => {}

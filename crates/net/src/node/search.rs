@@ -32,11 +32,7 @@ impl Search {
         };
         Some(Self {
             deadline: Instant::now() + Duration::from_secs(seconds),
-            verdict: if has_addresses {
-                Trouble::Unreachable
-            } else {
-                Trouble::NotFound
-            },
+            verdict: if has_addresses { Trouble::Unreachable } else { Trouble::NotFound },
         })
     }
 }
@@ -44,15 +40,8 @@ impl Search {
 impl Node {
     /// A peer would not have us, or we would not have it.
     pub(super) fn refused(&mut self, peer: PeerId, why: Trouble) {
-        let named = self
-            .book
-            .contacts
-            .iter()
-            .filter(|(_, c)| c.standing == Standing::Named);
-        let named: Vec<_> = named
-            .filter(|(_, c)| !c.shunned)
-            .map(|(peer, _)| *peer)
-            .collect();
+        let named = self.book.contacts.iter().filter(|(_, c)| c.standing == Standing::Named);
+        let named: Vec<_> = named.filter(|(_, c)| !c.shunned).map(|(peer, _)| *peer).collect();
         let Some(search) = &mut self.search else {
             return;
         };
@@ -72,10 +61,7 @@ impl Node {
             return;
         };
         let mut contacts = self.book.contacts.values();
-        let is_hopeful = self
-            .connections
-            .values()
-            .any(|connection| connection.is_proving())
+        let is_hopeful = self.connections.values().any(|connection| connection.is_proving())
             || contacts.any(|contact| contact.failures == 0 && !contact.dials.is_empty());
         let overtime = if is_hopeful { OVERTIME } else { Duration::ZERO };
         if self.alarm.is_due(search.deadline + overtime) {

@@ -32,11 +32,7 @@ impl Node {
             }
             Traffic::Answer(Reply { peer, channel }, bytes) if bytes.len() <= MAX_ANSWER => {
                 let length = bytes.len();
-                if self
-                    .protocols()
-                    .requests
-                    .send_response(channel, bytes)
-                    .is_ok()
+                if self.protocols().requests.send_response(channel, bytes).is_ok()
                     && let Some(member) = self.members.get_mut(&peer)
                 {
                     // A small request must not buy a large answer for nothing.
@@ -54,11 +50,7 @@ impl Node {
 
     fn ask(&mut self, key: PeerKey, bytes: Vec<u8>) {
         let requests = &mut self.swarm.behaviour_mut().table.inner.requests;
-        match self
-            .members
-            .iter_mut()
-            .find(|(_, member)| member.key == key)
-        {
+        match self.members.iter_mut().find(|(_, member)| member.key == key) {
             Some((peer, member))
                 if requests.is_connected(peer)
                     && member.asking < MAX_ASKS
@@ -125,16 +117,11 @@ impl Node {
                 message_id,
                 message,
             }) => {
-                if let Some(from) = self.charge(&propagation_source, message.data.len()) {
-                    let ticket = Ticket {
-                        id: message_id,
-                        from: propagation_source,
-                    };
-                    self.tell(Event::Gossip {
-                        from,
-                        bytes: message.data,
-                        ticket,
-                    });
+                if let Some(from) = self.charge(&propagation_source, message.data.len())
+                    && message.data.len() <= MAX_GOSSIP
+                {
+                    let ticket = Ticket { id: message_id, from: propagation_source };
+                    self.tell(Event::Gossip { from, bytes: message.data, ticket });
                 }
             }
             TableEvent::Gossip(gossipsub::Event::Subscribed { peer_id, .. }) => {
@@ -151,28 +138,13 @@ impl Node {
             InboundFailure, Message as Got, OutboundFailure, ResponseSent,
         };
         match event {
-            Got {
-                peer,
-                message:
-                    Message::Request {
-                        request, channel, ..
-                    },
-                ..
-            } => {
+            Got { peer, message: Message::Request { request, channel, .. }, .. } => {
                 if let Some(key) = self.charge(&peer, WORK_COST + request.len()) {
                     let reply = Reply { peer, channel };
-                    self.tell(Event::Asked {
-                        peer: key,
-                        bytes: request,
-                        reply,
-                    });
+                    self.tell(Event::Asked { peer: key, bytes: request, reply });
                 }
             }
-            Got {
-                peer,
-                message: Message::Response { response, .. },
-                ..
-            } => {
+            Got { peer, message: Message::Response { response, .. }, .. } => {
                 self.end_ask(&peer, Some(response));
             }
             OutboundFailure { peer, .. } => self.end_ask(&peer, None),
@@ -192,10 +164,7 @@ impl Node {
         });
         if let Some(peer) = member.or_else(|| identity::peer_key(peer)) {
             self.tell(
-                answer.map_or(Event::Unanswered(peer), |bytes| Event::Answered {
-                    peer,
-                    bytes,
-                }),
+                answer.map_or(Event::Unanswered(peer), |bytes| Event::Answered { peer, bytes }),
             );
         }
     }

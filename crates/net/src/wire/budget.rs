@@ -31,11 +31,7 @@ struct Bucket {
 impl Budget {
     pub(crate) fn new(allowance: Allowance) -> Self {
         let balance = allowance.burst.into();
-        Self(Arc::new(Mutex::new(Bucket {
-            allowance,
-            balance,
-            at: Instant::now(),
-        })))
+        Self(Arc::new(Mutex::new(Bucket { allowance, balance, at: Instant::now() })))
     }
 
     fn refilled(&self) -> MutexGuard<'_, Bucket> {
@@ -74,10 +70,7 @@ impl Throttle {
     const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
 
     pub(crate) fn new(budget: Budget) -> Self {
-        Self {
-            budget,
-            pause: None,
-        }
+        Self { budget, pause: None }
     }
 
     pub(crate) fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<()> {

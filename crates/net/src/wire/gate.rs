@@ -46,23 +46,16 @@ impl<H: ConnectionHandler> fmt::Debug for Command<H> {
 
 impl<B: NetworkBehaviour> Gate<B> {
     pub(crate) fn new(inner: B) -> Self {
-        Self {
-            inner,
-            open: HashMap::new(),
-            commands: VecDeque::new(),
-        }
+        Self { inner, open: HashMap::new(), commands: VecDeque::new() }
     }
 
     /// Lets the peer open streams on this connection.
     pub(crate) fn open(&mut self, peer: PeerId, id: ConnectionId, endpoint: ConnectedPoint) {
         // Neither gossipsub nor request-response cares who dialled.
         let address = endpoint.get_remote_address();
-        let handler = self
-            .inner
-            .handle_established_inbound_connection(id, peer, address, address);
+        let handler = self.inner.handle_established_inbound_connection(id, peer, address, address);
         if let Ok(handler) = handler {
-            self.commands
-                .push_back((peer, id, Command::Open(Box::new(handler))));
+            self.commands.push_back((peer, id, Command::Open(Box::new(handler))));
             self.open.insert(id, (peer, endpoint));
             self.introduce(id);
         }
@@ -81,14 +74,13 @@ impl<B: NetworkBehaviour> Gate<B> {
         };
         let others = self.open.iter().filter(|(_, (peer, _))| *peer == peer_id);
         let others: Vec<_> = others.map(|(id, _)| *id).collect();
-        self.inner
-            .on_swarm_event(FromSwarm::ConnectionClosed(ConnectionClosed {
-                peer_id,
-                connection_id,
-                endpoint: &endpoint,
-                cause: None,
-                remaining_established: others.len(),
-            }));
+        self.inner.on_swarm_event(FromSwarm::ConnectionClosed(ConnectionClosed {
+            peer_id,
+            connection_id,
+            endpoint: &endpoint,
+            cause: None,
+            remaining_established: others.len(),
+        }));
         if let Some(&other) = others.first() {
             self.introduce(other);
         }
@@ -99,14 +91,13 @@ impl<B: NetworkBehaviour> Gate<B> {
     /// closed too soon, would never send us gossip.
     fn introduce(&mut self, connection_id: ConnectionId) {
         if let Some((peer, endpoint)) = self.open.get(&connection_id) {
-            self.inner
-                .on_swarm_event(FromSwarm::ConnectionEstablished(ConnectionEstablished {
-                    peer_id: *peer,
-                    connection_id,
-                    endpoint,
-                    failed_addresses: &[],
-                    other_established: 0,
-                }));
+            self.inner.on_swarm_event(FromSwarm::ConnectionEstablished(ConnectionEstablished {
+                peer_id: *peer,
+                connection_id,
+                endpoint,
+                failed_addresses: &[],
+                other_established: 0,
+            }));
         }
     }
 }
@@ -157,15 +148,9 @@ impl<B: NetworkBehaviour> NetworkBehaviour for Gate<B> {
     fn poll(&mut self, cx: &mut Context<'_>) -> Poll<ToSwarm<B::ToSwarm, Command<THandler<B>>>> {
         if let Some((peer_id, id, event)) = self.commands.pop_front() {
             let handler = NotifyHandler::One(id);
-            return Poll::Ready(ToSwarm::NotifyHandler {
-                peer_id,
-                handler,
-                event,
-            });
+            return Poll::Ready(ToSwarm::NotifyHandler { peer_id, handler, event });
         }
-        self.inner
-            .poll(cx)
-            .map(|event| event.map_in(Command::Inner))
+        self.inner.poll(cx).map(|event| event.map_in(Command::Inner))
     }
 }
 
@@ -179,10 +164,7 @@ pub(crate) struct Handler<H> {
 
 impl<H> Handler<H> {
     fn shut() -> Self {
-        Self {
-            door: Either::Right(dummy::ConnectionHandler),
-            throttle: None,
-        }
+        Self { door: Either::Right(dummy::ConnectionHandler), throttle: None }
     }
 }
 

@@ -29,10 +29,7 @@ use super::{
 
 const PROTOCOL: StreamProtocol = StreamProtocol::new("/liars-dice/link/1");
 /// Frames that are read from one connection.
-const FRAMES: Allowance = Allowance {
-    per_second: 32,
-    burst: 256,
-};
+const FRAMES: Allowance = Allowance { per_second: 32, burst: 256 };
 /// Frames that may wait for a peer who does not read.
 const MAX_UNSENT: usize = 256;
 
@@ -53,11 +50,7 @@ pub(crate) struct Links {
 impl Links {
     pub(crate) fn send(&mut self, peer_id: PeerId, connection: ConnectionId, event: Frame) {
         let handler = NotifyHandler::One(connection);
-        self.queue.push_back(ToSwarm::NotifyHandler {
-            peer_id,
-            handler,
-            event,
-        });
+        self.queue.push_back(ToSwarm::NotifyHandler { peer_id, handler, event });
     }
 }
 
@@ -89,8 +82,7 @@ impl NetworkBehaviour for Links {
     fn on_swarm_event(&mut self, _: FromSwarm) {}
 
     fn on_connection_handler_event(&mut self, _: PeerId, connection: ConnectionId, heard: Heard) {
-        self.queue
-            .push_back(ToSwarm::GenerateEvent((connection, heard)));
+        self.queue.push_back(ToSwarm::GenerateEvent((connection, heard)));
     }
 
     fn poll(&mut self, _: &mut Context<'_>) -> Poll<ToSwarm<Self::ToSwarm, Frame>> {

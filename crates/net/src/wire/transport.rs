@@ -77,17 +77,9 @@ pub(crate) fn transport(
     let has_names = || dns::tokio::Transport::system(DummyTransport::<()>::new()).is_ok();
     if reach != Reach::Loopback && has_names() {
         let names = dns::tokio::Transport::system(inner);
-        inner = names
-            .map_err(|error| NetError::Setup(error.to_string()))?
-            .boxed();
+        inner = names.map_err(|error| NetError::Setup(error.to_string()))?.boxed();
     }
-    Ok(Guard {
-        inner,
-        reach,
-        max_handshakes,
-        handshakes: VecDeque::new(),
-    }
-    .boxed())
+    Ok(Guard { inner, reach, max_handshakes, handshakes: VecDeque::new() }.boxed())
 }
 
 pub(crate) fn swarm<B: NetworkBehaviour>(
@@ -103,9 +95,7 @@ pub(crate) fn swarm<B: NetworkBehaviour>(
 /// newcomer instead would let a flood lock a returning player out.
 pub(crate) fn most_crowded(oldest_first: &[Option<IpAddr>]) -> Option<usize> {
     let crowd = |ip| oldest_first.iter().filter(|other| **other == ip).count();
-    (0..oldest_first.len())
-        .rev()
-        .max_by_key(|&at| crowd(oldest_first[at]))
+    (0..oldest_first.len()).rev().max_by_key(|&at| crowd(oldest_first[at]))
 }
 
 struct Guard {
@@ -167,7 +157,7 @@ impl Transport for Guard {
     ) -> Poll<TransportEvent<Upgrade, io::Error>> {
         Pin::new(&mut self.inner).poll(cx).map(|event| {
             let source = match &event {
-                TransportEvent::Incoming { send_back_addr, .. } => send_back_addr.ip(),
+                TransportEvent::Incoming { send_back_addr, .. } => send_back_addr.source(),
                 _ => None,
             };
             event.map_upgrade(|upgrade| self.track(source, upgrade))

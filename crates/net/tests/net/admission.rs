@@ -20,10 +20,7 @@ async fn another_version_is_told() {
     let host = Peer::open(1).await;
     let mut newer = config(2, host.net.invite());
     newer.protocol_version += 1;
-    assert_eq!(
-        Peer::with(newer).await.trouble().await,
-        Trouble::OtherVersion
-    );
+    assert_eq!(Peer::with(newer).await.trouble().await, Trouble::OtherVersion);
 }
 
 #[tokio::test]
@@ -49,10 +46,7 @@ async fn the_banished_are_told_and_stay_out() {
     assert_eq!(pest.trouble().await, Trouble::Banished);
     host.disconnected(pest.key).await;
     pest.net.close().await;
-    assert_eq!(
-        Peer::join(2, &host).await.trouble().await,
-        Trouble::Banished
-    );
+    assert_eq!(Peer::join(2, &host).await.trouble().await, Trouble::Banished);
 }
 
 #[tokio::test]

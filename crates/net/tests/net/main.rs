@@ -1,5 +1,10 @@
 //! Real peers on loopback, through the public interface.
 
 mod admission;
+mod floods;
+mod forwarding;
 mod peer;
+mod proxy;
+mod recovery;
+mod relays;
 mod table;

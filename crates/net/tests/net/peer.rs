@@ -9,18 +9,11 @@ use liars_dice_net::{Config, Event, Invite, Multiaddr, Net, PeerKey, Reach, Save
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn key(seed: u8) -> PeerKey {
-    SigningKey::from_bytes(&[seed; 32])
-        .verifying_key()
-        .to_bytes()
+    SigningKey::from_bytes(&[seed; 32]).verifying_key().to_bytes()
 }
 
 pub fn config(seed: u8, invite: Invite) -> Config {
-    Config::new(
-        SigningKey::from_bytes(&[seed; 32]),
-        invite,
-        Reach::Loopback,
-        1,
-    )
+    Config::new(SigningKey::from_bytes(&[seed; 32]), invite, Reach::Loopback, 1)
 }
 
 pub fn address(text: &str) -> Multiaddr {
@@ -42,11 +35,7 @@ pub struct Peer {
 impl Peer {
     pub async fn with(config: Config) -> Self {
         let key = config.key.verifying_key().to_bytes();
-        Self {
-            net: Net::start(config).await.unwrap(),
-            key,
-            unclaimed: Vec::new(),
-        }
+        Self { net: Net::start(config).await.unwrap(), key, unclaimed: Vec::new() }
     }
 
     pub async fn open(seed: u8) -> Self {
@@ -63,24 +52,24 @@ impl Peer {
                 if let Some(at) = self.unclaimed.iter().position(&wanted) {
                     return self.unclaimed.remove(at);
                 }
-                self.unclaimed
-                    .push(self.net.next().await.expect("the network runs"));
+                self.unclaimed.push(self.net.next().await.expect("the network runs"));
             }
         };
         let event = tokio::time::timeout(PATIENCE, wait).await;
-        event.unwrap_or_else(|_| panic!("waited in vain; saw {:#?}", self.unclaimed))
+        event.unwrap_or_else(|_| {
+            let seen: Vec<_> =
+                self.unclaimed.iter().map(|e| format!("{:.70}", format!("{e:?}"))).collect();
+            panic!("waited in vain; saw {seen:#?}")
+        })
     }
 
     pub async fn connected(&mut self, other: PeerKey) {
-        self.until(|event| matches!(event, Event::Connected(peer) if *peer == other))
-            .await;
+        self.until(|event| matches!(event, Event::Connected(peer) if *peer == other)).await;
     }
 
     pub async fn disconnected(&mut self, other: PeerKey) {
-        self.until(|event| matches!(event, Event::Disconnected(peer) if *peer == other))
-            .await;
-        self.unclaimed
-            .retain(|event| !matches!(event, Event::Connected(peer) if *peer == other));
+        self.until(|event| matches!(event, Event::Disconnected(peer) if *peer == other)).await;
+        self.unclaimed.retain(|event| !matches!(event, Event::Connected(peer) if *peer == other));
     }
 
     /// Waits for this gossip, passes it on, and returns who delivered it.
@@ -113,9 +102,7 @@ impl Peer {
     }
 
     pub fn has_seen(&self, other: PeerKey) -> bool {
-        self.unclaimed
-            .iter()
-            .any(|event| matches!(event, Event::Connected(peer) if *peer == other))
+        self.unclaimed.iter().any(|event| matches!(event, Event::Connected(peer) if *peer == other))
     }
 }
 
@@ -155,9 +142,7 @@ pub async fn round_trip(asker: &mut Peer, answerer: &mut Peer, request: Vec<u8>,
     };
     assert_eq!((peer, bytes), (asker.key, request));
     answerer.net.answer(reply, answer.clone());
-    let ended = asker
-        .until(|e| matches!(e, Event::Answered { .. } | Event::Unanswered(_)))
-        .await;
+    let ended = asker.until(|e| matches!(e, Event::Answered { .. } | Event::Unanswered(_))).await;
     assert!(
         matches!(ended, Event::Answered { peer, bytes } if peer == answerer.key && bytes == answer)
     );

@@ -28,17 +28,7 @@ async fn gossip_sent_the_moment_of_connected_arrives_over_tcp_and_quic() {
         anne.connected(jack.key).await;
         anne.net.publish(b"first".to_vec());
         jack.hears(b"first").await;
-        jack.until(|e| {
-            matches!(
-                e,
-                Event::Link {
-                    route: Route::Direct,
-                    rtt: Some(_),
-                    ..
-                }
-            )
-        })
-        .await;
+        jack.until(|e| matches!(e, Event::Link { route: Route::Direct, rtt: Some(_), .. })).await;
     }
 }
 
@@ -47,35 +37,25 @@ async fn the_stated_sizes_are_carried_and_larger_ones_are_not() {
     let [mut anne, mut jack] = table(2).await.try_into().ok().unwrap();
     anne.net.publish(vec![1; MAX_GOSSIP + 1]);
     anne.net.publish(vec![2; MAX_GOSSIP]);
-    let first = jack
-        .until(|event| matches!(event, Event::Gossip { .. }))
-        .await;
+    let first = jack.until(|event| matches!(event, Event::Gossip { .. })).await;
     assert!(matches!(first, Event::Gossip { bytes, .. } if bytes == [2; MAX_GOSSIP]));
-    round_trip(
-        &mut anne,
-        &mut jack,
-        vec![3; MAX_REQUEST],
-        vec![4; MAX_ANSWER],
-    )
-    .await;
+    for i in 10..20 {
+        anne.net.publish(vec![i; MAX_GOSSIP]);
+    }
+    jack.hears(&vec![19; MAX_GOSSIP]).await;
+    round_trip(&mut anne, &mut jack, vec![3; MAX_REQUEST], vec![4; MAX_ANSWER]).await;
     anne.net.ask(jack.key, vec![5; MAX_REQUEST + 1]);
-    anne.until(|event| matches!(event, Event::Unanswered(_)))
-        .await;
+    anne.until(|event| matches!(event, Event::Unanswered(_))).await;
 }
 
 #[tokio::test]
 async fn a_dropped_reply_and_an_unknown_peer_both_end_in_unanswered() {
     let [mut anne, mut jack] = table(2).await.try_into().ok().unwrap();
     anne.net.ask(key(9), vec![]);
-    anne.until(|event| matches!(event, Event::Unanswered(peer) if *peer == key(9)))
-        .await;
+    anne.until(|event| matches!(event, Event::Unanswered(peer) if *peer == key(9))).await;
     anne.net.ask(jack.key, vec![]);
-    drop(
-        jack.until(|event| matches!(event, Event::Asked { .. }))
-            .await,
-    );
-    anne.until(|event| matches!(event, Event::Unanswered(peer) if *peer == key(2)))
-        .await;
+    drop(jack.until(|event| matches!(event, Event::Asked { .. })).await);
+    anne.until(|event| matches!(event, Event::Unanswered(peer) if *peer == key(2))).await;
 }
 
 #[tokio::test]

@@ -1,0 +1,138 @@
+//! Peers that bind no port, so that a relay is the only way between them.
+
+use ed25519_dalek::SigningKey;
+use liars_dice_net::{
+    Event, Invite, Multiaddr, Nat, Net, NetError, Reach, Relay, RelayConfig, Route, Trouble,
+    diagnose,
+};
+use libp2p::multiaddr::Protocol;
+use tokio::task::JoinHandle;
+
+use crate::{
+    peer::{Peer, address, code, config, key, meet, mesh},
+    proxy::Proxy,
+};
+
+async fn relay(change: impl FnOnce(&mut RelayConfig)) -> (Vec<Multiaddr>, JoinHandle<()>) {
+    let mut config = RelayConfig::new(SigningKey::from_bytes(&[200; 32]), Reach::Loopback);
+    config.listen = vec![address("/ip4/127.0.0.1/tcp/0")];
+    change(&mut config);
+    let relay = Relay::start(config).await.unwrap();
+    (relay.addresses().to_vec(), tokio::spawn(relay.run()))
+}
+
+async fn behind(relay: &Multiaddr, seed: u8, invite: Invite) -> Peer {
+    let mut config = config(seed, invite);
+    config.listen = vec![relay.clone().with(Protocol::P2pCircuit)];
+    Peer::with(config).await
+}
+
+#[tokio::test]
+async fn a_table_of_eight_meets_by_the_code_alone_and_talks_through_the_relay() {
+    let (addresses, _task) = relay(|_| {}).await;
+    let mut peers = vec![behind(&addresses[0], 1, Invite::generate()).await];
+    for seed in 2..=8 {
+        peers.push(behind(&addresses[0], seed, code(&peers[0].net.invite())).await);
+    }
+    mesh(&mut peers).await;
+    peers[7].net.publish(b"liar".to_vec());
+    for peer in &mut peers[..7] {
+        assert_eq!(peer.hears(b"liar").await, key(8));
+        peer.until(|e| matches!(e, Event::Link { route: Route::Relayed, rtt: Some(_), .. })).await;
+    }
+}
+
+#[tokio::test]
+async fn the_first_invite_names_the_relay_and_a_friend_needs_nothing_else() {
+    let (addresses, _task) = relay(|_| {}).await;
+    let mut host = behind(&addresses[0], 1, Invite::generate()).await;
+    let mut friend = Peer::with(config(2, host.net.invite().to_string().parse().unwrap())).await;
+    meet(&mut host, &mut friend).await;
+}
+
+#[tokio::test]
+async fn circuits_that_are_cut_come_back_and_nobody_is_reported_gone() {
+    let (addresses, _task) = relay(|config| config.limits.circuit_bytes = 16 * 1024).await;
+    let mut anne = behind(&addresses[0], 1, Invite::generate()).await;
+    let mut jack = behind(&addresses[0], 2, anne.net.invite()).await;
+    meet(&mut anne, &mut jack).await;
+    for cut in 0..3 {
+        anne.net.publish(vec![cut; 20 * 1024]);
+        meet(&mut anne, &mut jack).await;
+        jack.net.publish(vec![cut]);
+        anne.hears(&[cut]).await;
+    }
+    let mut events = anne.unclaimed.iter().chain(&jack.unclaimed);
+    assert!(!events.any(|event| matches!(event, Event::Disconnected(_))));
+}
+
+#[tokio::test]
+async fn players_find_each_other_again_when_the_relay_restarts() {
+    let (addresses, task) = relay(|_| {}).await;
+    let mut anne = behind(&addresses[0], 1, Invite::generate()).await;
+    let mut jack = behind(&addresses[0], 2, anne.net.invite()).await;
+    meet(&mut anne, &mut jack).await;
+    anne.net.seat(vec![key(1), key(2)]);
+    jack.net.seat(vec![key(1), key(2)]);
+    task.abort();
+    anne.disconnected(jack.key).await;
+    jack.disconnected(anne.key).await;
+    assert_eq!(anne.trouble().await, Trouble::RelayUnreachable);
+    let _again = relay(|config| config.listen = vec![addresses[0].iter().take(2).collect()]).await;
+    meet(&mut anne, &mut jack).await;
+}
+
+#[tokio::test]
+async fn a_relay_is_no_member_and_a_wrong_secret_fails_through_it_too() {
+    let (addresses, _task) = relay(|_| {}).await;
+    let host = behind(&addresses[0], 1, Invite::generate()).await;
+    let wrong = Invite::generate().with_addresses(host.net.invite().addresses().to_vec());
+    assert_eq!(Peer::with(config(2, wrong)).await.trouble().await, Trouble::WrongSecret);
+}
+
+#[tokio::test]
+async fn nothing_that_players_say_shows_on_the_way_to_the_relay() {
+    let (addresses, _task) = relay(|_| {}).await;
+    let proxy = Proxy::before(&addresses).await;
+    let mut anne = behind(&proxy.address, 1, Invite::generate()).await;
+    let mut jack = behind(&proxy.address, 2, anne.net.invite()).await;
+    meet(&mut anne, &mut jack).await;
+    let words = b"three fives".repeat(1000);
+    anne.net.publish(words.clone());
+    jack.hears(&words).await;
+    let seen = proxy.seen();
+    assert!(seen.len() > 2 * words.len());
+    assert!(!seen.windows(11).any(|window| window == b"three fives"));
+}
+
+#[tokio::test]
+async fn a_relay_turns_away_connections_past_its_limit_for_one_source() {
+    let (addresses, _task) = relay(|config| config.limits.connections_per_source = 2).await;
+    let mut anne = behind(&addresses[0], 1, Invite::generate()).await;
+    let mut jack = behind(&addresses[0], 2, anne.net.invite()).await;
+    meet(&mut anne, &mut jack).await;
+    let mut third = behind(&addresses[0], 3, Invite::generate()).await;
+    assert_eq!(third.trouble().await, Trouble::RelayUnreachable);
+}
+
+#[tokio::test]
+async fn the_doctor_tells_a_live_relay_from_a_dead_one() {
+    let (addresses, task) = relay(|_| {}).await;
+    let found = diagnose(Reach::Loopback, &[], &addresses, &[]).await.unwrap();
+    let probe = &found.relays[0];
+    assert!(probe.rtt.is_some() && probe.reserved && probe.is_meeting_point, "{probe:?}");
+    assert_eq!(found.nat, Nat::Absent);
+
+    task.abort();
+    let _ = task.await;
+    let found = diagnose(Reach::Loopback, &[], &addresses, &[]).await.unwrap();
+    assert!(found.relays[0].rtt.is_none() && !found.relays[0].reserved);
+    assert_eq!(found.nat, Nat::Unknown);
+}
+
+#[tokio::test]
+async fn a_relay_address_without_its_id_is_refused_at_once() {
+    let mut bad = config(1, Invite::generate());
+    bad.relays = vec![address("/ip4/127.0.0.1/tcp/4747")];
+    assert!(matches!(Net::start(bad).await, Err(NetError::NoPeerId(_))));
+}
