@@ -1,1 +1,42 @@
-//! Liar's Dice.
+//! Liar's Dice, peer to peer, with no host.
+//!
+//! A [`Session`] is one seat at one table: it runs the network, keeps the journal and writes the
+//! log. Send it [`Intent`]s, and read [`Update`]s until the game ends.
+//!
+//! ```
+//! use liars_dice::{Event, Home, Level, Options, Reach, Role, Session, Terms, Update};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! let mut options = Options::new(Home::at(folder.path()));
+//! options.reach = Some(Reach::Loopback);
+//! options.bot = Some(Level::Bosun);
+//! let role = Role::against_bots(Terms::new(Default::default()), vec![Level::Deckhand]);
+//!
+//! let mut session = Session::start(options, role).await?;
+//! while let Some(update) = session.next().await {
+//!     if let Update::Game(Event::End(finish)) = update {
+//!         assert!(finish.winner.is_some());
+//!         break;
+//!     }
+//! }
+//! session.close().await?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod commands;
+mod flags;
+mod program;
+mod session;
+mod ui;
+
+pub use liars_dice_bots::Level;
+pub use liars_dice_net::{Invite, Multiaddr, Reach, Route};
+pub use liars_dice_protocol::{Event, Intent, Key, Terms, Text};
+pub use liars_dice_rules as rules;
+pub use liars_dice_store::{Acquaintance, Home};
+#[doc(hidden)]
+pub use program::main;
+pub use session::{Closed, Error, Options, Role, Session, Update};

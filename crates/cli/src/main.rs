@@ -1,3 +1,5 @@
 //! The `liars-dice` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    liars_dice::main()
+}

@@ -1,0 +1,71 @@
+//! `liars-dice demo`
+
+use std::{
+    fs::File,
+    io::{self, BufReader, Write},
+    time::Duration,
+};
+
+use anyhow::bail;
+use liars_dice_verify::Verdict;
+
+use crate::{
+    Home, Level, Role,
+    flags::{Common, TermsFlags, Ui},
+    program::{Exit, usage},
+    ui,
+};
+
+/// Quick, but slow enough to see that it is being played.
+const PACE: Duration = Duration::from_millis(120);
+
+/// Watch bots play a game on loopback, then verify its log
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  liars-dice demo
+  liars-dice demo --players 8 --rules perudo --dice 2")]
+pub(crate) struct Args {
+    /// How many bots [default: 3, and 2 in common-hand]
+    #[arg(long, value_name = "N")]
+    players: Option<u8>,
+    /// How well they play: deckhand, bosun or captain
+    #[arg(long, value_name = "NAME", default_value = "bosun")]
+    level: Level,
+    #[command(flatten)]
+    terms: TermsFlags,
+}
+
+pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+    let terms = args.terms.local_terms(common)?;
+    let players = args.players.map_or(3.min(terms.rules.set.max_seats()), usize::from);
+    terms.rules.check(players).map_err(|why| usage(format!("{why}; change --players")))?;
+
+    let common = Common { ui: common.ui.or(Some(Ui::Plain)), ..common.clone() };
+    let mut options = common.local_options()?;
+    // A home of its own keeps demonstrations out of the player's history.
+    options.home = Home::at(options.home.folder().join("demo"));
+    options.bot.get_or_insert(args.level);
+    if common.ui() == Ui::Plain {
+        options.pace = options.pace.min(PACE);
+    }
+    let ended =
+        ui::run(&common, options, Role::against_bots(terms, vec![args.level; players - 1])).await?;
+    let Some(log) = ended.log.filter(|_| ended.exit == Exit::Done) else { return Ok(ended.exit) };
+
+    let audit = liars_dice_verify::audit(BufReader::new(File::open(&log)?));
+    let exit = match audit.verdict {
+        Verdict::Valid => Exit::Done,
+        Verdict::Unfinished => return Ok(Exit::Unfinished),
+        _ => bail!("the log does not verify; `liars-dice verify {}` says why", log.display()),
+    };
+    let mut out: Box<dyn Write> = match common.ui() {
+        Ui::Json => Box::new(io::stderr()),
+        _ => Box::new(io::stdout()),
+    };
+    let (rounds, messages) = (audit.rounds(), audit.messages());
+    writeln!(
+        out,
+        "Verified: the log is valid. Every signature, commitment, die and move holds ({rounds} rounds, {messages} messages)."
+    )?;
+    Ok(exit)
+}

@@ -1,0 +1,89 @@
+//! `liars-dice join`
+
+use std::{
+    io::{self, IsTerminal, Write},
+    time::Duration,
+};
+
+use anyhow::bail;
+use liars_dice_net::Listing;
+
+use crate::{
+    Invite, Reach, Role, Text,
+    flags::{self, Common, Ui},
+    program::{Exit, usage},
+    ui,
+};
+
+/// How long to listen for open tables.
+const SEARCH: Duration = Duration::from_secs(1);
+
+/// Sit down at a table
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  liars-dice join INVITE
+  liars-dice join")]
+pub(crate) struct Args {
+    /// The code or the full invite; leave it out to choose among the open tables on the LAN
+    invite: Vec<String>,
+}
+
+pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+    let options = common.options()?;
+    let invite = match args.invite[..] {
+        [] => choose(options.reach.unwrap_or_default(), common).await?,
+        _ => flags::invite(&args.invite)?,
+    };
+    // A pasted invite is consent enough, except where there is a screen to show the terms on.
+    let ask_first = common.ui() == Ui::Tui && common.bot.is_none();
+    Ok(ui::run(common, options, Role::Join { invite, ask_first }).await?.exit)
+}
+
+async fn choose(reach: Reach, common: &Common) -> anyhow::Result<Invite> {
+    let mut tables = liars_dice_net::nearby(reach, SEARCH).await?;
+    if tables.is_empty() {
+        bail!(
+            "no open table was found nearby. Ask for an invite and run `liars-dice join INVITE`, \
+             or have your friend run `liars-dice new --open` on this network"
+        );
+    }
+    let mut out: Box<dyn Write> = match common.ui() {
+        Ui::Json => Box::new(io::stderr()),
+        _ => Box::new(io::stdout()),
+    };
+    writeln!(out, "Open tables nearby:")?;
+    for (number, (listing, invite)) in (1..).zip(&tables) {
+        writeln!(out, "  {number}. {}\n     liars-dice join {}", describe(listing), invite.code())?;
+    }
+    if !io::stdin().is_terminal() {
+        // Standard input is for moves, so a program can only be seated where there is no choice.
+        return match tables.pop() {
+            Some((_, invite)) if tables.is_empty() => Ok(invite),
+            _ => {
+                Err(usage("there are several open tables; run the command shown under one of them"))
+            }
+        };
+    }
+    loop {
+        write!(out, "Which one? (Enter for 1) ")?;
+        out.flush()?;
+        let mut line = String::new();
+        if io::stdin().read_line(&mut line)? == 0 {
+            bail!("no table was chosen");
+        }
+        let number = if line.trim().is_empty() { Ok(1) } else { line.trim().parse::<usize>() };
+        match number.ok().and_then(|number| tables.get(number.checked_sub(1)?)) {
+            Some((_, invite)) => return Ok(invite.clone()),
+            None => writeln!(out, "Type a number from 1 to {}.", tables.len())?,
+        }
+    }
+}
+
+fn describe(Listing { opener, rules, players, seats }: &Listing) -> String {
+    let seats = seats.map(|seats| format!(" of {seats}")).unwrap_or_default();
+    Text::harmless(&format!(
+        "{opener}'s table: {rules}, {}{seats} seated ({})",
+        players.len(),
+        players.join(", ")
+    ))
+}

@@ -1,0 +1,35 @@
+//! The commands, one file each.
+
+mod demo;
+mod join;
+mod new;
+mod play;
+mod resume;
+mod watch;
+
+use clap::Subcommand;
+
+use crate::{flags::Common, program::Exit};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Play(play::Args),
+    New(new::Args),
+    Join(join::Args),
+    Watch(watch::Args),
+    Resume(resume::Args),
+    Demo(demo::Args),
+}
+
+impl Command {
+    pub async fn run(self, common: &Common) -> anyhow::Result<Exit> {
+        match self {
+            Self::Play(args) => play::run(args, common).await,
+            Self::New(args) => new::run(args, common).await,
+            Self::Join(args) => join::run(args, common).await,
+            Self::Watch(args) => watch::run(args, common).await,
+            Self::Resume(args) => resume::run(args, common).await,
+            Self::Demo(args) => demo::run(args, common).await,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! `liars-dice new`
+
+use crate::{
+    Level, Role,
+    flags::{Common, TermsFlags},
+    program::{Exit, usage},
+    ui,
+};
+
+/// Open a table and print its invite
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  liars-dice new --players 3
+  liars-dice new --bots 1 --rules perudo --wager \"the washing-up\"")]
+pub(crate) struct Args {
+    /// Start once this many are seated, you and your bots included [default: when all are ready]
+    #[arg(long, value_name = "N")]
+    players: Option<u8>,
+    /// Seat this many bots of your own
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    bots: u8,
+    /// How well they play: deckhand, bosun or captain
+    #[arg(long, value_name = "NAME", default_value = "bosun")]
+    level: Level,
+    /// List the table on the LAN, for anyone there to join
+    #[arg(long)]
+    open: bool,
+    #[command(flatten)]
+    terms: TermsFlags,
+}
+
+pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+    let terms = args.terms.terms(common)?;
+    let (seats, bots) = (args.players.map(usize::from), usize::from(args.bots));
+    let most = seats.unwrap_or(terms.rules.set.max_seats());
+    terms.rules.check(most).map_err(|why| usage(format!("{why}; change --players")))?;
+    if bots >= most {
+        return Err(usage(format!(
+            "{most} seats leave room for at most {} bots beside you",
+            most - 1
+        )));
+    }
+    let role = Role::Open { terms, seats, bots: vec![args.level; bots], listed: args.open };
+    Ok(ui::run(common, common.options()?, role).await?.exit)
+}

@@ -1,0 +1,229 @@
+//! The flags that commands share, and how they combine with the settings file.
+
+use std::{
+    fmt::Display,
+    io::{self, IsTerminal},
+    path::PathBuf,
+    str::FromStr,
+    time::Duration,
+};
+
+use anyhow::anyhow;
+use clap::{Args, ValueEnum};
+use liars_dice_rules::{RuleSet, Rules};
+use liars_dice_store::{Look, Settings, Theme};
+
+use crate::{Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, program::usage};
+
+/// How long a bot seems to think when a person is watching.
+const HUMAN_PACE: Duration = Duration::from_millis(1300);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Ui {
+    /// Full screen
+    Tui,
+    /// Lines of text, for screen readers and pipes
+    Plain,
+    /// One JSON event a line, for programs
+    Json,
+}
+
+/// Flags that any command takes.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "General options", about = None, long_about = None)]
+pub(crate) struct Common {
+    /// Where the identity, settings, unfinished games and logs are kept
+    #[arg(
+        long,
+        global = true,
+        env = "LIARS_DICE_HOME",
+        value_name = "DIR",
+        hide_env_values = true
+    )]
+    pub home: Option<PathBuf>,
+    /// What the table calls you
+    #[arg(long, global = true, value_parser = Text::name)]
+    pub name: Option<Text>,
+    /// Let a built-in bot play your seat: deckhand, bosun or captain
+    #[arg(long, global = true, value_name = "NAME")]
+    pub bot: Option<Level>,
+    /// The interface [default: tui in a terminal, else plain]
+    #[arg(
+        long,
+        global = true,
+        ignore_case = true,
+        hide_possible_values = true,
+        value_name = "tui|plain|json"
+    )]
+    pub ui: Option<Ui>,
+    /// The background that colours are chosen for
+    #[arg(long, global = true, value_name = "auto|dark|light")]
+    pub theme: Option<Theme>,
+    /// Draw with ASCII alone
+    #[arg(long, global = true)]
+    pub ascii: bool,
+    /// How far to reach; only internet contacts anything public [default: lan]
+    #[arg(
+        long,
+        global = true,
+        env = "LIARS_DICE_NETWORK",
+        value_name = "loopback|lan|internet",
+        hide_env_values = true
+    )]
+    pub network: Option<Reach>,
+    /// Listen here, and nowhere else (repeatable)
+    #[arg(long, global = true, value_name = "MULTIADDR")]
+    pub listen: Vec<Multiaddr>,
+    /// Meet and play through this relay (repeatable)
+    #[arg(long, global = true, value_name = "MULTIADDR")]
+    pub relay: Vec<Multiaddr>,
+    /// Enter the DHT here, and not through the public nodes (repeatable)
+    #[arg(long, global = true, value_name = "MULTIADDR")]
+    pub bootstrap: Vec<Multiaddr>,
+}
+
+impl Common {
+    pub fn home(&self) -> anyhow::Result<Home> {
+        Ok(self.home.as_ref().map_or_else(Home::platform, |folder| Ok(Home::at(folder)))?)
+    }
+
+    pub fn ui(&self) -> Ui {
+        let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        self.ui.unwrap_or(if at_terminal { Ui::Tui } else { Ui::Plain })
+    }
+
+    pub fn look(&self) -> anyhow::Result<Look> {
+        let mut look = self.settings()?.look;
+        look.theme = self.theme.unwrap_or(look.theme);
+        look.ascii |= self.ascii;
+        Ok(look)
+    }
+
+    /// The flags alone, as `resume` wants them: a saved game knows better than the settings.
+    pub fn flag_options(&self) -> anyhow::Result<Options> {
+        let mut options = Options::new(self.home()?);
+        options.name = self.name.clone();
+        options.bot = self.bot;
+        options.reach = self.network;
+        options.listen = self.listen.clone();
+        options.relays = self.relay.clone();
+        options.bootstrap = self.bootstrap.clone();
+        if self.ui() != Ui::Json && io::stdout().is_terminal() {
+            options.pace = HUMAN_PACE;
+        }
+        Ok(options)
+    }
+
+    /// The flags, and the settings for whatever they leave out.
+    pub fn options(&self) -> anyhow::Result<Options> {
+        let (mut options, settings) = (self.flag_options()?, self.settings()?);
+        let login =
+            ["USER", "USERNAME"].iter().find_map(|var| Text::name(&std::env::var(var).ok()?).ok());
+        options.usual_name = self.setting("name", settings.name, Text::name)?.pop().or(login);
+        options.reach =
+            self.network.or(self.setting("network", settings.network, Reach::from_str)?.pop());
+        if options.relays.is_empty() && options.reach != Some(Reach::Loopback) {
+            options.relays = self.setting("relay", settings.relay, Multiaddr::from_str)?;
+        }
+        Ok(options)
+    }
+
+    /// The options of `play` and `demo`, which never leave loopback.
+    pub fn local_options(&self) -> anyhow::Result<Options> {
+        let mut options = self.options()?;
+        (options.reach, options.relays, options.bootstrap) =
+            (Some(Reach::Loopback), vec![], vec![]);
+        Ok(options)
+    }
+
+    /// The rule set that the settings name, or the default.
+    pub fn usual_rules(&self) -> anyhow::Result<RuleSet> {
+        Ok(self
+            .setting("rules", self.settings()?.rules, RuleSet::from_str)?
+            .pop()
+            .unwrap_or_default())
+    }
+
+    fn settings(&self) -> anyhow::Result<Settings> {
+        Ok(self.home()?.settings()?)
+    }
+
+    /// Reads a setting's values as the flag of the same name would.
+    fn setting<T, E: Display>(
+        &self,
+        key: &str,
+        values: impl IntoIterator<Item = String>,
+        parse: fn(&str) -> Result<T, E>,
+    ) -> anyhow::Result<Vec<T>> {
+        let path = self.home()?.settings_path();
+        let mend = |why| anyhow!("the settings in {} need mending: `{key}`: {why}", path.display());
+        values.into_iter().map(|value| parse(value.trim()).map_err(mend)).collect()
+    }
+}
+
+/// The flags that set a table's terms.
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = "Terms", about = None, long_about = None)]
+pub(crate) struct TermsFlags {
+    /// pirates, classic, dead-mans-chest, alternate, common-hand or perudo [default: pirates]
+    #[arg(long, value_name = "NAME")]
+    pub rules: Option<RuleSet>,
+    /// Dice that each player starts with, 1 to 5 [default: 5]
+    #[arg(long, value_name = "N")]
+    pub dice: Option<u8>,
+    /// In pirates, let a higher quantity name any face
+    #[arg(long)]
+    pub any_face: bool,
+    /// In common-hand, the hands that win the game [default: 3]
+    #[arg(long, value_name = "N")]
+    pub hands: Option<u8>,
+    /// Time for each turn; 0 for no clock [default: 60, and none against bots alone]
+    #[arg(long, value_name = "SECONDS")]
+    pub turn_time: Option<u32>,
+    /// Do not keep the last player out as a witness for the final two
+    #[arg(long)]
+    pub no_witness: bool,
+    /// Show nobody the odds
+    #[arg(long)]
+    pub no_hints: bool,
+    /// Tell whoever loses a round to take a drink, and keep a tally
+    #[arg(long)]
+    pub drinking: bool,
+    /// A stake that everyone signs before the first roll
+    #[arg(long, value_name = "TEXT", value_parser = Text::wager)]
+    pub wager: Option<Text>,
+}
+
+impl TermsFlags {
+    pub fn terms(&self, common: &Common) -> anyhow::Result<Terms> {
+        let set = self.rules.map_or_else(|| common.usual_rules(), Ok)?;
+        if self.any_face && !set.has_wild_aces() {
+            return Err(usage(format!(
+                "--any-face is a house rule of pirates, not of {set}; leave it out"
+            )));
+        } else if self.hands.is_some() && set != RuleSet::CommonHand {
+            return Err(usage("--hands needs --rules common-hand"));
+        }
+        let rules = Rules::new(set).with_any_face(self.any_face);
+        let rules = rules
+            .with_dice(self.dice.unwrap_or(rules.dice))
+            .with_hands(self.hands.unwrap_or(rules.hands));
+        rules.check(2).map_err(usage)?;
+
+        let mut terms = Terms::new(rules);
+        terms.turn_time = self.turn_time.unwrap_or(terms.turn_time);
+        (terms.witness, terms.hints) = (!self.no_witness, !self.no_hints);
+        (terms.drinking, terms.wager) = (self.drinking, self.wager.clone());
+        Ok(terms)
+    }
+
+    /// The terms of a table with bots alone, where there is no clock unless one is asked for.
+    pub fn local_terms(&self, common: &Common) -> anyhow::Result<Terms> {
+        Self { turn_time: self.turn_time.or(Some(0)), ..self.clone() }.terms(common)
+    }
+}
+
+/// Reads an invite that the shell may have split at its spaces.
+pub(crate) fn invite(words: &[String]) -> anyhow::Result<Invite> {
+    words.join(" ").parse().map_err(usage)
+}

@@ -1,0 +1,87 @@
+//! The command line as a whole: parsing, dispatch and exit statuses.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
+
+use clap::{CommandFactory, Parser};
+
+use crate::{
+    commands::Command,
+    flags::{Common, Ui},
+    ui,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  liars-dice                      The start screen
+  liars-dice play                 You against two bots
+  liars-dice new --players 3      Open a table, and print what to send to friends
+  liars-dice join INVITE          Sit down at a friend's table
+  liars-dice resume               Return to a game after a crash or Ctrl-C
+  liars-dice verify LOG           Check that a game was fair
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 the game is unfinished.";
+
+/// Liar's Dice in the terminal: peer to peer, with no host, and provably fair
+#[derive(Parser)]
+#[command(name = "liars-dice", version, after_help = EXAMPLES, max_term_width = 100)]
+pub(crate) struct Program {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// How a command ended, as its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    Unfinished = 3,
+}
+
+/// An error in what was asked for, rather than in doing it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Usage(String);
+
+pub(crate) fn usage(message: impl ToString) -> anyhow::Error {
+    Usage(message.to_string()).into()
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let program = Program::parse();
+    if let Some(level) =
+        std::env::var("LIARS_DICE_LOG").ok().and_then(|l| l.parse::<tracing::Level>().ok())
+    {
+        tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
+    }
+    let exit = run(program).unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough is nothing to complain of.
+        if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != io::ErrorKind::BrokenPipe) {
+            let _ = writeln!(io::stderr(), "liars-dice: {error:#}");
+        }
+        if error.is::<Usage>() { Exit::Usage } else { Exit::Failed }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(Program { command, common }: Program) -> anyhow::Result<Exit> {
+    // One thread is enough for a table, and spares every message a hand-over between threads.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let exit = runtime.block_on(async {
+        match command {
+            Some(command) => Box::pin(command.run(&common)).await,
+            None if common.ui() == Ui::Tui && io::stdin().is_terminal() => {
+                ui::tui::start_screen(&common).await
+            }
+            None => Ok(Program::command().print_help().map(|()| Exit::Done)?),
+        }
+    });
+    runtime.shutdown_background();
+    exit
+}

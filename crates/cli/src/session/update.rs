@@ -1,0 +1,97 @@
+//! What a session reports.
+
+use std::{path::PathBuf, time::Duration};
+
+use liars_dice_net::{NetError, Trouble};
+use liars_dice_protocol::{BadGenesis, BadJournal};
+
+use crate::{Acquaintance, Event, Key, Route};
+
+/// News from a session.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Update {
+    /// How to reach this table. It comes first, and again if the addresses change in the lobby.
+    #[non_exhaustive]
+    Invite {
+        /// The full invite, which needs no discovery.
+        invite: String,
+        /// The short code, in words.
+        code: String,
+        /// The whole command that a friend must run: `join`, or `resume` for a game under way.
+        command: String,
+    },
+    /// Something happened at the table.
+    Game(Event),
+    /// A peer is reached this way.
+    #[non_exhaustive]
+    Link {
+        /// The peer.
+        key: Key,
+        /// Directly, or through a relay.
+        route: Route,
+        /// The round-trip time, once measured.
+        rtt: Option<Duration>,
+    },
+    /// There is no longer a connection to this peer. It may still play through the others.
+    Lost(Key),
+    /// What is known of the people in the lobby that the next update shows.
+    Friends(Vec<(Key, Acquaintance)>),
+    /// Something that the player should know, in a sentence.
+    Notice(String),
+    /// The log has been written here. It comes before the game's end, a stall or a halt.
+    Logged(PathBuf),
+    /// The session has stopped, and sends nothing more.
+    Failed(Error),
+}
+
+/// What a session leaves behind.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Closed {
+    /// The log, if a game began.
+    pub log: Option<PathBuf>,
+    /// The command that returns to the seat, if its game is unfinished.
+    pub resume: Option<String>,
+}
+
+/// Why a session cannot start or go on. It displays as cause and next step.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<Cause>);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Store(#[from] liars_dice_store::Error),
+    #[error(
+        "{0}. Nothing was sent that is not on the disk; `liars-dice resume` then returns to the game"
+    )]
+    Journal(liars_dice_store::Error),
+    #[error(transparent)]
+    Net(#[from] NetError),
+    #[error(transparent)]
+    Trouble(#[from] Trouble),
+    #[error("these terms cannot be played: {0}")]
+    Terms(#[from] BadGenesis),
+    #[error("the saved game cannot be resumed: {0}; restore it from a backup")]
+    Saved(#[from] BadJournal),
+    #[error("the saved game does not say how to reach its table; restore it from a backup")]
+    NoWayBack,
+    #[error(
+        "there is no unfinished game{0} to resume; `liars-dice history` lists the games in this home"
+    )]
+    NothingToResume(String),
+    #[error(
+        "that invite is for another table; ask a player of this game for the one that `resume` prints"
+    )]
+    OtherTable,
+    #[error("the network stopped; `liars-dice resume` returns to the game")]
+    NetStopped,
+}
+
+impl<C: Into<Cause>> From<C> for Error {
+    fn from(cause: C) -> Self {
+        Self(Box::new(cause.into()))
+    }
+}

@@ -1,0 +1,78 @@
+//! The way to a table: what the network is started with, and what a saved seat remembers of it.
+
+use liars_dice_net::{Config, Net, Saved};
+use liars_dice_protocol::{Identity, VERSION};
+use serde::{Deserialize, Serialize};
+
+use super::update::Cause;
+use crate::{Invite, Multiaddr, Options, Reach, Update};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Way {
+    #[serde(with = "as_text")]
+    pub invite: Invite,
+    pub reach: Reach,
+    relays: Vec<Multiaddr>,
+    bootstrap: Vec<Multiaddr>,
+    pub saved: Option<Saved>,
+}
+
+impl Way {
+    pub fn new(invite: Invite, options: &Options) -> Self {
+        Self::local(invite).overridden(options, options.reach.unwrap_or_default())
+    }
+
+    /// A bot's way. It stays on loopback, and its owner passes on what others cannot bring it.
+    pub fn local(invite: Invite) -> Self {
+        Self {
+            invite,
+            reach: Reach::Loopback,
+            relays: Vec::new(),
+            bootstrap: Vec::new(),
+            saved: None,
+        }
+    }
+
+    /// The same way at this reach, with any relays or bootstrap nodes that `options` name instead.
+    pub fn overridden(self, options: &Options, reach: Reach) -> Self {
+        let or = |given: &Vec<Multiaddr>, kept| if given.is_empty() { kept } else { given.clone() };
+        let (relays, bootstrap) =
+            (or(&options.relays, self.relays), or(&options.bootstrap, self.bootstrap));
+        Self { reach, relays, bootstrap, ..self }
+    }
+
+    pub async fn start(&self, identity: &Identity, listen: &[Multiaddr]) -> Result<Net, Cause> {
+        let mut config =
+            Config::new(identity.secret().into(), self.invite.clone(), self.reach, VERSION);
+        config.listen = listen.to_vec();
+        config.relays = self.relays.clone();
+        config.bootstrap = self.bootstrap.clone();
+        config.saved = self.saved.clone();
+        Ok(Net::start(config).await?)
+    }
+
+    /// The invite, with the command that a friend needs: the full invite names any relay itself.
+    pub fn invitation(&self, invite: &Invite, resuming: bool) -> Update {
+        let mut command =
+            format!("liars-dice {} {invite}", if resuming { "resume --invite" } else { "join" });
+        if self.reach != Reach::default() {
+            command += &format!(" --network {}", self.reach);
+        }
+        command.extend(self.bootstrap.iter().map(|node| format!(" --bootstrap {node}")));
+        Update::Invite { invite: invite.to_string(), code: invite.code(), command }
+    }
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    use crate::Invite;
+
+    pub fn serialize<S: Serializer>(invite: &Invite, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(invite)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Invite, D::Error> {
+        String::deserialize(from)?.parse().map_err(de::Error::custom)
+    }
+}

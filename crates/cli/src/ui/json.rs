@@ -1,0 +1,287 @@
+//! `--ui json`: one event a line, for programs. Names and fields here never change.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use liars_dice_protocol::{Hash, Out, Wait};
+use liars_dice_rules::{Bidding, Game, Move, Outcome, Seat};
+use serde::Serialize;
+
+use super::{input::Question, lines::Voice};
+use crate::{Event, Key, Role, Route, Update};
+
+/// One line of the stream. The arena feeds outside bots the same lines.
+#[derive(Debug, Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub(crate) enum Line {
+    Invite {
+        invite: String,
+        code: String,
+        command: String,
+    },
+    Lobby {
+        players: Vec<Player>,
+    },
+    Start {
+        game: Hash,
+        seat: Option<Seat>,
+        rules: String,
+        players: Vec<Player>,
+    },
+    Round {
+        round: u32,
+        dice: Vec<u8>,
+        cup: Option<Vec<u8>>,
+        special: bool,
+    },
+    Turn {
+        seat: Seat,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        legal: Option<Vec<String>>,
+    },
+    Move {
+        seat: Seat,
+        #[serde(rename = "move")]
+        mv: String,
+    },
+    Rejected {
+        reason: String,
+    },
+    Reveal {
+        round: u32,
+        cups: Vec<Vec<u8>>,
+        count: Option<u8>,
+        loser: Option<Seat>,
+        #[serde(flatten)]
+        hands: Option<Hands>,
+    },
+    Out {
+        seat: Seat,
+        reason: &'static str,
+    },
+    Chat {
+        seat: Seat,
+        text: String,
+    },
+    End {
+        winner: Option<Seat>,
+        log: Option<String>,
+    },
+    Suspended {
+        reason: String,
+        log: Option<String>,
+    },
+    Accused {
+        seat: Seat,
+        by: Vec<Seat>,
+        needed: usize,
+    },
+    Cheated {
+        seat: Seat,
+        reason: String,
+    },
+    Paused {
+        seat: Seat,
+        paused: bool,
+    },
+    Absent {
+        seats: Vec<Seat>,
+    },
+    Link {
+        key: Key,
+        route: Option<&'static str>,
+        rtt_ms: Option<f64>,
+    },
+    Notice {
+        text: String,
+    },
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Player {
+    pub name: String,
+    pub key: Key,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ready: Option<bool>,
+    /// For a bot, the key of whoever runs it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Key>,
+}
+
+/// What a reveal adds in `common-hand`.
+#[derive(Debug, Serialize)]
+pub(crate) struct Hands {
+    hand: Option<&'static str>,
+    score: [u32; 2],
+}
+
+impl Line {
+    pub fn round(round: u32, opening: &Bidding, cup: Option<&[u8]>) -> Self {
+        Self::Round {
+            round,
+            dice: opening.dice().to_vec(),
+            cup: cup.map(<[u8]>::to_vec),
+            special: opening.is_special(),
+        }
+    }
+
+    pub fn turn(bidding: &Bidding, me: Option<Seat>) -> Self {
+        let legal = || bidding.legal().iter().map(Move::to_string).collect();
+        Self::Turn { seat: bidding.turn(), legal: (me == Some(bidding.turn())).then(legal) }
+    }
+
+    /// `after` is the game once `outcome` has been applied.
+    pub fn reveal(round: u32, cups: &[Vec<u8>], outcome: &Outcome, after: &Game) -> Self {
+        let hands =
+            after.score().map(|score| Hands { hand: outcome.hand.map(|hand| hand.name()), score });
+        Self::Reveal {
+            round,
+            cups: cups.to_vec(),
+            count: outcome.count,
+            loser: outcome.loser,
+            hands,
+        }
+    }
+
+    pub fn out(seat: Seat, why: Out) -> Self {
+        let reason = match why {
+            Out::Dice => "dice",
+            Out::Timeout(_) => "timeout",
+            Out::Cheating(_) => "cheating",
+            _ => "left",
+        };
+        Self::Out { seat, reason }
+    }
+
+    /// Writes the line whole, and flushes it.
+    pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
+        let mut line = serde_json::to_vec(self)?;
+        line.push(b'\n');
+        to.write_all(&line)?;
+        to.flush()
+    }
+}
+
+pub(super) struct Json {
+    /// Whether this peer has an invite worth passing on.
+    invites: bool,
+    me: Option<Seat>,
+    log: Option<PathBuf>,
+}
+
+impl Json {
+    pub fn new(role: &Role) -> Self {
+        let invites = matches!(role, Role::Open { .. } | Role::Resume { .. });
+        Self { invites, me: None, log: None }
+    }
+
+    fn line(&mut self, event: &Event) -> Option<Line> {
+        Some(match event {
+            Event::Lobby(room) => {
+                let players = room.members.iter().map(|member| Player {
+                    name: member.name.to_string(),
+                    key: member.key,
+                    ready: Some(member.ready),
+                    owner: member.owner,
+                });
+                Line::Lobby { players: players.collect() }
+            }
+            Event::Start(seating) => {
+                self.me = seating.me;
+                let players = seating.genesis.players.iter().map(|player| Player {
+                    name: player.name.to_string(),
+                    key: player.key,
+                    ready: None,
+                    owner: player.owner,
+                });
+                let rules = seating.genesis.terms.rules.set.to_string();
+                Line::Start {
+                    game: seating.id,
+                    seat: seating.me,
+                    rules,
+                    players: players.collect(),
+                }
+            }
+            Event::Round { number, opening, cup } => Line::round(*number, opening, cup.as_deref()),
+            Event::Turn(bidding) => Line::turn(bidding, self.me),
+            Event::Move(seat, mv) => Line::Move { seat: *seat, mv: mv.to_string() },
+            Event::Rejected(reason) => Line::Rejected { reason: reason.clone() },
+            Event::Reveal(reveal) => Line::reveal(
+                reveal.round,
+                &reveal.showdown.cups,
+                &reveal.showdown.outcome,
+                &reveal.game,
+            ),
+            Event::Out(seat, why) => Line::out(*seat, *why),
+            Event::Chat(seat, text) => Line::Chat { seat: *seat, text: text.to_string() },
+            Event::End(finish) => Line::End {
+                winner: finish.winner.filter(|_| !finish.departed),
+                log: self.log.as_deref().map(shown),
+            },
+            Event::Accused { seat, by, needed } => {
+                Line::Accused { seat: *seat, by: by.iter().collect(), needed: *needed }
+            }
+            Event::Cheated(seat, kind) => Line::Cheated { seat: *seat, reason: kind.to_string() },
+            Event::Paused(seat, paused) => Line::Paused { seat: *seat, paused: *paused },
+            Event::Waiting(Wait::Return(seats)) => Line::Absent { seats: seats.iter().collect() },
+            _ => return None,
+        })
+    }
+}
+
+impl Voice for Json {
+    fn tell(&mut self, update: &Update) -> io::Result<()> {
+        let line = match update {
+            Update::Invite { invite, code, command } if self.invites => Some(Line::Invite {
+                invite: invite.clone(),
+                code: code.clone(),
+                command: command.clone(),
+            }),
+            Update::Game(event) => self.line(event),
+            Update::Link { key, route, rtt } => {
+                let route = Some(if *route == Route::Direct { "direct" } else { "relayed" });
+                Some(Line::Link {
+                    key: *key,
+                    route,
+                    rtt_ms: rtt.map(|rtt| rtt.as_micros() as f64 / 1000.0),
+                })
+            }
+            Update::Lost(key) => Some(Line::Link { key: *key, route: None, rtt_ms: None }),
+            Update::Notice(text) => {
+                writeln!(io::stderr(), "liars-dice: {text}")?;
+                Some(Line::Notice { text: text.clone() })
+            }
+            Update::Logged(path) => {
+                self.log = Some(path.clone());
+                None
+            }
+            _ => None,
+        };
+        line.map_or(Ok(()), |line| line.write(&mut io::stdout()))?;
+        // A player who comes back is told if they are out.
+        if let Update::Game(Event::Start(seating)) = update
+            && let Some(&(seat, why)) =
+                seating.out.iter().find(|(seat, why)| Some(*seat) == self.me && *why != Out::Dice)
+        {
+            Line::out(seat, why).write(&mut io::stdout())?;
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, _: Question) -> io::Result<()> {
+        self.reject(
+            "That is for --ui plain. Here, a line is a move, /say TEXT, /ready, /pause or /leave."
+                .into(),
+        )
+    }
+
+    fn suspend(&mut self, reason: &str, log: Option<&Path>) -> io::Result<()> {
+        Line::Suspended { reason: reason.to_owned(), log: log.map(shown) }.write(&mut io::stdout())
+    }
+}
+
+fn shown(path: &Path) -> String {
+    path.display().to_string()
+}
