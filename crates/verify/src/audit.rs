@@ -1,18 +1,16 @@
 //! From a file to a verdict.
 
 use std::{
-    collections::BTreeSet,
     io::{BufRead, Read},
     sync::Arc,
 };
 
-use liars_dice_protocol::{
-    BadGenesis, BadMessage, Fork, FraudKind, Hash, Ledger, Slot, Status, Verified,
-};
+use liars_dice_protocol::{BadGenesis, BadMessage, Hash, Ledger, Status, Verified};
 use liars_dice_rules::Seat;
 
 use crate::{
     MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, VERSION,
+    compare::both_sides,
     format::{Object, header, message},
 };
 
@@ -90,8 +88,8 @@ pub enum Fault {
     Genesis(#[from] BadGenesis),
     #[error(transparent)]
     Message(#[from] BadMessage),
-    #[error("the game forked: round {} has two final endings", .0.round)]
-    Fork(Fork),
+    #[error("the game forked: round {0} has two final endings")]
+    Fork(u32),
 }
 
 /// A log, judged.
@@ -105,8 +103,24 @@ pub struct Audit {
     pub ledger: Option<Ledger>,
     /// The last line, if the file ends in the middle of it.
     pub cut_off: Option<usize>,
-    /// Each distinct message's id and first line, sorted.
-    lines: Vec<(Hash, usize)>,
+    pub(crate) lines: Lines,
+}
+
+/// Each distinct message's id and first line, sorted.
+#[derive(Default)]
+pub(crate) struct Lines(Vec<(Hash, usize)>);
+
+impl Lines {
+    pub fn of(&self, message: &Verified) -> Option<usize> {
+        let at = self.0.binary_search_by_key(&message.id(), |&(id, _)| id).ok()?;
+        Some(self.0[at].1)
+    }
+
+    /// A fork, placed at the last line that holds part of its proof.
+    pub fn fork(&self, round: u32, proofs: &[[Arc<Verified>; 2]]) -> Problem {
+        let line = proofs.iter().flatten().filter_map(|message| self.of(message)).max();
+        Problem { line: line.unwrap_or(1), round: Some(round), fault: Fault::Fork(round) }
+    }
 }
 
 /// Checks every signature, commitment, die and move of a log.
@@ -116,7 +130,7 @@ pub fn audit(from: impl BufRead) -> Audit {
         game: None,
         ledger: None,
         cut_off: None,
-        lines: Vec::new(),
+        lines: Lines::default(),
     };
     match audit.read(from) {
         Ok(ledger) => {
@@ -146,7 +160,7 @@ impl Audit {
 
     /// How many distinct messages the log holds.
     pub fn messages(&self) -> usize {
-        self.lines.len()
+        self.lines.0.len()
     }
 
     /// The seats that their own signatures prove to have cheated.
@@ -156,8 +170,7 @@ impl Audit {
 
     /// The line on which a message stands.
     pub fn line_of(&self, message: &Verified) -> Option<usize> {
-        let at = self.lines.binary_search_by_key(&message.id(), |&(id, _)| id).ok()?;
-        Some(self.lines[at].1)
+        self.lines.of(message)
     }
 
     fn read(&mut self, from: impl BufRead) -> Result<Ledger, Problem> {
@@ -190,7 +203,7 @@ impl Audit {
         }
         ids.sort_unstable();
         ids.dedup_by_key(|&mut (id, _)| id);
-        self.lines = ids;
+        self.lines = Lines(ids);
         extend(&mut ledger, messages);
         Ok(ledger)
     }
@@ -198,14 +211,7 @@ impl Audit {
     fn judge(&self, ledger: &Ledger) -> Verdict {
         match ledger.status() {
             Status::Forked(fork) => {
-                let proofs = both_sides(ledger, fork);
-                let lines = proofs.iter().flatten().filter_map(|message| self.line_of(message));
-                let line = lines.max().unwrap_or(1);
-                Verdict::Invalid(Problem {
-                    line,
-                    round: Some(fork.round),
-                    fault: Fault::Fork(fork),
-                })
+                Verdict::Invalid(self.lines.fork(fork.round, &both_sides(ledger, fork.round)))
             }
             Status::Over(_) if self.cut_off.is_none() => Verdict::Valid,
             _ => Verdict::Unfinished,
@@ -217,23 +223,6 @@ impl Audit {
 pub(crate) fn extend(ledger: &mut Ledger, mut messages: Vec<Arc<Verified>>) {
     messages.sort_by_key(|m| (m.round, m.body.slot(), m.seat, m.id()));
     ledger.extend(messages);
-}
-
-/// For each seat that signed both sides of a fork, two messages that contradict each other.
-pub(crate) fn both_sides(ledger: &Ledger, fork: Fork) -> Vec<Vec<Arc<Verified>>> {
-    let round = ledger.rounds().iter().filter(|round| round.number() == fork.round);
-    let messages: Vec<_> = round.flat_map(|round| round.messages().cloned()).collect();
-    let twice = messages.chunk_by(|a, b| (a.seat, a.body.slot()) == (b.seat, b.body.slot()));
-    let leavers = ledger.frauds().filter(|fraud| {
-        matches!(fraud.kind, FraudKind::VoteAfterLeaving | FraudKind::Equivocation(Slot::Leave))
-            && fraud.round <= fork.round
-    });
-    let mut named = BTreeSet::new();
-    (twice.chain(leavers.map(|fraud| &fraud.proof[..])))
-        .filter_map(|slot| slot.get(..2))
-        .filter(|pair| named.insert(pair[0].seat))
-        .map(<[_]>::to_vec)
-        .collect()
 }
 
 /// The lines that are not blank, with their numbers.

@@ -1,0 +1,226 @@
+//! A verified game, told with every cup open.
+
+mod chart;
+mod page;
+
+use liars_dice_protocol::{
+    Ending, Ledger, Out,
+    round::{Round, Showdown},
+};
+use liars_dice_rules::{Bidding, Move, Outcome, RuleSet, Seat};
+
+use crate::{
+    Audit, Verdict,
+    words::{counted, percent, spaced},
+};
+
+/// The chance that a bid is true, given the bidding, the seat that looks, its cup, the bidder and
+/// the bid: `liars_dice_bots::odds::chance`. It is passed in so that auditing needs no bots.
+pub type Odds = fn(&Bidding, Seat, &[u8], Seat, Move) -> f64;
+
+/// A game to step through, or to write as a page.
+pub struct Replay<'a> {
+    audit: &'a Audit,
+    ledger: &'a Ledger,
+    names: Vec<String>,
+    scenes: Vec<Scene>,
+}
+
+/// One round.
+struct Scene {
+    number: u32,
+    /// The dice in play, and what is special about the round.
+    setting: String,
+    /// Empty if the cups were never opened.
+    cups: Vec<Cup>,
+    calls: Vec<Call>,
+    ending: Vec<String>,
+}
+
+struct Cup {
+    seat: Seat,
+    /// Each face, and whether it counts towards the bid that was challenged.
+    dice: Vec<(u8, bool)>,
+}
+
+/// A bid or a challenge.
+struct Call {
+    seat: Seat,
+    mv: Move,
+    /// Whether the bid was true or the challenge right, if the cups were opened.
+    good: Option<bool>,
+    /// For a bid, its odds from the bidder's own cup.
+    odds: Option<f64>,
+}
+
+impl Call {
+    fn mark(&self) -> &'static str {
+        match (self.mv.is_challenge(), self.good) {
+            (_, None) => "",
+            (false, Some(true)) => "true",
+            (false, Some(false)) => "bluff",
+            (true, Some(true)) => "right",
+            (true, Some(false)) => "wrong",
+        }
+    }
+
+    fn percent(&self) -> String {
+        self.odds.map(percent).unwrap_or_default()
+    }
+
+    fn spoken(&self) -> String {
+        spoken(self.mv)
+    }
+}
+
+impl<'a> Replay<'a> {
+    /// The replay of a log, unless it is invalid.
+    pub fn new(audit: &'a Audit, odds: Odds) -> Option<Self> {
+        let sound = !matches!(audit.verdict, Verdict::Invalid(_));
+        let ledger = audit.ledger.as_ref().filter(|_| sound)?;
+        let mut replay =
+            Self { audit, ledger, names: ledger.genesis().names(), scenes: Vec::new() };
+        replay.scenes = ledger.rounds().iter().map(|round| replay.scene(round, odds)).collect();
+        Some(replay)
+    }
+
+    /// The game for a terminal: the table, each round's cups, moves and ending, and the result.
+    /// Each step is one or more whole lines.
+    pub fn steps(&self) -> Vec<String> {
+        let genesis = self.ledger.genesis();
+        let mut table = vec![format!("Game {:.16}", self.ledger.id())];
+        let seats = genesis.players.iter().zip(&self.names);
+        table.extend(seats.map(|(player, name)| format!("  {}  {name}", player.key.fingerprint())));
+        table.extend(genesis.terms.describe());
+        table.push(
+            "Each bid is marked true or bluff, with its odds from the bidder's own cup.".into(),
+        );
+        let mut steps = vec![table.join("\n")];
+        for scene in &self.scenes {
+            let mut deal = vec![format!("\nRound {}: {}", scene.number, scene.setting)];
+            deal.extend(scene.cups.iter().map(|cup| {
+                let faces = spaced(cup.dice.iter().map(|&(face, _)| face));
+                format!("  {faces:<9}  {}", self.names[cup.seat])
+            }));
+            steps.push(deal.join("\n"));
+            // Names go last, where their width cannot upset the columns.
+            let width = scene.calls.iter().map(|c| c.mv.to_string().len()).max().unwrap_or(0);
+            steps.extend(scene.calls.iter().map(|call| {
+                let (mark, odds, name) = (call.mark(), call.percent(), &self.names[call.seat]);
+                format!("    {:<width$}  {mark:<5} {odds:>4}  {name}", call.mv)
+            }));
+            steps.push(format!("  {}", scene.ending.join(" ")));
+        }
+        steps.push(format!("\n{}", self.audit.report().headline));
+        steps
+    }
+
+    fn scene(&self, round: &Round, odds: Odds) -> Scene {
+        let game = round.game();
+        let dice = counted(game.dice().iter().map(|&held| usize::from(held)).sum(), "die");
+        let setting = match (game.rules().set, game.is_special(), game.score()) {
+            (_, _, Some([one, other])) => {
+                format!("{} {one}, {} {other}", self.names[0], self.names[1])
+            }
+            (RuleSet::Perudo, true, _) => format!("{dice}, palifico: aces are not wild"),
+            (_, true, _) => format!("{dice}, a one-die round: aces are not wild"),
+            (set, ..) if set.has_wild_aces() => format!("{dice}, aces wild"),
+            _ => dice,
+        };
+        let (cups, calls, ending) = match round.showdown() {
+            Some(showdown) => {
+                (cups(showdown), calls(showdown, odds), self.settled(round, showdown))
+            }
+            None => {
+                let unseen = |&(seat, mv)| Call { seat, mv, good: None, odds: None };
+                (Vec::new(), round.line().moves.iter().map(unseen).collect(), self.unsettled(round))
+            }
+        };
+        Scene { number: round.number(), setting, cups, calls, ending }
+    }
+
+    fn settled(&self, round: &Round, showdown: &Showdown) -> Vec<String> {
+        let Outcome { bidder, bid, challenger, count, hand, loser, .. } = showdown.outcome;
+        let shown = match (bid, count) {
+            (Move::Bid(bid), Some(count)) => {
+                let whose = match showdown.opening.own_cup_only() {
+                    true => format!("{}'s cup holds", self.names[bidder]),
+                    false => "The table holds".to_owned(),
+                };
+                format!("{whose} {count}, against a bid of {}.", bid.spoken())
+            }
+            _ => {
+                let held = hand.map_or("nothing".to_owned(), |hand| spoken(Move::Call(hand)));
+                format!("{} holds {held}, against a call of {}.", self.names[bidder], spoken(bid))
+            }
+        };
+        let (before, after) = (round.game(), self.ledger.game_after(round));
+        let fate = match loser {
+            Some(_) if after.score().is_some() => "loses the hand",
+            Some(loser) if after.dice()[loser] == 0 => "loses the last die, and is out",
+            Some(_) => "loses a die",
+            None if after.dice() == before.dice() => "is exactly right, and has no die to regain",
+            None => "is exactly right, and regains a die",
+        };
+        vec![shown, format!("{} {fate}.", self.names[loser.unwrap_or(challenger)])]
+    }
+
+    fn unsettled(&self, round: &Round) -> Vec<String> {
+        let gone = |seat| {
+            let out = Out::from(&self.ledger.grounds(round, seat)?);
+            Some(format!("{} {out}.", self.names[seat]))
+        };
+        let (mut told, close): (Vec<_>, _) = match (round.ending(), &self.audit.verdict) {
+            (Some(Ending::Drop(seat)), _) => {
+                (gone(seat).into_iter().collect(), "The round is void.")
+            }
+            (_, Verdict::Valid) => {
+                (round.players().iter().filter_map(gone).collect(), "That ends the game.")
+            }
+            _ => (Vec::new(), "The log stops before this round is settled."),
+        };
+        told.push(close.to_owned());
+        told
+    }
+}
+
+fn cups(showdown: &Showdown) -> Vec<Cup> {
+    let Showdown { opening, outcome, .. } = showdown;
+    let counts = |seat, face| match outcome.bid {
+        _ if opening.own_cup_only() && seat != outcome.bidder => false,
+        Move::Bid(bid) => opening.matches(face, bid.face),
+        _ => true,
+    };
+    let held = showdown.cups.iter().enumerate().filter(|(_, cup)| !cup.is_empty());
+    held.map(|(seat, cup)| Cup { seat, dice: cup.iter().map(|&f| (f, counts(seat, f))).collect() })
+        .collect()
+}
+
+fn calls(showdown: &Showdown, odds: Odds) -> Vec<Call> {
+    let call = |&(seat, mv): &(Seat, Move)| Call {
+        seat,
+        mv,
+        good: Some(was_good(showdown, seat, mv)),
+        odds: (!mv.is_challenge())
+            .then(|| odds(&showdown.opening, seat, &showdown.cups[seat], seat, mv)),
+    };
+    showdown.moves.iter().map(call).collect()
+}
+
+/// Whether a bid of this showdown was true, or its challenge right.
+pub(crate) fn was_good(showdown: &Showdown, seat: Seat, mv: Move) -> bool {
+    if mv.is_challenge() {
+        showdown.outcome.loser != Some(seat)
+    } else {
+        showdown.opening.holds(&showdown.cups, seat, mv)
+    }
+}
+
+fn spoken(mv: Move) -> String {
+    match mv {
+        Move::Bid(bid) => bid.spoken(),
+        Move::Liar => "Liar!".to_owned(),
+        Move::Exact => "Exact!".to_owned(),
+        _ => mv.to_string().replace('-', " "),
+    }
+}

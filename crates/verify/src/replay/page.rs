@@ -1,0 +1,143 @@
+//! The replay as one HTML page, with no script and nothing to fetch.
+
+use std::{cmp::Reverse, io};
+
+use askama::Template;
+use liars_dice_protocol::Text;
+use liars_dice_rules::{Move, RuleSet, Seat};
+
+use super::{Call, Replay, Scene, chart::Chart};
+use crate::{Report, Verdict, history::Play, words::counted};
+
+#[derive(Template)]
+#[template(path = "replay.html")]
+struct Page<'a> {
+    names: &'a [String],
+    initials: Vec<String>,
+    scenes: &'a [Scene],
+    headline: String,
+    summary: String,
+    wager: Option<&'a Text>,
+    /// Whether an ace is drawn as a skull.
+    skulls: bool,
+    standings: Vec<Standing>,
+    moments: Vec<Moment>,
+    chart: Chart,
+    verdict: &'static str,
+    report: Report,
+    command: String,
+}
+
+struct Standing {
+    seat: Seat,
+    fingerprint: String,
+    fate: String,
+    play: Play,
+}
+
+/// A bid worth talking about.
+struct Moment {
+    title: &'static str,
+    round: u32,
+    text: String,
+}
+
+impl Replay<'_> {
+    /// Writes the page. `log` is the file name that its readers are told to verify.
+    pub fn write_page(&self, log: &str, mut to: impl io::Write) -> io::Result<()> {
+        let terms = &self.ledger.genesis().terms;
+        let headline = match (self.audit.winner(), &self.audit.verdict) {
+            (Some(winner), _) => format!("{} wins", self.names[winner]),
+            (None, Verdict::Valid) => "Nobody wins".to_owned(),
+            _ => "An unfinished game".to_owned(),
+        };
+        let (players, rounds) = (self.names.len(), counted(self.audit.rounds(), "round"));
+        let page = Page {
+            names: &self.names,
+            initials: self.names.iter().map(|name| initial(name)).collect(),
+            scenes: &self.scenes,
+            headline,
+            summary: format!("{} · {players} players · {rounds}", terms.rules.set),
+            wager: terms.wager.as_ref(),
+            skulls: terms.rules.set == RuleSet::Pirates,
+            standings: self.standings(),
+            moments: self.moments(),
+            chart: Chart::new(self.ledger),
+            verdict: self.audit.verdict.name(),
+            report: self.audit.report(),
+            command: format!("liars-dice verify {}", shell_word(log)),
+        };
+        page.write_into(&mut to)?;
+        to.flush()
+    }
+
+    /// The players, from the winner to the first one out.
+    fn standings(&self) -> Vec<Standing> {
+        let (winner, cheaters) = (self.audit.winner(), self.audit.cheaters());
+        let out_in = |seat: Seat| {
+            let mut rounds = self.ledger.rounds().iter();
+            rounds.find(|round| self.ledger.game_after(round).dice()[seat] == 0).map(|r| r.number())
+        };
+        let standing = |(seat, play): (Seat, Play)| Standing {
+            seat,
+            fingerprint: self.ledger.genesis().players[seat].key.fingerprint(),
+            fate: match out_in(seat) {
+                _ if winner == Some(seat) => "winner".to_owned(),
+                _ if cheaters.contains(&seat) => "caught cheating".to_owned(),
+                Some(round) => format!("out in round {round}"),
+                None if self.audit.verdict == Verdict::Valid => "left".to_owned(),
+                None => "still in".to_owned(),
+            },
+            play,
+        };
+        let mut all: Vec<_> = Play::of(self.ledger).into_iter().enumerate().map(standing).collect();
+        all.sort_by_key(|s| Reverse((winner == Some(s.seat), out_in(s.seat).unwrap_or(u32::MAX))));
+        all
+    }
+
+    fn moments(&self) -> Vec<Moment> {
+        // The bid with the lowest score, among those that `score` takes; it also sees the reply.
+        let pick = |title, tail: &str, score: fn(&Call, f64, Move) -> Option<f64>| {
+            let pairs = self.scenes.iter().flat_map(|s| s.calls.windows(2).map(|p| (s.number, p)));
+            let scored = pairs.filter_map(|(round, pair)| {
+                Some((score(&pair[0], pair[0].odds?, pair[1].mv)?, round, &pair[0]))
+            });
+            let (_, round, call) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            let (name, bid, odds) = (&self.names[call.seat], call.spoken(), call.percent());
+            Some(Moment {
+                title,
+                round,
+                text: format!("{name} bid {bid} at odds of {odds}, {tail}."),
+            })
+        };
+        let moments = [
+            pick("Boldest bluff", "and got away with it", |call, odds, reply| {
+                (call.good == Some(false) && !reply.is_challenge()).then_some(odds)
+            }),
+            pick("Luckiest bid", "and it was true", |call, odds, _| {
+                (call.good == Some(true) && odds < 0.5).then_some(odds)
+            }),
+            pick("Cruellest roll", "and still lost", |call, odds, reply| {
+                (call.good == Some(false) && reply == Move::Liar && odds > 0.5).then_some(-odds)
+            }),
+        ];
+        moments.into_iter().flatten().collect()
+    }
+}
+
+/// What stands on a player's badge: the first letter of the name, and the number of a namesake.
+fn initial(name: &str) -> String {
+    let first = name.chars().find(|c| c.is_alphanumeric()).unwrap_or('?');
+    let number = name.trim_end_matches(')').chars().last().filter(char::is_ascii_digit);
+    first.to_uppercase().take(1).chain(number).collect()
+}
+
+/// A file name that is safe to paste into any shell, or a stand-in for one that is not.
+fn shell_word(name: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "._- ".contains(c);
+    match name {
+        _ if name.is_empty() || name.starts_with('-') || !name.chars().all(plain) => "LOG".into(),
+        _ if name.contains(' ') => format!("\"{name}\""),
+        _ => name.to_owned(),
+    }
+}

@@ -1,0 +1,81 @@
+//! Records, wagers and dice over several games.
+
+use liars_dice_protocol::Step;
+use liars_dice_rules::{Move, RuleSet, Seat};
+use liars_dice_verify::history::{Digest, History, Past};
+
+use crate::{
+    audit,
+    scenarios::terms,
+    stage::{Stage, raw_text},
+};
+
+/// One die each: the opener bids two of a face that nobody holds, is challenged, and loses.
+fn bluffed_away(
+    seeds: std::ops::Range<u64>,
+    names: [&str; 2],
+    loser: Seat,
+) -> (Stage, Vec<Vec<u8>>) {
+    let mut terms = terms(RuleSet::Classic, 1);
+    terms.wager = Some(raw_text("the rum"));
+    let deal = |seed| {
+        let mut stage = Stage::named(seed, terms.clone(), &names);
+        stage.reach(Step::Turn(0));
+        stage
+    };
+    let mut stage = seeds.map(deal).find(|stage| stage.bidding().turn() == loser).unwrap();
+    let cups = stage.cups();
+    stage.play(Move::bid(2, (1..=6).find(|face| !cups.concat().contains(face)).unwrap()));
+    stage.play(Move::Liar);
+    (stage.finish(), cups)
+}
+
+fn past(log: &str, seat: Option<Seat>, played: u64) -> Past {
+    Past::new(Digest::of(&audit(log)).unwrap(), seat, played, Some(format!("log{played}")), false)
+}
+
+#[test]
+fn games_add_up_to_records_wagers_and_faces() {
+    let games = [
+        bluffed_away(0..50, ["Ann", "Bo"], 1),
+        bluffed_away(50..100, ["Ann", "Bo"], 1),
+        bluffed_away(100..150, ["Ann", "Bob"], 0),
+        bluffed_away(150..200, ["Ann", "bosun"], 1),
+    ];
+    let history =
+        History::new((0..).zip(&games).map(|(at, game)| past(&game.0.log(), Some(0), at)));
+    let rows = history
+        .players
+        .iter()
+        .map(|r| (&r.name[..], r.games, r.wins, r.your_wins, r.bluff_rate, r.challenge_accuracy));
+    let expected = [
+        ("Ann", 4, 3, 3, Some(1.0), Some(1.0)),
+        ("Bob", 3, 1, 2, Some(1.0), Some(1.0)),
+        ("bosun", 1, 0, 1, Some(1.0), None),
+    ];
+    assert_eq!(rows.collect::<Vec<_>>(), expected);
+    let rolled = |face| games.iter().filter(|(_, cups)| cups[0] == [face]).count() as u32;
+    assert_eq!(history.players[0].play.faces, [1, 2, 3, 4, 5, 6].map(rolled));
+
+    let text = history.lines(7200, 3).join("\n");
+    let parts =
+        ["won 3 of 4", "You owe Bob: the rum", "Bo owes you: the rum", "1 hour ago", "and 1 more"];
+    for part in parts {
+        assert!(text.contains(part), "{part} in {text}");
+    }
+}
+
+#[test]
+fn a_game_counts_once_by_its_fullest_log_and_not_at_all_if_only_watched() {
+    let log = bluffed_away(0..50, ["Ann", "Bo"], 1).0.log();
+    let mut short = past(&log[..log.len() / 2], Some(1), 1);
+    short.resumable = true;
+    assert!(History::new([short.clone()]).lines(1, 9).join("\n").contains("liars-dice resume"));
+
+    let watched = past(&bluffed_away(50..100, ["Cy", "Dee"], 1).0.log(), None, 0);
+    let history = History::new([short, past(&log, Some(0), 2), watched]);
+    let latest = &history.games[0];
+    assert_eq!((history.games.len(), latest.seat, latest.resumable), (2, Some(1), false));
+    assert_eq!((latest.digest.winner, latest.log.as_deref()), (Some(0), Some("log2")));
+    assert_eq!((history.players.len(), history.players[0].games, history.wagers.len()), (2, 1, 1));
+}

@@ -1,0 +1,21 @@
+//! The audit and all that is made from it, against staged games.
+
+mod comparing;
+mod edits;
+mod history;
+mod passed_on;
+mod scenarios;
+mod stage;
+mod telling;
+
+use liars_dice_verify::{Audit, Fault, Verdict};
+
+fn audit(log: impl AsRef<[u8]>) -> Audit {
+    liars_dice_verify::audit(log.as_ref())
+}
+
+/// The line and the fault of an invalid log.
+fn fault(audit: &Audit) -> Option<(usize, Fault)> {
+    let Verdict::Invalid(problem) = &audit.verdict else { return None };
+    Some((problem.line, problem.fault.clone()))
+}
