@@ -46,6 +46,9 @@ pub fn forked() -> [Stage; 2] {
     let mut other = one.branch();
     let showdown = one.open_cups();
     one.vote(0, Some(showdown), &[0, 1]);
+    // Seat 2 is honest, and plays on the other side alone.
+    one.accuse(2, &[0, 1]);
+    one.drop_seat(2);
     other.accuse(1, &[0, 2]);
     other.drop_seat(1);
     [one.finish(), other.finish()]
