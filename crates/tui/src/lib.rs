@@ -1,1 +1,46 @@
-//! The full-screen terminal interface of Liar's Dice.
+//! The full-screen interface of Liar's Dice.
+//!
+//! Nothing here touches a terminal, a socket, a disk or a clock. A [`View`] takes keys and the
+//! time, draws itself into a buffer, and returns what it wants done. There are two:
+//!
+//! - [`Menu`]: the start screen, its forms and lists, and the guided round.
+//! - [`Sitting`]: one visit to a table, from the lobby to the placings, folded from the protocol's
+//!   [`Event`](liars_dice_protocol::Event)s.
+
+mod field;
+mod keys;
+mod look;
+mod menu;
+mod paint;
+mod reader;
+mod sitting;
+mod table;
+mod words;
+
+use liars_dice_protocol::Time;
+use ratatui::{buffer::Buffer, crossterm::event::Event};
+
+pub use self::{
+    look::{Look, Theme},
+    menu::{Choice, Menu, Setup},
+    sitting::{Action, Invitation, Known, Link, Sitting},
+    table::reveal_length,
+};
+
+/// Something that fills the terminal.
+pub trait View {
+    /// What it can ask its caller to do.
+    type Action;
+
+    /// Takes a key or a paste.
+    fn input(&mut self, event: &Event, now: Time) -> Option<Self::Action>;
+
+    /// Does what is due. Call it before each [`draw`](Self::draw), until it returns nothing.
+    fn tick(&mut self, now: Time) -> Option<Self::Action>;
+
+    /// When the picture next changes by itself. An idle view has no deadline.
+    fn deadline(&self, now: Time) -> Option<Time>;
+
+    /// Draws over the whole of an empty buffer.
+    fn draw(&self, buffer: &mut Buffer, now: Time);
+}

@@ -1,0 +1,129 @@
+//! The start screen and its lists.
+
+use liars_dice_protocol::Time;
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{ITEMS, Item, Menu, Screen};
+use crate::{
+    field::Field,
+    paint::{
+        Canvas, beside, big, cell, clip,
+        dice::{Die, Tone},
+        inset, middle, row, rows, wrap_all,
+    },
+    reader, words,
+};
+
+impl Menu {
+    pub(super) fn draw_all(&self, canvas: &mut Canvas, screen: Rect, now: Time) {
+        let frame = middle(screen, 104, 34);
+        let body = middle(inset(frame, 0, 1), 80, 22);
+        let (title, hints): (_, &[_]) = match &self.screen {
+            Screen::Lesson(lesson) => return lesson.draw(canvas, screen, now),
+            Screen::Start => {
+                self.draw_start(canvas, body);
+                (None, &[("↑↓", "choose"), ("enter", "go"), ("q", "quit")])
+            }
+            Screen::Form(form) => {
+                form.draw(canvas, body);
+                (
+                    Some(""),
+                    &[("enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")],
+                )
+            }
+            Screen::Join(field, at) => {
+                self.draw_join(canvas, body, field, *at);
+                match field.is_empty() {
+                    true => (
+                        Some("Join a table"),
+                        &[("↑↓", "choose"), ("enter", "join"), ("esc", "back")],
+                    ),
+                    false => (
+                        Some("Join a table"),
+                        &[("enter", "join"), ("tab", "watch"), ("esc", "back")],
+                    ),
+                }
+            }
+            Screen::Resume(at) => {
+                let area = rows(body, 1, (self.saved.len() as u16).min(16) + 2);
+                draw_list(canvas, area, "Unfinished games", &self.saved, Some(*at));
+                (Some("Resume"), &[("↑↓", "choose"), ("enter", "resume"), ("esc", "back")])
+            }
+            Screen::History(lines, reader) => {
+                let lines = lines.iter().map(Line::raw).collect();
+                reader.draw(canvas, inset(frame, 0, 1), "History", lines);
+                (Some(""), reader::KEYS)
+            }
+        };
+        if let Some(title) = title {
+            canvas.header(frame, title);
+        }
+        let message = wrap_all(self.message.iter().map(String::as_str), body.width - 4);
+        if !message.is_empty() {
+            let height = message.len().min(12) as u16 + 2;
+            let area = rows(body, body.height - height, height);
+            canvas.clear(area);
+            let inner = canvas.panel(area, "", true);
+            canvas.lines(inset(inner, 1, 0), message);
+        }
+        canvas.key_bar(frame, hints);
+    }
+
+    fn draw_start(&self, canvas: &mut Canvas, area: Rect) {
+        let look = canvas.look;
+        canvas.lines(area, beside([big(look, "LIAR'S DICE", look.gold())]));
+        let plain = |face| Die::Face(face, Tone::Plain);
+        let dice = [plain(3), plain(5), Die::Skull(Tone::Lit), plain(5), plain(6)];
+        canvas.lines(rows(area, 4, 5), beside(dice.map(|die| die.large(look))));
+        let motto = "Bluff your friends. No host, and no dice but fair ones.";
+        canvas.centre(row(area, 9), Span::styled(motto, look.faint()));
+        let list = middle(rows(area, 11, 7), 60, 7);
+        for ((at, (item, key, name, about)), line) in ITEMS.into_iter().enumerate().zip(list.rows())
+        {
+            let about = match self.saved.len() as u64 {
+                saved @ 1.. if item == Item::Resume => Span::styled(
+                    words::count(saved, "unfinished game", "unfinished games"),
+                    look.good(),
+                ),
+                _ => Span::styled(about, look.faint()),
+            };
+            let (mark, style) =
+                if at == self.cursor { ("▸", look.badge()) } else { (" ", Style::new()) };
+            let key = Span::styled(format!("{mark} {key} "), look.gold());
+            canvas.line(
+                line,
+                vec![key, Span::styled(format!(" {}", cell(name, 18)), style), "  ".into(), about],
+            );
+        }
+    }
+
+    fn draw_join(&self, canvas: &mut Canvas, area: Rect, field: &Field, at: usize) {
+        let look = canvas.look;
+        let title = Span::styled("Type the code, or paste the invite", Style::new().bold());
+        let inner = inset(canvas.panel(rows(area, 1, 3), title, true), 1, 0);
+        canvas.line(inner, field.line(inner.width));
+        let list = rows(area, 5, 12);
+        let at = field.is_empty().then(|| at.min(self.nearby.len().saturating_sub(1)));
+        draw_list(canvas, list, "Open tables nearby", &self.nearby, at);
+        if self.nearby.is_empty() {
+            let none = "None so far. A table shows here if its opener lists it.";
+            canvas.line(inset(list, 2, 1), Span::styled(none, look.faint()));
+        }
+    }
+}
+
+fn draw_list(canvas: &mut Canvas, area: Rect, title: &str, items: &[String], at: Option<usize>) {
+    let look = canvas.look;
+    let inner = canvas.panel(area, Span::styled(title, Style::new().bold()), false);
+    let hidden = (at.unwrap_or_default() + 1).saturating_sub(inner.height.into());
+    let line = |(place, item): (usize, &String)| match at == Some(place) {
+        true => Line::styled(format!("▸ {item}"), look.gold()),
+        false => Line::raw(format!("  {item}")),
+    };
+    let lines = items.iter().enumerate().skip(hidden).map(line);
+    canvas.lines(inner, lines.map(|line| clip(line, inner.width)));
+}

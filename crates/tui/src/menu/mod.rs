@@ -1,0 +1,237 @@
+//! The start screen, and everything that it leads to short of a table.
+
+mod draw;
+mod form;
+mod lesson;
+
+use liars_dice_protocol::{Text, Time};
+use ratatui::{
+    buffer::Buffer,
+    crossterm::event::{Event, KeyCode},
+};
+
+pub use self::form::Setup;
+use self::{form::Form, lesson::Lesson};
+use crate::{
+    Look, View,
+    field::Field,
+    keys::{interrupts, pressed, step},
+    paint,
+    reader::Reader,
+};
+
+/// No invite is nearly this long.
+const MAX_INVITE: usize = 4096;
+
+/// What a [`Menu`] asks of its caller.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// Play against bots.
+    Play(Setup),
+    /// Open a table.
+    Open(Setup),
+    /// Look for open tables, and tell [`Menu::nearby`] for as long as [`Menu::is_joining`].
+    Browse,
+    /// Join by this invite, as it was typed.
+    Join(String),
+    /// Watch by this invite.
+    Watch(String),
+    /// Join the table at this place in the nearby list.
+    JoinNearby(usize),
+    /// Resume the game at this place in the saved list.
+    Resume(usize),
+    /// Fetch the history for [`Menu::history`].
+    History,
+    /// Close the screen.
+    Quit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Item {
+    Play,
+    Learn,
+    Open,
+    Join,
+    Resume,
+    History,
+    Quit,
+}
+
+/// Each item with its key, its name and a word about it.
+const ITEMS: [(Item, char, &str, &str); 7] = [
+    (Item::Play, 'p', "Play against bots", "a game right now, on this machine"),
+    (Item::Learn, 'l', "Learn to play", "one guided round, in two minutes"),
+    (Item::Open, 'o', "Open a table", "and invite your friends"),
+    (Item::Join, 'j', "Join a table", "by invite, or nearby"),
+    (Item::Resume, 'r', "Resume", "no game is unfinished"),
+    (Item::History, 'h', "History", "games, records and wagers"),
+    (Item::Quit, 'q', "Quit", ""),
+];
+
+enum Screen {
+    Start,
+    Form(Box<Form>),
+    Lesson(Box<Lesson>),
+    /// The invite being typed, and the nearby table pointed at.
+    Join(Field, usize),
+    Resume(usize),
+    History(Vec<String>, Reader),
+}
+
+/// The start screen.
+pub struct Menu {
+    look: Look,
+    screen: Screen,
+    cursor: usize,
+    /// What the forms start from.
+    setup: Setup,
+    saved: Vec<String>,
+    nearby: Vec<String>,
+    /// What went wrong, or how the last game ended; shown until the next key.
+    message: Vec<String>,
+}
+
+impl Menu {
+    /// The start screen, with forms that start from `setup`.
+    pub fn new(look: Look, setup: Setup) -> Self {
+        let (saved, nearby, message) = Default::default();
+        Self { look, screen: Screen::Start, cursor: 0, setup, saved, nearby, message }
+    }
+
+    /// Goes back to the first screen.
+    pub fn home(&mut self) {
+        self.screen = Screen::Start;
+    }
+
+    /// Goes to the screen for joining a table.
+    pub fn join(&mut self) {
+        self.screen = Screen::Join(Field::new("", MAX_INVITE), 0);
+    }
+
+    /// Whether the list of nearby tables is on the screen.
+    pub fn is_joining(&self) -> bool {
+        matches!(self.screen, Screen::Join(..))
+    }
+
+    /// Lists the open tables nearby, a line each.
+    pub fn nearby(&mut self, tables: &[String]) {
+        self.nearby = harmless(tables);
+    }
+
+    /// Lists the unfinished games, a line each.
+    pub fn saved(&mut self, games: &[String]) {
+        self.saved = harmless(games);
+    }
+
+    /// Shows the history.
+    pub fn history(&mut self, lines: &[String]) {
+        self.screen = Screen::History(harmless(lines), Reader::default());
+    }
+
+    /// Shows a message until the next key.
+    pub fn tell(&mut self, lines: &[String]) {
+        self.message = harmless(lines);
+    }
+
+    fn on_start(&mut self, key: KeyCode) -> Option<Choice> {
+        match key {
+            KeyCode::Up | KeyCode::Down | KeyCode::Tab => {
+                self.cursor = step(self.cursor, ITEMS.len(), key != KeyCode::Up);
+                return None;
+            }
+            KeyCode::Char(c) => self.cursor = ITEMS.iter().position(|item| item.1 == c)?,
+            KeyCode::Enter => {}
+            _ => return None,
+        }
+        match ITEMS[self.cursor].0 {
+            Item::Play => self.screen = Screen::Form(Box::new(Form::new(&self.setup, false))),
+            Item::Open => self.screen = Screen::Form(Box::new(Form::new(&self.setup, true))),
+            Item::Learn => self.screen = Screen::Lesson(Box::new(Lesson::new(&self.setup.name)?)),
+            Item::Join => {
+                self.join();
+                return Some(Choice::Browse);
+            }
+            Item::Resume if self.saved.is_empty() => {}
+            Item::Resume => self.screen = Screen::Resume(0),
+            Item::History => return Some(Choice::History),
+            Item::Quit => return Some(Choice::Quit),
+        }
+        None
+    }
+}
+
+impl View for Menu {
+    type Action = Choice;
+
+    fn input(&mut self, event: &Event, now: Time) -> Option<Choice> {
+        if interrupts(event) {
+            return Some(Choice::Quit);
+        }
+        let key = pressed(event);
+        if key.is_some() {
+            self.message.clear();
+        }
+        let down = key == Some(KeyCode::Down);
+        match (&mut self.screen, key) {
+            (Screen::Start, _) => return self.on_start(key?),
+            (Screen::Lesson(lesson), _) => {
+                if !lesson.input(event, now) {
+                    (self.screen, self.cursor) = (Screen::Start, 0);
+                }
+            }
+            (_, Some(KeyCode::Esc)) => self.home(),
+            (Screen::Form(form), Some(KeyCode::Enter)) => match form.finish() {
+                Ok(setup) => {
+                    self.setup = setup;
+                    return Some(form.choice(self.setup.clone()));
+                }
+                Err(why) => self.message = vec![why],
+            },
+            (Screen::Form(form), _) => form.input(key, event),
+            (Screen::Join(field, at), Some(KeyCode::Enter)) if field.is_empty() => {
+                return self
+                    .nearby
+                    .len()
+                    .checked_sub(1)
+                    .map(|last| Choice::JoinNearby(last.min(*at)));
+            }
+            (Screen::Join(field, _), Some(KeyCode::Enter)) => {
+                return Some(Choice::Join(field.value().to_owned()));
+            }
+            (Screen::Join(field, _), Some(KeyCode::Tab)) if !field.is_empty() => {
+                return Some(Choice::Watch(field.value().to_owned()));
+            }
+            (Screen::Join(_, at), Some(KeyCode::Up | KeyCode::Down)) => {
+                *at = step(*at, self.nearby.len(), down);
+            }
+            (Screen::Join(field, _), _) => field.edit(event),
+            (Screen::Resume(at), Some(KeyCode::Up | KeyCode::Down)) => {
+                *at = step(*at, self.saved.len(), down);
+            }
+            (Screen::Resume(at), Some(KeyCode::Enter)) => return Some(Choice::Resume(*at)),
+            (_, Some(KeyCode::Char('q'))) => self.home(),
+            (Screen::History(_, reader), Some(key)) => drop(reader.scroll(key)),
+            _ => {}
+        }
+        None
+    }
+
+    fn tick(&mut self, _now: Time) -> Option<Choice> {
+        None
+    }
+
+    fn deadline(&self, now: Time) -> Option<Time> {
+        match &self.screen {
+            Screen::Lesson(lesson) => lesson.deadline(now),
+            _ => None,
+        }
+    }
+
+    fn draw(&self, buffer: &mut Buffer, now: Time) {
+        paint::screen(buffer, self.look, |canvas, area| self.draw_all(canvas, area, now));
+    }
+}
+
+fn harmless(lines: &[String]) -> Vec<String> {
+    lines.iter().map(|line| Text::harmless(line)).collect()
+}
