@@ -1,0 +1,13 @@
+//! Games between real processes of the binary, on loopback.
+
+mod bad_input;
+mod endings;
+mod lobby;
+mod plain;
+mod resume;
+mod settings;
+mod stream;
+#[path = "../support/mod.rs"]
+mod support;
+mod watch;
+mod whole;
