@@ -1,7 +1,7 @@
 //! From a file to a verdict.
 
 use std::{
-    io::{BufRead, Read},
+    io::{self, BufRead, Read},
     sync::Arc,
 };
 
@@ -125,14 +125,13 @@ impl Lines {
 
 /// Checks every signature, commitment, die and move of a log.
 pub fn audit(from: impl BufRead) -> Audit {
-    let mut audit = Audit {
-        verdict: Verdict::Unfinished,
-        game: None,
-        ledger: None,
-        cut_off: None,
-        lines: Lines::default(),
-    };
-    match audit.read(from) {
+    // All of it first, so that an oversized stream is refused before any signature is checked.
+    let mut bytes = Vec::new();
+    if let Err(cause) = from.take(MAX_LOG_BYTES as u64 + 1).read_to_end(&mut bytes) {
+        return Audit::unreadable(&cause);
+    }
+    let mut audit = Audit::bare(Verdict::Unfinished);
+    match audit.read(&bytes) {
         Ok(ledger) => {
             audit.verdict = audit.judge(&ledger);
             audit.ledger = Some(ledger);
@@ -143,6 +142,16 @@ pub fn audit(from: impl BufRead) -> Audit {
 }
 
 impl Audit {
+    /// The audit of a file that cannot be read.
+    pub fn unreadable(cause: &io::Error) -> Self {
+        let fault = Fault::Unreadable(cause.to_string());
+        Self::bare(Verdict::Invalid(Problem { line: 1, round: None, fault }))
+    }
+
+    fn bare(verdict: Verdict) -> Self {
+        Self { verdict, game: None, ledger: None, cut_off: None, lines: Lines::default() }
+    }
+
     /// The winner of a valid game. There is none if the last two both left, or if the last player
     /// standing is a proven cheat.
     pub fn winner(&self) -> Option<Seat> {
@@ -173,19 +182,15 @@ impl Audit {
         self.lines.of(message)
     }
 
-    fn read(&mut self, from: impl BufRead) -> Result<Ledger, Problem> {
+    fn read(&mut self, bytes: &[u8]) -> Result<Ledger, Problem> {
         let at = |line, round| move |fault| Problem { line, round, fault };
-        // All of it first, so that an oversized stream is refused before any signature is checked.
-        let mut bytes = Vec::new();
-        (from.take(MAX_LOG_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| at(1, None)(Fault::Unreadable(error.to_string())))?;
         if bytes.len() > MAX_LOG_BYTES {
             return Err(at(1, None)(Fault::TooLarge));
         }
-        if let Some((line, _)) = lines(&bytes).find(|(_, text)| text.len() > MAX_LINE_BYTES) {
+        if let Some((line, _)) = lines(bytes).find(|(_, text)| text.len() > MAX_LINE_BYTES) {
             return Err(at(line, None)(Fault::TooLong));
         }
-        let mut lines = lines(&bytes).peekable();
+        let mut lines = lines(bytes).peekable();
         let (first, text) = lines.next().ok_or(at(1, None)(Fault::Empty))?;
         let mut ledger = Object::parse(text).and_then(header::read).map_err(at(first, None))?;
         self.game = Some(ledger.id());

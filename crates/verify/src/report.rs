@@ -71,10 +71,7 @@ impl fmt::Display for Problem {
 impl Audit {
     /// What a player should know about this log.
     pub fn report(&self) -> Report {
-        let mut report = Report::new(match &self.verdict {
-            Verdict::Invalid(problem) => format!("The log is invalid: {problem}."),
-            verdict => format!("The log is {}. {}", verdict.name(), self.result()),
-        });
+        let mut report = Report::new(self.headline());
         let Some(ledger) = &self.ledger else {
             if let Verdict::Invalid(problem) = &self.verdict {
                 report.add("What this means", meaning(&problem.fault));
@@ -95,8 +92,18 @@ impl Audit {
         report
     }
 
-    /// How the game came out, in a sentence.
-    pub(crate) fn result(&self) -> String {
+    /// The verdict, and the result or the fault.
+    pub fn headline(&self) -> String {
+        match &self.verdict {
+            Verdict::Invalid(Problem { fault: fault @ Fault::Unreadable(_), .. }) => {
+                format!("There is no log to verify: {fault}.")
+            }
+            Verdict::Invalid(problem) => format!("The log is invalid: {problem}."),
+            verdict => format!("The log is {}. {}", verdict.name(), self.result()),
+        }
+    }
+
+    fn result(&self) -> String {
         let Some(ledger) = &self.ledger else { return String::new() };
         let (names, rounds) = (ledger.genesis().names(), counted(self.rounds(), "round"));
         let cheaters = self.cheaters();

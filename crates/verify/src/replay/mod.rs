@@ -111,7 +111,7 @@ impl<'a> Replay<'a> {
             }));
             steps.push(format!("  {}", scene.ending.join(" ")));
         }
-        steps.push(format!("\n{}", self.audit.report().headline));
+        steps.push(format!("\n{}", self.audit.headline()));
         steps
     }
 
