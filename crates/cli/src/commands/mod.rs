@@ -1,10 +1,14 @@
 //! The commands, one file each.
 
 mod demo;
+pub(crate) mod history;
 mod join;
+mod logs;
 mod new;
 mod play;
+mod replay;
 mod resume;
+mod verify;
 mod watch;
 
 use clap::Subcommand;
@@ -19,6 +23,9 @@ pub(crate) enum Command {
     Watch(watch::Args),
     Resume(resume::Args),
     Demo(demo::Args),
+    Verify(verify::Args),
+    Replay(replay::Args),
+    History(history::Args),
 }
 
 impl Command {
@@ -30,6 +37,9 @@ impl Command {
             Self::Watch(args) => watch::run(args, common).await,
             Self::Resume(args) => resume::run(args, common).await,
             Self::Demo(args) => demo::run(args, common).await,
+            Self::Verify(args) => verify::run(args, common),
+            Self::Replay(args) => replay::run(args),
+            Self::History(args) => history::run(args, common),
         }
     }
 }

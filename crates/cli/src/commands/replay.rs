@@ -1,0 +1,83 @@
+//! `liars-dice replay`
+
+use std::{
+    fs,
+    io::{self, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, bail};
+use liars_dice_bots::odds;
+use liars_dice_verify::{Replay, Verdict};
+
+use super::logs::{self, shown};
+use crate::program::{Exit, usage};
+
+/// Step through a verified game with every cup open, or write it as a web page
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  liars-dice replay game.jsonl
+  liars-dice replay game.jsonl --html game.html")]
+pub(crate) struct Args {
+    /// The game's log, or - for standard input
+    log: PathBuf,
+    /// Write one page that needs no network, to send to friends
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<Exit> {
+    let audit = logs::read(&args.log);
+    let Some(replay) = Replay::new(&audit, odds::chance) else {
+        let (log, headline) = (shown(&args.log), audit.headline());
+        bail!("{log}: {headline} It cannot be replayed; `liars-dice verify` says more.");
+    };
+    match &args.html {
+        Some(page) => write_page(&replay, &args.log, page)?,
+        None => step_through(&replay, io::stdin().is_terminal() && io::stdout().is_terminal())?,
+    }
+    Ok(if audit.verdict == Verdict::Valid { Exit::Done } else { Exit::Unfinished })
+}
+
+fn write_page(replay: &Replay<'_>, log: &Path, page: &Path) -> anyhow::Result<()> {
+    // A slip of tab completion must not cost the only proof of a game.
+    if page.is_file() && logs::read(page).game.is_some() {
+        return Err(usage(format!("{} is a log; give --html another name", shown(page))));
+    }
+    let mut html = Vec::new();
+    replay.write_page(&log.file_name().unwrap_or_default().to_string_lossy(), &mut html)?;
+    fs::write(page, html)
+        .with_context(|| format!("cannot write {}; give --html another place", shown(page)))?;
+    let (page, log) = (shown(page), shown(log));
+    Ok(writeln!(
+        io::stdout(),
+        "Wrote {page}. Send {log} with it, so that friends can verify the game."
+    )?)
+}
+
+fn step_through(replay: &Replay<'_>, mut pausing: bool) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    if pausing {
+        writeln!(out, "Press Enter for each step. Type r for the rest, or q to stop.\n")?;
+    }
+    let mut steps = replay.steps().into_iter().peekable();
+    while let Some(step) = steps.next() {
+        write!(out, "{step}")?;
+        if !pausing || steps.peek().is_none() {
+            writeln!(out)?;
+            continue;
+        }
+        // The terminal's echo of Enter ends the line.
+        write!(out, " ")?;
+        out.flush()?;
+        let mut typed = String::new();
+        io::stdin().read_line(&mut typed)?;
+        match typed.trim().to_lowercase().as_str() {
+            _ if typed.is_empty() => return writeln!(out),
+            "q" | "quit" => break,
+            "r" | "rest" => pausing = false,
+            _ => {}
+        }
+    }
+    Ok(())
+}
