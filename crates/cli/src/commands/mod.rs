@@ -1,9 +1,11 @@
 //! The commands, one file each.
 
+mod completions;
 mod demo;
 pub(crate) mod history;
 mod join;
 mod logs;
+mod man;
 mod new;
 mod play;
 mod replay;
@@ -26,6 +28,8 @@ pub(crate) enum Command {
     Verify(verify::Args),
     Replay(replay::Args),
     History(history::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -40,6 +44,8 @@ impl Command {
             Self::Verify(args) => verify::run(args, common),
             Self::Replay(args) => replay::run(args),
             Self::History(args) => history::run(args, common),
+            Self::Completions(args) => completions::run(&args),
+            Self::Man(args) => man::run(&args),
         }
     }
 }
