@@ -1,12 +1,19 @@
 //! A deterministic simulator for the Liar's Dice protocol.
 //!
 //! A [`World`] runs real peers, from the lobby on, over a simulated network, disk and clock.
+//! [`play`] lets one seed pick the table, its faults and its cheats, heals the network, and holds
+//! the outcome against every [`Promise`](check::Promise).
 
 mod cheat;
 pub mod check;
+mod plan;
+mod run;
 mod signing;
+mod tally;
 mod world;
 
 pub use cheat::{Cheat, Trick};
+pub use run::{Failure, play};
 pub use signing::Signatures;
+pub use tally::Tally;
 pub use world::{Action, Carrier, Node, Role, Tear, Weather, World};

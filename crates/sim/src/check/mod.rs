@@ -1,11 +1,17 @@
 //! The checkers, kept apart from the code that they check.
 
+mod dice;
+mod evidence;
+mod progress;
 mod story;
+mod verifier;
 mod wiretap;
 
 use std::fmt;
 
-pub(crate) use self::{story::Story, wiretap::Wiretap};
+pub use self::{dice::uniform, progress::progress};
+pub(crate) use self::{evidence::Evidence, story::Story, wiretap::Wiretap};
+use crate::World;
 
 /// Something that must hold in every game. The first six are those of `docs/security.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +60,13 @@ impl fmt::Display for Breach {
 }
 
 /// Holds a world, as it now stands, against every promise but progress.
-pub fn safety(world: &crate::World) -> Result<(), Breach> {
-    world.breach.clone().map_or(Ok(()), Err)
+pub fn safety(world: &World) -> Result<(), Breach> {
+    world.breach.clone().map_or(Ok(()), Err)?;
+    dice::secrecy(world)?;
+    let Some(evidence) = Evidence::gather(world) else { return Ok(()) };
+    evidence.agreement()?;
+    evidence.accountability()?;
+    evidence.lone_cheater()?;
+    evidence.eviction()?;
+    evidence.ledgers.iter().take(2).try_for_each(|ledger| verifier::agrees(ledger, world))
 }

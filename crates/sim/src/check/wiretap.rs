@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
-use liars_dice_protocol::{Body, Hash, Ledger, Signed, Slot, Step, Time, packet::Packet, wire};
+use liars_dice_protocol::{Body, Hash, Ledger, Signed, Slot, Step, packet::Packet, wire};
 use liars_dice_rules::Seat;
 
 use super::{Breach, Promise};
@@ -13,12 +13,10 @@ pub(crate) struct Wiretap {
     game: Hash,
     /// What the honest players of the latest game have published, by round, seat and slot.
     pub signed: BTreeMap<(u32, Seat, Slot), Signed>,
-    /// When they last published something new.
-    pub last: Time,
 }
 
 impl Wiretap {
-    pub fn hear(&mut self, now: Time, node: &Node, bytes: &[u8]) -> Result<(), Breach> {
+    pub fn hear(&mut self, node: &Node, bytes: &[u8]) -> Result<(), Breach> {
         let Some(ledger) = node.ledger().filter(|_| node.is_honest()) else { return Ok(()) };
         let Ok(Packet::Messages(messages)) = wire::decode(bytes) else { return Ok(()) };
         if std::mem::replace(&mut self.game, ledger.id()) != ledger.id() {
@@ -37,7 +35,6 @@ impl Wiretap {
                         format!("a secret was opened early: {message:?}")
                     })?;
                     free.insert(message);
-                    self.last = now;
                 }
             }
         }

@@ -28,6 +28,9 @@ const MAX_NODES: usize = 20;
 /// How far apart the players of [`World::table`] arrive, so that they sit in order.
 const ARRIVALS: Duration = Duration::from_millis(50);
 
+/// How long a process takes to hang up.
+const CLOSING_TIME: Duration = Duration::from_millis(50);
+
 enum Due {
     /// The first node learns that its link to the second is up, or down.
     Link(usize, usize, bool),
@@ -60,7 +63,7 @@ pub struct World {
     /// If set, every output of every peer is kept here.
     pub transcript: Option<Vec<(usize, Output)>>,
     terms: Terms,
-    signatures: Signatures,
+    pub(crate) signatures: Signatures,
     now: Time,
     rng: StdRng,
     /// What is to happen, by time and then in the order of scheduling.
@@ -128,6 +131,11 @@ impl World {
         self.schedule(delay, Due::Action(action));
     }
 
+    /// Forgets every action that is still to come.
+    pub fn cancel_actions(&mut self) {
+        self.agenda.retain(|_, due| !matches!(due, Due::Action(_)));
+    }
+
     /// Runs until `done`, and says whether that came within `limit`.
     pub fn run_until(&mut self, limit: Duration, mut done: impl FnMut(&Self) -> bool) -> bool {
         let end = self.now + limit;
@@ -145,10 +153,14 @@ impl World {
         self.run_until(time, |_| false);
     }
 
-    /// Whether the game has ended for every honest node that is running, and there is one.
+    /// Whether the game has ended for some honest node, and for every one that is running.
     pub fn is_over(&self) -> bool {
-        let mut running = self.nodes.iter().filter(|node| node.up && node.is_honest()).peekable();
-        running.peek().is_some() && running.all(Node::is_done)
+        self.honest().all(|node| node.is_done() || !node.up) && self.honest().any(Node::is_done)
+    }
+
+    /// The nodes that follow the protocol.
+    pub fn honest(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| node.is_honest())
     }
 
     /// Hands a node any input, and carries out what comes of it.
@@ -184,6 +196,11 @@ impl World {
             self.breach(Promise::Deadline, format!("node {at} asks to be woken in the past"));
         }
         self.dispatch(at, std::mem::take(&mut out.outgoing));
+        let node = &mut self.nodes[at];
+        if node.exits && node.is_done() && node.peer().is_some_and(|peer| peer.has_served()) {
+            (node.exits, node.restarts) = (false, None);
+            self.after(CLOSING_TIME, Action::Kill(at));
+        }
         out
     }
 
@@ -205,7 +222,7 @@ impl World {
         for outgoing in outgoing {
             match outgoing {
                 Outgoing::Publish(bytes) => {
-                    if let Err(breach) = self.wiretap.hear(self.now, &self.nodes[at], &bytes) {
+                    if let Err(breach) = self.wiretap.hear(&self.nodes[at], &bytes) {
                         self.breach.get_or_insert(breach);
                     }
                     self.gossip(at, &bytes.into(), 0);

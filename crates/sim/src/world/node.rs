@@ -64,6 +64,8 @@ pub struct Node {
     pub doomed: Option<(usize, Tear)>,
     /// How long after a crash it comes back by itself.
     pub restarts: Option<Duration>,
+    /// Whether it quits once its game has ended and the others have been served, as the game does.
+    pub exits: bool,
     /// Everything that it has told its player, over all its lives, and when by the world's clock.
     pub events: Vec<(Time, Event)>,
     /// How many frames it has written.
@@ -71,11 +73,12 @@ pub struct Node {
     /// The running peer or, after a crash, the last one: what it knew still counts as evidence.
     pub(super) peer: Option<Peer>,
     pub(super) up: bool,
-    pub(super) life: u32,
+    pub(crate) life: u32,
     pub(super) born: Time,
     pub(super) wake: Option<Time>,
     pub(super) moves_at: Option<Time>,
     pub(super) founded: bool,
+    pub(crate) torn: usize,
     pub(crate) key: Key,
     pub(crate) story: Story,
     pub(crate) wants_to_leave: bool,
@@ -95,6 +98,7 @@ impl Node {
             disk: Vec::new(),
             doomed: None,
             restarts: None,
+            exits: false,
             events: Vec::new(),
             writes: 0,
             peer: None,
@@ -104,6 +108,7 @@ impl Node {
             wake: None,
             moves_at: None,
             founded: false,
+            torn: 0,
             story: Story::default(),
             wants_to_leave: false,
         }
@@ -187,6 +192,7 @@ impl Node {
         }
         self.disk.extend(frame);
         self.writes += 1;
+        self.torn += usize::from(matches!(tear, Some(Tear::Prefix | Tear::Hole)));
         tear.is_none()
     }
 

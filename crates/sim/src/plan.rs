@@ -1,0 +1,209 @@
+//! From one seed to a table, its cheats and its faults.
+
+use std::time::Duration;
+
+use liars_dice_protocol::{Intent, Terms, Text};
+use liars_dice_rules::{RuleSet, Rules};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
+
+use crate::{Action, Cheat, Role, Signatures, Tear, Trick, Weather, World};
+
+/// The odds of 2 to 8 players, and of 1 to 5 dice. Short games at small tables are cheap, and are
+/// where one fault matters most: a majority is near, and the passage to two players is too.
+const PLAYERS: [u32; 7] = [14, 46, 24, 8, 4, 2, 2];
+const DICE: [u32; 5] = [76, 20, 2, 1, 1];
+
+/// What happens when a fault is due.
+#[derive(Clone, Debug)]
+pub(crate) enum Fault {
+    /// This, and then after a while perhaps that.
+    Do(Action, Option<(Duration, Action)>),
+    /// The node dies, and never comes back.
+    Vanish(usize),
+}
+
+/// A world about to start, and what will befall it.
+pub(crate) struct Plan {
+    pub world: World,
+    pub players: usize,
+    /// Whether the network is quick and sure throughout, and the clocks true.
+    pub calm: bool,
+    /// Each is due once honest players have signed so many messages. The last is due first.
+    pub faults: Vec<(usize, Fault)>,
+    /// How long after the first message the network heals.
+    pub storm: Duration,
+}
+
+struct Dealer {
+    rng: Xoshiro256PlusPlus,
+    players: usize,
+    turn: Duration,
+}
+
+impl Plan {
+    pub fn new(seed: u64, signatures: Signatures) -> Self {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let set = RuleSet::ALL[rng.random_range(0..RuleSet::ALL.len())];
+        let players = set.max_seats().min(2 + weighted(&PLAYERS, &mut rng));
+        let rules = match set {
+            RuleSet::CommonHand => Rules::new(set).with_hands(rng.random_range(1..=2)),
+            _ => Rules::new(set).with_dice(1 + weighted(&DICE, &mut rng) as u8),
+        };
+        let mut terms = Terms::new(rules.with_any_face(rng.random()));
+        (terms.turn_time, terms.witness) = (rng.random_range(4..=8), rng.random_ratio(9, 10));
+        let turn = Duration::from_secs(terms.turn_time.into());
+        let mut plan = Self {
+            world: World::table(seed, terms, signatures, players),
+            players,
+            calm: rng.random_ratio(1, 4),
+            faults: Vec::new(),
+            storm: turn.mul_f64(rng.random_range(0.5..4.0)),
+        };
+        // About as many messages as the game would have with no fault, short of the longest.
+        let length = 2 * players * (players + 1) * usize::from(rules.dice.min(2));
+        Dealer { rng, players, turn }.deal(&mut plan, length);
+        plan
+    }
+}
+
+fn weighted(odds: &[u32], rng: &mut impl RngExt) -> usize {
+    let mut left = rng.random_range(0..odds.iter().sum());
+    odds.iter().take_while(|&&odds| left.checked_sub(odds).map(|rest| left = rest).is_some()).count()
+}
+
+impl Dealer {
+    fn deal(&mut self, plan: &mut Plan, length: usize) {
+        let world = &mut plan.world;
+        if self.chance(3) {
+            world.transcript = Some(Vec::new());
+        }
+        if self.chance(5) {
+            let spectator = world.add(Role::Spectator);
+            plan.faults.push((0, Fault::Do(Action::Start(spectator), None)));
+        }
+        let exits = self.chance(20);
+        for (at, node) in world.nodes.iter_mut().enumerate().take(self.players) {
+            node.doubts = self.rng.random_range(30..=90);
+            node.thinks = Some(self.turn.mul_f64(if self.chance(20) { 0.2 } else { 0.01 }));
+            (node.rigged, node.exits) = (self.chance(10), exits);
+            if plan.calm {
+                continue;
+            }
+            node.speed = self.rng.random_range(900..=1100);
+            if self.chance(5) {
+                node.thinks = Some(self.turn.mul_f64(1.5));
+            }
+            node.restarts = Some(self.spell());
+            if self.chance(12) {
+                // The opener's first write is the founding: before it, there is no game to test.
+                let writes = self.rng.random_range(usize::from(at == 0)..12);
+                node.doomed = Some((writes, self.pick(&Tear::ALL)));
+            }
+        }
+        if !plan.calm {
+            world.act(Action::Weather(self.weather()));
+        }
+
+        let cheaters = match self.rng.random_range(0..100) {
+            0..50 => 0,
+            50..85 => 1,
+            _ => self.rng.random_range(1..self.players),
+        };
+        let seats: Vec<usize> = (0..self.players).collect();
+        let cheaters: Vec<usize> = seats.sample(&mut self.rng, cheaters).copied().collect();
+        self.corrupt(plan, &cheaters, length);
+        for _ in 0..self.rng.random_range(0..=if plan.calm { 1 } else { 4 }) {
+            let fault = self.fault(plan.calm);
+            plan.faults.push((0, fault));
+        }
+        for (due, _) in plan.faults.iter_mut().filter(|(due, _)| *due == 0) {
+            *due = self.rng.random_range(1..=length);
+        }
+        plan.faults.reverse();
+        plan.faults.sort_by_key(|&(due, _)| std::cmp::Reverse(due));
+    }
+
+    /// Cheaters in league share their victims, and twins share the line along which they split.
+    fn corrupt(&mut self, plan: &mut Plan, cheaters: &[usize], length: usize) {
+        let (side, league) = (self.side(), self.chance(50).then(|| self.trick()));
+        let (twins_at, mut twins) = (self.rng.random_range(1..=length), Vec::new());
+        for &at in cheaters {
+            let node = &mut plan.world.nodes[at];
+            let trick = league.unwrap_or_else(|| self.trick());
+            let mut cheat = Cheat::new(node.profile.signer.clone(), trick);
+            cheat.from = if self.chance(70) { 1 } else { self.rng.random_range(2..=3) };
+            if self.chance(70) {
+                cheat.victims = side.iter().copied().collect();
+            }
+            (node.cheat, node.exits, node.doomed) = (Some(cheat), false, None);
+            if trick == Trick::TwoFaced {
+                twins.push(at);
+            }
+        }
+        let mut company: Vec<usize> = side.into_iter().filter(|at| !twins.contains(at)).collect();
+        for (copy, &at) in (plan.world.nodes.len()..).zip(&twins) {
+            plan.faults.push((twins_at, Fault::Do(Action::Twin(at, company.clone()), None)));
+            company.push(copy);
+        }
+        if !twins.is_empty() && !plan.calm && self.chance(70) {
+            plan.faults.push((twins_at, Fault::Do(Action::Split(company), None)));
+        }
+    }
+
+    fn trick(&mut self) -> Trick {
+        match self.rng.random_range(0..100) {
+            0..20 => Trick::TwoFaced,
+            20..30 => Trick::EveryVote,
+            // A flood costs as much as ten games.
+            30 => Trick::Flood,
+            _ => self.pick(&Trick::ALL[..Trick::ALL.len() - 1]),
+        }
+    }
+
+    fn fault(&mut self, calm: bool) -> Fault {
+        let (at, spell) = (self.rng.random_range(0..self.players), self.spell());
+        let mended = Some((spell, Action::Mend));
+        let wish = |intent| Action::Intent(at, intent);
+        match self.rng.random_range(0..if calm { 25 } else { 100 }) {
+            0..10 => Fault::Vanish(at),
+            10..22 => Fault::Do(wish(Intent::Leave), None),
+            22..25 => Fault::Do(wish(Intent::Say(Text::chat("liar").expect("short"))), None),
+            25..29 => Fault::Do(wish(Intent::Pause), Some((spell, wish(Intent::Ready)))),
+            29..55 => Fault::Do(Action::Kill(at), None),
+            55..70 => Fault::Do(Action::Split(self.side()), mended),
+            70..85 => Fault::Do(Action::Blackout(self.side()), mended),
+            85..93 => Fault::Do(Action::Cut(at, (at + 1) % self.players), None),
+            _ => Fault::Do(Action::Weather(self.weather()), None),
+        }
+    }
+
+    fn weather(&mut self) -> Weather {
+        Weather {
+            delay: Duration::from_millis(self.pick(&[5, 20, 100, 400])),
+            loss: self.pick(&[0, 0, 2, 10, 25]),
+            duplication: self.pick(&[0, 0, 10]),
+            stragglers: self.pick(&[0, 0, 2, 10]),
+            straggle: self.turn.mul_f64(1.5),
+        }
+    }
+
+    /// Some of the players, but not all.
+    fn side(&mut self) -> Vec<usize> {
+        let set = self.rng.random_range(1..(1u32 << self.players) - 1);
+        (0..self.players).filter(|at| set >> at & 1 == 1).collect()
+    }
+
+    /// How long an outage lasts: often about a turn time, which is where the races are.
+    fn spell(&mut self) -> Duration {
+        let (least, most) = self.pick(&[(0.0, 0.2), (0.9, 1.4), (0.2, 3.0)]);
+        self.turn.mul_f64(self.rng.random_range(least..most))
+    }
+
+    fn pick<T: Copy>(&mut self, among: &[T]) -> T {
+        among[self.rng.random_range(0..among.len())]
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.random_ratio(percent, 100)
+    }
+}

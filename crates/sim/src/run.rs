@@ -1,0 +1,147 @@
+//! One seeded game: the storm, the healing, and the reckoning.
+
+use std::{fmt, panic, time::Duration};
+
+use liars_dice_protocol::{Event, Intent, Wait};
+
+use crate::{
+    Action, Node, Signatures, Tally, Weather, World,
+    check::{self, Breach, Evidence, Promise},
+    plan::{Fault, Plan},
+};
+
+/// Time enough for any lobby, and for any round that is going to end.
+const AGES: Duration = Duration::from_secs(600);
+
+/// The most turn times' worth of activity that a healed game may take. None comes near.
+const MOST_SPELLS: usize = 1000;
+
+/// A game that broke a promise, or panicked. It displays with the command that replays it.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// The game's seed.
+    pub seed: u64,
+    /// How it was signed.
+    pub signatures: Signatures,
+    /// What went wrong; `None` for a panic.
+    pub breach: Option<Breach>,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = self.breach.as_ref().map_or("a panic".to_owned(), Breach::to_string);
+        let real = if self.signatures == Signatures::Real { " real" } else { "" };
+        let seed = self.seed;
+        writeln!(f, "seed {seed}: {what}")?;
+        write!(f, "  replay: cargo run -p liars-dice-sim --example simulate -- {seed} 1{real}")
+    }
+}
+
+/// Plays the game that `seed` stands for, adds it to `tally`, and shows `inspect` how it ended.
+pub fn play(
+    seed: u64,
+    signatures: Signatures,
+    tally: &mut Tally,
+    inspect: impl FnOnce(&World),
+) -> Result<(), Failure> {
+    let game = panic::AssertUnwindSafe(|| {
+        let mut plan = Plan::new(seed, signatures);
+        let vanished = storm(&mut plan);
+        let finished = heal(&mut plan.world, &vanished);
+        inspect(&plan.world);
+        check::safety(&plan.world)?;
+        finished?;
+        let evidence = Evidence::gather(&plan.world).ok_or_else(|| Breach {
+            promise: Promise::Progress,
+            detail: "the lobby never became a game".to_owned(),
+        })?;
+        if plan.calm {
+            evidence.timely_players_stay(&vanished)?;
+        }
+        tally.add(&plan, &evidence);
+        Ok(())
+    });
+    let failure = |breach| Failure { seed, signatures, breach };
+    panic::catch_unwind(game).map_err(|_| failure(None))?.map_err(|breach| failure(Some(breach)))
+}
+
+/// Lets the faults happen, and returns the nodes that vanished.
+fn storm(plan: &mut Plan) -> Vec<usize> {
+    let (world, mut vanished) = (&mut plan.world, Vec::new());
+    world.run_until(AGES, |world| world.nodes[0].ledger().is_some());
+    let end = world.now() + plan.storm;
+    while let Some((due, fault)) = plan.faults.pop() {
+        let is_due = |world: &World| world.wiretap.signed.len() >= due || world.is_over();
+        if !world.run_until(end - world.now(), is_due) || world.is_over() {
+            break;
+        }
+        match fault {
+            Fault::Vanish(at) => {
+                vanished.push(at);
+                world.nodes[at].restarts = None;
+                world.act(Action::Kill(at));
+            }
+            Fault::Do(action, then) => {
+                world.act(action);
+                then.into_iter().for_each(|(delay, action)| world.after(delay, action));
+            }
+        }
+    }
+    world.run_until(end - world.now(), World::is_over);
+    vanished
+}
+
+/// Mends everything but the cheats and the vanished, and waits for every ending that is owed.
+fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
+    let turn = world.terms().clock().unwrap_or_default();
+    world.cancel_actions();
+    world.act(Action::Mend);
+    world.act(Action::Weather(Weather::CALM));
+    for node in &mut world.nodes {
+        (node.doomed, node.restarts) = (None, None);
+        node.thinks = node.thinks.min(Some(turn / 5));
+    }
+    for at in 0..world.nodes.len() {
+        let node = &world.nodes[at];
+        // A guest who was cut off as the game began gave up on the lobby, and must resume.
+        if vanished.contains(&at) || gave_up(node) {
+            world.act(Action::Kill(at));
+        }
+        let node = &world.nodes[at];
+        if !(vanished.contains(&at) || node.is_done() || gave_up(node) && node.wants_to_leave) {
+            world.act(Action::Start(at));
+        }
+    }
+
+    let mut patience = AGES;
+    for _ in 0..MOST_SPELLS {
+        for at in 0..world.nodes.len() {
+            let node = &world.nodes[at];
+            let stopped = matches!(
+                node.story.wait,
+                Some(Wait::Return(_) | Wait::For { left: None, .. })
+            );
+            if gave_up(node) && node.is_up() {
+                world.act(Action::Kill(at));
+            } else if stopped && !node.is_done() {
+                world.act(Action::Intent(at, Intent::Ready));
+            }
+        }
+        let (signed, spell) = (world.wiretap.signed.len(), 2 * turn);
+        if world.run_until(spell, World::is_over) {
+            return Ok(());
+        } else if world.wiretap.signed.len() == signed {
+            match check::progress(world) {
+                Err(_) if !patience.is_zero() => patience = patience.saturating_sub(spell),
+                verdict => return verdict,
+            }
+        }
+    }
+    Err(Breach { promise: Promise::Progress, detail: "the game goes on for ever".to_owned() })
+}
+
+/// Whether a node has left the lobby with no game.
+fn gave_up(node: &Node) -> bool {
+    let last = node.events.iter().rev().find(|(_, event)| !matches!(event, Event::Rejected(_)));
+    matches!(last, Some((_, Event::TurnedAway(_))))
+}

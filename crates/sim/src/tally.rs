@@ -1,0 +1,94 @@
+//! What a run of games contained, so that nobody has to take its reach on trust.
+
+use std::{collections::BTreeMap, fmt};
+
+use liars_dice_protocol::{Body, Dropped, Ending, Status};
+
+use crate::{
+    check::{self, Breach, Evidence},
+    plan::Plan,
+};
+
+/// Counts by name. It displays one a line, and the counts of separate runs add up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    counts: BTreeMap<String, u64>,
+    /// Faces revealed by players who rolled at random, and by those who picked their rolls.
+    faces: [[u64; 6]; 2],
+}
+
+impl Tally {
+    /// The count with this name.
+    pub fn get(&self, name: &str) -> u64 {
+        self.counts.get(name).copied().unwrap_or(0)
+    }
+
+    /// Holds all the faces revealed against fair dice.
+    pub fn check_dice(&self) -> Result<(), Breach> {
+        self.faces.into_iter().try_for_each(check::uniform)
+    }
+
+    fn count(&mut self, name: &str, more: usize) {
+        match self.counts.get_mut(name) {
+            Some(count) => *count += more as u64,
+            None => drop(self.counts.insert(name.to_owned(), more as u64)),
+        }
+    }
+
+    pub(crate) fn add(&mut self, plan: &Plan, evidence: &Evidence<'_>) {
+        let (world, game) = (&plan.world, &evidence.union);
+        let rules = world.terms().rules;
+        self.count("games", 1);
+        self.count(&format!("games/{}", rules.set), 1);
+        self.count(&format!("games/players/{}", plan.players), 1);
+        self.count(&format!("games/dice/{}", rules.dice), 1);
+        self.count(&format!("games/cheaters/{}", evidence.cheaters.len().min(2)), 1);
+        self.count("games/calm", plan.calm.into());
+        let end = match game.status() {
+            Status::Over(Some(_)) => "end/won",
+            Status::Over(None) => "end/no-winner",
+            Status::Forked(_) => "end/forked",
+            _ => "end/suspended",
+        };
+        self.count(end, 1);
+        self.count("inputs", world.inputs as usize);
+        self.count("frauds", game.frauds().count());
+        for node in &world.nodes {
+            self.count("restarts", node.life.saturating_sub(1) as usize);
+            self.count("torn-writes", node.torn);
+        }
+        for round in game.rounds() {
+            let name = match round.ending() {
+                None => continue,
+                Some(Ending::Showdown(_)) => "rounds/showdown",
+                Some(Ending::Drop(seat)) => match game.grounds(round, seat) {
+                    Some(Dropped::Cheated(_)) => "rounds/cheating",
+                    Some(Dropped::Left(_)) => "rounds/left",
+                    _ => "rounds/timeout",
+                },
+            };
+            self.count(name, 1);
+            self.count("rounds/witnessed", round.witness().is_some().into());
+            let honest = round.messages().filter(|m| !evidence.cheaters.contains(m.seat));
+            let late = honest.into_iter().any(|m| matches!(m.body, Body::Vote { ballot: 2.., .. }));
+            self.count("rounds/third-ballot", late.into());
+            for (seat, cup) in round.showdown().iter().flat_map(|s| s.cups.iter().enumerate()) {
+                let key = game.genesis().players[seat].key;
+                let rigged = world.nodes.iter().any(|node| node.key == key && node.rigged);
+                for &face in cup {
+                    self.faces[usize::from(rigged)][usize::from(face - 1)] += 1;
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.counts.iter().try_for_each(|(name, count)| writeln!(f, "{name} {count}"))?;
+        for (kind, faces) in ["random", "picked"].iter().zip(self.faces) {
+            (1..).zip(faces).try_for_each(|(face, n)| writeln!(f, "faces/{kind}/{face} {n}"))?;
+        }
+        Ok(())
+    }
+}
