@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeTuple};
 
 macro_rules! byte_string {
     ($(#[$doc:meta])* $name:ident) => {
@@ -12,14 +12,13 @@ macro_rules! byte_string {
 
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-                if to.is_human_readable() { hex::serialize(self.0, to) } else { self.0.serialize(to) }
+                serialize(&self.0, to)
             }
         }
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                let readable = from.is_human_readable();
-                if readable { hex::deserialize(from) } else { <[u8; 32]>::deserialize(from) }.map(Self)
+                deserialize(from).map(Self)
             }
         }
 
@@ -82,29 +81,55 @@ pub struct Signature(pub [u8; 64]);
 
 impl Serialize for Signature {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() {
-            return hex::serialize(self.0, to);
-        }
-        // serde's arrays stop at 32.
-        let halves = self.0.as_chunks::<32>().0;
-        (halves[0], halves[1]).serialize(to)
+        serialize(&self.0, to)
     }
 }
 
 impl<'de> Deserialize<'de> for Signature {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        if from.is_human_readable() {
-            return hex::deserialize(from).map(Self);
-        }
-        let halves = <[[u8; 32]; 2]>::deserialize(from)?;
-        let mut bytes = [0; 64];
-        bytes.copy_from_slice(halves.as_flattened());
-        Ok(Self(bytes))
+        deserialize(from).map(Self)
     }
 }
 
 impl fmt::Debug for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&hex::encode(&self.0[..4]))
+    }
+}
+
+// serde's own arrays stop at 32, and are unrolled into a call for every byte, which would be most
+// of the time that a peer spends on a message outside its signature.
+
+fn serialize<S: Serializer, const N: usize>(bytes: &[u8; N], to: S) -> Result<S::Ok, S::Error> {
+    if to.is_human_readable() {
+        return hex::serialize(bytes, to);
+    }
+    let mut tuple = to.serialize_tuple(N)?;
+    bytes.iter().try_for_each(|byte| tuple.serialize_element(byte))?;
+    tuple.end()
+}
+
+fn deserialize<'de, D: Deserializer<'de>, const N: usize>(from: D) -> Result<[u8; N], D::Error>
+where
+    [u8; N]: hex::FromHex<Error = hex::FromHexError>,
+{
+    if from.is_human_readable() { hex::deserialize(from) } else { from.deserialize_tuple(N, Raw) }
+}
+
+struct Raw<const N: usize>;
+
+impl<'de, const N: usize> de::Visitor<'de> for Raw<N> {
+    type Value = [u8; N];
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{N} bytes")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut from: A) -> Result<[u8; N], A::Error> {
+        let mut bytes = [0; N];
+        for (at, byte) in bytes.iter_mut().enumerate() {
+            *byte = from.next_element()?.ok_or_else(|| de::Error::invalid_length(at, &self))?;
+        }
+        Ok(bytes)
     }
 }

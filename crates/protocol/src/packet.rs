@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Founding, Hash, Key, Nonce, Player, Scheme, Signature, Signed, Signer, Terms, Text, wire,
+    Founding, Hash, Key, Nonce, Player, Scheme, Signature, Signed, Signer, Step, Terms, Text, wire,
 };
 
 /// Gossip.
@@ -55,6 +55,8 @@ pub struct Progress {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub(crate) progress: Progress,
+    /// The step in hand, from which a peer that is being waited for learns that it is behind.
+    pub(crate) step: Step,
     pub(crate) game: Hash,
     pub(crate) round: u32,
     pub(crate) state: Hash,

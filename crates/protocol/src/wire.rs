@@ -22,10 +22,21 @@ pub struct Malformed;
 
 /// Encodes a value with bincode's standard configuration.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(256);
-    bincode::serde::encode_into_std_write(value, &mut bytes, bincode::config::standard())
+    let mut bytes = Buffer(Vec::with_capacity(256));
+    bincode::serde::encode_into_writer(value, &mut bytes, bincode::config::standard())
         .expect("plain data always encodes");
-    bytes
+    bytes.0
+}
+
+/// Unlike bincode's own writers, it starts with room for a message and cannot fail.
+struct Buffer(Vec<u8>);
+
+impl bincode::enc::write::Writer for Buffer {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), bincode::error::EncodeError> {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
 }
 
 /// Decodes a value, refusing every encoding but the one that [`encode`] gives.

@@ -68,7 +68,9 @@ impl Plan {
 
 fn weighted(odds: &[u32], rng: &mut impl RngExt) -> usize {
     let mut left = rng.random_range(0..odds.iter().sum());
-    odds.iter().take_while(|&&odds| left.checked_sub(odds).map(|rest| left = rest).is_some()).count()
+    odds.iter()
+        .take_while(|&&odds| left.checked_sub(odds).map(|rest| left = rest).is_some())
+        .count()
 }
 
 impl Dealer {

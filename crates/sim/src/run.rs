@@ -117,10 +117,8 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
     for _ in 0..MOST_SPELLS {
         for at in 0..world.nodes.len() {
             let node = &world.nodes[at];
-            let stopped = matches!(
-                node.story.wait,
-                Some(Wait::Return(_) | Wait::For { left: None, .. })
-            );
+            let stopped =
+                matches!(node.story.wait, Some(Wait::Return(_) | Wait::For { left: None, .. }));
             if gave_up(node) && node.is_up() {
                 world.act(Action::Kill(at));
             } else if stopped && !node.is_done() {

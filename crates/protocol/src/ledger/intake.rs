@@ -1,6 +1,9 @@
 //! Which messages a live peer keeps. A seated cheater can sign without end, so each signer has a
 //! ration, and beyond it a message is kept only if it proves something new. Nothing refused is
 //! lost: a sync brings it again.
+//!
+//! The ration never holds up play. If it could, a cheater would use theirs up at one peer, move
+//! where only the others could see, and have them evict that peer for not answering.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -9,7 +12,8 @@ use liars_dice_rules::Seat;
 use super::Ledger;
 use crate::{Body, Ending, Hash, Signed, Signer, Slot, Verified, round::Round, wire};
 
-/// Messages other than votes that are kept from one signer in one round.
+/// Once a signer has this many messages other than votes in a round, no more of their accusations
+/// are kept, nor turns that lie ahead of play.
 const RATION: usize = 128;
 
 /// Bodies kept in one slot: two are a proof.
@@ -88,6 +92,12 @@ impl Ledger {
                 ballot <= round.poll().horizon(round.eligible()) && (slot_free || counts)
             }
             (&Body::Vote { ballot, .. }, None) => ballot <= 1 && slot_free,
+            (Body::Commit { .. } | Body::Cut { .. } | Body::Reveal { .. }, _) => slot_free,
+            (&Body::Turn { index, .. }, Some(round))
+                if usize::from(index) <= round.line().moves.len() =>
+            {
+                slot_free
+            }
             _ => {
                 slot_free
                     && self.pool(message.round, slot).is_none_or(|p| p.count(message.seat) < RATION)
@@ -103,13 +113,10 @@ impl Ledger {
             return;
         };
         let needed = self.needed(round, &spare);
-        // In slot order: the evidence first, then the votes that it makes room for.
+        // In slot order: a turn makes room for the next, and evidence for the votes on it.
         for message in spare {
-            let vote = matches!(message.body, Body::Vote { .. });
-            if vote {
-                self.settle();
-            }
-            if needed.contains(&message.id) || vote && self.has_room(&message) {
+            self.settle();
+            if needed.contains(&message.id) || self.has_room(&message) {
                 self.add(&message);
                 kept.push(message);
             }

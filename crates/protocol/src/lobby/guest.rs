@@ -6,7 +6,7 @@ use liars_dice_rules::MAX_SEATS;
 
 use super::{HEARTBEAT, Profile, show};
 use crate::{
-    Genesis, Hash, Key, Nonce, Output, Player, Randomness, Room, Signature, Time, TurnedAway,
+    Genesis, Hash, Key, Nonce, Output, Player, Randomness, Room, Signature, Text, Time, TurnedAway,
     journal::Record,
     packet::{Packet, Presence, Roster, Sealed},
 };
@@ -63,7 +63,9 @@ impl Guest {
         roster: Roster,
         rng: &mut Randomness,
     ) -> Result<(), TurnedAway> {
-        let sound = roster.place_of(opener) == Some(0) && roster.members.len() <= MAX_SEATS;
+        let sound = roster.place_of(opener) == Some(0)
+            && roster.members.len() <= MAX_SEATS
+            && roster.members.iter().all(|(player, _)| player.name.fits(Text::MAX_NAME));
         if !sound
             || roster.terms.check(2).is_err()
             || self.after.is_some_and(|game| roster.after != Some(game))

@@ -42,6 +42,7 @@ impl Peer {
     /// Returns whether the packet is worth forwarding.
     pub(super) fn on_gossip(&mut self, peer: Key, bytes: &[u8], out: &mut Output) -> bool {
         let scheme = self.profile.signer.scheme();
+        let playing = self.ledger().is_some_and(|ledger| ledger.status() == Status::Playing);
         match wire::decode(bytes) {
             Ok(Packet::Messages(messages)) => {
                 if self.awaits_founding() && self.early.len() < EARLY.0 && messages.len() <= EARLY.1
@@ -51,6 +52,7 @@ impl Peer {
                 self.table.as_mut().is_some_and(|table| table.receive(self.now, peer, messages))
             }
             Ok(Packet::Note(note)) => note.holds(scheme) && self.on_note(note, out),
+            Ok(Packet::Roster(_) | Packet::Presence(_)) if playing => false,
             Ok(Packet::Roster(roster)) if roster.holds(scheme) => {
                 self.on_roster(roster.key, roster.value, out);
                 true

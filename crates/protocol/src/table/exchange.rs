@@ -49,7 +49,8 @@ impl Table {
         }
         if let Some(seat) = self.seat_of(peer) {
             self.sync.progress[seat] = Some(summary.progress);
-            if summary.progress > summary::progress(&self.ledger) {
+            let mine = (summary::progress(&self.ledger), self.ledger.current().line().step);
+            if (summary.progress, summary.step) > mine {
                 self.sync.want(seat);
             }
         }

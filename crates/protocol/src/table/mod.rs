@@ -45,6 +45,8 @@ pub(crate) struct Table {
     told_wait: Option<(u32, Wait)>,
     stalled: bool,
     ended: bool,
+    /// Whether the end is in the journal, which then takes nothing more.
+    closed: bool,
 }
 
 impl Table {
@@ -81,6 +83,7 @@ impl Table {
             told_wait: None,
             stalled: false,
             ended: false,
+            closed: false,
             ledger,
         }
     }
@@ -196,7 +199,6 @@ impl Table {
 
     fn note_message(&mut self, now: Time) {
         self.clock.note_message(now);
-        self.sync.note_message(now);
         self.stalled = false;
     }
 
@@ -248,12 +250,17 @@ impl Table {
         let Some(hand) = &mut self.hand else { return };
         let round = self.ledger.current().number();
         let new_round = std::mem::replace(&mut self.saved_round, round) != round;
-        if !hand.unsent.is_empty() || new_round || self.ended {
+        if self.closed {
+            // The journal may by now be a rematch's, where a late message of this game is damage.
+            hand.unsaved.clear();
+        } else if !hand.unsent.is_empty() || new_round || self.ended {
             out.journal.append(&mut hand.unsaved);
+            self.closed = self.ended;
         }
         if !hand.unsent.is_empty() {
             out.publish(&Packet::Messages(std::mem::take(&mut hand.unsent)));
             self.note_message(now);
+            self.sync.note_progress(now);
         }
         for fraud in self.ledger.frauds() {
             if !self.denounced.contains(fraud.seat) {

@@ -26,6 +26,7 @@ pub(super) fn summarise(ledger: &Ledger, round: &Round, quarter: u8) -> Summary 
     let held = ledger.leaves().chain(round.messages()).chain(ledger.ahead());
     Summary {
         progress: progress(ledger),
+        step: ledger.current().line().step,
         game: ledger.id(),
         round: round.number(),
         state: round.state(),

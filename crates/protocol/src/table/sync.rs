@@ -9,7 +9,7 @@ use crate::{Seats, Step, Time, packet::Progress, round::Round};
 /// How long an answer is waited for.
 pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
-/// The first probe comes this soon after the last message, when no person is being waited for.
+/// The first probe comes this soon after play last moved on, when no person is being waited for.
 /// Each later one waits twice as long, up to `PATIENCE`.
 const FIRST_PROBE: Duration = Duration::from_millis(250);
 
@@ -22,8 +22,10 @@ pub(super) struct Syncer {
     asked: [Option<Time>; MAX_SEATS],
     /// How far each seat said it had come.
     pub progress: [Option<Progress>; MAX_SEATS],
+    /// The round, the step and who is awaited there.
+    place: (u32, Option<Step>, Seats),
     quiet_since: Time,
-    /// Probes since the last message, and ever.
+    /// Probes since play last moved on, and ever.
     probes: (u32, usize),
     /// When everyone was last asked at once.
     last_call: Option<Time>,
@@ -56,7 +58,9 @@ impl Syncer {
         self.asked[seat].take().is_some()
     }
 
-    pub fn note_message(&mut self, now: Time) {
+    /// Puts off the next probe. Other people's messages do so only by moving play on, or a cheater
+    /// could keep a peer from ever probing with a trickle of useless ones.
+    pub fn note_progress(&mut self, now: Time) {
         self.quiet_since = now;
         self.probes.0 = 0;
     }
@@ -87,6 +91,10 @@ impl Syncer {
 
     /// The requests to send now. A probe goes in turn to a player who is awaited, and to anyone.
     pub fn due(&mut self, now: Time, round: &Round) -> Vec<(Seat, Option<u32>)> {
+        let place = (round.number(), Some(round.line().step), round.line().awaited);
+        if std::mem::replace(&mut self.place, place) != place {
+            self.note_progress(now);
+        }
         if now >= self.next_probe(round) {
             let awaited: Seats =
                 round.line().awaited.iter().filter(|&s| self.connected.contains(s)).collect();

@@ -89,9 +89,10 @@ impl<'a> Evidence<'a> {
                     *by = by.with(message.seat);
                 }
             }
-            Promise::Eviction.holds(accusers.values().any(|by| by.len() >= quorum(round)), || {
-                format!("seat {seat} was dropped in round {} on {accusers:?}", round.number())
-            })?;
+            Promise::Eviction
+                .holds(accusers.values().any(|by| by.len() >= quorum(round)), || {
+                    format!("seat {seat} was dropped in round {} on {accusers:?}", round.number())
+                })?;
         }
         Ok(())
     }
@@ -136,7 +137,8 @@ pub(super) fn merge<'a>(
     let scheme = world.nodes[0].profile.signer.scheme();
     let founding = Founding::clone(game.founding());
     let mut merged = Ledger::with_scheme(founding, scheme).expect("a founding that held before");
-    merged.extend(ledgers.flat_map(Ledger::messages).cloned().collect::<Vec<_>>().into_iter().rev());
+    merged
+        .extend(ledgers.flat_map(Ledger::messages).cloned().collect::<Vec<_>>().into_iter().rev());
     merged
 }
 
@@ -149,6 +151,7 @@ pub(super) fn fork(ledger: &Ledger) -> Option<u32> {
 
 /// The first round that two ledgers end differently.
 pub(super) fn conflict(a: &Ledger, b: &Ledger) -> Option<u32> {
-    let differ = |(a, b): &(&Round, &Round)| a.ending().zip(b.ending()).is_some_and(|(a, b)| a != b);
+    let differ =
+        |(a, b): &(&Round, &Round)| a.ending().zip(b.ending()).is_some_and(|(a, b)| a != b);
     a.rounds().iter().zip(b.rounds()).find(differ).map(|(round, _)| round.number())
 }

@@ -19,9 +19,10 @@ pub fn progress(world: &World) -> Result<(), Breach> {
     for node in online().filter(|node| !node.is_done() && !node.wants_to_leave) {
         let players = online().filter(|node| node.seat().is_some()).filter_map(Node::ledger);
         let reached = |ledger: &Ledger| ledger.rounds().iter().flat_map(|r| r.ending()).count();
-        Promise::Progress.holds(node.ledger().map(reached) >= players.map(reached).max(), || {
-            format!("{} never catches up", node.profile.name)
-        })?;
+        Promise::Progress
+            .holds(node.ledger().map(reached) >= players.map(reached).max(), || {
+                format!("{} never catches up", node.profile.name)
+            })?;
         let Some(ledger) = node.ledger() else { continue };
         let able = online().filter(|node| !node.is_done() && !node.wants_to_leave);
         let able: Seats = able.filter_map(Node::seat).collect();
