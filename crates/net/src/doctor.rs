@@ -23,7 +23,7 @@ use crate::{
     identity,
     listen::Ports,
     nearby::Multicast,
-    wire::transport::{self, MAX_HANDSHAKES},
+    wire::transport::{self, Kind},
 };
 
 /// mDNS asks at once, and again after one second.
@@ -154,8 +154,7 @@ pub async fn diagnose(
         listener: Multicast::new(reach, PeerId::random()),
         upnp: awaits_upnp.then(Default::default).into(),
     };
-    let transport = transport::transport(&key, reach, Some(circuit_transport), MAX_HANDSHAKES)?;
-    let mut swarm = transport::swarm(&key, transport, doctor);
+    let mut swarm = transport::swarm(&key, reach, Kind::visitor(Some(circuit_transport)), doctor)?;
     let (_, early_events) = Ports { reach, asked: listen, earlier: &[] }.listen(&mut swarm).await?;
 
     let mut probe = |(peer, address): (PeerId, Multiaddr)| {

@@ -16,7 +16,7 @@ use crate::{
     Invite, NetError, Reach, identity,
     wire::{
         codec::{self, Opaque},
-        transport::{self, MAX_HANDSHAKES},
+        transport::{self, Kind},
     },
 };
 
@@ -85,8 +85,7 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
         multicast: Multicast::new(reach, key.public().to_peer_id()),
         listings: listings(ProtocolSupport::Outbound),
     };
-    let transport = transport::transport(&key, reach, None, MAX_HANDSHAKES)?;
-    let mut swarm = transport::swarm(&key, transport, browser);
+    let mut swarm = transport::swarm(&key, reach, Kind::visitor(None), browser)?;
 
     let mut addresses: HashMap<PeerId, Vec<Multiaddr>> = HashMap::new();
     let mut answers: HashMap<PeerId, (Listing, String)> = HashMap::new();

@@ -19,12 +19,12 @@ use crate::{
     address::{self, Address},
     identity,
     listen::{self, Ports},
-    wire::transport,
+    wire::transport::{self, Kind},
 };
 
 /// Taken if it is free, so that a relay's address outlasts a restart.
 const USUAL_PORT: u16 = 4747;
-const MAX_HANDSHAKES: usize = 512;
+
 const HOUR: Duration = Duration::from_secs(60 * 60);
 
 /// What a relay gives away. The defaults suit 500 full tables.
@@ -142,8 +142,8 @@ impl Relay {
     /// Returns as soon as it listens. Nothing is served until [`run`](Self::run).
     pub async fn start(config: RelayConfig) -> Result<Self, NetError> {
         let key = identity::keypair(&config.key);
-        let transport = transport::transport(&key, config.reach, None, MAX_HANDSHAKES)?;
-        let mut swarm = transport::swarm(&key, transport, Behaviour::new(&key, config.limits));
+        let behaviour = Behaviour::new(&key, config.limits);
+        let mut swarm = transport::swarm(&key, config.reach, Kind::Relay, behaviour)?;
         let usual = listen::defaults(config.reach, USUAL_PORT);
         let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &usual };
         let (_, early_events) = ports.listen(&mut swarm).await?;

@@ -278,6 +278,7 @@ impl Node {
                     self.hang_up(old);
                 }
             }
+            self.admitted.addresses().insert(endpoint.get_remote_address().clone());
             self.swarm.behaviour_mut().table.open(peer, id, endpoint);
             self.send(id, Frame::Welcome);
         }
@@ -313,6 +314,14 @@ impl Node {
     pub(super) fn forget(&mut self, id: ConnectionId) {
         self.stirred = true;
         if let Some(connection) = self.connections.remove(&id).filter(Connection::is_admitted) {
+            // Circuits from one peer share an address.
+            let address = connection.endpoint.get_remote_address();
+            if self
+                .ids(|c| c.is_admitted() && c.endpoint.get_remote_address() == address)
+                .is_empty()
+            {
+                self.admitted.addresses().remove(address);
+            }
             self.on_link_lost(&connection);
         }
     }

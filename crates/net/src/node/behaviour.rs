@@ -25,7 +25,8 @@ use crate::{
         codec::Opaque,
         gate::Gate,
         link::Links,
-        transport::{self, MAX_HANDSHAKES},
+        meter::Admitted,
+        transport::{self, Kind},
     },
 };
 
@@ -78,6 +79,7 @@ pub(super) fn swarm(
     key: &Keypair,
     reach: Reach,
     has_relays: bool,
+    admitted: Admitted,
 ) -> Result<Swarm<Behaviour>, NetError> {
     let me = key.public().to_peer_id();
     let is_internet = reach == Reach::Internet;
@@ -103,8 +105,7 @@ pub(super) fn swarm(
         relaying: relaying.into(),
         internet: internet.into(),
     };
-    let transport = transport::transport(key, reach, circuits, MAX_HANDSHAKES)?;
-    Ok(transport::swarm(key, transport, behaviour))
+    transport::swarm(key, reach, Kind::Player { circuits, admitted }, behaviour)
 }
 
 fn table() -> Table {

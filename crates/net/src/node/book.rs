@@ -64,7 +64,8 @@ pub(super) struct Contact {
     /// Until when to probe: its connection fell silent instead of closing.
     pub probe_until: Option<Instant>,
     pub dials: Vec<(ConnectionId, Route)>,
-    pub failures: u32,
+    /// Whether some dial has come to an end, good or bad.
+    pub has_been_tried: bool,
     /// Outlives a connection, or reconnecting would clear a debt.
     budget: Option<Budget>,
 }
@@ -107,7 +108,7 @@ impl Book {
             next_probe: now,
             probe_until: None,
             dials: Vec::new(),
-            failures: 0,
+            has_been_tried: false,
             budget: None,
         });
         contact.standing = contact.standing.max(standing);

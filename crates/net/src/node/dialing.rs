@@ -37,7 +37,7 @@ impl Node {
         self.relays.on_dial_ended(peer, id);
         if let Some(contact) = self.book.contacts.get_mut(peer) {
             contact.dials.retain(|(other, _)| *other != id);
-            contact.failures = contact.failures.saturating_add(1);
+            contact.has_been_tried = true;
         }
     }
 

@@ -32,8 +32,13 @@ use tokio::{
 };
 
 use crate::{
-    Config, Event, Invite, Listing, NetError, PeerKey, Reach, Reply, Ticket, address::Address,
-    identity, inbox::Inbox, invite::Secret, listen::Ports, wire::frame::Parting,
+    Config, Event, Invite, Listing, NetError, PeerKey, Reach, Reply, Ticket,
+    address::Address,
+    identity,
+    inbox::Inbox,
+    invite::Secret,
+    listen::Ports,
+    wire::{frame::Parting, meter::Admitted},
 };
 use admission::Connection;
 use behaviour::{Behaviour, BehaviourEvent};
@@ -103,6 +108,7 @@ pub(crate) struct Node {
     stretching: Option<JoinHandle<Secret>>,
 
     connections: BTreeMap<ConnectionId, Connection>,
+    admitted: Admitted,
     members: HashMap<PeerId, Member>,
     seats: HashSet<PeerId>,
     banished: HashSet<PeerId>,
@@ -124,7 +130,8 @@ impl Node {
     ) -> Result<(Box<Self>, watch::Receiver<Invite>), NetError> {
         let relays = Relays::new(&config)?;
         let key = identity::keypair(&config.key);
-        let mut swarm = behaviour::swarm(&key, config.reach, relays.any_named())?;
+        let admitted = Admitted::default();
+        let mut swarm = behaviour::swarm(&key, config.reach, relays.any_named(), admitted.clone())?;
         let discovery = Discovery::new(&config)?;
         let saved = config.saved.clone().unwrap_or_default();
         let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &saved.listen };
@@ -147,6 +154,7 @@ impl Node {
             stretched: None,
             stretching: None,
             connections: BTreeMap::new(),
+            admitted,
             members: HashMap::new(),
             seats: HashSet::new(),
             banished: HashSet::new(),

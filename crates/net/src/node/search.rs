@@ -62,7 +62,7 @@ impl Node {
         };
         let mut contacts = self.book.contacts.values();
         let is_hopeful = self.connections.values().any(|connection| connection.is_proving())
-            || contacts.any(|contact| contact.failures == 0 && !contact.dials.is_empty());
+            || contacts.any(|contact| !contact.has_been_tried && !contact.dials.is_empty());
         let overtime = if is_hopeful { OVERTIME } else { Duration::ZERO };
         if self.alarm.is_due(search.deadline + overtime) {
             self.tell(Event::Trouble(search.verdict.clone()));

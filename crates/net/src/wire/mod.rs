@@ -5,4 +5,5 @@ pub(crate) mod codec;
 pub(crate) mod frame;
 pub(crate) mod gate;
 pub(crate) mod link;
+pub(crate) mod meter;
 pub(crate) mod transport;

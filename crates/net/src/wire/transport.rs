@@ -31,6 +31,7 @@ use libp2p::{
     tcp, yamux,
 };
 
+use super::meter::{Admitted, Metered};
 use crate::{NetError, Reach, address::Address};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -40,18 +41,41 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_STREAMS: u32 = 96;
 /// What QUIC buffers for one connection, in bytes.
 const QUIC_WINDOW: u32 = 1024 * 1024;
-/// Inbound handshakes at once, for a player.
-pub(crate) const MAX_HANDSHAKES: usize = 64;
+/// Inbound handshakes at once.
+const PLAYER_HANDSHAKES: usize = 64;
+const RELAY_HANDSHAKES: usize = 512;
 
 type Connection = (PeerId, StreamMuxerBox);
 type Upgrade = BoxFuture<'static, io::Result<Connection>>;
 
-pub(crate) fn transport(
+/// Whom a transport serves.
+pub(crate) enum Kind {
+    Player { circuits: Option<relay::client::Transport>, admitted: Admitted },
+    Relay,
+}
+
+impl Kind {
+    /// One that admits nobody.
+    pub(crate) fn visitor(circuits: Option<relay::client::Transport>) -> Self {
+        Self::Player { circuits, admitted: Admitted::default() }
+    }
+}
+
+pub(crate) fn swarm<B: NetworkBehaviour>(
     key: &Keypair,
     reach: Reach,
-    circuits: Option<relay::client::Transport>,
-    max_handshakes: usize,
-) -> Result<Boxed<Connection>, NetError> {
+    kind: Kind,
+    behaviour: B,
+) -> Result<Swarm<B>, NetError> {
+    let config = swarm::Config::with_tokio_executor().with_idle_connection_timeout(IDLE_TIMEOUT);
+    Ok(Swarm::new(transport(key, reach, kind)?, behaviour, key.public().to_peer_id(), config))
+}
+
+fn transport(key: &Keypair, reach: Reach, kind: Kind) -> Result<Boxed<Connection>, NetError> {
+    let (circuits, admitted, max_handshakes) = match kind {
+        Kind::Player { circuits, admitted } => (circuits, Some(admitted), PLAYER_HANDSHAKES),
+        Kind::Relay => (None, None, RELAY_HANDSHAKES),
+    };
     let noise = noise::Config::new(key).map_err(|error| NetError::Setup(error.to_string()))?;
     let mut yamux = yamux::Config::default();
     yamux.set_max_num_streams(MAX_STREAMS as usize);
@@ -63,6 +87,7 @@ pub(crate) fn transport(
     let circuits = circuits.map_or_else(OptionalTransport::none, OptionalTransport::some);
     let mut inner = circuits
         .or_transport(tcp::tokio::Transport::new(tcp::Config::new().nodelay(true)))
+        .map(move |socket, endpoint| Metered::new(socket, &endpoint, admitted))
         .upgrade(Version::V1Lazy)
         .authenticate(noise)
         .multiplex(yamux)
@@ -80,15 +105,6 @@ pub(crate) fn transport(
         inner = names.map_err(|error| NetError::Setup(error.to_string()))?.boxed();
     }
     Ok(Guard { inner, reach, max_handshakes, handshakes: VecDeque::new() }.boxed())
-}
-
-pub(crate) fn swarm<B: NetworkBehaviour>(
-    key: &Keypair,
-    transport: Boxed<Connection>,
-    behaviour: B,
-) -> Swarm<B> {
-    let config = swarm::Config::with_tokio_executor().with_idle_connection_timeout(IDLE_TIMEOUT);
-    Swarm::new(transport, behaviour, key.public().to_peer_id(), config)
 }
 
 /// Which of these to drop for a newcomer: the oldest from the most crowded source. Refusing the
