@@ -2,12 +2,14 @@
 
 mod completions;
 mod demo;
+mod doctor;
 pub(crate) mod history;
 mod join;
 mod logs;
 mod man;
 mod new;
 mod play;
+mod relay;
 mod replay;
 mod resume;
 mod verify;
@@ -30,6 +32,8 @@ pub(crate) enum Command {
     History(history::Args),
     Completions(completions::Args),
     Man(man::Args),
+    Relay(relay::Args),
+    Doctor(doctor::Args),
 }
 
 impl Command {
@@ -46,6 +50,8 @@ impl Command {
             Self::History(args) => history::run(args, common),
             Self::Completions(args) => completions::run(&args),
             Self::Man(args) => man::run(&args),
+            Self::Relay(args) => relay::run(args, common).await,
+            Self::Doctor(args) => doctor::run(args, common).await,
         }
     }
 }

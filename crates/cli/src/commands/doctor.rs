@@ -1,0 +1,147 @@
+//! `liars-dice doctor`
+
+use std::io::{self, Write};
+
+use liars_dice_net::{Diagnosis, Nat, Probe, diagnose};
+
+use crate::{Reach, flags::Common, program::Exit};
+
+/// Say what this network allows, and what to try
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  liars-dice doctor
+  liars-dice doctor --relay ADDRESS
+  liars-dice doctor --network internet")]
+pub(crate) struct Args {}
+
+pub(crate) async fn run(_: Args, common: &Common) -> anyhow::Result<Exit> {
+    let options = common.options()?;
+    let reach = options.reach.unwrap_or_default();
+    let found = diagnose(reach, &options.listen, &options.relays, &options.bootstrap).await?;
+
+    let mut report = Report::default();
+    report.interfaces(&found, reach);
+    report.multicast(&found, reach);
+    report.relays(&found, reach);
+    report.internet(&found, reach);
+    report.nat(&found);
+
+    let mut out = io::stdout().lock();
+    for (subject, finding) in report.findings {
+        writeln!(out, "{subject:<12}{finding}")?;
+    }
+    writeln!(out, "\nWhat to try:")?;
+    for advice in report.advice {
+        writeln!(out, "- {advice}")?;
+    }
+    Ok(Exit::Done)
+}
+
+#[derive(Default)]
+struct Report {
+    findings: Vec<(&'static str, String)>,
+    advice: Vec<&'static str>,
+}
+
+impl Report {
+    fn found(&mut self, subject: &'static str, finding: impl Into<String>) {
+        self.findings.push((subject, finding.into()));
+    }
+
+    fn interfaces(&mut self, found: &Diagnosis, reach: Reach) {
+        let all: Vec<_> = found.interfaces.iter().map(ToString::to_string).collect();
+        self.found("Interfaces", if all.is_empty() { "none".into() } else { all.join(", ") });
+        if reach == Reach::Loopback {
+            self.advice.push("Only this machine can join. To let others in, use --network lan.");
+        } else if found.interfaces.iter().all(|ip| ip.is_loopback()) {
+            self.advice.push("Only this machine can join. Connect it to a network.");
+        }
+    }
+
+    fn multicast(&mut self, found: &Diagnosis, reach: Reach) {
+        let (finding, advice) = match (found.multicast_works, found.peers_nearby) {
+            _ if reach == Reach::Loopback => {
+                return self.found("Multicast", "not tried on loopback");
+            }
+            (false, _) => (
+                "blocked: this machine cannot hear its own query".into(),
+                "On this network, send the full invite, or allow UDP port 5353 in the firewall.",
+            ),
+            (true, 0) => (
+                "works on this machine; nobody else answered".into(),
+                "On this network, try the short code. Some Wi-Fi drops multicast: then send the full invite.",
+            ),
+            (true, peers) => (
+                format!("works; libp2p programs that answered: {peers}"),
+                "On this network, the short code is enough.",
+            ),
+        };
+        self.found("Multicast", finding);
+        self.advice.push(advice);
+    }
+
+    fn relays(&mut self, found: &Diagnosis, reach: Reach) {
+        for probe in &found.relays {
+            self.found("Relay", format!("{}\n{:12}{}", probe.address, "", relay_verdict(probe)));
+        }
+        if found.relays.iter().any(|probe| probe.reserved && probe.rtt.is_some()) {
+            self.advice.push(
+                "For a friend elsewhere, open the table with this --relay and send the invite.",
+            );
+        } else if !found.relays.is_empty() {
+            self.advice
+                .push("Check that the relay is running, and that its TCP and UDP ports are open.");
+        } else {
+            self.found("Relay", "none given");
+            if reach != Reach::Internet {
+                self.advice.push(
+                    "For a friend elsewhere, both add --network internet, or run `liars-dice relay` on a public machine.",
+                );
+            }
+        }
+    }
+
+    fn internet(&mut self, found: &Diagnosis, reach: Reach) {
+        if reach != Reach::Internet {
+            return self.found("Internet", "not tried without --network internet");
+        }
+        let answered = found.bootstrap.iter().filter(|probe| probe.seen_as.is_some()).count();
+        self.found(
+            "DHT",
+            format!("{answered} of {} bootstrap nodes answered", found.bootstrap.len()),
+        );
+        self.found(
+            "UPnP",
+            if found.upnp_works { "the router opened a port" } else { "no router opened a port" },
+        );
+        self.advice.push(match answered {
+            0 => "The DHT is out of reach. Name another way in with --bootstrap, or use a --relay.",
+            _ => "For a friend elsewhere, both add --network internet; the short code is enough.",
+        });
+    }
+
+    fn nat(&mut self, found: &Diagnosis) {
+        let finding = match found.nat {
+            Nat::Unknown => "unknown: it takes a relay or the DHT to see this machine from outside",
+            Nat::Absent => "none between here and those who answered",
+            Nat::Cone => "cone: hole punching should give direct connections",
+            Nat::Symmetric => "symmetric: hole punching will fail",
+            Nat::ChangesPorts => "changes ports, so perhaps symmetric; a second relay would tell",
+        };
+        self.found("NAT", finding);
+        if matches!(found.nat, Nat::Symmetric | Nat::ChangesPorts) {
+            self.advice
+                .push("Expect to play through a relay: keep it running until the game is over.");
+        }
+    }
+}
+
+fn relay_verdict(probe: &Probe) -> String {
+    let Some(rtt) = probe.rtt else { return "does not answer".into() };
+    let offer = match (probe.reserved, probe.is_meeting_point) {
+        (true, true) => "relays, and finds a table by its code",
+        (true, false) => "relays, but needs the full invite",
+        (false, _) => "gives no reservation",
+    };
+    format!("answers in {} ms; {offer}", rtt.as_millis())
+}
