@@ -70,7 +70,8 @@ impl Play {
         }
     }
 
-    /// Links every pending message that can be linked. One pass in slot order is enough.
+    /// Links every pending message that can be linked. One pass in slot order links all legal
+    /// play; a second finds a turn whose false index sorts it before the turn that it names.
     pub fn settle(&mut self, setting: &Setting) {
         if self.deals.is_empty() && setting.players.iter().all(|s| !self.commits[s].is_empty()) {
             let (id, commits) = self.commit_set(setting, 0);
@@ -78,7 +79,9 @@ impl Play {
         }
         let mut pending = std::mem::take(&mut self.pending);
         pending.sort_by_key(|message| (message.body.slot(), message.seat, message.id));
-        pending.retain(|message| self.link(setting, message).is_none());
+        for _ in 0..2 {
+            pending.retain(|message| self.link(setting, message).is_none());
+        }
         self.pending = pending;
     }
 
