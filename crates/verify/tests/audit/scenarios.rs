@@ -148,6 +148,15 @@ fn fair_games(s: &mut Script) {
     }
     s.played_out("calza", "A wrong exact, then two right ones.", stage, &[]);
 
+    let mut stage = Stage::new(14, terms(RuleSet::Pirates, 2), 4);
+    stage.play_round();
+    let bystander = (stage.ledger.game().opener().unwrap() + 1) % 4;
+    stage.sign(bystander, Body::Leave);
+    stage.drop_seat(bystander);
+    stage.reach(Step::Turn(0));
+    stage.play(Move::bid(1, 1));
+    s.played_out("one-die-round", "It outlasts a drop, and opens on aces.", stage, &[]);
+
     let mut stage = three_at(12, Step::Commit);
     let showdown = stage.open_cups();
     stage.vote(0, None, &[0, 1]);
@@ -162,13 +171,13 @@ fn fair_games(s: &mut Script) {
 }
 
 fn departures(s: &mut Script) {
-    for (step, name) in [
-        (Step::Commit, "commit"),
-        (Step::Cut, "cut"),
-        (Step::Turn(0), "turn"),
-        (Step::Reveal, "reveal"),
+    for (seed, step, name) in [
+        (60, Step::Commit, "commit"),
+        (61, Step::Cut, "cut"),
+        (62, Step::Turn(0), "turn"),
+        (63, Step::Reveal, "reveal"),
     ] {
-        let mut stage = three_at(20, step);
+        let mut stage = three_at(seed, step);
         let silent = stage.round().line().awaited.iter().last().unwrap();
         stage.accuse(silent, &stage.voters_but(Some(silent)));
         stage.drop_seat(silent);
@@ -187,8 +196,9 @@ fn departures(s: &mut Script) {
 
     let mut stage = three_at(23, Step::Cut);
     stage.accuse(2, &[0]);
-    let mut voted = stage.branch();
     s.played_out("lone-accusation", "One accuser is not enough, and play goes on.", stage, &[]);
+    let mut voted = three_at(26, Step::Cut);
+    voted.accuse(2, &[0]);
     voted.drop_seat(2);
     s.unfinished(
         "drop-without-grounds",
@@ -197,13 +207,14 @@ fn departures(s: &mut Script) {
     );
 
     let (mut stage, [quitter, stayer, witness]) = heads_up(24, true);
-    let (mut left, mut both) = (stage.branch(), stage.branch());
     stage.accuse(quitter, &[stayer, witness]);
     stage.drop_seat(quitter);
     s.over("witness", "Heads-up, the witness seconds a timeout.", &stage, Some(stayer), &[]);
+    let (mut left, [quitter, stayer, _]) = heads_up(27, true);
     left.sign(quitter, Body::Leave);
     left.vote(0, Some(Ending::Drop(quitter)), &[stayer]);
     s.over("heads-up-leave", "A leave is the leaver's vote.", &left, Some(stayer), &[]);
+    let (mut both, [quitter, stayer, _]) = heads_up(28, true);
     both.sign(quitter, Body::Leave);
     both.sign(stayer, Body::Leave);
     s.over("both-leave", "The last two both leave: nobody wins.", &both, None, &[]);
@@ -237,20 +248,29 @@ fn cheats(s: &mut Script) {
     s.caught("cheat-roll-out-of-range", "A true opening of rolls that no die has.", stage, 1);
 
     let mut stage = three_at(34, Step::Turn(0));
-    let (opener, mut early, mut twice) = (stage.bidding().turn(), stage.branch(), stage.branch());
+    let opener = stage.bidding().turn();
     stage.play("2x1".parse().unwrap());
     s.caught("cheat-illegal-move", "A round of pirates opened on aces.", stage, opener);
-    let next = early.bidding().after(opener);
+    let mut early = three_at(37, Step::Turn(0));
+    let next = early.bidding().after(early.bidding().turn());
     early.sign(next, early.turn(Move::bid(1, 2)));
     s.caught("cheat-out-of-turn", "A bid in another player's turn.", early, next);
+    let mut twice = three_at(38, Step::Turn(0));
     twice.play(Move::bid(1, 2));
+    let next = twice.bidding().turn();
     [twice.turn(Move::bid(2, 2)), twice.turn(Move::Liar)]
         .into_iter()
         .for_each(|turn| twice.sign(next, turn));
     s.caught("cheat-two-moves", "A bid to one peer and a challenge to another.", twice, next);
 
-    let (mut stage, [cheater, stayer, witness]) = heads_up(35, true);
-    let (mut leaver, mut witnessed) = (stage.branch(), stage.branch());
+    let mut stage = three_at(36, Step::Turn(0));
+    stage.play(Move::bid(1, 2));
+    stage.play(Move::bid(2, 2));
+    let (third, prev) = (stage.bidding().turn(), stage.round().line().head);
+    stage.sign(third, Body::Turn { index: 0, prev, mv: Move::bid(3, 2) });
+    s.caught("cheat-wrong-index", "A turn with a lower index than the one it names.", stage, third);
+
+    let (mut stage, [cheater, stayer, _]) = heads_up(35, true);
     stage.play(Move::Liar);
     s.over(
         "cheat-heads-up",
@@ -259,6 +279,7 @@ fn cheats(s: &mut Script) {
         Some(stayer),
         &[cheater],
     );
+    let (mut leaver, [cheater, stayer, _]) = heads_up(39, true);
     leaver.sign(cheater, Body::Leave);
     leaver.vote(0, Some(Ending::Drop(stayer)), &[cheater]);
     s.over(
@@ -268,6 +289,7 @@ fn cheats(s: &mut Script) {
         Some(stayer),
         &[cheater],
     );
+    let (mut witnessed, [.., witness]) = heads_up(43, true);
     witnessed.commit(1, witness, &witnessed.secrets(99, witness));
     s.played_out(
         "cheat-already-out",
@@ -335,6 +357,16 @@ fn damage(s: &mut Script) {
     for (name, about, from, to) in edits {
         s.damaged(name, about, log.replacen(from, to, 1), line_of(from));
     }
+    // S + l is the same scalar, so only the range check can refuse it.
+    let mut signature = stage.ledger.messages()[0].signature.0;
+    let (plain, mut carry) = (hex::encode(signature), 0);
+    let order = hex::decode("edd3f55c1a631258d69cf7a2def9de1400000000000000000000000000000010");
+    for (byte, more) in signature[32..].iter_mut().zip(order.unwrap()) {
+        let sum = u16::from(*byte) + u16::from(more) + carry;
+        (*byte, carry) = (sum as u8, sum >> 8);
+    }
+    let malleated = log.replace(&plain, &hex::encode(signature));
+    s.damaged("signature-malleated", "A signature whose S is not reduced.", malleated, 2);
     s.damaged("no-header", "The first line is gone.", joined(&lines[1..]), 1);
     let stranger = Stage::new(51, terms, 2).finish().log();
     let spliced = format!("{log}{}\n", stranger.lines().nth(1).unwrap());
