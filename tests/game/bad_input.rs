@@ -7,6 +7,7 @@ use std::{
 
 use liars_dice::{Invite, Reach};
 use liars_dice_net::{Config, Net};
+use liars_dice_protocol::VERSION;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
 use crate::support::{Process, Table, refuses, run};
@@ -83,16 +84,23 @@ fn a_latecomer_is_told_that_the_game_has_begun_and_a_player_to_resume() {
     refuses(&table.home(1), &["join", &table.invite], 1, &["resume"]);
 }
 
+/// Tries to join a peer that holds an invite and says nothing.
+async fn joining_a_silent_peer_fails(version: u16, words: &'static str) {
+    let config = Config::new((&[7; 32]).into(), Invite::generate(), Reach::Loopback, version);
+    let peer = Net::start(config).await.unwrap();
+    let (home, invite) = (tempfile::tempdir().unwrap(), peer.invite().to_string());
+    let join = move || refuses(home.path(), &["join", &invite], 1, &[words]);
+    tokio::task::spawn_blocking(join).await.unwrap();
+}
+
 #[tokio::test]
 async fn another_protocol_version_is_named() {
-    let version = liars_dice_protocol::VERSION + 1;
-    let config = Config::new((&[7; 32]).into(), Invite::generate(), Reach::Loopback, version);
-    let newer = Net::start(config).await.unwrap();
-    let invite = newer.invite().to_string();
-    let join = move || {
-        refuses(tempfile::tempdir().unwrap().path(), &["join", &invite], 1, &["another version"])
-    };
-    tokio::task::spawn_blocking(join).await.unwrap();
+    joining_a_silent_peer_fails(VERSION + 1, "another version").await;
+}
+
+#[tokio::test]
+async fn a_table_with_no_lobby_does_not_keep_a_newcomer_waiting_for_ever() {
+    joining_a_silent_peer_fails(VERSION, "no open lobby").await;
 }
 
 #[test]

@@ -16,7 +16,8 @@ async fn main() -> Result<(), Box<dyn Error>> {
         .with_tcp(tcp::Config::default().nodelay(true), noise::Config::new, yamux::Config::default)?
         .with_behaviour(|key| {
             let signed = gossipsub::MessageAuthenticity::Signed(key.clone());
-            let gossip: gossipsub::Behaviour = gossipsub::Behaviour::new(signed, Default::default())?;
+            let gossip: gossipsub::Behaviour =
+                gossipsub::Behaviour::new(signed, Default::default())?;
             Ok(gossip)
         })?
         .with_swarm_config(|config| config.with_idle_connection_timeout(Duration::from_secs(3600)))
@@ -30,7 +31,9 @@ async fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let (typed, mut lines) = tokio::sync::mpsc::channel(16);
-    std::thread::spawn(move || std::io::stdin().lines().try_for_each(|line| typed.blocking_send(line)));
+    std::thread::spawn(move || {
+        std::io::stdin().lines().try_for_each(|line| typed.blocking_send(line))
+    });
     loop {
         tokio::select! {
             line = lines.recv() => match line {

@@ -45,15 +45,17 @@ impl Home {
         Ok(files::load_json(&self.folder().join("friends.json"))?.unwrap_or_default())
     }
 
-    /// Remembers these players.
-    pub fn befriend<'a>(&self, players: impl IntoIterator<Item = &'a Player>) -> Result<(), Error> {
+    /// Remembers these players, and returns everyone met so far.
+    pub fn befriend<'a>(
+        &self,
+        players: impl IntoIterator<Item = &'a Player>,
+    ) -> Result<Friends, Error> {
         let known = self.friends()?;
         let mut all = known.clone();
         all.friends.extend(players.into_iter().map(|player| (player.key, player.name.clone())));
-        if all == known {
-            Ok(())
-        } else {
-            files::save_json(&self.folder().join("friends.json"), &all)
+        if all != known {
+            files::save_json(&self.folder().join("friends.json"), &all)?;
         }
+        Ok(all)
     }
 }

@@ -84,6 +84,7 @@ impl Session {
     /// Starts listening, and returns at once. What follows comes from [`next`](Self::next).
     pub async fn start(mut options: Options, role: Role) -> Result<Self, Error> {
         let listed = matches!(role, Role::Open { listed: true, .. });
+        let watching = matches!(role, Role::Watch { .. });
         let arrived = matches!(role, Role::Open { .. });
         let setup::Seats { mut own, crew, claim, mut notices } =
             Box::pin(setup::seats(&options, role)).await?;
@@ -96,7 +97,14 @@ impl Session {
         let (sender, updates) = mpsc::channel(UPDATES);
         let invite = own.net.invite();
         let invitation = own.keeper.way.invitation(&invite, own.peer.ledger().is_some());
-        own.player = Some(Player { updates: sender.clone(), friends, listed, arrived });
+        own.player = Some(Player {
+            updates: sender.clone(),
+            friends,
+            listed,
+            arrived,
+            gives_up: None,
+            watching,
+        });
         let mut session = Self {
             options,
             key: own.keeper.identity.key(),

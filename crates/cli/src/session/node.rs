@@ -14,6 +14,9 @@ use tokio::{
 use super::{autopilot::Autopilot, keeper::Keeper, update::Cause};
 use crate::{Closed, Event, Intent, Invite, Key, Update};
 
+/// How long peers who hold the invite have to show a lobby or a game.
+const LOBBY_PATIENCE: Duration = Duration::from_secs(15);
+
 /// What a session asks of one of its seats.
 pub(super) enum Order {
     Intent(Intent),
@@ -41,8 +44,11 @@ pub(super) struct Player {
     pub friends: Friends,
     /// Whether the lobby is offered to the LAN.
     pub listed: bool,
-    /// Whether some peer has answered. Until then, trouble on the network is the end.
+    /// Whether there is a lobby or a game yet. Until then, trouble on the network is the end.
     pub arrived: bool,
+    /// When a newcomer who has found the table's peers stops waiting for them to offer a seat.
+    pub gives_up: Option<Instant>,
+    pub watching: bool,
 }
 
 impl Node {
@@ -63,6 +69,10 @@ impl Node {
         while closing
             .is_none_or(|by| Instant::now() < by && !(self.ended && self.peer.has_served()))
         {
+            let searching = self.player.as_ref().filter(|p| !p.arrived && !p.watching);
+            if searching.and_then(|p| p.gives_up).is_some_and(|at| at <= Instant::now()) {
+                return Err(Cause::NoLobby);
+            }
             let tick = self.epoch
                 + self.peer.deadline().unwrap_or(self.epoch.elapsed() + Duration::from_secs(3600));
             tokio::select! {
@@ -101,7 +111,12 @@ impl Node {
                 self.feed(Input::Answered(Key(peer), &bytes), None).await?
             }
             net::Event::Unanswered(peer) => self.feed(Input::Unanswered(Key(peer)), None).await?,
-            net::Event::Connected(peer) => self.feed(Input::Connected(Key(peer)), None).await?,
+            net::Event::Connected(peer) => {
+                if let Some(player) = &mut self.player {
+                    player.gives_up.get_or_insert(Instant::now() + LOBBY_PATIENCE);
+                }
+                self.feed(Input::Connected(Key(peer)), None).await?;
+            }
             net::Event::Disconnected(peer) => {
                 self.feed(Input::Disconnected(Key(peer)), None).await?;
                 self.tell(Update::Lost(Key(peer))).await;
@@ -200,8 +215,9 @@ impl Node {
             .players
             .iter()
             .filter(|p| p.owner.is_none() && p.key != me && seating.me.is_some());
-        if let Err(error) = self.keeper.home.befriend(people) {
-            self.tell(Update::Notice(error.to_string())).await;
+        match self.keeper.home.befriend(people) {
+            Ok(friends) => player.friends = friends,
+            Err(error) => self.tell(Update::Notice(error.to_string())).await,
         }
     }
 

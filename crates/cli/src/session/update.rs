@@ -86,6 +86,10 @@ pub(super) enum Cause {
         "that invite is for another table; ask a player of this game for the one that `resume` prints"
     )]
     OtherTable,
+    #[error(
+        "the table has no open lobby: its game is over, or its opener has gone; ask for a rematch or a new invite"
+    )]
+    NoLobby,
     #[error("the network stopped; `liars-dice resume` returns to the game")]
     NetStopped,
 }
