@@ -63,7 +63,17 @@ impl Player for Baseline {
     }
 }
 
-/// Plays game `number` of the series that `seed` names, and returns the winner's place in `players`.
+/// How a game went. Players are named by their places in the arena's list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Played {
+    /// Who won.
+    pub winner: usize,
+    /// Who forfeited.
+    pub forfeits: Vec<usize>,
+}
+
+/// Plays game `number` of the series that `seed` names.
 ///
 /// Seat 0 opens. Each block of as many games as players shuffles the order round the table and then
 /// rotates it, so everyone opens equally often and nobody keeps the same neighbour.
@@ -72,7 +82,7 @@ pub fn play(
     players: &mut [&mut dyn Player],
     seed: u64,
     number: u64,
-) -> Result<usize, BadRules> {
+) -> Result<Played, BadRules> {
     let game = Game::new(rules, players.len())?;
     let seats = players.len() as u64;
     let mut entrants: Vec<usize> = (0..players.len()).collect();
@@ -88,14 +98,15 @@ pub fn play(
         dice: stream(seed, number, 1),
         whims: stream(seed, number, 2),
     };
-    let mut round = 0;
+    let (mut round, mut forfeits) = (0, Vec::new());
     loop {
         if let Some(winner) = table.game.winner() {
             table.tell(News::End(winner));
-            return Ok(table.entrants[winner]);
+            return Ok(Played { winner: table.entrants[winner], forfeits });
         }
         round += 1;
         if let Err(seat) = table.round(round) {
+            forfeits.push(table.entrants[seat]);
             table.game.drop_player(seat);
             table.tell(News::Out { seat, forfeited: true });
         }

@@ -296,7 +296,8 @@ fn an_illegal_move_forfeits_and_the_others_play_on() {
         let mut cheat = Diary { cheats: true, ..Diary::default() };
         let table: &mut [&mut dyn Player] =
             &mut [&mut cheat, &mut Baseline::Counter, &mut Baseline::Odds];
-        assert_ne!(arena::play(Rules::default(), table, 1, game), Ok(0));
+        let played = arena::play(Rules::default(), table, 1, game).unwrap();
+assert!(played.winner != 0 && played.forfeits == [0], "{played:?}");
     }
 }
 

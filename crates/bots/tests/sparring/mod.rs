@@ -48,7 +48,7 @@ pub fn player(name: &str) -> Box<dyn Player> {
 pub fn wins(rules: Rules, names: &[&str], games: u64) -> u64 {
     let mut players: Vec<_> = names.iter().map(|name| player(name)).collect();
     let mut players: Vec<&mut dyn Player> = players.iter_mut().map(|it| it.as_mut() as _).collect();
-    let winners = (0..games).map(|game| arena::play(rules, &mut players, 1, game).unwrap());
+    let winners = (0..games).map(|game| arena::play(rules, &mut players, 1, game).unwrap().winner);
     winners.filter(|&winner| winner == 0).count() as u64
 }
 
