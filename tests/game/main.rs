@@ -1,10 +1,13 @@
 //! Games between real processes of the binary, on loopback.
 
+mod arena;
 mod bad_input;
 mod endings;
 mod lobby;
 mod plain;
+mod referee;
 mod resume;
+mod rules;
 mod settings;
 mod stream;
 #[path = "../support/mod.rs"]

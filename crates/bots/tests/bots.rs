@@ -297,7 +297,7 @@ fn an_illegal_move_forfeits_and_the_others_play_on() {
         let table: &mut [&mut dyn Player] =
             &mut [&mut cheat, &mut Baseline::Counter, &mut Baseline::Odds];
         let played = arena::play(Rules::default(), table, 1, game).unwrap();
-assert!(played.winner != 0 && played.forfeits == [0], "{played:?}");
+        assert!(played.winner != 0 && played.forfeits == [0], "{played:?}");
     }
 }
 

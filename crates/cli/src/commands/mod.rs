@@ -1,17 +1,21 @@
 //! The commands, one file each.
 
+mod arena;
 mod completions;
 mod demo;
 mod doctor;
 pub(crate) mod history;
 mod join;
+mod lines;
 mod logs;
 mod man;
 mod new;
 mod play;
+mod referee;
 mod relay;
 mod replay;
 mod resume;
+mod rules;
 mod verify;
 mod watch;
 
@@ -27,6 +31,9 @@ pub(crate) enum Command {
     Watch(watch::Args),
     Resume(resume::Args),
     Demo(demo::Args),
+    Rules(rules::Args),
+    Referee(referee::Args),
+    Arena(arena::Args),
     Verify(verify::Args),
     Replay(replay::Args),
     History(history::Args),
@@ -45,6 +52,9 @@ impl Command {
             Self::Watch(args) => watch::run(args, common).await,
             Self::Resume(args) => resume::run(args, common).await,
             Self::Demo(args) => demo::run(args, common).await,
+            Self::Rules(args) => rules::run(&args),
+            Self::Referee(args) => referee::run(&args),
+            Self::Arena(args) => arena::run(args, common).await,
             Self::Verify(args) => verify::run(args, common),
             Self::Replay(args) => replay::run(args),
             Self::History(args) => history::run(args, common),

@@ -90,7 +90,7 @@ impl fmt::Display for Example {
             }
             Shows::Showdown(cups, found, loser) => {
                 let cups: Vec<_> =
-                    cups.iter().map(|cup| format!("{cup:?}").replace(", ", " ")).collect();
+                    cups.iter().map(|cup| format!("{cup:?}").replace(", ", ",")).collect();
                 let cups: Vec<_> = cups.iter().map(String::as_str).collect();
                 let loser = match loser {
                     Loser::Bidder => "the bidder",

@@ -1,0 +1,137 @@
+//! `liars-dice referee`
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use liars_dice_bots::{Bot, Sight};
+use liars_dice_rules::{Bidding, Hand, MAX_DICE, Move, RuleSet, Rules, Seat};
+use serde::{Deserialize, Serialize};
+
+use super::lines;
+use crate::program::Exit;
+
+/// Answer questions about positions: one JSON object a line, in and out
+#[derive(clap::Args)]
+#[command(
+    after_help = r#"A question gives rules, dice (by seat), first (the opener) and moves; and may give special,
+any_face and starting_dice. The answer is the turn and the legal moves. Add bot and cup for a bot's
+policy, or end the moves with a challenge and add cups for the result.
+
+Examples of questions:
+  {"rules":"pirates","dice":[5,5,2],"first":0,"moves":["3x5"]}
+  {"rules":"classic","dice":[2,1],"first":0,"moves":["2x4","liar"],"cups":[[4,1],[4]]}
+  {"rules":"classic","dice":[1,1],"first":0,"moves":["1x4"],"bot":"captain","cup":[2]}"#
+)]
+pub(crate) struct Args {}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with rules, dice, first and moves")]
+struct Question {
+    rules: String,
+    dice: Vec<u8>,
+    #[serde(default)]
+    first: Seat,
+    #[serde(default)]
+    moves: Vec<String>,
+    #[serde(default)]
+    special: bool,
+    #[serde(default)]
+    any_face: bool,
+    starting_dice: Option<u8>,
+    cups: Option<Vec<Vec<u8>>>,
+    bot: Option<String>,
+    cup: Option<Vec<u8>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Answer {
+    Turn {
+        turn: Seat,
+        legal: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        policy: Option<BTreeMap<String, f64>>,
+    },
+    Showdown {
+        count: Option<u8>,
+        loser: Option<Seat>,
+        /// Only in `common-hand`, where it is null for a cup with no hand.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hand: Option<Option<&'static str>>,
+    },
+    Refusal {
+        error: String,
+    },
+}
+
+pub(crate) fn run(_: &Args) -> anyhow::Result<Exit> {
+    let mut out = io::stdout().lock();
+    for line in lines::read(io::stdin().lock()) {
+        let answer = line?.map_err(Into::into).and_then(|line| answer(&line));
+        let answer = answer.unwrap_or_else(|why| Answer::Refusal { error: format!("{why:#}") });
+        writeln!(out, "{}", serde_json::to_string(&answer)?)?;
+        out.flush()?;
+    }
+    Ok(Exit::Done)
+}
+
+fn answer(line: &str) -> anyhow::Result<Answer> {
+    let question: Question = serde_json::from_str(line)
+        .context("that is not a question (see `liars-dice referee --help`)")?;
+    let opening = question.opening()?;
+    let (mut bidding, mut moves) = (opening, Vec::new());
+    for text in &question.moves {
+        let which = format!("move {}, {text:?}", moves.len() + 1);
+        let mv: Move = text.parse().with_context(|| which.clone())?;
+        bidding = bidding.play(mv).map_err(|why| match bidding.challenge() {
+            Some(_) => anyhow!("{which}: {why}"),
+            None => anyhow!("{which}: {why}. {}", bidding.advice()),
+        })?;
+        moves.push(mv);
+    }
+
+    let policy = match (&question.bot, &question.cup) {
+        (Some(level), Some(cup)) => {
+            let policy = Bot::new(level.parse()?).policy(&Sight::new(opening, &moves, cup)?);
+            Some(policy.into_iter().map(|(mv, share)| (mv.to_string(), share)).collect())
+        }
+        (Some(_), None) => {
+            bail!("a bot needs `cup`: the dice of seat {}, whose turn it is", bidding.turn())
+        }
+        (None, _) => None,
+    };
+    if bidding.challenge().is_none() {
+        let legal = bidding.legal().iter().map(Move::to_string).collect();
+        return Ok(Answer::Turn { turn: bidding.turn(), legal, policy });
+    }
+    let cups = question.cups.context("the bidding is over: add `cups`, by seat, for the result")?;
+    let outcome = bidding.settle(&cups)?;
+    let hand = outcome.count.is_none().then(|| outcome.hand.map(Hand::name));
+    Ok(Answer::Showdown { count: outcome.count, loser: outcome.loser, hand })
+}
+
+impl Question {
+    fn opening(&self) -> anyhow::Result<Bidding> {
+        let set: RuleSet = self.rules.parse()?;
+        let rules = Rules::new(set)
+            .with_any_face(self.any_face)
+            .with_dice(self.starting_dice.unwrap_or(MAX_DICE));
+        let opening = Bidding::new(rules, &self.dice, self.first, self.special)?;
+        ensure!(
+            !self.any_face || set.has_wild_aces(),
+            "any_face is a house rule of pirates, not of {set}"
+        );
+        ensure!(
+            !self.special || opening.players() >= 3,
+            "a special round needs three or more players"
+        );
+        ensure!(
+            self.dice.iter().all(|&held| held <= rules.dice),
+            "no seat can hold more than starting_dice"
+        );
+        Ok(opening)
+    }
+}
