@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 
 use crate::{
-    Invite, NetError, Reach, identity,
+    Invite, NetError, Reach,
+    address::Address,
+    identity,
     wire::{
         codec::{self, Opaque},
         transport::{self, Kind},
@@ -24,6 +26,8 @@ use crate::{
 const QUERY_INTERVAL: Duration = Duration::from_secs(3);
 /// Peers that one search asks.
 const MAX_ASKED: usize = 256;
+/// How much longer a search waits for peers that it has found and asked.
+const OVERTIME: Duration = Duration::from_secs(3);
 
 /// What an open table says about itself. Strangers wrote this text: show it as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,7 +83,7 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
     if reach == Reach::Loopback {
         return Ok(Vec::new());
     }
-    let deadline = Instant::now() + wait;
+
     let key = identity::keypair(&SigningKey::from_bytes(&rand::random()));
     let browser = Browser {
         multicast: Multicast::new(reach, key.public().to_peer_id()),
@@ -89,27 +93,41 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
 
     let mut addresses: HashMap<PeerId, Vec<Multiaddr>> = HashMap::new();
     let mut answers: HashMap<PeerId, (Listing, String)> = HashMap::new();
-    while let Ok(event) = timeout_at(deadline, swarm.select_next_some()).await {
+    let mut awaited = 0_usize;
+    let deadline = Instant::now() + wait;
+    while let end = deadline + if awaited > 0 { OVERTIME } else { Duration::ZERO }
+        && let Ok(event) = timeout_at(end, swarm.select_next_some()).await
+    {
         match event {
             SwarmEvent::Behaviour(BrowserEvent::Multicast(mdns::Event::Discovered(found))) => {
                 for (peer, address) in found {
                     if addresses.len() < MAX_ASKED && !addresses.contains_key(&peer) {
                         swarm.behaviour_mut().listings.send_request(&peer, Vec::new());
+                        awaited += 1;
                     }
                     addresses.entry(peer).or_default().push(address);
                 }
             }
-            SwarmEvent::Behaviour(BrowserEvent::Listings(request_response::Event::Message {
-                peer,
-                message: Message::Response { response, .. },
-                ..
-            })) => answers.extend(codec::decode(&response).map(|answer| (peer, answer))),
+            // Each request ends in one such event: its answer, or its failure.
+            SwarmEvent::Behaviour(BrowserEvent::Listings(event)) => {
+                awaited = awaited.saturating_sub(1);
+                if let request_response::Event::Message {
+                    peer,
+                    message: Message::Response { response, .. },
+                    ..
+                } = event
+                {
+                    answers.extend(codec::decode(&response).map(|answer| (peer, answer)));
+                }
+            }
             _ => {}
         }
     }
     let table = |(peer, (listing, code)): (PeerId, (Listing, String))| {
         let invite = code.parse::<Invite>().ok()?.bare();
-        Some((listing, invite.with_addresses(addresses.remove(&peer)?)))
+        let mut addresses = addresses.remove(&peer)?;
+        addresses.retain(|address| address.is_dialable(reach));
+        Some((listing, invite.with_addresses(addresses)))
     };
     let mut tables: Vec<_> = answers.into_iter().filter_map(table).collect();
     tables.sort_by_cached_key(|(listing, invite)| (listing.opener.clone(), invite.code()));

@@ -23,6 +23,8 @@ const BEATS_PER_PING: u32 = 5;
 /// Silence is counted in our own beats, so that a stall of this process condemns nobody.
 const QUIET_AFTER: u8 = 3;
 const DEAD_AFTER: u8 = 12;
+/// The beat on a connection that has gone quiet.
+const NUDGE: Duration = Duration::from_millis(250);
 /// A second connection stays this long: by then a dead first one has shown itself as quiet.
 const OVERLAP: Duration = Duration::from_secs(4);
 /// A borrowed relay cuts circuits as a matter of course, and a new one is up well within this.
@@ -139,7 +141,11 @@ impl Node {
         };
         if !has_another {
             let is_cut = lost.route() == Route::Relayed && lost.is_lively() && !lost.is_parting();
-            let grace = if is_cut { CUT_GRACE } else { Duration::ZERO };
+            let mut grace = Duration::ZERO;
+            if is_cut {
+                tracing::info!(peer = %lost.peer, "a circuit was cut");
+                grace = CUT_GRACE;
+            }
             member.gone_at = Some(Instant::now() + grace);
             member.unsubscribed = Some(Instant::now());
         } else if member.unsubscribed.is_none() {
@@ -217,6 +223,14 @@ impl Node {
             }
             for id in self.ids(|c| c.stage == Stage::Live) {
                 self.beat(id);
+            }
+        }
+        // QUIC resends ever more rarely in an outage, but sends anything new at once, and the first
+        // packet to get through brings the rest.
+        let quiet = self.ids(|c| c.stage == Stage::Live && !c.is_lively());
+        if !quiet.is_empty() && self.alarm.every(&mut self.next_nudge, NUDGE) {
+            for id in quiet {
+                self.send(id, Frame::Beat);
             }
         }
         for peer in self.members.keys().copied().collect::<Vec<_>>() {

@@ -113,6 +113,7 @@ pub(crate) struct Node {
     seats: HashSet<PeerId>,
     banished: HashSet<PeerId>,
     next_beat: Instant,
+    next_nudge: Instant,
     /// As last told to the others.
     neighbours: Vec<PeerKey>,
 
@@ -159,6 +160,7 @@ impl Node {
             seats: HashSet::new(),
             banished: HashSet::new(),
             next_beat: now,
+            next_nudge: now,
             neighbours: Vec::new(),
             own,
             search: Search::new(&config, relays.any_named()),

@@ -1,8 +1,9 @@
 //! Carries [`Frame`]s on every connection: each side writes on a stream that it opened.
+//!
+//! The open streams also keep the connection from idling out while a player thinks.
 
 use std::{
     collections::VecDeque,
-    convert::Infallible,
     io,
     task::{Context, Poll, ready},
 };
@@ -17,7 +18,8 @@ use libp2p::{
     core::{Endpoint, transport::PortUse, upgrade::ReadyUpgrade},
     swarm::{
         ConnectionDenied, ConnectionHandler, ConnectionHandlerEvent, ConnectionId, FromSwarm,
-        NetworkBehaviour, NotifyHandler, SubstreamProtocol, ToSwarm, handler::ConnectionEvent,
+        NetworkBehaviour, NotifyHandler, StreamUpgradeError, SubstreamProtocol, ToSwarm,
+        handler::ConnectionEvent,
     },
 };
 
@@ -95,7 +97,6 @@ pub(crate) struct Handler {
     throttle: Throttle,
     writer: Writer,
     unsent: VecDeque<Frame>,
-    welcomed: bool,
 }
 
 enum Writer {
@@ -117,7 +118,6 @@ impl Handler {
             throttle: Throttle::new(Budget::new(FRAMES)),
             writer: Writer::Unopened,
             unsent: VecDeque::new(),
-            welcomed: false,
         }
     }
 
@@ -185,13 +185,7 @@ impl ConnectionHandler for Handler {
         SubstreamProtocol::new(ReadyUpgrade::new(PROTOCOL), ())
     }
 
-    /// A player may think for minutes, and the connection must not idle out.
-    fn connection_keep_alive(&self) -> bool {
-        self.welcomed
-    }
-
     fn on_behaviour_event(&mut self, frame: Frame) {
-        self.welcomed |= matches!(frame, Frame::Welcome);
         if self.unsent.len() < MAX_UNSENT {
             self.unsent.push_back(frame);
         }
@@ -206,9 +200,8 @@ impl ConnectionHandler for Handler {
                 self.writer = Writer::Idle(new.protocol)
             }
             ConnectionEvent::DialUpgradeError(failure) => {
-                use libp2p::swarm::StreamUpgradeError;
                 self.writer = Writer::Failed(match failure.error {
-                    StreamUpgradeError::<Infallible>::NegotiationFailed => Heard::Foreign,
+                    StreamUpgradeError::NegotiationFailed => Heard::Foreign,
                     _ => Heard::Broken,
                 });
             }
