@@ -12,6 +12,7 @@ from typing import Any
 from lab import Host, Lab
 
 BINARY = os.environ.get("LIARS_DICE", str(Path(__file__).parents[2] / "target/debug/liars-dice"))
+os.environ.setdefault("LIARS_DICE_LOG", "info")
 # Only a failing scenario waits this long.
 PATIENCE = 90.0
 
@@ -52,7 +53,7 @@ class Player:
         words = game(table.lab, self.name, *words, "--ui", "json", network=table.network)
         self.started = time.monotonic()
         with self.errors.open("w") as errors:
-            self.process = table.lab.spawn(host, ["env", "LIARS_DICE_LOG=info", *words, "--name", self.name], errors)
+            self.process = table.lab.spawn(host, [*words, "--name", self.name], errors)
         table.everyone.append(self)
         threading.Thread(target=self._read, daemon=True).start()
 

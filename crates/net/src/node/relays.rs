@@ -27,7 +27,9 @@ const MAX_RELAYS: usize = 24;
 const MAX_CANDIDATES: usize = 16;
 /// QUIC goes first, since the first connection carries the circuits, and TCP stalls for longer
 /// after a loss. Both are wanted: each shows us the address that a hole punch over it needs.
-const STAGGER: Duration = Duration::from_millis(500);
+const QUIC_HEAD_START: Duration = Duration::from_millis(1500);
+/// Once one transport has shown us our address, how long the other is waited for.
+const STRAGGLER: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_secs(2);
 /// How long a relay that was asked for may fail before the player is told.
 const PATIENCE: Duration = Duration::from_secs(8);
@@ -224,7 +226,7 @@ impl Node {
             if self.alarm.every(&mut relay.next_dial, RETRY) {
                 relay.has_dialled = true;
                 dial(relay, true);
-                relay.tcp_due = Some(self.alarm.now + STAGGER);
+                relay.tcp_due = Some(self.alarm.now + QUIC_HEAD_START);
             }
         }
         if relay.tcp_due.is_some_and(|at| relay.dials.is_empty() || self.alarm.is_due(at)) {
@@ -240,7 +242,7 @@ impl Node {
             relay.dials.is_empty() && connections.iter().all(|c| c.identified.is_some());
         let was_ready = relay.is_ready;
         relay.is_ready =
-            first.is_some_and(|(at, _)| is_complete || self.alarm.is_due(at + STAGGER));
+            first.is_some_and(|(at, _)| is_complete || self.alarm.is_due(at + STRAGGLER));
         if relay.is_ready && !was_ready {
             self.book.hurry();
             self.discovery.look_again();
