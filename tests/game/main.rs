@@ -6,6 +6,7 @@ mod endings;
 mod lobby;
 mod plain;
 mod referee;
+mod relay;
 mod resume;
 mod rules;
 mod settings;

@@ -59,6 +59,20 @@ def lan_by_code_with_five_dialling_at_once_over_tcp(lab: Lab) -> str:
 
 
 @scenario
+def lan_by_code_asks_again_when_only_another_table_has_answered(lab: Lab) -> None:
+    first, second, third = lab.lan(3)
+    table = Table(lab)
+    Table(lab, prefix="other").open(second, 2)
+    table.open(first, 2)
+    first.filter("input", "udp dport 5353 drop")
+    first.filter("output", "udp dport 5353 drop")
+    table.seat(third, "join", table.code)
+    time.sleep(2)
+    first.unfilter()
+    table.finish()
+
+
+@scenario
 def lan_sends_nothing_to_the_internet(lab: Lab) -> None:
     *hosts, gateway = lab.lan(3)
     for host in hosts:

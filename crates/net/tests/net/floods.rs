@@ -1,8 +1,8 @@
 //! Strangers and members who send too much.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use futures::StreamExt;
+use futures::{StreamExt, future::try_join_all};
 use liars_dice_net::{Event, Invite, Multiaddr};
 use libp2p::{
     Swarm, Transport,
@@ -18,7 +18,6 @@ use rand::{Rng, SeedableRng, rngs::StdRng};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpStream, UdpSocket},
-    sync::mpsc,
     time::timeout,
 };
 
@@ -100,28 +99,28 @@ async fn a_stranger_cannot_even_negotiate_gossip() {
 #[tokio::test]
 async fn a_crowd_of_strangers_is_thinned_and_a_friend_still_gets_in() {
     let mut host = Peer::open(1).await;
-    let (events, mut heard) = mpsc::channel(128);
-    let mut open = 0;
-    for _ in 0..48 {
+    let stay = |_| {
         let mut swarm = stranger(dummy::Behaviour, ports(&host.net.invite()).0);
-        let events = events.clone();
         tokio::spawn(async move {
-            while let Some(event) = swarm.next().await {
-                let _ = match event {
-                    SwarmEvent::ConnectionEstablished { .. } => events.send(1).await,
-                    SwarmEvent::ConnectionClosed { .. } => events.send(-1).await,
-                    _ => Ok(()),
-                };
-            }
-        });
-    }
+            let start = Instant::now();
+            while !matches!(
+                swarm.next().await,
+                Some(
+                    SwarmEvent::ConnectionClosed { .. }
+                        | SwarmEvent::OutgoingConnectionError { .. }
+                )
+            ) {}
+            start.elapsed()
+        })
+    };
+    let crowd: Vec<_> = (0..40).map(stay).collect();
     let mut friend = Peer::join(2, &host).await;
     meet(&mut host, &mut friend).await;
-    // Those who are not crowded out run out of time.
-    for _ in 0..2 * 48 {
-        open += timeout(PATIENCE, heard.recv()).await.unwrap().unwrap();
-    }
-    assert_eq!(open, 0);
+    let stays = timeout(PATIENCE, try_join_all(crowd)).await.unwrap().unwrap();
+    // Some were crowded out, and the rest ran out of time.
+    let time_to_prove = Duration::from_secs(10);
+    assert!(stays.iter().any(|stay| *stay < time_to_prove), "{stays:?}");
+    assert!(stays.iter().any(|stay| *stay >= time_to_prove), "{stays:?}");
     round_trip(&mut host, &mut friend, vec![1], vec![2]).await;
 }
 

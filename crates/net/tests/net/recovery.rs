@@ -3,9 +3,11 @@
 use std::{net::TcpListener, time::Duration};
 
 use liars_dice_net::{Event, Invite, Net, NetError};
+use libp2p::multiaddr::Protocol;
+use tokio::time::timeout;
 
 use crate::{
-    peer::{Peer, address, code, config, key, meet, mesh, round_trip},
+    peer::{PATIENCE, Peer, address, code, config, key, meet, mesh, round_trip},
     proxy::Proxy,
 };
 
@@ -107,4 +109,17 @@ async fn a_tcp_port_is_never_shared_with_another_peer() {
     asked.listen =
         vec![address(&format!("/ip4/127.0.0.1/tcp/{}", taken.local_addr().unwrap().port()))];
     assert!(matches!(Net::start(asked).await, Err(NetError::Listen { .. })));
+}
+
+/// Two peers who dialled each other from their listening ports would share one broken connection.
+#[tokio::test]
+async fn a_peer_is_never_dialled_from_the_listening_port() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let port = Protocol::Tcp(listener.local_addr().unwrap().port());
+    let (anne, jack) = (Peer::open(1).await, Peer::open(2).await);
+    let jacks = jack.net.invite().addresses()[0].replace(1, |_| Some(port)).unwrap();
+    anne.net.dial(&Invite::generate().with_addresses(vec![jacks]));
+    let (_, source) = timeout(PATIENCE, listener.accept()).await.unwrap().unwrap();
+    let listening = anne.net.invite().addresses()[0].iter().nth(1).unwrap().acquire();
+    assert!(matches!(listening, Protocol::Tcp(port) if port != source.port()));
 }
