@@ -144,7 +144,8 @@ impl Relay {
         let key = identity::keypair(&config.key);
         let behaviour = Behaviour::new(&key, config.limits);
         let mut swarm = transport::swarm(&key, config.reach, Kind::Relay, behaviour)?;
-        let usual = listen::defaults(config.reach, USUAL_PORT);
+        let mut usual = listen::defaults(config.reach, USUAL_PORT);
+        usual.retain(|_| config.listen.is_empty());
         let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &usual };
         let (_, early_events) = ports.listen(&mut swarm).await?;
 

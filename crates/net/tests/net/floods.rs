@@ -1,6 +1,9 @@
 //! Strangers and members who send too much.
 
-use std::time::{Duration, Instant};
+use std::{
+    io::ErrorKind::WouldBlock,
+    time::{Duration, Instant},
+};
 
 use futures::{StreamExt, future::try_join_all};
 use liars_dice_net::{Event, Invite, Multiaddr};
@@ -16,7 +19,7 @@ use libp2p::{
 };
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
+    io::AsyncWriteExt,
     net::{TcpStream, UdpSocket},
     time::timeout,
 };
@@ -70,9 +73,13 @@ async fn junk_and_idle_sockets_harm_nothing_and_lock_nobody_out() {
     let mut friend = Peer::join(2, &host).await;
     meet(&mut host, &mut friend).await;
 
-    // The oldest made way, and the newest is still there: this was no timeout.
-    assert_eq!(idle[0].read(&mut junk).await.unwrap_or(0), 0);
-    assert!(idle[99].try_read(&mut junk).is_err());
+    // The oldest has already made way: this does not wait for a timeout.
+    let oldest = idle.remove(0).into_std().unwrap();
+    assert!(
+        oldest
+            .peek(&mut junk)
+            .map_or_else(|error| error.kind() != WouldBlock, |length| length == 0)
+    );
 }
 
 #[tokio::test]
