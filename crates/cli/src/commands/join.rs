@@ -79,7 +79,7 @@ async fn choose(reach: Reach, common: &Common) -> anyhow::Result<Invite> {
     }
 }
 
-fn describe(Listing { opener, rules, players, seats }: &Listing) -> String {
+pub(crate) fn describe(Listing { opener, rules, players, seats }: &Listing) -> String {
     let seats = seats.map(|seats| format!(" of {seats}")).unwrap_or_default();
     Text::harmless(&format!(
         "{opener}'s table: {rules}, {}{seats} seated ({})",

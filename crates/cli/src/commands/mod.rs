@@ -5,7 +5,7 @@ mod completions;
 mod demo;
 mod doctor;
 pub(crate) mod history;
-mod join;
+pub(crate) mod join;
 mod lines;
 mod logs;
 mod man;

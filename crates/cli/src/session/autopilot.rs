@@ -66,9 +66,16 @@ impl Autopilot {
                 let showdown = &reveal.showdown;
                 let moves: Vec<Move> = showdown.moves.iter().map(|&(_, mv)| mv).collect();
                 self.bot.observe(showdown.opening, &moves, &showdown.cups);
-                self.not_before = Instant::now() + self.linger;
+                self.not_before = self.not_before.max(Instant::now() + self.linger);
             }
             _ => {}
+        }
+    }
+
+    pub fn hold(&mut self, time: Duration) {
+        self.not_before = Instant::now() + time;
+        if let Some((due, _)) = &mut self.thinking {
+            *due = self.not_before + self.think;
         }
     }
 

@@ -150,6 +150,11 @@ impl Session {
         self.own.order(Order::Intent(intent));
     }
 
+    /// Has this player's bots wait for a reveal that plays for `time`; zero if it was skipped.
+    pub(crate) fn hold_bots(&self, time: Duration) {
+        self.crew.iter().chain([&self.own]).for_each(|seat| seat.order(Order::Hold(time)));
+    }
+
     /// Whether a bot plays this seat. A resumed seat keeps the bot that it had.
     pub fn is_bot(&self) -> bool {
         self.options.bot.is_some()

@@ -22,6 +22,8 @@ pub(super) enum Order {
     Intent(Intent),
     /// Connect to a bot in this process.
     Dial(Invite),
+    /// Have the seat's bot keep still for this long from now, and no longer.
+    Hold(Duration),
     /// Stop. Given a time, first see the game out and serve its end to the others, until then.
     Close(Option<Instant>),
 }
@@ -80,6 +82,7 @@ impl Node {
                 order = orders.recv() => match order {
                     Some(Order::Intent(intent)) => self.on_intent(intent).await?,
                     Some(Order::Dial(invite)) => self.net.dial(&invite),
+                    Some(Order::Hold(time)) => self.pilot.iter_mut().for_each(|pilot| pilot.hold(time)),
                     Some(Order::Close(Some(by))) => closing = Some(by),
                     Some(Order::Close(None)) | None => return Ok(()),
                 },

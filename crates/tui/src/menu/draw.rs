@@ -9,7 +9,6 @@ use ratatui::{
 
 use super::{ITEMS, Item, Menu, Screen};
 use crate::{
-    field::Field,
     paint::{
         Canvas, beside, big, cell, clip,
         dice::{Die, Tone},
@@ -35,18 +34,9 @@ impl Menu {
                     &[("enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")],
                 )
             }
-            Screen::Join(field, at) => {
-                self.draw_join(canvas, body, field, *at);
-                match field.is_empty() {
-                    true => (
-                        Some("Join a table"),
-                        &[("↑↓", "choose"), ("enter", "join"), ("esc", "back")],
-                    ),
-                    false => (
-                        Some("Join a table"),
-                        &[("enter", "join"), ("tab", "watch"), ("esc", "back")],
-                    ),
-                }
+            Screen::Join(join) => {
+                join.draw(canvas, body, &self.setup, &self.nearby);
+                (Some("Join a table"), join.hints())
             }
             Screen::Resume(at) => {
                 let area = rows(body, 1, (self.saved.len() as u16).min(16) + 2);
@@ -100,23 +90,15 @@ impl Menu {
             );
         }
     }
-
-    fn draw_join(&self, canvas: &mut Canvas, area: Rect, field: &Field, at: usize) {
-        let look = canvas.look;
-        let title = Span::styled("Type the code, or paste the invite", Style::new().bold());
-        let inner = inset(canvas.panel(rows(area, 1, 3), title, true), 1, 0);
-        canvas.line(inner, field.line(inner.width));
-        let list = rows(area, 5, 12);
-        let at = field.is_empty().then(|| at.min(self.nearby.len().saturating_sub(1)));
-        draw_list(canvas, list, "Open tables nearby", &self.nearby, at);
-        if self.nearby.is_empty() {
-            let none = "None so far. A table shows here if its opener lists it.";
-            canvas.line(inset(list, 2, 1), Span::styled(none, look.faint()));
-        }
-    }
 }
 
-fn draw_list(canvas: &mut Canvas, area: Rect, title: &str, items: &[String], at: Option<usize>) {
+pub(super) fn draw_list(
+    canvas: &mut Canvas,
+    area: Rect,
+    title: &str,
+    items: &[String],
+    at: Option<usize>,
+) {
     let look = canvas.look;
     let inner = canvas.panel(area, Span::styled(title, Style::new().bold()), false);
     let hidden = (at.unwrap_or_default() + 1).saturating_sub(inner.height.into());

@@ -6,18 +6,19 @@ use liars_dice_rules::{MAX_DICE, MAX_SEATS, RuleSet};
 use ratatui::{
     crossterm::event::{Event, KeyCode},
     layout::Rect,
-    style::Style,
     text::{Line, Span},
 };
 
 use super::Choice;
 use crate::{
+    Look,
     field::Field,
     keys::step,
-    paint::{Canvas, inset, middle, row, rows, wrap_all},
+    paint::{Canvas, fit, inset, middle, row, rows, wrap_all},
     words,
 };
 
+const VALUE_WIDTH: u16 = 44;
 const TURN_TIMES: [u32; 6] = [0, 15, 30, 60, 120, 300];
 
 /// What a form settles.
@@ -208,16 +209,10 @@ impl Form {
                 self.wager.value().to_owned(),
                 "Type a stake, such as \"the washing up\". Everyone signs it before the first roll.",
             ),
-            Row::Reach if *internet => (
-                "Friends are",
-                "anywhere".to_owned(),
-                "Meets through the public libp2p network, whose nodes see your address but not the game.",
-            ),
-            Row::Reach => (
-                "Friends are",
-                "on this network".to_owned(),
-                "Nothing public is contacted, but for a relay that you have named.",
-            ),
+            Row::Reach => {
+                let (value, about) = reach(*internet);
+                ("Friends are", value.to_owned(), about)
+            }
             Row::Listed => (
                 "List nearby",
                 yes(*listed),
@@ -237,27 +232,49 @@ impl Form {
         canvas.tag(crate::paint::last_row(panel), Span::styled(" enter starts ", look.badge()));
         for (at, &which) in all.iter().enumerate() {
             let (label, value, about) = self.describe(which);
-            let (here, room) = (at == self.cursor, inner.width - 19);
-            let label = format!("{} {label:<15}", if here { "▸" } else { " " });
-            let mut line =
-                Line::from(Span::styled(label, if here { look.gold() } else { look.faint() }));
-            line.push_span(if here && !matches!(which, Row::Name | Row::Wager) {
-                ""
-            } else {
-                "  "
-            });
-            line.spans.extend(match which {
-                Row::Name if here => self.name.line(room).spans,
-                Row::Wager if here => self.wager.line(room).spans,
-                _ if here => vec![Span::styled(format!("‹ {value} ›"), look.badge())],
-                _ if value.is_empty() => vec![Span::styled("none", look.faint())],
-                _ => vec![Span::styled(crate::paint::fit(&value, room.into()), Style::new())],
-            });
-            canvas.line(row(inner, at as u16), line);
+            let value = match which {
+                Row::Name => Value::Typed(&self.name),
+                Row::Wager => Value::Typed(&self.wager),
+                _ => Value::Picked(&value),
+            };
+            let here = at == self.cursor;
+            canvas.line(row(inner, at as u16), entry(look, label, value, here));
             if here {
                 let below = inset(rows(area, panel.height, 8), 2, 0);
                 canvas.lines(below, wrap_all([Line::styled(about, look.faint())], below.width));
             }
         }
     }
+}
+
+/// How far away friends may be, and what that means.
+pub(super) fn reach(internet: bool) -> (&'static str, &'static str) {
+    match internet {
+        true => (
+            "anywhere",
+            "You meet through the public libp2p network, whose nodes see your address but not the game.",
+        ),
+        false => (
+            "on this network",
+            "Nothing public is contacted, but for a relay that you or the invite name.",
+        ),
+    }
+}
+
+pub(super) enum Value<'a> {
+    Typed(&'a Field),
+    Picked(&'a str),
+}
+
+/// One row of a form; `here` if the cursor is on it.
+pub(super) fn entry(look: Look, label: &str, value: Value, here: bool) -> Line<'static> {
+    let (mark, style) = if here { ("▸", look.gold()) } else { (" ", look.faint()) };
+    let value = match value {
+        Value::Picked(value) if here => vec![Span::styled(format!("‹ {value} ›"), look.badge())],
+        Value::Picked(value) => vec![format!("  {value}").into()],
+        Value::Typed(field) if here => [vec!["  ".into()], field.line(VALUE_WIDTH).spans].concat(),
+        Value::Typed(field) if field.is_empty() => vec![Span::styled("  none", look.faint())],
+        Value::Typed(field) => vec![format!("  {}", fit(field.value(), VALUE_WIDTH.into())).into()],
+    };
+    [vec![Span::styled(format!("{mark} {label:<15}"), style)], value].concat().into()
 }

@@ -2,6 +2,7 @@
 
 mod draw;
 mod form;
+mod join;
 mod lesson;
 
 use liars_dice_protocol::{Text, Time};
@@ -11,17 +12,13 @@ use ratatui::{
 };
 
 pub use self::form::Setup;
-use self::{form::Form, lesson::Lesson};
+use self::{form::Form, join::Join, lesson::Lesson};
 use crate::{
     Look, View,
-    field::Field,
     keys::{interrupts, pressed, step},
     paint,
     reader::Reader,
 };
-
-/// No invite is nearly this long.
-const MAX_INVITE: usize = 4096;
 
 /// What a [`Menu`] asks of its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,11 +30,11 @@ pub enum Choice {
     /// Look for open tables, and tell [`Menu::nearby`] for as long as [`Menu::is_joining`].
     Browse,
     /// Join by this invite, as it was typed.
-    Join(String),
+    Join(Setup, String),
     /// Watch by this invite.
-    Watch(String),
+    Watch(Setup, String),
     /// Join the table at this place in the nearby list.
-    JoinNearby(usize),
+    JoinNearby(Setup, usize),
     /// Resume the game at this place in the saved list.
     Resume(usize),
     /// Fetch the history for [`Menu::history`].
@@ -72,8 +69,7 @@ enum Screen {
     Start,
     Form(Box<Form>),
     Lesson(Box<Lesson>),
-    /// The invite being typed, and the nearby table pointed at.
-    Join(Field, usize),
+    Join(Box<Join>),
     Resume(usize),
     History(Vec<String>, Reader),
 }
@@ -101,11 +97,6 @@ impl Menu {
     /// Goes back to the first screen.
     pub fn home(&mut self) {
         self.screen = Screen::Start;
-    }
-
-    /// Goes to the screen for joining a table.
-    pub fn join(&mut self) {
-        self.screen = Screen::Join(Field::new("", MAX_INVITE), 0);
     }
 
     /// Whether the list of nearby tables is on the screen.
@@ -148,7 +139,7 @@ impl Menu {
             Item::Open => self.screen = Screen::Form(Box::new(Form::new(&self.setup, true))),
             Item::Learn => self.screen = Screen::Lesson(Box::new(Lesson::new(&self.setup.name)?)),
             Item::Join => {
-                self.join();
+                self.screen = Screen::Join(Box::new(Join::new(&self.setup)));
                 return Some(Choice::Browse);
             }
             Item::Resume if self.saved.is_empty() => {}
@@ -188,23 +179,12 @@ impl View for Menu {
                 Err(why) => self.message = vec![why],
             },
             (Screen::Form(form), _) => form.input(key, event),
-            (Screen::Join(field, at), Some(KeyCode::Enter)) if field.is_empty() => {
-                return self
-                    .nearby
-                    .len()
-                    .checked_sub(1)
-                    .map(|last| Choice::JoinNearby(last.min(*at)));
+            (Screen::Join(join), _) => {
+                match join.input(key, event, &mut self.setup, self.nearby.len()) {
+                    Ok(choice) => return choice,
+                    Err(why) => self.message = vec![why],
+                }
             }
-            (Screen::Join(field, _), Some(KeyCode::Enter)) => {
-                return Some(Choice::Join(field.value().to_owned()));
-            }
-            (Screen::Join(field, _), Some(KeyCode::Tab)) if !field.is_empty() => {
-                return Some(Choice::Watch(field.value().to_owned()));
-            }
-            (Screen::Join(_, at), Some(KeyCode::Up | KeyCode::Down)) => {
-                *at = step(*at, self.nearby.len(), down);
-            }
-            (Screen::Join(field, _), _) => field.edit(event),
             (Screen::Resume(at), Some(KeyCode::Up | KeyCode::Down)) => {
                 *at = step(*at, self.saved.len(), down);
             }

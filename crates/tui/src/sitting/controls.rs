@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Every key at the table, for the help page. The key bar shows those that apply.
-pub(super) const TABLE_KEYS: [(Hint, &str); 13] = [
+pub(super) const TABLE_KEYS: [(Hint, &str); 14] = [
     (("↑↓←→", "choose"), "step through the legal bids; or type one: 3x5, 3 5, three fives"),
     (("enter", "bid"), "make the bid shown"),
     (("l", "liar"), "then enter: call liar"),
@@ -26,6 +26,7 @@ pub(super) const TABLE_KEYS: [(Hint, &str); 13] = [
     (("x", "hide cup"), "hide your cup and your odds from the person beside you"),
     (("v", "verify"), "see what was checked in the last round"),
     (("b", "bids"), "list this round's bids"),
+    (("i", "invite"), "show the invite, for a spectator or a player coming back"),
     (("w", "pause"), "pause: you time nobody out until you press it again"),
     (("q", "quit"), "leave, or step away and resume later"),
     (("?", "help"), "this page"),
@@ -34,7 +35,7 @@ pub(super) const TABLE_KEYS: [(Hint, &str); 13] = [
 impl Sitting {
     pub(super) fn control(&mut self, event: &Event) -> Option<Action> {
         if interrupts(event) {
-            return Some(Action::Close);
+            return Some(Action::Interrupt);
         }
         let key = pressed(event);
         if key.is_some() {
@@ -56,6 +57,9 @@ impl Sitting {
             }
             _ if !self.typed.is_empty() => return self.on_typing(key, event),
             (Some(KeyCode::Char('?') | KeyCode::F(1)), _) => self.open(Page::Help),
+            (Some(KeyCode::Char('i')), _) if self.invitation.is_some() => {
+                self.overlay = Some(Overlay::Invite)
+            }
             (Some(KeyCode::PageUp), _) => self.open(Page::Talk),
             (Some(KeyCode::Char('/')), _) if seated => self.typed.edit(event),
             (Some(KeyCode::Char('q')), _) => return self.quit(),
@@ -131,7 +135,10 @@ impl Sitting {
             KeyCode::Esc => return self.quit(),
             _ if lobby.room.me.is_none() => {}
             KeyCode::Char('c') => return self.copy(),
-            KeyCode::Char('i') if self.invitation.is_some() => self.overlay = Some(Overlay::Invite),
+
+            KeyCode::Char('b') if lobby.room.members.len() >= lobby.places() => {
+                self.flash = Some("The table is full.".into())
+            }
             KeyCode::Char('b') => return Some(Action::AddBot(lobby.level())),
             KeyCode::Char('x') | KeyCode::Delete => {
                 self.overlay = lobby.selected().map(|(key, name)| Overlay::Remove(key, name));
@@ -144,7 +151,10 @@ impl Sitting {
     fn on_table(&mut self, key: Option<KeyCode>, event: &Event) -> Option<Action> {
         let Stage::Table(table) = &mut self.stage else { return None };
         match key {
-            Some(KeyCode::Char(' ') | KeyCode::Esc) if table.show.is_some() => table.show = None,
+            Some(KeyCode::Char(' ') | KeyCode::Esc) if table.show.is_some() => {
+                table.show = None;
+                return Some(Action::Skipped);
+            }
             Some(KeyCode::Char('v')) if table.has_proof() => self.open(Page::Proof),
             Some(KeyCode::Char('v')) => self.flash = Some("No round has been revealed yet.".into()),
             Some(KeyCode::Char('r')) if offers_rematch(table) => {
@@ -248,7 +258,8 @@ impl Sitting {
                     "tab" => table.me.is_some(),
                     "x" => table.in_play(),
                     "v" => table.has_proof() && !table.prompts(),
-                    "b" => idle && table.show.is_none(),
+                    "b" => idle && table.show.is_none() && !table.awaits_return(),
+                    "i" => table.awaits_return() && self.invitation.is_some(),
                     "w" => idle && table.in_play() && table.terms().clock().is_some(),
                     _ => true,
                 };

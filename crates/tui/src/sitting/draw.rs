@@ -22,9 +22,14 @@ impl Sitting {
         let (look, bold) = (canvas.look, Style::new().bold());
         if let (Some(Overlay::Invite), Some(invitation)) = (&self.overlay, &self.invitation) {
             canvas.header(screen, "Select the command below, and send it to a friend");
+            let code = Line::styled(format!("The code is {}", invitation.code), look.faint());
+            canvas.line(
+                row(screen, screen.height - 2),
+                self.flash.as_deref().map_or(code, Line::from),
+            );
             let letters: Vec<char> = invitation.command.chars().collect();
             let pieces = letters.chunks(screen.width.into()).map(String::from_iter);
-            canvas.lines(rows(screen, 2, screen.height - 3), pieces.map(Line::from));
+            canvas.lines(rows(screen, 2, screen.height - 4), pieces.map(Line::from));
             return canvas.key_bar(screen, &self.hints());
         }
         let mut frame = middle(screen, 104, 34);
@@ -159,10 +164,6 @@ impl Sitting {
         if let Some(table) = self.table() {
             lines.extend(heading("Players"));
             lines.extend(table.players_page(look, &self.company));
-            if let Some(invitation) = &self.invitation {
-                lines.extend(heading("Code for spectators"));
-                lines.push(invitation.code.clone().into());
-            }
         }
         lines
     }

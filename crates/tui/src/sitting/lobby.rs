@@ -70,6 +70,12 @@ impl Lobby {
         }
     }
 
+    /// The seats to show: those taken, and those that are or could be waited for.
+    pub fn places(&self) -> usize {
+        let (room, here) = (&self.room, self.room.members.len());
+        room.seats.unwrap_or(here + 1).min(room.terms.rules.set.max_seats()).max(here)
+    }
+
     fn is_ready(&self) -> bool {
         self.room.me.is_some_and(|me| self.room.members[me].ready)
     }
@@ -126,9 +132,7 @@ impl Lobby {
             area = rows(area, taken.height, area.height);
             taken
         };
-        let places =
-            room.seats.unwrap_or(room.members.len() + 1).min(room.terms.rules.set.max_seats());
-        let places = places.max(room.members.len());
+        let places = self.places();
         let mut spare = spare.saturating_sub(places + 2);
         if let Some(invitation) = invitation {
             draw_invitation(canvas, take(5), invitation);

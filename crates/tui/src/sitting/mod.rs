@@ -26,8 +26,12 @@ pub enum Action {
     Copy(String),
     /// Ring the bell: it is the player's turn.
     Bell,
-    /// Close the screen. A seat that has not been left can be resumed.
+    /// The player skipped a reveal, so bots need not wait for it.
+    Skipped,
+    /// End the visit. A seat that has not been left can be resumed.
     Close,
+    /// End the visit, and the program with it.
+    Interrupt,
 }
 
 /// What to send a friend.

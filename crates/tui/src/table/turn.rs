@@ -147,8 +147,8 @@ impl Table {
         let mut lines = vec![format!("{} to move. {next}", self.who(turn)).into(), Line::default()];
         if let Some((bidder, bid)) = round.bidding.standing().filter(|_| self.hints()) {
             let chance = self.odds(round, odds::chance, bidder, bid);
-            let source = if round.cup.is_empty() { "with no cup seen" } else { "by your dice" };
-            lines.push(Line::styled(format!("The bid is true, {source}:"), look.faint()));
+            let source = if round.cup.is_empty() { "Blind odds" } else { "Your odds" };
+            lines.push(Line::styled(format!("{source} that it is true:"), look.faint()));
             lines.push(meter(look, chance, true));
         }
         lines

@@ -161,10 +161,11 @@ fn the_bell_rings_once_a_turn_and_not_during_a_reveal() {
     let mut stage = three();
     let mut asked = 0;
     while let Some((peer, _)) = stage.turn() {
+        stage.actions.retain(|action| *action == Action::Bell);
         assert!(stage.actions.len() <= asked + usize::from(stage.says("YOUR TURN")));
         stage.press("  ");
         asked += usize::from(peer == 0);
-        assert_eq!(stage.actions, vec![Action::Bell; asked]);
+        assert_eq!(stage.actions.iter().filter(|action| **action == Action::Bell).count(), asked);
         stage.step();
     }
     assert!(asked > 3);

@@ -43,7 +43,11 @@ fn an_invite_pasted_with_a_line_break_stays_whole() {
     let mut menu = menu();
     assert_eq!(press(&mut menu, "j"), Some(Choice::Browse));
     assert_eq!(menu.input(&Event::Paste("abc\ndef\n".into()), Time::ZERO), None);
-    assert_eq!(press(&mut menu, "\n"), Some(Choice::Join("abc def".into())));
+    let Some(Choice::Join(setup, invite)) = press(&mut menu, "↓e↓→\n") else { panic!() };
+    assert_eq!(
+        (invite.as_str(), setup.name.to_string(), setup.internet),
+        ("abc def", "Anne".into(), true)
+    );
 }
 
 #[test]

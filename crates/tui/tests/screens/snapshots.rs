@@ -110,7 +110,7 @@ fn the_start_screen_and_where_it_leads() {
         ("start", ""),
         ("play", "p"),
         ("open", "o↑↑↑"),
-        ("join", "j↓"),
+        ("join", "j↑"),
         ("resume", "r"),
         ("lesson", "l\n\n\n"),
     ] {

@@ -1,0 +1,191 @@
+//! What the start screen's choices do.
+
+use std::{future, time::Duration};
+
+use futures::{FutureExt, future::BoxFuture};
+use liars_dice_net::{Listing, NetError};
+use liars_dice_rules::Rules;
+use liars_dice_store::SavedSeat;
+use liars_dice_tui::{Choice, Menu, Setup};
+
+use super::{screen::Screen, visit::visit};
+use crate::{
+    Invite, Options, Reach, Role, Terms, Text,
+    commands::{history, join},
+    flags::Common,
+    ui::lines::sentence,
+};
+
+/// How long each look for open tables listens, and the rest between looks.
+const SEARCH: Duration = Duration::from_secs(1);
+
+type Tables = Vec<(Listing, Invite)>;
+
+pub(super) struct Start<'a> {
+    common: &'a Common,
+    options: Options,
+    menu: Menu,
+    saved: Vec<SavedSeat>,
+    nearby: Tables,
+    search: Option<BoxFuture<'static, Result<Tables, NetError>>>,
+    /// What the last visit to a table left to say.
+    pub parting: Vec<String>,
+}
+
+impl<'a> Start<'a> {
+    pub fn new(common: &'a Common, screen: &Screen) -> anyhow::Result<Self> {
+        let options = common.options()?;
+        let terms = Terms::new(Rules::new(common.usual_rules()?));
+        let mut setup = Setup::new(name(&options)?, terms);
+        setup.internet = options.reach == Some(Reach::Internet);
+        let (menu, (saved, nearby, search, parting)) =
+            (Menu::new(screen.look, setup), Default::default());
+        Ok(Self { common, options, menu, saved, nearby, search, parting })
+    }
+
+    /// Runs the start screen, and the games that it starts, until the player quits.
+    pub async fn run(&mut self, screen: &mut Screen) -> anyhow::Result<()> {
+        self.list_saved();
+        loop {
+            screen.touch();
+            let search = self.search.as_mut().filter(|_| self.menu.is_joining());
+            let found = async {
+                match search {
+                    Some(search) => search.await,
+                    None => future::pending().await,
+                }
+            };
+            let choice = tokio::select! {
+                choice = screen.next(&mut self.menu) => choice?.unwrap_or(Choice::Quit),
+                found = found => {
+                    self.on_found(found);
+                    continue;
+                }
+            };
+            match self.follow(choice, screen).await {
+                Ok(true) => {}
+                Ok(false) => return Ok(()),
+                Err(error) => self.menu.tell(&[sentence(&format!("{error:#}"))]),
+            }
+        }
+    }
+
+    /// Does what was chosen, and says whether to go on.
+    async fn follow(&mut self, choice: Choice, screen: &mut Screen) -> anyhow::Result<bool> {
+        let mut options = self.options.clone();
+        let ask_first = options.bot.is_none();
+        let role = match choice {
+            Choice::Play(setup) => {
+                options = self.common.local_options()?;
+                rename(&mut options, setup.name)?;
+                Role::against_bots(setup.terms, vec![setup.level; setup.bots])
+            }
+            Choice::Open(setup) => {
+                rename(&mut options, setup.name)?;
+                reach_out(&mut options, setup.internet);
+                Role::Open { terms: setup.terms, seats: None, bots: vec![], listed: setup.listed }
+            }
+            Choice::Join(setup, invite) => {
+                rename(&mut options, setup.name)?;
+                reach_out(&mut options, setup.internet);
+                Role::Join { invite: invite.parse()?, ask_first }
+            }
+            Choice::Watch(setup, invite) => {
+                reach_out(&mut options, setup.internet);
+                Role::Watch { invite: invite.parse()? }
+            }
+            Choice::JoinNearby(setup, place) => {
+                rename(&mut options, setup.name)?;
+                Role::Join { invite: self.nearby[place].1.clone(), ask_first }
+            }
+            Choice::Resume(place) => {
+                options = self.common.flag_options()?;
+                options.name = self.saved[place].player().map(|player| player.name.clone());
+                Role::Resume { game: Some(self.saved[place].game().to_string()), invite: None }
+            }
+            Choice::Browse => {
+                self.look_round(Duration::ZERO);
+                return Ok(true);
+            }
+            Choice::History => {
+                self.menu.history(&history::lines(&options.home)?);
+                return Ok(true);
+            }
+            Choice::Quit => return Ok(false),
+        };
+        self.search = None;
+        let parting = visit(screen, options, role).await?;
+        self.parting = parting.lines;
+        if parting.interrupted {
+            return Ok(false);
+        }
+        self.list_saved();
+        parting.exit?;
+        self.menu.home();
+        self.menu.tell(&self.parting);
+        Ok(true)
+    }
+
+    fn list_saved(&mut self) {
+        let home = &self.options.home;
+        self.saved = home.saved_seats().0;
+        self.saved.retain(|seat| seat.owner().is_none() && !home.is_running(seat));
+        let line = |seat: &SavedSeat| {
+            let (rules, mut names) = (seat.genesis.terms.rules.set, seat.genesis.names());
+            let own = seat.genesis.seat_of(seat.key()).map(|own| names.remove(own));
+            format!(
+                "{:.8}  {rules}, as {}, with {}",
+                seat.game(),
+                own.unwrap_or_default(),
+                names.join(", ")
+            )
+        };
+        self.menu.saved(&self.saved.iter().map(line).collect::<Vec<_>>());
+    }
+
+    fn look_round(&mut self, after: Duration) {
+        let reach = self.options.reach.unwrap_or_default();
+        let search =
+            tokio::time::sleep(after).then(move |()| liars_dice_net::nearby(reach, SEARCH));
+        self.search = Some(search.boxed());
+    }
+
+    fn on_found(&mut self, found: Result<Tables, NetError>) {
+        self.search = None;
+        match found {
+            Ok(tables) => {
+                self.nearby = tables;
+                // So that the list holds still under the cursor.
+                self.nearby
+                    .sort_by_key(|(listing, invite)| (listing.opener.clone(), invite.code()));
+                let lines = self.nearby.iter().map(|(listing, _)| join::describe(listing));
+                self.menu.nearby(&lines.collect::<Vec<_>>());
+                self.look_round(SEARCH);
+            }
+            Err(error) => self.menu.tell(&[sentence(&error.to_string())]),
+        }
+    }
+}
+
+fn name(options: &Options) -> anyhow::Result<Text> {
+    Ok(options
+        .name
+        .clone()
+        .or(options.usual_name.clone())
+        .map_or_else(|| Text::name("Player"), Ok)?)
+}
+
+/// A name left as it was stays a default, which a guest does not take.
+fn rename(options: &mut Options, typed: Text) -> anyhow::Result<()> {
+    if typed != name(options)? {
+        options.name = Some(typed);
+    }
+    Ok(())
+}
+
+/// No form overrules `--network loopback`.
+fn reach_out(options: &mut Options, internet: bool) {
+    if options.reach != Some(Reach::Loopback) {
+        options.reach = Some(if internet { Reach::Internet } else { Reach::Lan });
+    }
+}

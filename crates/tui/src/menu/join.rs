@@ -1,0 +1,111 @@
+//! Finding a table to sit down at: by its invite, or among those nearby.
+
+use liars_dice_protocol::Text;
+use ratatui::{
+    crossterm::event::{Event, KeyCode},
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{Choice, Setup, draw::draw_list, form};
+use crate::{
+    field::Field,
+    keys::step,
+    paint::{Canvas, Hint, inset, row, rows, wrap},
+    words,
+};
+
+/// No invite is nearly this long.
+const MAX_INVITE: usize = 4096;
+
+// The cursor's places. The nearby tables follow.
+const INVITE: usize = 0;
+const NAME: usize = 1;
+const REACH: usize = 2;
+const NEARBY: usize = 3;
+
+pub(super) struct Join {
+    invite: Field,
+    name: Field,
+    cursor: usize,
+}
+
+impl Join {
+    pub fn new(setup: &Setup) -> Self {
+        let name = Field::new(&setup.name.to_string(), Text::MAX_NAME);
+        Self { invite: Field::new("", MAX_INVITE), name, cursor: INVITE }
+    }
+
+    pub fn input(
+        &mut self,
+        key: Option<KeyCode>,
+        event: &Event,
+        setup: &mut Setup,
+        nearby: usize,
+    ) -> Result<Option<Choice>, String> {
+        self.cursor = self.cursor.min(NEARBY + nearby - 1);
+        match (key, self.cursor) {
+            (Some(key @ (KeyCode::Up | KeyCode::Down)), at) => {
+                self.cursor = step(at, NEARBY + nearby, key == KeyCode::Down);
+            }
+            (Some(key @ (KeyCode::Enter | KeyCode::Tab)), at) => {
+                setup.name = Text::name(self.name.value()).map_err(|why| words::sentence(&why))?;
+                let (setup, invite) = (setup.clone(), self.invite.value().to_owned());
+                return match (key, at) {
+                    (KeyCode::Enter, NEARBY..) => Ok(Some(Choice::JoinNearby(setup, at - NEARBY))),
+                    _ if invite.is_empty() => Err("Type the code or paste the invite first, or \
+                                                   pick a table nearby with the arrows."
+                        .into()),
+                    (KeyCode::Enter, _) => Ok(Some(Choice::Join(setup, invite))),
+                    _ => Ok(Some(Choice::Watch(setup, invite))),
+                };
+            }
+            (_, NAME) => self.name.edit(event),
+            (Some(KeyCode::Left | KeyCode::Right | KeyCode::Char(' ')), REACH) => {
+                setup.internet ^= true
+            }
+            _ => self.invite.edit(event),
+        }
+        Ok(None)
+    }
+
+    pub fn hints(&self) -> &'static [Hint] {
+        match self.invite.is_empty() {
+            true => &[("enter", "join"), ("↑↓", "choose"), ("esc", "back")],
+            false => &[("enter", "join"), ("tab", "just watch"), ("↑↓", "choose"), ("esc", "back")],
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect, setup: &Setup, nearby: &[String]) {
+        let (look, at) = (canvas.look, self.cursor.min(NEARBY + nearby.len() - 1));
+        let title = Span::styled("Type the code, or paste the invite", Style::new().bold());
+        let inner = inset(canvas.panel(rows(area, 1, 3), title, at == INVITE), 1, 0);
+        canvas.line(
+            inner,
+            if at == INVITE { self.invite.line(inner.width) } else { self.invite.value().into() },
+        );
+
+        let (reach, about) = form::reach(setup.internet);
+        let settings = inset(rows(area, 4, 4), 1, 0);
+        canvas.line(
+            settings,
+            form::entry(look, "Your name", form::Value::Typed(&self.name), at == NAME),
+        );
+        canvas.line(
+            row(settings, 1),
+            form::entry(look, "The table is", form::Value::Picked(reach), at == REACH),
+        );
+        if at == REACH {
+            let below = inset(rows(settings, 2, 2), 2, 0);
+            canvas.lines(below, wrap(&Line::styled(about, look.faint()), below.width));
+        }
+
+        let list = rows(area, 8, 9);
+        draw_list(canvas, list, "Open tables nearby", nearby, at.checked_sub(NEARBY));
+        if nearby.is_empty() {
+            let none = "None so far. A table shows here if its opener lists it.";
+            canvas.line(inset(list, 2, 1), Span::styled(none, look.faint()));
+        }
+    }
+}
