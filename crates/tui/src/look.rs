@@ -60,7 +60,11 @@ impl Look {
         }
     }
 
-    pub(crate) fn faint(self) -> Style {
+    pub(crate) fn text(self) -> Style {
+Style::new().fg(self.page().fg.unwrap_or_default())
+}
+
+pub(crate) fn faint(self) -> Style {
         self.ink([244, 246, 242]).not_bold()
     }
 

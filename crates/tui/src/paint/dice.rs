@@ -109,7 +109,7 @@ impl Die {
             Self::Face(5, _) => [both, centre, both],
             Self::Face(..) => [both, both, both],
             Self::Skull(_) if look.ascii => ["  .-.  ", " (o.o) ", "  |=|  "],
-            Self::Skull(_) => [" ▄███▄ ", " █▄█▄█ ", "  █▀█  "],
+            Self::Skull(_) => ["▗▟███▙▖", "▐▄▟▀▙▄▌", " ▐▜▀▛▌ "],
             Self::Hidden(_) => [none, "   ?   ", none],
             Self::Going => ["  \\ /  ", "   ✗   ", "  / \\  "],
             Self::Gone => [none, "   ·   ", none],

@@ -25,13 +25,15 @@ pub(crate) type Hint = (&'static str, &'static str);
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
     pub look: Look,
+/// The style of text that has none of its own, whatever it is written over.
+pub ink: Style,
 }
 
 /// Draws a whole screen with `draw`, which may count on 80x24.
 pub(crate) fn screen(buffer: &mut Buffer, look: Look, draw: impl FnOnce(&mut Canvas, Rect)) {
     let area = buffer.area;
     buffer.set_style(area, look.page());
-    let canvas = &mut Canvas { buffer, look };
+    let canvas = &mut Canvas { buffer, look, ink: look.text() };
     if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
         let plea = format!(
             "This window is {}x{}. Make it {}x{} or more, or play with --ui plain.",
@@ -73,7 +75,7 @@ impl Canvas<'_> {
     pub fn line<'a>(&mut self, area: Rect, line: impl Into<Line<'a>>) {
         let mut line = line.into();
         // A line's own style would otherwise fill the whole row.
-        let style = std::mem::take(&mut line.style);
+        let style = self.ink.patch(std::mem::take(&mut line.style));
         line.spans.iter_mut().for_each(|span| span.style = style.patch(span.style));
         line.render(Rect { height: area.height.min(1), ..area }, self.buffer);
     }
@@ -82,7 +84,12 @@ impl Canvas<'_> {
         self.line(area, clip(line.into(), area.width).centered());
     }
 
-    pub fn right<'a>(&mut self, area: Rect, line: impl Into<Line<'a>>) {
+    /// Draws a frame with a plain title, and returns the room for text inside.
+pub fn box_of(&mut self, area: Rect, title: &str) -> Rect {
+inset(self.panel(area, Span::styled(title, Style::new().bold()), false), 1, 0)
+}
+
+pub fn right<'a>(&mut self, area: Rect, line: impl Into<Line<'a>>) {
         self.line(area, line.into().right_aligned());
     }
 

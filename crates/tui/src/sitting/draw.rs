@@ -62,8 +62,7 @@ impl Sitting {
                 let around = Around { company: &self.company, typed: typed.unwrap_or(""), now };
                 let plan = table.draw(canvas, screen, around);
                 if let Some((_, side)) = plan.side {
-                    let inner = canvas.panel(side, Span::styled("Table talk", bold), false);
-                    self.talk.draw(canvas, inset(inner, 1, 0));
+                    let inner = canvas.box_of(side, "Table talk"); self.talk.draw(canvas, inner);
                 }
                 let status = match self.leaving {
                     true => Line::styled("Telling the table that you are leaving…", bold),
@@ -78,8 +77,7 @@ impl Sitting {
     }
 
     /// The status, or what is being typed in its place; then the talk.
-    fn draw_below(&self, canvas: &mut Canvas, area: Rect, status: Line, talk: bool) {
-        let (look, area) = (canvas.look, inset(area, 1, 0));
+    fn draw_below(&self, canvas: &mut Canvas, outer: Rect, status: Line, talk: bool) { let (look, area) = (canvas.look, inset(outer, 1, 0));
         let prompt = |label: &'static str, field: &crate::field::Field| {
             let mut line = field.line(area.width - label.len() as u16);
             line.spans.insert(0, Span::styled(label, look.gold()));
@@ -92,9 +90,11 @@ impl Sitting {
             _ if status.width() <= area.width.into() => vec![status],
             _ => wrap(&status, area.width),
         };
-        if talk {
-            self.talk.draw(canvas, rows(area, lines.len() as u16, area.height));
-        }
+        let rest = rows(outer, lines.len() as u16, area.height);
+if talk {
+let rest = if rest.height > 8 { canvas.box_of(rest, "Table talk") } else { inset(rest, 1, 0) };
+self.talk.draw(canvas, rest);
+}
         canvas.lines(area, lines);
     }
 
@@ -107,7 +107,7 @@ impl Sitting {
             (Some(Overlay::Page(page, reader)), table) => {
                 let (title, lines) = match (page, table) {
                     (Page::Proof, Some(table)) => ("What was checked", table.proof_page(look)),
-                    (Page::Bids, Some(table)) => ("This round", table.bids_page(look)),
+                    (Page::Bids, Some(table)) => ("This round", table.bids_page(look, now)),
                     (Page::Talk, _) => ("Table talk", self.talk.lines(look).rev().collect()),
                     _ => ("How to play", self.help_page()),
                 };

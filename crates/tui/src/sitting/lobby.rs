@@ -10,6 +10,8 @@ use ratatui::{
     text::{Line, Span},
 };
 
+use unicode_truncate::UnicodeTruncateStr;
+
 use super::{Company, Invitation, Talk};
 use crate::{
     Look, keys,
@@ -196,20 +198,21 @@ impl Lobby {
 
 fn draw_invitation(canvas: &mut Canvas, area: Rect, invitation: &Invitation) {
     let look = canvas.look;
-    let title = Span::styled("Invite your friends", Style::new().bold());
-    let inner = inset(canvas.panel(area, title, false), 1, 0);
+    let inner = canvas.box_of(area, "Invite your friends");
     let label = |text| Span::styled(text, look.faint());
     canvas.line(inner, vec![label("Read out  "), Span::styled(&invitation.code, look.gold())]);
-    let room = usize::from(inner.width) - 10;
-    let command = crate::paint::fit(&invitation.command, room);
+    let command = match invitation.command.unicode_truncate(usize::from(inner.width) - 12).0 {
+whole if whole == invitation.command => whole.to_owned(),
+start => format!("{start} …"),
+};
     canvas.line(row(inner, 1), vec![label("or send   "), command.into()]);
     let key = |key| Span::styled(key, look.gold());
     let keys = vec![
         label("          "),
         key("c"),
-        label(" copies that command, "),
+        label(" copies the whole command, "),
         key("i"),
-        label(" shows it whole"),
+        label(" shows it"),
     ];
     canvas.line(row(inner, 2), keys);
 }

@@ -11,7 +11,7 @@ use ratatui::{
 use super::{Plan, Table};
 use crate::{
     Look,
-    paint::{Canvas, dice::Tone, inset},
+    paint::{Canvas, dice::Tone},
     sitting::Company,
     words,
 };
@@ -46,9 +46,8 @@ impl Table {
         self.draw_cup(canvas, plan.cup, self.home(), around);
         self.draw_turn(canvas, plan.turn, around);
         if let Some((bids, _)) = plan.side {
-            let title = Line::styled("This round", Style::new().bold());
-            let inner = inset(canvas.panel(bids, title, false), 1, 0);
-            let lines = self.bids_page(canvas.look);
+            let inner = canvas.box_of(bids, "This round");
+            let lines = self.bids_page(canvas.look, around.now);
             let hidden = lines.len().saturating_sub(inner.height.into());
             canvas.lines(inner, lines.into_iter().skip(hidden));
         }
@@ -62,11 +61,11 @@ impl Table {
         if round.bidding.is_special() {
             let (name, rule) = words::special(rules);
             canvas.fill(area, look.badge());
-            canvas.line(area, format!(" {name}: nothing is wild, and {rule}"));
-            return canvas.right(
-                area,
-                if area.width > 96 { format!("round {number} ") } else { String::new() },
-            );
+            let ink = std::mem::replace(&mut canvas.ink, look.badge());
+canvas.line(area, format!(" {name}: nothing is wild, and {rule}"));
+            if area.width > 96 { canvas.right(area, format!("round {number} ")); }
+canvas.ink = ink;
+return;
         }
         canvas.header(area, &format!("{} · round {number}", rules.set));
         let settled = self.show.as_ref().is_none_or(|show| show.is_decided(now));

@@ -39,12 +39,14 @@ impl Table {
             _ => Cloth { caption: "Rolling…".into(), ..Cloth::default() },
         };
         lay_cloth(canvas, area, look.felt(special));
-        let gap = u16::from(area.height >= 14);
+let ink = std::mem::replace(&mut canvas.ink, if look.solid() { Style::new().fg(Color::Indexed(231)) } else { look.text() });
+        let gap = u16::from(area.height >= 12);
         let inner = inset(middle(area, area.width, 8 + 2 * gap), 1, 0);
         canvas.centre(row(inner, 0), padded(cloth.caption));
         canvas.lines(rows(inner, 1 + gap, 5), cloth.picture);
         canvas.centre(row(inner, 6 + gap), cloth.note);
         canvas.centre(last_row(inner), padded(cloth.foot));
+canvas.ink = ink;
     }
 
     fn bidding(&self, look: Look, round: &Round, width: u16) -> Cloth {
@@ -78,9 +80,9 @@ impl Table {
             }
             _ => {
                 let opener = format!("{} the bidding", self.does(bidding.turn(), "open"));
-                let total = big(look, &format!("{}x", bidding.total_dice()), Style::new());
+                let total = big(look, &format!("{}x", bidding.max_quantity()), Style::new());
                 let note = match bidding.own_cup_only() {
-                    true => "a bid speaks of one's own cup".to_owned(),
+                    true => "bids are on the bidder's own cup".to_owned(),
                     false => format!("dice in play · {}", words::wildness(bidding)),
                 };
                 let picture = beside([total, Die::Hidden(bidding.turn()).large(look)]);
@@ -210,7 +212,7 @@ fn lay_cloth(canvas: &mut Canvas, area: Rect, colour: Color) {
         return;
     }
     let edge = Style::new().fg(colour);
-    canvas.fill(inset(area, 1, 0), Style::new().bg(colour).fg(Color::Indexed(231)));
+    canvas.fill(inset(area, 1, 0), Style::new().bg(colour));
     for (index, line) in area.rows().enumerate() {
         let (left, right) = match index {
             0 => ("▗", "▖"),

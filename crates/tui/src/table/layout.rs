@@ -2,10 +2,10 @@
 
 use ratatui::layout::{Constraint::*, Flex, Layout, Rect};
 
-use crate::paint::{middle, rows};
+use crate::paint::middle;
 
 /// The largest table worth drawing; a bigger terminal gets margins.
-const LARGEST: (u16, u16) = (156, 42);
+const LARGEST: (u16, u16) = (156, 40);
 /// From this width on, the bids and the talk have a column of their own.
 const WIDE: u16 = 112;
 const OWN_HEIGHT: u16 = 7;
@@ -32,7 +32,7 @@ impl Plan {
     pub fn new(screen: Rect, others: usize) -> Self {
         let area = middle(screen, LARGEST.0, LARGEST.1);
         let [header, body, keys] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
-        let aside = if area.width >= WIDE { (area.width - 80).min(area.width * 2 / 7) } else { 0 };
+        let aside = if area.width >= WIDE { (area.width - 80).min(area.width / 4) } else { 0 };
         let [main, side] = Layout::horizontal([Fill(1), Length(aside)]).areas(body);
         let side = (aside > 0).then(|| Layout::vertical([Fill(2), Fill(3)]).areas(side).into());
 
@@ -49,9 +49,9 @@ impl Plan {
         let most = if roomy { 20 } else { 12 };
         let centre = (8 + spare.saturating_sub(8) / if aside > 0 { 1 } else { 2 }).min(most);
         let centre = centre.max(flank * height);
-        let [first, second, own, below] =
-            Layout::vertical([Length(top_height), Length(centre), Length(OWN_HEIGHT), Fill(1)])
-                .areas(main);
+        let above = if aside > 0 { spare.saturating_sub(centre) / 2 } else { 0 };
+let heights = [above, top_height, centre, OWN_HEIGHT].map(Length);
+let [_, first, second, own, below] = Layout::vertical(heights.into_iter().chain([Fill(1)])).areas(main);
         let [left, felt, right] =
             Layout::horizontal([Length(width), Fill(1), Length(width)]).areas(second);
 
@@ -67,7 +67,7 @@ impl Plan {
 
         let cup_width = CUP_WIDTH + (own.width - 80) / 2;
         let [cup, turn] = Layout::horizontal([Length(cup_width), Fill(1)]).areas(own);
-        let felt = if felt.height > 14 { rows(felt, 1, felt.height - 2) } else { felt };
+        let felt = middle(felt, felt.width, 14);
         let margin = (flank == 0).then_some(left);
         Self { header, cards, felt, margin, cup, turn, below, side, keys }
     }

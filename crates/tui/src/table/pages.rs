@@ -1,7 +1,7 @@
 //! The table at length: every bid of the round, who is playing, and what was checked.
 
-use liars_dice_protocol::{Body, dice, round::Showdown};
-use liars_dice_rules::Seat;
+use liars_dice_protocol::{Body, Time, dice, round::Showdown};
+use liars_dice_rules::{Move, Seat};
 use ratatui::text::{Line, Span};
 
 use super::Table;
@@ -12,13 +12,24 @@ use crate::{
 };
 
 impl Table {
-    pub fn bids_page(&self, look: Look) -> Vec<Line<'static>> {
+    pub fn bids_page(&self, look: Look, now: Time) -> Vec<Line<'static>> {
         let moves = self.shown().map_or(&[][..], |round| &round.moves);
         if moves.is_empty() {
             return vec![Line::styled("No bids yet.", look.faint())];
         }
-        let line =
-            |&(seat, mv)| [vec![self.column(look, seat)], self.chip(look, mv)].concat().into();
+let open = self.show.as_ref().filter(|show| show.is_decided(now));
+let line = |&(seat, mv): &(Seat, Move)| {
+    let said = match mv {
+        Move::Bid(_) | Move::Call(_) => format!("{:<6} ", mv.to_string().replace('x', "×")).into(),
+        _ => Span::styled(format!("{mv}!").to_uppercase(), look.bad()),
+    };
+    let truth = match open.filter(|_| !mv.is_challenge()) {
+        Some(show) if show.round.bidding.holds(&show.cups, seat, mv) => Span::styled("true", look.good()),
+        Some(_) => Span::styled("bluff", look.bad()),
+        None => Span::default(),
+    };
+    Line::from(vec![self.column(look, seat), said, truth])
+};
         moves.iter().map(line).collect()
     }
 

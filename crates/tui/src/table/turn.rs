@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::odds;
+use liars_dice_protocol::Time;
 use liars_dice_rules::{Bid, Move, Seat};
 use ratatui::{
     layout::Rect,
@@ -24,7 +25,7 @@ impl Table {
     pub(super) fn draw_turn(&self, canvas: &mut Canvas, area: Rect, around: Around) {
         let look = canvas.look;
         let Some(picker) = self.picker.as_ref().filter(|_| self.prompts()) else {
-            return self.draw_waiting(canvas, area);
+            return self.draw_waiting(canvas, area, around.now);
         };
         let inner =
             inset(canvas.panel(area, Span::styled(" YOUR TURN ", look.badge()), true), 1, 0);
@@ -106,15 +107,14 @@ impl Table {
         );
     }
 
-    fn draw_waiting(&self, canvas: &mut Canvas, area: Rect) {
-        let (look, mut lines) = (canvas.look, Vec::<Line>::new());
+    fn draw_waiting(&self, canvas: &mut Canvas, area: Rect, now: Time) { let (look, mut lines) = (canvas.look, Vec::<Line>::new());
         let title = match self.me {
             _ if self.show.is_some() => "Reveal",
             Some(me) if self.in_play() && self.is_you(me) => "Waiting",
             _ => "Watching",
         };
         let inner =
-            inset(canvas.panel(area, Span::styled(title, Style::new().bold()), false), 1, 0);
+            canvas.box_of(area, title);
         if let Some(show) = &self.show {
             let (aces, bidding) = (words::aces(self.rules()), &show.round.bidding);
             lines.push(match show.outcome.bid {
@@ -125,7 +125,7 @@ impl Table {
                 Move::Bid(Bid { face: 1, .. }) => format!("Only {aces} count.").into(),
                 _ => "Nothing is wild.".into(),
             });
-            if self.picker.is_some() {
+            if self.picker.is_some() && show.is_decided(now) {
                 lines.extend(["".into(), Line::styled("Your turn is next.", look.gold())]);
             }
         } else if let Some(round) = &self.round {

@@ -96,9 +96,9 @@ fn every_move_can_be_typed_and_a_bad_one_costs_nothing() {
 #[test]
 fn hiding_the_cup_hides_the_odds_and_terms_may_forbid_them() {
     let mut stage = asked();
-    assert!(stage.says("%") && stage.says("▄███▄"));
+    assert!(stage.says("%") && stage.says("▟███▙"));
     stage.press("x");
-    assert!(!stage.says("%") && !stage.says("▄███▄"), "{}", stage.screen());
+    assert!(!stage.says("%") && !stage.says("▟███▙"), "{}", stage.screen());
 
     let mut blind = terms(RuleSet::Pirates);
     blind.hints = false;
