@@ -109,7 +109,7 @@ fn friends_meet_by_the_invite_on_the_screen_chat_play_and_play_again() {
     bob.see("round 1");
     bob.press("\tgood \x1b[200~\x1b[31mluck\x1b[201~\r");
     ann.see("[31mluck");
-assert!(ann.text().contains("<船長 Bob> good ") && !ann.wrote("\x1b[31m"));
+    assert!(ann.text().contains("<船長 Bob> good ") && !ann.wrote("\x1b[31m"));
 
     let mut cy = Pty::start(game(homes[2].path(), &[&["watch"], &words[2..]].concat()));
     cy.see("Watching");
@@ -127,8 +127,7 @@ assert!(ann.text().contains("<船長 Bob> good ") && !ann.wrote("\x1b[31m"));
     bob.see("Ann wants a rematch");
     bob.press("r");
     for pty in [&mut ann, &mut bob] {
-        pty.see("round 1  ");
-        pty.until(|pty| !pty.text().contains("r rematch"));
+        pty.until(|pty| pty.text().contains("round 1") && !pty.text().contains("r rematch"));
     }
     play_out(&mut [&mut ann, &mut bob]);
     ann.press("q");

@@ -61,10 +61,10 @@ impl Look {
     }
 
     pub(crate) fn text(self) -> Style {
-Style::new().fg(self.page().fg.unwrap_or_default())
-}
+        Style::new().fg(self.page().fg.unwrap_or_default())
+    }
 
-pub(crate) fn faint(self) -> Style {
+    pub(crate) fn faint(self) -> Style {
         self.ink([244, 246, 242]).not_bold()
     }
 

@@ -25,8 +25,8 @@ pub(crate) type Hint = (&'static str, &'static str);
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
     pub look: Look,
-/// The style of text that has none of its own, whatever it is written over.
-pub ink: Style,
+    /// The style of text that has none of its own, whatever it is written over.
+    pub ink: Style,
 }
 
 /// Draws a whole screen with `draw`, which may count on 80x24.
@@ -85,11 +85,11 @@ impl Canvas<'_> {
     }
 
     /// Draws a frame with a plain title, and returns the room for text inside.
-pub fn box_of(&mut self, area: Rect, title: &str) -> Rect {
-inset(self.panel(area, Span::styled(title, Style::new().bold()), false), 1, 0)
-}
+    pub fn box_of(&mut self, area: Rect, title: &str) -> Rect {
+        inset(self.panel(area, Span::styled(title, Style::new().bold()), false), 1, 0)
+    }
 
-pub fn right<'a>(&mut self, area: Rect, line: impl Into<Line<'a>>) {
+    pub fn right<'a>(&mut self, area: Rect, line: impl Into<Line<'a>>) {
         self.line(area, line.into().right_aligned());
     }
 

@@ -62,7 +62,8 @@ impl Sitting {
                 let around = Around { company: &self.company, typed: typed.unwrap_or(""), now };
                 let plan = table.draw(canvas, screen, around);
                 if let Some((_, side)) = plan.side {
-                    let inner = canvas.box_of(side, "Table talk"); self.talk.draw(canvas, inner);
+                    let inner = canvas.box_of(side, "Table talk");
+                    self.talk.draw(canvas, inner);
                 }
                 let status = match self.leaving {
                     true => Line::styled("Telling the table that you are leaving…", bold),
@@ -77,7 +78,8 @@ impl Sitting {
     }
 
     /// The status, or what is being typed in its place; then the talk.
-    fn draw_below(&self, canvas: &mut Canvas, outer: Rect, status: Line, talk: bool) { let (look, area) = (canvas.look, inset(outer, 1, 0));
+    fn draw_below(&self, canvas: &mut Canvas, outer: Rect, status: Line, talk: bool) {
+        let (look, area) = (canvas.look, inset(outer, 1, 0));
         let prompt = |label: &'static str, field: &crate::field::Field| {
             let mut line = field.line(area.width - label.len() as u16);
             line.spans.insert(0, Span::styled(label, look.gold()));
@@ -91,10 +93,11 @@ impl Sitting {
             _ => wrap(&status, area.width),
         };
         let rest = rows(outer, lines.len() as u16, area.height);
-if talk {
-let rest = if rest.height > 8 { canvas.box_of(rest, "Table talk") } else { inset(rest, 1, 0) };
-self.talk.draw(canvas, rest);
-}
+        if talk {
+            let rest =
+                if rest.height > 8 { canvas.box_of(rest, "Table talk") } else { inset(rest, 1, 0) };
+            self.talk.draw(canvas, rest);
+        }
         canvas.lines(area, lines);
     }
 

@@ -202,9 +202,9 @@ fn draw_invitation(canvas: &mut Canvas, area: Rect, invitation: &Invitation) {
     let label = |text| Span::styled(text, look.faint());
     canvas.line(inner, vec![label("Read out  "), Span::styled(&invitation.code, look.gold())]);
     let command = match invitation.command.unicode_truncate(usize::from(inner.width) - 12).0 {
-whole if whole == invitation.command => whole.to_owned(),
-start => format!("{start} …"),
-};
+        whole if whole == invitation.command => whole.to_owned(),
+        start => format!("{start} …"),
+    };
     canvas.line(row(inner, 1), vec![label("or send   "), command.into()]);
     let key = |key| Span::styled(key, look.gold());
     let keys = vec![

@@ -147,7 +147,9 @@ impl Sitting {
     }
 
     fn enter(&mut self, stage: Stage) {
-        self.talk.release();
+        if self.table().is_some() {
+            self.talk.forget_news();
+        }
         self.typed.take();
         (self.stage, self.overlay, self.flash, self.rung) = (stage, None, None, false);
     }

@@ -42,6 +42,11 @@ impl Talk {
         self.0.push_front(Entry { speaker, text: Text::harmless(text), spoiler });
     }
 
+    /// Keeps the chat alone: news of the last game would be misread in the next.
+    pub fn forget_news(&mut self) {
+        self.0.retain(|entry| entry.speaker.is_some());
+    }
+
     /// Lets out what was kept back for a reveal.
     pub fn release(&mut self) {
         self.0.iter_mut().for_each(|entry| entry.spoiler = false);

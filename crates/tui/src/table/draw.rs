@@ -2,11 +2,7 @@
 
 use liars_dice_protocol::Time;
 use liars_dice_rules::{Move, Seat};
-use ratatui::{
-    layout::Rect,
-    style::Style,
-    text::{Line, Span},
-};
+use ratatui::{layout::Rect, style::Style, text::Span};
 
 use super::{Plan, Table};
 use crate::{
@@ -62,10 +58,12 @@ impl Table {
             let (name, rule) = words::special(rules);
             canvas.fill(area, look.badge());
             let ink = std::mem::replace(&mut canvas.ink, look.badge());
-canvas.line(area, format!(" {name}: nothing is wild, and {rule}"));
-            if area.width > 96 { canvas.right(area, format!("round {number} ")); }
-canvas.ink = ink;
-return;
+            canvas.line(area, format!(" {name}: nothing is wild, and {rule}"));
+            if area.width > 96 {
+                canvas.right(area, format!("round {number} "));
+            }
+            canvas.ink = ink;
+            return;
         }
         canvas.header(area, &format!("{} · round {number}", rules.set));
         let settled = self.show.as_ref().is_none_or(|show| show.is_decided(now));

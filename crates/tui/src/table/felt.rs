@@ -39,14 +39,17 @@ impl Table {
             _ => Cloth { caption: "Rolling…".into(), ..Cloth::default() },
         };
         lay_cloth(canvas, area, look.felt(special));
-let ink = std::mem::replace(&mut canvas.ink, if look.solid() { Style::new().fg(Color::Indexed(231)) } else { look.text() });
+        let ink = std::mem::replace(
+            &mut canvas.ink,
+            if look.solid() { Style::new().fg(Color::Indexed(231)) } else { look.text() },
+        );
         let gap = u16::from(area.height >= 12);
         let inner = inset(middle(area, area.width, 8 + 2 * gap), 1, 0);
         canvas.centre(row(inner, 0), padded(cloth.caption));
         canvas.lines(rows(inner, 1 + gap, 5), cloth.picture);
         canvas.centre(row(inner, 6 + gap), cloth.note);
         canvas.centre(last_row(inner), padded(cloth.foot));
-canvas.ink = ink;
+        canvas.ink = ink;
     }
 
     fn bidding(&self, look: Look, round: &Round, width: u16) -> Cloth {

@@ -50,8 +50,9 @@ impl Plan {
         let centre = (8 + spare.saturating_sub(8) / if aside > 0 { 1 } else { 2 }).min(most);
         let centre = centre.max(flank * height);
         let above = if aside > 0 { spare.saturating_sub(centre) / 2 } else { 0 };
-let heights = [above, top_height, centre, OWN_HEIGHT].map(Length);
-let [_, first, second, own, below] = Layout::vertical(heights.into_iter().chain([Fill(1)])).areas(main);
+        let heights = [above, top_height, centre, OWN_HEIGHT].map(Length);
+        let [_, first, second, own, below] =
+            Layout::vertical(heights.into_iter().chain([Fill(1)])).areas(main);
         let [left, felt, right] =
             Layout::horizontal([Length(width), Fill(1), Length(width)]).areas(second);
 

@@ -17,19 +17,23 @@ impl Table {
         if moves.is_empty() {
             return vec![Line::styled("No bids yet.", look.faint())];
         }
-let open = self.show.as_ref().filter(|show| show.is_decided(now));
-let line = |&(seat, mv): &(Seat, Move)| {
-    let said = match mv {
-        Move::Bid(_) | Move::Call(_) => format!("{:<6} ", mv.to_string().replace('x', "×")).into(),
-        _ => Span::styled(format!("{mv}!").to_uppercase(), look.bad()),
-    };
-    let truth = match open.filter(|_| !mv.is_challenge()) {
-        Some(show) if show.round.bidding.holds(&show.cups, seat, mv) => Span::styled("true", look.good()),
-        Some(_) => Span::styled("bluff", look.bad()),
-        None => Span::default(),
-    };
-    Line::from(vec![self.column(look, seat), said, truth])
-};
+        let open = self.show.as_ref().filter(|show| show.is_decided(now));
+        let line = |&(seat, mv): &(Seat, Move)| {
+            let said = match mv {
+                Move::Bid(_) | Move::Call(_) => {
+                    format!("{:<6} ", mv.to_string().replace('x', "×")).into()
+                }
+                _ => Span::styled(format!("{mv}!").to_uppercase(), look.bad()),
+            };
+            let truth = match open.filter(|_| !mv.is_challenge()) {
+                Some(show) if show.round.bidding.holds(&show.cups, seat, mv) => {
+                    Span::styled("true", look.good())
+                }
+                Some(_) => Span::styled("bluff", look.bad()),
+                None => Span::default(),
+            };
+            Line::from(vec![self.column(look, seat), said, truth])
+        };
         moves.iter().map(line).collect()
     }
 

@@ -39,15 +39,17 @@ impl Table {
             ));
         }
         let (seat, by, needed) = self.accused?;
-let witnessed = self.terms().witness && self.names.len() > 2;
-if self.game.players().count() == 2 && !witnessed {
-return Some(match self.is_you(seat) {
-true => "Your time is up. Please move.".to_owned(),
-false => format!("{} is out of time. With two players and no witness, nobody can be put out: wait, or press q to step away.", self.who(seat)),
-});
-}
-        let tally =
-            format!("{by} of the {needed} votes needed");
+        let witnessed = self.terms().witness && self.names.len() > 2;
+        if self.game.players().count() == 2 && !witnessed {
+            return Some(match self.is_you(seat) {
+                true => "Your time is up. Please move.".to_owned(),
+                false => format!(
+                    "{} is out of time. With two players and no witness, nobody can be put out: wait, or press q to step away.",
+                    self.who(seat)
+                ),
+            });
+        }
+        let tally = format!("{by} of the {needed} votes needed");
         Some(match self.is_you(seat) {
             true => format!("Your time is up, with {tally} to put you out. Move now!"),
             false => format!("{} is out of time, with {tally} to put them out.", self.who(seat)),

@@ -107,14 +107,14 @@ impl Table {
         );
     }
 
-    fn draw_waiting(&self, canvas: &mut Canvas, area: Rect, now: Time) { let (look, mut lines) = (canvas.look, Vec::<Line>::new());
+    fn draw_waiting(&self, canvas: &mut Canvas, area: Rect, now: Time) {
+        let (look, mut lines) = (canvas.look, Vec::<Line>::new());
         let title = match self.me {
             _ if self.show.is_some() => "Reveal",
             Some(me) if self.in_play() && self.is_you(me) => "Waiting",
             _ => "Watching",
         };
-        let inner =
-            canvas.box_of(area, title);
+        let inner = canvas.box_of(area, title);
         if let Some(show) = &self.show {
             let (aces, bidding) = (words::aces(self.rules()), &show.round.bidding);
             lines.push(match show.outcome.bid {

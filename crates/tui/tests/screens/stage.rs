@@ -250,10 +250,11 @@ pub fn draw(view: &impl View, now: Time, width: u16, height: u16) -> Buffer {
 
 pub fn text(buffer: &Buffer) -> String {
     let row = |cells: &[ratatui::buffer::Cell]| {
-        let mut row = String::new();
+        let (mut row, mut width) = (String::new(), 0);
         for (column, cell) in cells.iter().enumerate() {
-            if row.width() <= column {
+            if width <= column {
                 row += cell.symbol();
+                width += cell.symbol().width().max(1);
             }
         }
         row.trim_end().to_owned() + "\n"
