@@ -92,15 +92,12 @@ impl Sight {
         Some(1.0 - crate::odds::chance(&self.bidding, self.seat(), &self.cup, bidder, bid))
     }
 
-    /// The least raises, but none far below what the dice in play make likely: a full table that
-    /// counts up from one is dull.
+    /// The least raises, each made [`brisk`].
     pub(crate) fn brisk_raises(&self) -> Vec<Move> {
         let mut raises = self.least_raises();
         for mv in &mut raises {
-            if let (Move::Bid(bid), false) = (mv, self.bidding.own_cup_only()) {
-                let each = crate::odds::per_die(&self.bidding, bid.face);
-                let expected = f64::from(self.bidding.total_dice()) * each;
-                bid.quantity = bid.quantity.max((expected - 1.2 * expected.sqrt()) as u8);
+            if let Move::Bid(bid) = mv {
+                *bid = brisk(&self.bidding, *bid);
             }
         }
         raises
@@ -127,4 +124,14 @@ pub(crate) fn least_raises(bidding: &Bidding) -> [Option<Bid>; 6] {
         // If the tallest bid on a face is not legal, none is.
         bids.clone().next_back().filter(legal).and_then(|_| bids.find(legal))
     })
+}
+
+/// Lifts a bid that is far below what the dice in play make likely: a full table that counts up
+/// from one is dull.
+pub(crate) fn brisk(bidding: &Bidding, bid: Bid) -> Bid {
+    if bidding.own_cup_only() {
+        return bid;
+    }
+    let expected = f64::from(bidding.total_dice()) * crate::odds::per_die(bidding, bid.face);
+    Bid::new(bid.quantity.max((expected - 1.2 * expected.sqrt()) as u8), bid.face)
 }

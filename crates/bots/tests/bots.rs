@@ -205,6 +205,14 @@ fn each_level_beats_the_one_below() {
 }
 
 #[test]
+fn captain_wins_more_than_its_share_at_a_full_table() {
+    let mut table = ["bosun"; 8];
+    table[0] = "captain";
+    let won = wins(Rules::default(), &table, 48);
+    assert!(arena::interval(won, 48).0 > 1.0 / 8.0, "{won} of 48");
+}
+
+#[test]
 fn captain_learns_whom_to_believe() {
     let liar_after = |theirs: [u8; 5]| {
         let mut captain = Bot::new(Level::Captain);
@@ -236,6 +244,15 @@ fn captain_calls_exact_for_a_die_that_it_can_win_back() {
     // It holds four of the five sixes, the bidder very likely the fifth, and every raise is poor.
     let sight = sight(Perudo, &[1, 4, 1], "5x6", &[6; 4]);
     assert!(share(&Bot::new(Level::Captain), &sight, Move::Exact) > 0.9);
+}
+
+#[test]
+fn no_bot_counts_up_from_one_at_a_full_table() {
+    let sight = sight(Pirates, &[5; 8], "", &[1, 3, 3, 5, 6]);
+    for level in Level::ALL {
+        let policy = Bot::new(level).policy(&sight);
+        assert!(policy.iter().all(|&(mv, _)| mv > Move::bid(7, 6)), "{level}: {policy:?}");
+    }
 }
 
 #[test]

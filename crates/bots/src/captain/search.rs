@@ -13,7 +13,11 @@ use super::{
     habits::Habits,
     spot::{self, Spot},
 };
-use crate::{Sight, policy::Policy, sight::least_raises};
+use crate::{
+    Sight,
+    policy::Policy,
+    sight::{brisk, least_raises},
+};
 
 /// How far the search goes. A line's effort is this, times its chance, divided by [`OWN_TURN`] for
 /// each of the captain's own raises in it; the line is followed while that is at least one.
@@ -24,6 +28,10 @@ const OWN_TURN: f64 = 8.0;
 /// least this likely to be true.
 const PLAUSIBLE: f64 = 0.3;
 const JUMPS: usize = 4;
+
+/// With more dice than this, the search cannot see the turn come round again, so it would find no
+/// fault with a trifling bid. Those are left out.
+const CROWDED: u8 = 20;
 
 /// The value of each move worth considering.
 pub(super) fn values(sight: &Sight, habits: &[Habits]) -> Policy {
@@ -98,6 +106,7 @@ impl Search<'_> {
             }
         }
         for least in least_raises(bidding).into_iter().flatten() {
+            let least = if bidding.total_dice() > CROWDED { brisk(bidding, least) } else { least };
             let rest =
                 self.count(bidding, self.seat, spot::face(least), Some(bidding.after(self.seat)));
             let count = self.count(bidding, self.seat, spot::face(least), None);
