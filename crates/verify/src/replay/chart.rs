@@ -5,8 +5,8 @@ use liars_dice_rules::{Game, Seat};
 
 const LEFT: f64 = 24.0;
 const WIDTH: f64 = 380.0;
-const TOP: f64 = 14.0;
-const HEIGHT: f64 = 170.0;
+const TOP: f64 = 20.0;
+const HEIGHT: f64 = 164.0;
 
 /// One line a seat, in a box of 420 by 220.
 pub(super) struct Chart {

@@ -54,7 +54,7 @@ impl Replay<'_> {
         let (players, rounds) = (self.names.len(), counted(self.audit.rounds(), "round"));
         let page = Page {
             names: &self.names,
-            initials: self.names.iter().map(|name| initial(name)).collect(),
+            initials: self.names.iter().map(|name| initials(name)).collect(),
             scenes: &self.scenes,
             headline,
             summary: format!("{} · {players} players · {rounds}", terms.rules.set),
@@ -112,7 +112,7 @@ impl Replay<'_> {
         };
         let moments = [
             pick("Boldest bluff", "and got away with it", |call, odds, reply| {
-                (call.good == Some(false) && !reply.is_challenge()).then_some(odds)
+                (call.good == Some(false) && !reply.is_challenge() && odds < 0.5).then_some(odds)
             }),
             pick("Luckiest bid", "and it was true", |call, odds, _| {
                 (call.good == Some(true) && odds < 0.5).then_some(odds)
@@ -125,11 +125,10 @@ impl Replay<'_> {
     }
 }
 
-/// What stands on a player's badge: the first letter of the name, and the number of a namesake.
-fn initial(name: &str) -> String {
-    let first = name.chars().find(|c| c.is_alphanumeric()).unwrap_or('?');
-    let number = name.trim_end_matches(')').chars().last().filter(char::is_ascii_digit);
-    first.to_uppercase().take(1).chain(number).collect()
+/// What stands on a player's badge: the initials of the name's first and last words.
+fn initials(name: &str) -> String {
+    let mut all = name.split(' ').filter_map(|word| word.chars().find(|c| c.is_alphanumeric()));
+    [all.next(), all.next_back()].into_iter().flatten().flat_map(char::to_uppercase).collect()
 }
 
 /// A file name that is safe to paste into any shell, or a stand-in for one that is not.
