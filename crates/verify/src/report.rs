@@ -137,6 +137,11 @@ fn meaning(fault: &Fault) -> Vec<&'static str> {
         Fault::Empty | Fault::NoHeader | Fault::TooLarge | Fault::TooLong | Fault::TooDeep => {
             vec!["No game writes such a file. Check that it is the right one, and is whole."]
         }
+        Fault::NotJson(_) => vec![
+            "The file was damaged or reformatted, which is no evidence against any player.",
+            "A log has one object a line. If it was pretty-printed, `jq -c .` restores it.",
+            "Otherwise ask for another copy, as a file and not as pasted text.",
+        ],
         _ => vec![
             "The file was damaged or edited after it was written.",
             "Anyone could have done that, so it is no evidence against any player.",
