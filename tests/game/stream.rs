@@ -66,7 +66,7 @@ fn a_bad_line_is_refused_with_the_lowest_raise_and_costs_no_turn() {
         assert!(reason.contains("lowest legal raise is 3x6"), "{reason}");
     }
     player.send(&"x".repeat(100_000));
-    assert!(player.event("rejected")["reason"].to_string().contains("at most 4096 bytes"));
+    assert!(player.event("rejected")["reason"].to_string().contains("at most 16384 bytes"));
     player.send("2 skulls");
     assert_eq!(player.event("move")["move"], "2x1");
 }

@@ -28,6 +28,7 @@
 
 mod commands;
 mod flags;
+mod lines;
 mod program;
 mod session;
 mod ui;

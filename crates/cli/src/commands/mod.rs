@@ -6,7 +6,6 @@ mod demo;
 mod doctor;
 pub(crate) mod history;
 pub(crate) mod join;
-mod lines;
 mod logs;
 mod man;
 mod new;

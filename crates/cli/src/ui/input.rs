@@ -1,14 +1,11 @@
 //! Lines from standard input, and what they ask for.
 
-use std::io::{self, BufRead, Read};
+use std::io;
 
 use liars_dice_rules::Move;
 use tokio::sync::mpsc;
 
-use crate::{Intent, Level, Text};
-
-/// The most bytes in a line.
-const MAX_LINE: usize = 4096;
+use crate::{Intent, Level, Text, lines};
 
 /// One line's meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,19 +31,16 @@ pub(super) enum Question {
 }
 
 impl Typed {
-    /// `None` for a blank line.
-    pub fn parse(line: &str) -> Option<Self> {
-        let line = line.trim_start_matches('\u{feff}').trim();
+    fn parse(line: &str) -> Self {
         let Some(command) = line.strip_prefix('/') else {
             return match line.to_lowercase().as_str() {
-                "" => None,
-                "?" | "help" => Some(Self::Ask(Question::Help)),
-                _ => Some(Self::Move(line.parse::<Move>().map_err(|why| why.to_string()))),
+                "?" | "help" => Self::Ask(Question::Help),
+                _ => Self::Move(line.parse::<Move>().map_err(|why| why.to_string())),
             };
         };
         let (word, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
         let mistake = |why: &dyn ToString| Self::Mistake(why.to_string());
-        Some(match (word.to_lowercase().as_str(), rest.trim()) {
+        match (word.to_lowercase().as_str(), rest.trim()) {
             ("say", text) => Text::chat(text)
                 .map_or_else(|why| mistake(&why), |text| Self::Intent(Intent::Say(text))),
             ("ready", _) => Self::Intent(Intent::Ready),
@@ -66,33 +60,18 @@ impl Typed {
             _ => {
                 mistake(&"there is no such command: try /say TEXT, /ready, /pause, /leave or /help")
             }
-        })
+        }
     }
 }
 
 /// Reads standard input on a thread of its own. The channel closes at the end of input.
 pub(super) fn read() -> mpsc::Receiver<Typed> {
-    let (sender, lines) = mpsc::channel(16);
+    let (sender, typed) = mpsc::channel(16);
     std::thread::spawn(move || {
-        let mut input = io::stdin().lock();
-        let mut line = Vec::new();
-        while input
-            .by_ref()
-            .take(MAX_LINE as u64 + 1)
-            .read_until(b'\n', &mut line)
-            .is_ok_and(|read| read > 0)
-        {
-            let typed = if line.len() > MAX_LINE && !line.ends_with(b"\n") {
-                let _ = input.skip_until(b'\n');
-                Some(Typed::Mistake(format!("a line takes at most {MAX_LINE} bytes")))
-            } else {
-                Typed::parse(&String::from_utf8_lossy(&line))
-            };
-            if typed.is_some_and(|typed| sender.blocking_send(typed).is_err()) {
-                break;
-            }
-            line.clear();
-        }
+        lines::read(io::stdin().lock()).map_while(Result::ok).try_for_each(|line| {
+            let too_long = |why: lines::TooLong| Typed::Mistake(why.to_string());
+            sender.blocking_send(line.map_or_else(too_long, |line| Typed::parse(&line)))
+        })
     });
-    lines
+    typed
 }

@@ -9,7 +9,7 @@ use liars_dice_protocol::{Hash, Out, Wait};
 use liars_dice_rules::{Bidding, Game, Move, Outcome, Seat};
 use serde::Serialize;
 
-use super::{input::Question, lines::Voice};
+use super::{driver::Voice, input::Question};
 use crate::{Event, Key, Role, Route, Update};
 
 /// One line of the stream. The arena feeds outside bots the same lines.

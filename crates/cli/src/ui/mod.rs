@@ -1,8 +1,8 @@
 //! The three interfaces to a session.
 
+mod driver;
 mod input;
 pub(crate) mod json;
-mod lines;
 mod plain;
 pub(crate) mod tui;
 
@@ -24,8 +24,8 @@ pub(crate) struct Ended {
 pub(crate) async fn run(common: &Common, options: Options, role: Role) -> anyhow::Result<Ended> {
     match common.ui() {
         Ui::Tui => tui::run(common, options, role).await,
-        Ui::Plain => lines::run(plain::Plain::new(&options, &role), options, role).await,
-        Ui::Json => lines::run(json::Json::new(&role), options, role).await,
+        Ui::Plain => driver::run(plain::Plain::new(&options, &role), options, role).await,
+        Ui::Json => driver::run(json::Json::new(&role), options, role).await,
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::outsider::Fault;
-use crate::commands::lines::{self, TooLong};
+use crate::lines::{self, TooLong};
 
 /// How many batches of events, or lines of answers, may wait.
 const BACKLOG: usize = 64;

@@ -15,8 +15,8 @@ use tokio::time::Instant;
 
 use self::{lobby::Lobby, table::Table};
 use super::{
+    driver::{Voice, sentence},
     input::Question,
-    lines::{Voice, sentence},
 };
 use crate::{Event, Key, Options, Role, Route, Update};
 

@@ -13,7 +13,7 @@ use crate::{
     Invite, Options, Reach, Role, Terms, Text,
     commands::{history, join},
     flags::Common,
-    ui::lines::sentence,
+    ui::driver::sentence,
 };
 
 /// How long each look for open tables listens, and the rest between looks.

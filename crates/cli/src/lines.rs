@@ -1,4 +1,4 @@
-//! Lines from another program, which may send anything.
+//! Lines from a person or another program, who may send anything.
 
 use std::io::{self, BufRead, Read};
 
@@ -8,10 +8,10 @@ const MAX_LINE: usize = 16 * 1024;
 /// A line past the limit.
 #[derive(Debug, thiserror::Error)]
 #[error("a line takes at most {MAX_LINE} bytes")]
-pub(super) struct TooLong;
+pub(crate) struct TooLong;
 
 /// The lines of `input` that are not blank, trimmed.
-pub(super) fn read(
+pub(crate) fn read(
     mut input: impl BufRead,
 ) -> impl Iterator<Item = io::Result<Result<String, TooLong>>> {
     // A long line is refused at once, and the rest of it skipped only if more lines are wanted.
