@@ -131,7 +131,9 @@ def upnp_opens_a_port(lab: Lab) -> None:
     """
     host.router.run("nft", "-f", "-", stdin=chains)
     settings = lab.folder / "miniupnpd.conf"
-    settings.write_text("ext_ifname=eth0\nlistening_ip=lan\nuuid=00000000-0000-0000-0000-000000000001\n")
+    settings.write_text(
+        "ext_ifname=eth0\nlistening_ip=lan\nuuid=00000000-0000-0000-0000-000000000001\n"
+    )
     words = [MINIUPNPD, "-d", "-f", str(settings), "-P", str(lab.folder / "miniupnpd.pid")]
     with (lab.folder / "miniupnpd.err").open("w") as errors:
         lab.spawn(host.router, words, errors)

@@ -183,6 +183,7 @@ def a_player_changes_address_on_the_lan(lab: Lab) -> str:
     table = Table(lab)
     table.gather(hosts, by_code=False, dice=3)
     table.play(2)
+    table.whose_turn()
     hosts[0].move("192.168.7.7")
     back = table.timed_move()
     table.finish()
@@ -195,14 +196,52 @@ def a_player_behind_a_relay_changes_address(lab: Lab) -> str:
     table = Table(lab)
     table.gather(hosts, *relay.flags, by_code=False, dice=4)
     table.play(2)
+    table.whose_turn()
     hosts[1].move("10.1.7.7", gateway="10.1.0.1")
     own = table.timed_move()
     # The player's machine is told nothing of this one.
+    table.whose_turn()
     assert hosts[0].router
     hosts[0].router.move(f"{WAN}.200.1")
     routers = table.timed_move()
     table.finish()
     return f"next move after {ms(own)} (own address), {ms(routers)} (the router's)"
+
+
+def come_back_elsewhere(lab: Lab, hosts: list[Host], flags: list[str], move: list[Host]) -> None:
+    table = Table(lab)
+    table.gather(hosts, *flags, by_code=False, dice=3)
+    table.play(3)
+    for player in table.players:
+        player.process.kill()
+        player.process.wait()
+    for host in move:
+        host.move(f"{host.ip}0")
+    table.resume(hosts)
+    table.finish()
+
+
+@scenario
+def everyone_resumes_at_a_new_address_on_the_lan(lab: Lab) -> None:
+    hosts = lab.lan(3)
+    come_back_elsewhere(lab, hosts, [], hosts)
+
+
+@scenario
+def everyone_resumes_at_a_new_address_behind_a_relay(lab: Lab) -> None:
+    hosts, relay = homes(lab, ["cone"] * 2, TCP, QUIC)
+    come_back_elsewhere(lab, hosts, relay.flags, [host.router for host in hosts if host.router])
+
+
+@scenario
+def a_relay_can_be_named_by_its_host_name(lab: Lab) -> None:
+    (host,) = lab.lan(1)
+    host.ip = "127.0.0.1"
+    named = Relay(lab, host, TCP).flags[1].replace("/ip4/127.0.0.1", "/dns4/localhost")
+    table = Table(lab)
+    table.gather([host, host], "--listen", f"{named}/p2p-circuit", by_code=True)
+    table.players[1].wait("link", route="relayed")
+    table.finish()
 
 
 @scenario

@@ -43,9 +43,9 @@ class Relay:
 class Player:
     """One process. Every event is stamped with `at`, the time at which it was read."""
 
-    def __init__(self, table: "Table", host: Host, words: Sequence[str]) -> None:
+    def __init__(self, table: "Table", host: Host, words: Sequence[str], name: str = "") -> None:
         self.table = table
-        self.name = f"{table.prefix}{len(table.everyone)}"
+        self.name = name or f"{table.prefix}{len(table.everyone)}"
         self.events: list[Event] = []
         self.turn: Event | None = None
         self.has_ended = False
@@ -127,6 +127,13 @@ class Table:
 
     def watch(self, host: Host, *words: str) -> Player:
         return Player(self, host, ["watch", *words])
+
+    def resume(self, hosts: Sequence[Host]) -> None:
+        """Starts every seat again, after its process was killed."""
+        names = [player.name for player in self.players]
+        self.everyone, self.players = [], []
+        for name, host in zip(names, hosts, strict=True):
+            self.players.append(Player(self, host, ["resume"], name))
 
     def gather(self, hosts: Sequence[Host], *flags: str, by_code: bool, dice: int = 2) -> None:
         """Opens a table and fills it. A full invite has to do without the flags."""

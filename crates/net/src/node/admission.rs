@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::Node;
 use crate::{
-    PeerKey, Reach, Route, Trouble,
+    Event, PeerKey, Reach, Route, Trouble,
     address::Address,
     identity,
     invite::Secret,
@@ -197,9 +197,10 @@ impl Node {
     fn on_turned_away(&mut self, peer: PeerId, why: Parting) {
         match why {
             Parting::Full => self.refused(peer, Trouble::Full),
-            Parting::Banished if !self.seats.contains(&peer) && self.book.shun(&peer) => {
+            // Once the game has started, nobody has that power.
+            Parting::Banished if self.seats.is_empty() && self.book.shun(&peer) => {
                 self.search = None;
-                self.tell(crate::Event::Trouble(Trouble::Banished));
+                self.tell(Event::Trouble(Trouble::Banished));
             }
             _ => {}
         }

@@ -9,7 +9,7 @@ use libp2p::{Multiaddr, PeerId, core::ConnectedPoint, swarm::ConnectionId};
 use tokio::time::Instant;
 
 use crate::{
-    Reach, Route,
+    Reach,
     address::Address,
     identity,
     wire::budget::{Allowance, Budget},
@@ -20,6 +20,9 @@ const MAX_CONTACTS: usize = 64;
 const MAX_ADDRESSES: usize = 16;
 /// When two peers hear of each other at once, the higher one waits this long to be dialled.
 pub(super) const HEAD_START: Duration = Duration::from_millis(300);
+/// The same for a circuit, which takes longer. Two at once would start two hole punches with
+/// opposite roles, and over TCP those spoil each other.
+pub(super) const CIRCUIT_HEAD_START: Duration = Duration::from_secs(2);
 
 /// Who gave us an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +47,26 @@ pub(super) enum Standing {
     Named,
 }
 
+/// The kinds of address, each dialled apart so that one that hangs does not hold up another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    Tcp,
+    Quic,
+    Circuit,
+}
+
+impl Way {
+    pub(super) fn of(address: &Multiaddr) -> Self {
+        if address.is_circuit() {
+            Self::Circuit
+        } else if address.is_quic() {
+            Self::Quic
+        } else {
+            Self::Tcp
+        }
+    }
+}
+
 pub(super) struct Contact {
     pub standing: Standing,
     /// What it says itself. Hearsay cannot displace this.
@@ -60,10 +83,12 @@ pub(super) struct Contact {
     /// Since when we have had no lively connection, or no news.
     pub absent_since: Option<Instant>,
     pub next_dial: Instant,
+    /// Until then, opening a circuit is left to the peer.
+    pub circuits_after: Instant,
     pub next_probe: Instant,
     /// Until when to probe: its connection fell silent instead of closing.
     pub probe_until: Option<Instant>,
-    pub dials: Vec<(ConnectionId, Route)>,
+    pub dials: Vec<(ConnectionId, Way)>,
     /// Whether some dial has come to an end, good or bad.
     pub has_been_tried: bool,
     /// Outlives a connection, or reconnecting would clear a debt.
@@ -105,6 +130,7 @@ impl Book {
             shunned: false,
             absent_since: Some(now),
             next_dial: now + HEAD_START,
+            circuits_after: now,
             next_probe: now,
             probe_until: None,
             dials: Vec::new(),
@@ -137,7 +163,8 @@ impl Book {
 
         let usable = addresses.iter().map(Address::bare).filter(|a| a.is_dialable(self.reach));
         let addresses: Vec<_> = usable.take(MAX_ADDRESSES).collect();
-        if !self.contacts.contains_key(&peer) {
+        let is_new = !self.contacts.contains_key(&peer);
+        if is_new {
             let alike = self.contacts.values().filter(|other| other.standing == standing);
             let can_play = peer != self.me && identity::peer_key(&peer).is_some();
             if addresses.is_empty() || alike.count() >= MAX_CONTACTS || !can_play {
@@ -146,6 +173,9 @@ impl Book {
         }
         let goes_first = source == Source::Invite || self.me < peer;
         let contact = self.entry(peer, standing);
+        if is_new && (!goes_first || source == Source::Discovery) {
+            contact.circuits_after += CIRCUIT_HEAD_START;
+        }
         let known = contact.addresses();
         let fresh: Vec<_> = addresses.iter().filter(|a| !known.contains(a)).cloned().collect();
         let mut is_news = !fresh.is_empty();

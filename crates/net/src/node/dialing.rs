@@ -13,11 +13,11 @@ use libp2p::{
 use super::{
     Node,
     admission::Stage,
-    book::{HEAD_START, Standing},
+    book::{CIRCUIT_HEAD_START, HEAD_START, Standing, Way},
 };
 use crate::{Route, address::Address};
 
-/// After an outage, TCP and QUIC have backed off for seconds. A fresh attempt this often finds
+/// After an outage, TCP has backed off for seconds. A fresh attempt this often finds
 /// the end of it sooner.
 const PROBE: Duration = Duration::from_millis(300);
 const PROBE_FOR: Duration = Duration::from_secs(15);
@@ -63,7 +63,10 @@ impl Node {
             contact.probe_until = None;
         } else if contact.absent_since.is_none() {
             contact.absent_since = Some(now);
-            contact.next_dial = if contact.we_dialled { now } else { now + 3 * HEAD_START };
+            (contact.next_dial, contact.circuits_after) = match contact.we_dialled {
+                true => (now, now),
+                false => (now + 3 * HEAD_START, now + CIRCUIT_HEAD_START),
+            };
             contact.probe_until = (is_silent && contact.we_dialled).then_some(now + PROBE_FOR);
         }
         let absence = now - contact.absent_since.unwrap_or(now);
@@ -79,32 +82,41 @@ impl Node {
             return None;
         }
 
-        let is_dialling = |way| contact.dials.iter().any(|(_, route)| *route == way);
-        let (mut direct, mut circuits) = (Vec::new(), Vec::new());
+        let mut wanted = Vec::new();
         let period = if route.is_some() { UPGRADE } else { backoff(absence) };
         if self.alarm.every(&mut contact.next_dial, period) {
-            (circuits, direct) = contact.addresses().into_iter().partition(Address::is_circuit);
-            circuits.retain(|_| route.is_none() && !is_dialling(Route::Relayed));
-            direct.retain(|_| !is_dialling(Route::Direct));
+            let is_pending = |way| contact.dials.iter().any(|(_, other)| *other == way);
+            wanted = contact.addresses();
+            let has_tcp = wanted.iter().any(|address| Way::of(address) == Way::Tcp);
+            let is_first_try = !contact.has_been_tried && contact.dials.is_empty();
+            wanted.retain(|address| {
+                let is_useful = match Way::of(address) {
+                    Way::Tcp => true,
+                    // A process's first QUIC handshake stops to seed a random generator, so TCP
+                    // tries first. On loopback, TCP's refusal settles the matter.
+                    Way::Quic => !(has_tcp && (is_first_try || address.is_loopback())),
+                    Way::Circuit => route.is_none() && now >= contact.circuits_after,
+                };
+                is_useful && !is_pending(Way::of(address))
+            });
         }
         if contact.probe_until.is_some_and(|until| now < until)
             && self.alarm.every(&mut contact.next_probe, PROBE)
-            && direct.is_empty()
         {
-            direct.extend(contact.last_good.clone());
+            // While a QUIC connection is there, its quickened beat is probe enough.
+            let last = contact.last_good.clone().filter(|last| !(is_silent && last.is_quic()));
+            wanted.extend(last.filter(|last| !wanted.contains(last)));
         }
-
-        // On loopback TCP is the quicker, and its refusal is instant where QUIC would wait.
-        if direct.iter().all(Address::is_loopback) && !direct.iter().all(Address::is_quic) {
-            direct.retain(|address| !address.is_quic());
+        for way in [Way::Tcp, Way::Quic, Way::Circuit] {
+            self.dial(peer, way, wanted.iter().filter(|a| Way::of(a) == way).cloned().collect());
         }
-        self.dial(peer, direct, Route::Direct);
-        let circuits = self.usable_circuits(circuits);
-        self.dial(peer, circuits, Route::Relayed);
         Some(())
     }
 
-    fn dial(&mut self, peer: PeerId, addresses: Vec<Multiaddr>, route: Route) {
+    fn dial(&mut self, peer: PeerId, way: Way, mut addresses: Vec<Multiaddr>) {
+        if way == Way::Circuit {
+            addresses = self.usable_circuits(addresses);
+        }
         if addresses.is_empty() {
             return;
         }
@@ -116,7 +128,7 @@ impl Node {
         if self.swarm.dial(options).is_ok()
             && let Some(contact) = self.book.contacts.get_mut(&peer)
         {
-            contact.dials.push((id, route));
+            contact.dials.push((id, way));
         }
     }
 }

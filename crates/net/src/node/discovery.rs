@@ -63,10 +63,20 @@ fn share_a_link(a: IpAddr, b: IpAddr) -> bool {
 }
 
 impl Node {
+    fn on_found(&mut self, peer: PeerId, addresses: Vec<Multiaddr>) {
+        // A newcomer cannot count on having been heard, so it gives nobody a head start.
+        if self.book.learn(peer, addresses, Source::Discovery)
+            && self.search.is_some()
+            && let Some(contact) = self.book.contacts.get_mut(&peer)
+        {
+            (contact.next_dial, contact.circuits_after) = (Instant::now(), Instant::now());
+        }
+    }
+
     pub(super) fn on_multicast(&mut self, event: mdns::Event) {
         if let mdns::Event::Discovered(found) = event {
             for (peer, address) in found {
-                self.book.learn(peer, vec![address], Source::Discovery);
+                self.on_found(peer, vec![address]);
             }
         }
     }
@@ -99,11 +109,7 @@ impl Node {
         match event {
             Discovered { registrations, .. } => {
                 for record in registrations.into_iter().map(|registration| registration.record) {
-                    self.book.learn(
-                        record.peer_id(),
-                        record.addresses().to_vec(),
-                        Source::Discovery,
-                    );
+                    self.on_found(record.peer_id(), record.addresses().to_vec());
                 }
             }
             RegisterFailed { error, .. } => {
@@ -129,8 +135,8 @@ impl Node {
                 QueryResult::GetProviders(Ok(GetProvidersOk::FoundProviders { providers, .. })),
                 Some(internet),
             ) => {
-                for peer in providers {
-                    // The event has no addresses; the running query gives them up for a dial.
+                // The event has no addresses; the running query gives them up for a dial.
+                let locate = |peer| {
                     let unused = ConnectionId::new_unchecked(0);
                     let addresses = internet.dht.handle_pending_outbound_connection(
                         unused,
@@ -138,7 +144,10 @@ impl Node {
                         &[],
                         Endpoint::Dialer,
                     );
-                    self.book.learn(peer, addresses.unwrap_or_default(), Source::Discovery);
+                    (peer, addresses.unwrap_or_default())
+                };
+                for (peer, addresses) in providers.into_iter().map(locate).collect::<Vec<_>>() {
+                    self.on_found(peer, addresses);
                 }
             }
             (QueryResult::StartProviding(_), _) if stats.num_successes() == 0 => {
