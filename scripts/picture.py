@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -51,6 +51,9 @@ class Pen:
     reverse: bool = False
 
 
+Cell = tuple[int, Pen, int, str]
+
+
 def colour(index: int) -> str:
     """One of the terminal's colours from 16 to 255, which is all that the game uses."""
     if index >= 232:
@@ -76,7 +79,7 @@ def restyle(pen: Pen, plain: Pen, sequence: str) -> Pen:
     return pen
 
 
-def cells(screen: str, plain: Pen) -> Iterator[tuple[int, Pen, int, str]]:
+def cells(screen: str, plain: Pen) -> Iterator[Cell]:
     """Each character of a captured screen: its row, pen, column and self."""
     pen = plain
     for row, line in enumerate(screen.splitlines()):
@@ -90,11 +93,12 @@ def cells(screen: str, plain: Pen) -> Iterator[tuple[int, Pen, int, str]]:
             column += 2 if unicodedata.east_asian_width(char) == "W" else 1
 
 
-def draw(screen: str, plain: Pen) -> str:
+def draw(line: Iterable[Cell], plain: Pen) -> str:
+    """One row of the screen."""
     papers: dict[str, str] = {}
     shapes: dict[str, str] = {}
     texts = []
-    for (row, pen), group in groupby(cells(screen, plain), lambda cell: cell[:2]):
+    for (row, pen), group in groupby(line, lambda cell: cell[:2]):
         run = [(column * WIDTH, char) for _, _, column, char in group]
         y, letters = row * HEIGHT, []
         if pen.paper != plain.paper:
@@ -130,13 +134,16 @@ def picture(frames: list[tuple[str, float]], columns: int, rows: int, plain: Pen
     """Shows each screen for its seconds, in a loop. Without animation, the first one shows."""
     total, start = sum(seconds for _, seconds in frames), 0.0
     rules, groups = [], []
+    drawn: dict[str, int] = {}  # Most rows are the same from one screen to the next.
     for number, (screen, seconds) in enumerate(frames):
         on, off = 100 * start / total, 100 * (start + seconds) / total
         rules.append(
             f"@keyframes f{number}{{0%{{opacity:0}}{on:.2f}%{{opacity:1}}{off:.2f}%{{opacity:0}}}}"
             f"#f{number}{{animation:f{number} {total:.1f}s step-end infinite}}"
         )
-        groups.append(f'<g id="f{number}" opacity="{int(number == 0)}">{draw(screen, plain)}</g>')
+        lines = (draw(line, plain) for _, line in groupby(cells(screen, plain), lambda c: c[0]))
+        uses = "".join(f'<use href="#r{drawn.setdefault(line, len(drawn))}"/>' for line in lines)
+        groups.append(f'<g id="f{number}" opacity="{int(number == 0)}">{uses}</g>')
         start += seconds
     width, height = columns * WIDTH + 2 * MARGIN, rows * HEIGHT + 2 * MARGIN
     return "\n".join(
@@ -148,6 +155,9 @@ def picture(frames: list[tuple[str, float]], columns: int, rows: int, plain: Pen
             f"<style>@media (prefers-reduced-motion:no-preference){{{''.join(rules)}}}</style>",
             f'<rect x="-{MARGIN}" y="-{MARGIN}" width="{width}" height="{height}" rx="10" '
             f'fill="{plain.paper}"/>',
+            "<defs>",
+            *(f'<g id="r{number}">{line}</g>' for line, number in drawn.items()),
+            "</defs>",
             *groups,
             "</svg>\n",
         ]

@@ -83,7 +83,7 @@ pub(crate) fn wildness(bidding: &Bidding) -> String {
 pub(crate) fn special(rules: Rules) -> (&'static str, &'static str) {
     match rules.set {
         RuleSet::Perudo => ("PALIFICO", "the opening face is locked for everyone"),
-        _ => ("ONE-DIE ROUND", "only a player with one die may change the face"),
+        _ => ("ONE-DIE ROUND", "only players with one die may change the face"),
     }
 }
 
@@ -107,7 +107,7 @@ pub(crate) fn how_to_play(rules: Rules) -> Vec<String> {
     };
     let turn = format!("On your turn, {raise}; or call liar. Whoever is wrong loses {stake}.");
     let wild = format!(
-        "{} count as any face. A switch to them may halve the quantity; a switch back takes double \
+        "{}, the ones, count as any face. A switch to them may halve the quantity; a switch back takes double \
          and one more.",
         capital(aces(rules))
     );

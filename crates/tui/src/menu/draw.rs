@@ -55,8 +55,14 @@ impl Menu {
         let message = wrap_all(self.message.iter().map(String::as_str), body.width - 4);
         if !message.is_empty() {
             let height = message.len().min(12) as u16 + 2;
-            let area = rows(body, body.height - height, height);
-            canvas.clear(area);
+            // On the first screen it takes the logo's place, and leaves the choices in view.
+            let start = matches!(self.screen, Screen::Start);
+            let area = rows(
+                body,
+                if start { 10_u16.saturating_sub(height) } else { body.height - height },
+                height,
+            );
+            canvas.clear(if start { rows(body, 0, 10).union(area) } else { area });
             let inner = canvas.panel(area, "", true);
             canvas.lines(inset(inner, 1, 0), message);
         }

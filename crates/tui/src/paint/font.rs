@@ -12,6 +12,11 @@ pub(crate) fn big(look: Look, text: &str, style: Style) -> Picture {
             (false, _) => format!("{} ", blocks(c)[index]),
             (true, _) => format!("{} ", strokes(c)[index]),
         };
+        // Digits made of ASCII strokes are harder to read than small ones.
+        if look.ascii && text.contains(|c: char| c.is_ascii_digit()) {
+            let plain = text.replace('/', "of ").replace('x', " x") + " ";
+            return if index == 1 { plain } else { " ".repeat(plain.len()) };
+        }
         text.chars().map(glyph).collect()
     };
     let margin = " ".repeat(row(0).chars().count());
@@ -59,16 +64,8 @@ fn blocks(c: char) -> [&'static str; 3] {
 
 fn strokes(c: char) -> [&'static str; 3] {
     match c {
-        '0' | 'O' => [" _ ", "| |", "|_|"],
-        '1' => ["  ", "/|", " |"],
-        '2' => [" _ ", " _|", "|_ "],
-        '3' => ["_ ", "_|", "_|"],
-        '4' => ["   ", "|_|", "  |"],
-        '5' | 'S' => [" _ ", "|_ ", " _|"],
-        '6' => [" _ ", "|_ ", "|_|"],
-        '7' => ["_ ", " |", " |"],
-        '8' => [" _ ", "|_|", "|_|"],
-        '9' => [" _ ", "|_|", " _|"],
+        'O' => [" _ ", "| |", "|_|"],
+        'S' => [" _ ", "|_ ", " _|"],
         'A' => [" _ ", "|_|", "| |"],
         'C' => [" _", "| ", "|_"],
         'D' => [" _ ", "| \\", "|_/"],
@@ -87,6 +84,6 @@ fn strokes(c: char) -> [&'static str; 3] {
         'Y' => ["   ", "\\_/", " | "],
         '!' => [" ", "|", "o"],
         '\'' => [",", " ", " "],
-        other => blocks(other),
+        _ => [" "; 3],
     }
 }

@@ -58,7 +58,7 @@ impl Table {
             let (name, rule) = words::special(rules);
             canvas.fill(area, look.badge());
             let ink = std::mem::replace(&mut canvas.ink, look.badge());
-            canvas.line(area, format!(" {name}: nothing is wild, and {rule}"));
+            canvas.line(area, format!(" {name}: nothing is wild; {rule}"));
             if area.width > 96 {
                 canvas.right(area, format!("round {number} "));
             }

@@ -132,8 +132,12 @@ impl Table {
                 let beads = "●".repeat(tally) + &"○".repeat(quantity.saturating_sub(tally));
                 (beside([found, of, self.die(bid.face, Tone::Lit).large(look)]), beads)
             }
-            call if lifted.contains(&outcome.bidder) => {
-                (self.claim(look, call), format!("the cup holds {}", words::hand(outcome.hand)))
+            _ if lifted.contains(&outcome.bidder) => {
+                let cup = show.cups[outcome.bidder].iter().map(|&face| Die::Face(face, Tone::Lit));
+                (
+                    hand_picture(look, format!("the cup holds {}", words::hand(outcome.hand)), cup),
+                    String::new(),
+                )
             }
             call => (self.claim(look, call), String::new()),
         };
@@ -165,9 +169,7 @@ impl Table {
             }
             Move::Call(hand) => {
                 let die = |face| if face == 0 { Die::Gone } else { Die::Face(face, Tone::Plain) };
-                let mut picture = beside(example(hand).map(|face| die(face).medium(look)));
-                picture.insert(0, Line::raw("a hand such as").centered());
-                picture
+                hand_picture(look, "a hand such as".into(), example(hand).map(die))
             }
             _ => Picture::new(),
         }
@@ -225,6 +227,12 @@ fn lay_cloth(canvas: &mut Canvas, area: Rect, colour: Color) {
         canvas.line(line, Span::styled(left, edge));
         canvas.right(line, Span::styled(right, edge));
     }
+}
+
+fn hand_picture(look: Look, label: String, dice: impl IntoIterator<Item = Die>) -> Picture {
+    let mut picture = beside(dice.into_iter().map(|die| die.medium(look)));
+    picture.insert(0, Line::from(label).centered());
+    picture
 }
 
 /// Dice that make `hand`; 0 for one that plays no part.

@@ -5,11 +5,7 @@ use liars_dice_rules::{Move, Seat};
 use ratatui::text::{Line, Span};
 
 use super::Table;
-use crate::{
-    Look,
-    paint::{cell, dice::Tone},
-    sitting::Company,
-};
+use crate::{Look, paint::cell, sitting::Company};
 
 impl Table {
     pub fn bids_page(&self, look: Look, now: Time) -> Vec<Line<'static>> {
@@ -97,9 +93,9 @@ impl Table {
         let rolled: String = dice().map(|(roll, _)| format!("{} ", roll + 1)).collect();
         let turned: String = dice().map(|(_, turn)| format!("{turn} ")).collect();
         let sums = format!("{seal:.8}  {rolled:<10} + {turned:<10} =");
-        let faces = dice()
-            .flat_map(|(roll, turn)| self.die((roll + turn) % 6 + 1, Tone::Plain).small(look));
-        Some([self.column(look, seat), sums.into()].into_iter().chain(faces).collect())
+        let faces: String =
+            dice().map(|(roll, turn)| format!(" {}", (roll + turn) % 6 + 1)).collect();
+        Some(vec![self.column(look, seat), sums.into(), Span::styled(faces, look.gold())].into())
     }
 
     fn column(&self, look: Look, seat: Seat) -> Span<'static> {

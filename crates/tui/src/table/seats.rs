@@ -130,7 +130,7 @@ impl Table {
     fn count_of(&self, look: Look, seat: Seat, now: Time, long: bool) -> Span<'static> {
         match (&self.show, self.game_at(now).dice()[seat]) {
             _ if self.calls_hands() => Span::default(),
-            (Some(show), _) if show.lifted(now).contains(&seat) => {
+            (Some(show), _) if show.lifted(now).contains(&seat) && show.speaks_of(seat) => {
                 let found = show.found_in(seat);
                 Span::styled(
                     format!("+{found}"),

@@ -82,11 +82,15 @@ impl Show {
         self.beats.get(self.beat(now)).copied().unwrap_or(now)
     }
 
+    pub(super) fn speaks_of(&self, seat: Seat) -> bool {
+        !self.round.bidding.own_cup_only() || seat == self.outcome.bidder
+    }
+
     /// Whether `die`, in the cup of `seat`, counts towards the bid.
     pub(super) fn counts(&self, seat: Seat, die: u8) -> bool {
         let bidding = &self.round.bidding;
-        let spoken_of = !bidding.own_cup_only() || seat == self.outcome.bidder;
-        spoken_of && !matches!(self.outcome.bid, Move::Bid(bid) if !bidding.matches(die, bid.face))
+        self.speaks_of(seat)
+            && !matches!(self.outcome.bid, Move::Bid(bid) if !bidding.matches(die, bid.face))
     }
 
     pub(super) fn found_in(&self, seat: Seat) -> usize {

@@ -120,7 +120,7 @@ impl Table {
             lines.push(match show.outcome.bid {
                 _ if bidding.own_cup_only() => "Only the bidder's cup counts.".into(),
                 Move::Bid(bid) if bidding.aces_wild() && bid.face != 1 => {
-                    format!("Every {} counts, and {aces} too.", bid.face).into()
+                    format!("Count the {}s and the {aces}.", bid.face).into()
                 }
                 Move::Bid(Bid { face: 1, .. }) => format!("Only {aces} count.").into(),
                 _ => "Nothing is wild.".into(),
@@ -130,6 +130,9 @@ impl Table {
             }
         } else if let Some(round) = &self.round {
             lines = self.outlook(look, round);
+            if self.me.is_some() && !self.in_play() && self.halt.is_none() {
+                lines.insert(0, Line::styled("You are out. Stay, or press q.", look.gold()));
+            }
         }
         if let Some(wager) = &self.terms().wager {
             lines.push(Line::styled(format!("Wager: {wager}"), look.faint()));

@@ -55,6 +55,7 @@ fn special_rounds_have_a_banner() {
         stage.until_challenge();
         stage.press(" ");
         stage.step();
+        assert!(stage.says("may change the face") || stage.says("locked for everyone"));
         assert_snapshot!(format!("{set}-special"), stage.screen());
     }
 }

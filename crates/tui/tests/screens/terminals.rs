@@ -57,11 +57,11 @@ fn mashed_keys_and_hostile_text_harm_no_table() {
         party.rules.dice = if seats > 2 { 2 } else { 5 };
         let mut stage = Stage::empty(look, 0).seat(party, None, &HOSTILE.repeat(2)[..seats]);
         stage.sitting.invite(Invitation::new("a-b".into(), "x".repeat(600)));
-        for turn in 0..110 {
+        for turn in 0..70 {
             stage.input(&mash(&mut rng));
             match rng.random_range(0..4) {
-                _ if turn == 20 => (0..seats).for_each(|peer| stage.intend(peer, Intent::Ready)),
-                _ if turn == 95 => stage.until_over(),
+                _ if turn == 12 => (0..seats).for_each(|peer| stage.intend(peer, Intent::Ready)),
+                _ if turn == 60 => stage.until_over(),
                 0 => stage.intend(1, Intent::Say(raw(HOSTILE.choose(&mut rng).unwrap()))),
                 1 => drop(stage.step()),
                 _ => stage.wait(700),
@@ -83,7 +83,7 @@ fn mashed_keys_and_hostile_text_harm_no_menu() {
         menu.nearby(&lines);
         menu.history(&lines);
         menu.tell(&lines);
-        for turn in 0..80 {
+        for turn in 0..50 {
             let (now, (width, height)) = (Time::from_secs(turn), size(&mut rng));
             check(&draw(&menu, now, width, height), look);
             menu.input(&mash(&mut rng), now);

@@ -16,7 +16,7 @@ pub(crate) async fn start_screen(common: &Common) -> anyhow::Result<Exit> {
     let mut start = Start::new(common, &screen)?;
     let outcome = Box::pin(start.run(&mut screen)).await;
     close(screen, &start.parting)?;
-    outcome.map(|()| Exit::Done)
+    outcome.map(|()| start.exit)
 }
 
 pub(crate) async fn run(common: &Common, options: Options, role: Role) -> anyhow::Result<Ended> {

@@ -13,6 +13,7 @@ use crate::{
     Invite, Options, Reach, Role, Terms, Text,
     commands::{history, join},
     flags::Common,
+    program::Exit,
     ui::driver::sentence,
 };
 
@@ -30,6 +31,8 @@ pub(super) struct Start<'a> {
     search: Option<BoxFuture<'static, Result<Tables, NetError>>>,
     /// What the last visit to a table left to say.
     pub parting: Vec<String>,
+    /// How a visit ended that took the program with it.
+    pub exit: Exit,
 }
 
 impl<'a> Start<'a> {
@@ -40,7 +43,7 @@ impl<'a> Start<'a> {
         setup.internet = options.reach == Some(Reach::Internet);
         let (menu, (saved, nearby, search, parting)) =
             (Menu::new(screen.look, setup), Default::default());
-        Ok(Self { common, options, menu, saved, nearby, search, parting })
+        Ok(Self { common, options, menu, saved, nearby, search, parting, exit: Exit::Done })
     }
 
     /// Runs the start screen, and the games that it starts, until the player quits.
@@ -117,6 +120,7 @@ impl<'a> Start<'a> {
         let parting = visit(screen, options, role).await?;
         self.parting = parting.lines;
         if parting.interrupted {
+            self.exit = parting.exit.unwrap_or(Exit::Failed);
             return Ok(false);
         }
         self.list_saved();
