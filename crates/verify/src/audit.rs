@@ -187,9 +187,7 @@ impl Audit {
         if bytes.len() > MAX_LOG_BYTES {
             return Err(at(1, None)(Fault::TooLarge));
         }
-        if let Some((line, _)) = lines(bytes).find(|(_, text)| text.len() > MAX_LINE_BYTES) {
-            return Err(at(line, None)(Fault::TooLong));
-        }
+        lines(bytes).try_for_each(|(line, text)| within_limits(text).map_err(at(line, None)))?;
         let mut lines = lines(bytes).peekable();
         let (first, text) = lines.next().ok_or(at(1, None)(Fault::Empty))?;
         let mut ledger = Object::parse(text).and_then(header::read).map_err(at(first, None))?;
@@ -235,6 +233,18 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     (1..).zip(lines).filter(|(_, text)| !text.is_empty())
+}
+
+/// Cheap enough to run on every line before the first signature, so that a refusal is quick.
+fn within_limits(text: &[u8]) -> Result<(), Fault> {
+    let brackets = || text.iter().filter(|byte| matches!(byte, b'[' | b'{')).count();
+    if text.len() > MAX_LINE_BYTES {
+        Err(Fault::TooLong)
+    } else if brackets() > MAX_DEPTH && matches!(Object::parse(text), Err(Fault::TooDeep)) {
+        Err(Fault::TooDeep)
+    } else {
+        Ok(())
+    }
 }
 
 fn check(ledger: &Ledger, text: &[u8], round: &mut Option<u32>) -> Result<Arc<Verified>, Fault> {

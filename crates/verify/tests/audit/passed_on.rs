@@ -74,7 +74,8 @@ fn each_limit_holds_at_its_edge() {
         |depth: usize| format!("{header}\n{{\"x\":{}{}}}", "[".repeat(depth), "]".repeat(depth));
     assert_eq!(fault(&audit(nested(MAX_DEPTH - 1))), Some((2, Fault::Missing("round"))));
     assert_eq!(fault(&audit(nested(MAX_DEPTH))), Some((2, Fault::TooDeep)));
-    assert_eq!(fault(&audit(nested(30_000))), Some((2, Fault::TooDeep)));
+    let refused = audit(nested(30_000));
+    assert_eq!((fault(&refused), refused.game), (Some((2, Fault::TooDeep)), None));
 }
 
 #[test]
