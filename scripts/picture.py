@@ -148,13 +148,17 @@ def picture(frames: list[tuple[str, float]], columns: int, rows: int, plain: Pen
     width, height = columns * WIDTH + 2 * MARGIN, rows * HEIGHT + 2 * MARGIN
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="-{MARGIN} -{MARGIN} {width} {height}" font-size="16" '
-            'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace">',
+            (
+                f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+                f'viewBox="-{MARGIN} -{MARGIN} {width} {height}" font-size="16" '
+                'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace">'
+            ),
             "<title>A round of Liar's Dice in a terminal</title>",
             f"<style>@media (prefers-reduced-motion:no-preference){{{''.join(rules)}}}</style>",
-            f'<rect x="-{MARGIN}" y="-{MARGIN}" width="{width}" height="{height}" rx="10" '
-            f'fill="{plain.paper}"/>',
+            (
+                f'<rect x="-{MARGIN}" y="-{MARGIN}" width="{width}" height="{height}" rx="10" '
+                f'fill="{plain.paper}"/>'
+            ),
             "<defs>",
             *(f'<g id="r{number}">{line}</g>' for line, number in drawn.items()),
             "</defs>",
