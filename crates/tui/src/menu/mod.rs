@@ -166,7 +166,8 @@ impl View for Menu {
         match (&mut self.screen, key) {
             (Screen::Start, _) => return self.on_start(key?),
             (Screen::Lesson(lesson), _) => {
-                if !lesson.input(event, now) {
+                let goes_on = lesson.input(event, now);
+                if !goes_on {
                     (self.screen, self.cursor) = (Screen::Start, 0);
                 }
             }
