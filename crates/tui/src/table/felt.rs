@@ -36,6 +36,9 @@ impl Table {
         let cloth = match (&self.show, &self.round) {
             (Some(show), _) => self.counting(look, show, now),
             (_, Some(round)) => self.bidding(look, round, width),
+            _ if self.awaits_return() => {
+                Cloth { caption: "Gathering the table…".into(), ..Cloth::default() }
+            }
             _ => Cloth { caption: "Rolling…".into(), ..Cloth::default() },
         };
         lay_cloth(canvas, area, look.felt(special));

@@ -181,6 +181,9 @@ impl Table {
     fn put_out(&mut self, seat: Seat, why: Out) -> String {
         self.out.push((seat, why));
         let news = match why {
+            Out::Cheating(_) => {
+                format!("{} {} out for cheating.", self.who(seat), self.verb(seat, "are", "is"))
+            }
             Out::Dice if self.calls_hands() => format!("{} lost the match.", self.who(seat)),
             _ => format!("{} {why} and {} out.", self.who(seat), self.verb(seat, "are", "is")),
         };

@@ -1,6 +1,6 @@
 //! Each seat's place at the table: the other players' cards, and the cup at the bottom.
 
-use liars_dice_protocol::{Out, Time};
+use liars_dice_protocol::{Out, Time, Wait};
 use liars_dice_rules::{Game, Hand, Move, Seat};
 use ratatui::{
     layout::Rect,
@@ -85,7 +85,12 @@ impl Table {
         if !mine {
             let (player, me) = (&self.genesis.players[seat], self.me);
             let own_bot = me.is_some_and(|me| player.owner == Some(self.genesis.players[me].key));
-            let link = around.company.link_of(look, player.key, self.is_bot(seat), own_bot);
+            let link = match self.wait {
+                Some((Wait::Return(away), _)) if away.contains(seat) => {
+                    Span::styled("not back yet", look.faint())
+                }
+                _ => around.company.link_of(look, player.key, self.is_bot(seat), own_bot),
+            };
             canvas.tag(last_row(area), crate::paint::clip(link.into(), area.width - 4));
         }
         inner

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Event, Intent, Peer, Text};
+use liars_dice_protocol::{Event, FraudKind, Intent, Out, Peer, Text, Wait};
 use liars_dice_rules::{Move, RuleSet};
 use liars_dice_tui::{Action, Invitation, Link, View, reveal_length};
 use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -229,6 +229,28 @@ fn a_stall_and_a_halt_say_what_to_do() {
     assert!(stage.says("stalled, waiting for Bob") && stage.says("resume it later"));
     stage.sitting.event(Event::Halted(liars_dice_protocol::Halt::Fork(3)), stage.now);
     assert!(stage.says("halted: round 3 has two final endings") && stage.says("names them."));
+}
+
+#[test]
+fn a_resumed_table_says_who_is_not_back_and_a_cheat_is_named() {
+    let mut stage = three();
+    let away = Event::Waiting(Wait::Return([2].into_iter().collect()));
+    stage.sitting.event(away, stage.now);
+    assert!(stage.says("Waiting for Cy to come back.") && stage.says("not back yet"));
+    assert_eq!(
+        stage.sitting.input(&presses("w").next().unwrap(), stage.now),
+        Some(Action::Send(Intent::Ready))
+    );
+
+    let kind = FraudKind::BadShare;
+    stage.sitting.event(Event::Cheated(1, kind), stage.now);
+    stage.sitting.event(Event::Out(1, Out::Cheating(kind)), stage.now);
+    stage.wait(0);
+    assert!(
+        stage.says(&format!("Bob cheated: {kind}")) && stage.says("out: cheated"),
+        "{}",
+        stage.screen()
+    );
 }
 
 #[test]

@@ -116,7 +116,8 @@ impl<'a> Start<'a> {
             }
             Choice::Quit => return Ok(false),
         };
-        self.search = None;
+        // A failed visit comes back to the same screen, which then looks afresh.
+        self.look_round(Duration::ZERO);
         let parting = visit(screen, options, role).await?;
         self.parting = parting.lines;
         if parting.interrupted {
