@@ -178,6 +178,33 @@ def a_pair_that_cannot_connect_plays_through_the_third(lab: Lab) -> None:
 
 
 @scenario
+def bots_on_their_owners_loopback_play_with_the_lan(lab: Lab) -> None:
+    owner, *others = lab.lan(3)
+    table = Table(lab)
+    table.open(owner, 5, "--bots", "2")
+    for host in others:
+        table.seat(host, "join", table.code)
+    table.finish()
+
+
+@scenario
+def a_relay_with_no_flags_keeps_its_addresses(lab: Lab) -> None:
+    (host,) = lab.lan(1)
+    runs = []
+    for _ in range(2):
+        with (lab.folder / "relay.err").open("w") as errors:
+            relay = lab.spawn(host, game(lab, "relay", "relay"), errors)
+        assert relay.stdout
+        runs.append([relay.stdout.readline() for _ in (TCP, QUIC)])
+        relay.kill()
+        relay.wait()
+    assert runs[0] == runs[1], runs
+    assert [line.split("/p2p/")[0] for line in runs[0]] == [
+        f"/ip4/{host.ip}/{t}" for t in (TCP, QUIC)
+    ]
+
+
+@scenario
 def a_player_changes_address_on_the_lan(lab: Lab) -> str:
     hosts = lab.lan(3)
     table = Table(lab)

@@ -85,6 +85,8 @@ pub(super) struct Contact {
     pub next_dial: Instant,
     /// Until then, opening a circuit is left to the peer.
     pub circuits_after: Instant,
+    /// Extra circuits opened for the sake of a hole punch.
+    pub repunches: u8,
     pub next_probe: Instant,
     /// Until when to probe: its connection fell silent instead of closing.
     pub probe_until: Option<Instant>,
@@ -131,6 +133,7 @@ impl Book {
             absent_since: Some(now),
             next_dial: now + HEAD_START,
             circuits_after: now,
+            repunches: 0,
             next_probe: now,
             probe_until: None,
             dials: Vec::new(),

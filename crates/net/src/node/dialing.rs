@@ -22,7 +22,9 @@ use crate::{Route, address::Address};
 const PROBE: Duration = Duration::from_millis(300);
 const PROBE_FOR: Duration = Duration::from_secs(15);
 /// How often to look for a direct way to a peer that is reached through a relay.
-const UPGRADE: Duration = Duration::from_secs(30);
+const UPGRADE: Duration = Duration::from_secs(20);
+/// DCUtR tries once for each circuit, so a punch that failed by bad luck needs another circuit.
+const REPUNCHES: u8 = 2;
 /// How long a handshake in progress keeps us from dialling again.
 const HANDSHAKE: Duration = Duration::from_secs(3);
 /// How long a peer that is neither named nor seated is remembered.
@@ -89,13 +91,18 @@ impl Node {
             wanted = contact.addresses();
             let has_tcp = wanted.iter().any(|address| Way::of(address) == Way::Tcp);
             let is_first_try = !contact.has_been_tried && contact.dials.is_empty();
+            let punches_again =
+                route.is_some() && contact.we_dialled && contact.repunches < REPUNCHES;
+            contact.repunches += u8::from(punches_again);
             wanted.retain(|address| {
                 let is_useful = match Way::of(address) {
                     Way::Tcp => true,
                     // A process's first QUIC handshake stops to seed a random generator, so TCP
                     // tries first. On loopback, TCP's refusal settles the matter.
                     Way::Quic => !(has_tcp && (is_first_try || address.is_loopback())),
-                    Way::Circuit => route.is_none() && now >= contact.circuits_after,
+                    Way::Circuit => {
+                        punches_again || (route.is_none() && now >= contact.circuits_after)
+                    }
                 };
                 is_useful && !is_pending(Way::of(address))
             });

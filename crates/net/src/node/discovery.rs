@@ -19,10 +19,12 @@ use crate::{
     wire::codec,
 };
 
-/// How often to look while the table, or one of its players, is missing.
-const EAGER: Duration = Duration::from_secs(2);
+/// How often a newcomer looks for the table.
+const EAGER: Duration = Duration::from_secs(1);
+/// How often a lobby looks for more, or a game for a missing player.
 const CALM: Duration = Duration::from_secs(30);
 const ANNOUNCE: Duration = Duration::from_secs(5 * 60);
+const RETRY: Duration = Duration::from_secs(10);
 const REGISTRATION: Duration = Duration::from_secs(15 * 60);
 
 pub(super) struct Discovery {
@@ -105,16 +107,18 @@ impl Node {
     }
 
     pub(super) fn on_rendezvous(&mut self, event: rendezvous::client::Event) {
-        use rendezvous::client::Event::{Discovered, RegisterFailed};
+        use rendezvous::client::Event::{Discovered, RegisterFailed, Registered};
         match event {
             Discovered { registrations, .. } => {
                 for record in registrations.into_iter().map(|registration| registration.record) {
                     self.on_found(record.peer_id(), record.addresses().to_vec());
                 }
             }
+            // Of any two peers, the later to register then sees the other, so no islands form.
+            Registered { .. } => self.discovery.look_again(),
             RegisterFailed { error, .. } => {
                 tracing::debug!(?error, "not registered");
-                self.discovery.next_announcement = Instant::now() + EAGER * 5;
+                self.discovery.next_announcement = Instant::now() + RETRY;
             }
             _ => {}
         }
@@ -151,8 +155,9 @@ impl Node {
                 }
             }
             (QueryResult::StartProviding(_), _) if stats.num_successes() == 0 => {
-                self.discovery.next_announcement = Instant::now() + EAGER * 5;
+                self.discovery.next_announcement = Instant::now() + RETRY;
             }
+            (QueryResult::StartProviding(_), _) => self.discovery.look_again(),
             _ => {}
         }
     }
@@ -161,8 +166,10 @@ impl Node {
     fn pace(&self) -> Option<Duration> {
         let me = self.swarm.local_peer_id();
         let is_missing = |seat: &PeerId| seat != me && self.best_link(seat).is_none();
-        if self.search.is_some() || (self.members.is_empty() && !self.seats.is_empty()) {
+        if self.search.is_some() {
             Some(EAGER)
+        } else if self.members.is_empty() && !self.seats.is_empty() {
+            Some(RETRY)
         } else if self.seats.is_empty() || self.seats.iter().any(is_missing) {
             Some(CALM)
         } else {

@@ -149,6 +149,7 @@ async fn a_flooding_spectator_is_held_to_its_allowance_while_players_talk() {
         .unclaimed
         .iter()
         .filter(|e| matches!(e, Event::Gossip { from, .. } if *from == key(3)));
-    let allowed = 1024 * 1024 + 32 * 1024 * (start.elapsed().as_secs() as usize + 1) + 4 * 60_000;
+    // Up to ten more are on their way from the connection before the first is charged for.
+    let allowed = 1024 * 1024 + 32 * 1024 * (start.elapsed().as_secs() as usize + 1) + 10 * 60_000;
     assert!(flood.count() * 60_000 <= allowed);
 }

@@ -35,9 +35,22 @@ async fn a_table_of_eight_meets_by_the_code_alone_and_talks_through_the_relay() 
         peers.push(behind(&addresses[0], seed, code(&peers[0].net.invite())).await);
     }
     mesh(&mut peers).await;
-    peers[7].net.publish(b"liar".to_vec());
-    for peer in &mut peers[..7] {
-        assert_eq!(peer.hears(b"liar").await, key(8));
+    let speaker = peers.pop().unwrap();
+    for peer in &mut peers {
+        // Peers who met at once have spare circuits to close, which can lose gossip. The game
+        // then syncs, and so does this.
+        for attempt in 0.. {
+            speaker.net.publish([&peer.key[..], &[attempt]].concat());
+            let me = peer.key;
+            let event = peer.until(|event| match event {
+                Event::Gossip { from, bytes, .. } => *from == key(8) && bytes.starts_with(&me),
+                Event::Connected(other) => *other == key(8),
+                _ => false,
+            });
+            if matches!(event.await, Event::Gossip { .. }) {
+                break;
+            }
+        }
         peer.until(|e| matches!(e, Event::Link { route: Route::Relayed, rtt: Some(_), .. })).await;
     }
 }
