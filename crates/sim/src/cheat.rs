@@ -206,14 +206,13 @@ impl Cheat {
         let body = match (self.trick, message.body.clone()) {
             (Trick::TwoLeaves, Body::Leave) => return Some((message.round + 1, Body::Leave)),
             (Trick::TwoCommits, Body::Commit { share, .. }) => Body::Commit { rolls: share, share },
-            (Trick::CopyCommit, Body::Commit { .. }) => {
-                // Until there is one to copy, it sends a vote that nobody can use.
+            (Trick::CopyCommit, own @ (Body::Commit { .. } | Body::Cut { .. })) => {
+                // It copies the opening too. Until there is one to copy, it sends a useless vote.
                 let theirs = round.into_iter().flat_map(Round::messages).find(|other| {
-                    other.seat == usize::from(message.seat == 0)
-                        && matches!(other.body, Body::Commit { .. })
+                    other.seat == usize::from(message.seat == 0) && other.body.slot() == own.slot()
                 });
-                let unusable = Body::Vote { ballot: FAR, state: Hash::default(), ending: None };
-                theirs.map_or(unusable, |other| other.body.clone())
+                let useless = Body::Vote { ballot: FAR, state: Hash::default(), ending: None };
+                theirs.map_or(useless, |other| other.body.clone())
             }
             (Trick::BadShare, Body::Cut { commits, .. }) => {
                 Body::Cut { commits, share: Nonce([1; 32]) }

@@ -6,6 +6,7 @@
 
 mod cheat;
 pub mod check;
+pub mod hostile;
 mod plan;
 mod run;
 mod signing;

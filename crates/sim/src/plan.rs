@@ -10,8 +10,8 @@ use crate::{Action, Cheat, Role, Signatures, Tear, Trick, Weather, World};
 
 /// The odds of 2 to 8 players, and of 1 to 5 dice. Short games at small tables are cheap, and are
 /// where one fault matters most: a majority is near, and the passage to two players is too.
-const PLAYERS: [u32; 7] = [14, 46, 24, 8, 4, 2, 2];
-const DICE: [u32; 5] = [76, 20, 2, 1, 1];
+const PLAYERS: [u32; 7] = [300, 570, 105, 15, 5, 3, 2];
+const DICE: [u32; 5] = [900, 90, 5, 3, 2];
 
 /// What happens when a fault is due.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ impl Plan {
         let set = RuleSet::ALL[rng.random_range(0..RuleSet::ALL.len())];
         let players = set.max_seats().min(2 + weighted(&PLAYERS, &mut rng));
         let rules = match set {
-            RuleSet::CommonHand => Rules::new(set).with_hands(rng.random_range(1..=2)),
+            RuleSet::CommonHand => Rules::new(set).with_hands(1 + u8::from(rng.random_ratio(1, 4))),
             _ => Rules::new(set).with_dice(1 + weighted(&DICE, &mut rng) as u8),
         };
         let mut terms = Terms::new(rules.with_any_face(rng.random()));
@@ -76,10 +76,10 @@ fn weighted(odds: &[u32], rng: &mut impl RngExt) -> usize {
 impl Dealer {
     fn deal(&mut self, plan: &mut Plan, length: usize) {
         let world = &mut plan.world;
-        if self.chance(3) {
+        if self.chance(1) {
             world.transcript = Some(Vec::new());
         }
-        if self.chance(5) {
+        if self.chance(3) {
             let spectator = world.add(Role::Spectator);
             plan.faults.push((0, Fault::Do(Action::Start(spectator), None)));
         }
@@ -137,7 +137,7 @@ impl Dealer {
             if self.chance(70) {
                 cheat.victims = side.iter().copied().collect();
             }
-            (node.cheat, node.exits, node.doomed) = (Some(cheat), false, None);
+            (node.cheat, node.exits, node.doomed) = (Some(cheat), self.chance(95), None);
             if trick == Trick::TwoFaced {
                 twins.push(at);
             }
@@ -157,7 +157,7 @@ impl Dealer {
             0..20 => Trick::TwoFaced,
             20..30 => Trick::EveryVote,
             // A flood costs as much as ten games.
-            30 => Trick::Flood,
+            30 if self.chance(30) => Trick::Flood,
             _ => self.pick(&Trick::ALL[..Trick::ALL.len() - 1]),
         }
     }

@@ -71,7 +71,7 @@ fn storm(plan: &mut Plan) -> Vec<usize> {
     world.run_until(AGES, |world| world.nodes[0].ledger().is_some());
     let end = world.now() + plan.storm;
     while let Some((due, fault)) = plan.faults.pop() {
-        let is_due = |world: &World| world.wiretap.signed.len() >= due || world.is_over();
+        let is_due = |world: &World| world.signed() >= due || world.is_over();
         if !world.run_until(end - world.now(), is_due) || world.is_over() {
             break;
         }
@@ -108,7 +108,8 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
             world.act(Action::Kill(at));
         }
         let node = &world.nodes[at];
-        if !(vanished.contains(&at) || node.is_done() || gave_up(node) && node.wants_to_leave) {
+        let left = node.is_done() || gave_up(node) && node.wants_to_leave;
+        if !vanished.contains(&at) && !left {
             world.act(Action::Start(at));
         }
     }
@@ -125,10 +126,10 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
                 world.act(Action::Intent(at, Intent::Ready));
             }
         }
-        let (signed, spell) = (world.wiretap.signed.len(), 2 * turn);
+        let (signed, spell) = (world.signed(), 2 * turn);
         if world.run_until(spell, World::is_over) {
             return Ok(());
-        } else if world.wiretap.signed.len() == signed {
+        } else if world.signed() == signed {
             match check::progress(world) {
                 Err(_) if !patience.is_zero() => patience = patience.saturating_sub(spell),
                 verdict => return verdict,

@@ -52,6 +52,7 @@ impl Signer for StandIn {
 
 impl Verifier for StandIn {
     fn verify(&self, bytes: &[u8], signature: &Signature) -> bool {
-        self.sign(bytes) == *signature
+        // The rest is free, so that a test can sign one body in two ways, as ed25519 can.
+        self.sign(bytes).0[..8] == signature.0[..8]
     }
 }

@@ -11,6 +11,7 @@ use std::{
 use liars_dice_rules::{Game, MAX_DICE, MAX_SEATS, Seat};
 
 pub use self::fraud::{Fraud, FraudKind};
+pub(crate) use self::intake::Intake;
 use crate::{
     BadGenesis, Body, Ending, Founding, Genesis, Hash, Scheme, Seats, Signed, Slot, Step, Verified,
     Verifier, ed25519,

@@ -6,6 +6,7 @@ use super::{Table, summary};
 use crate::{
     Halt, Key, Outgoing, Output, Signed, Time,
     journal::Record,
+    ledger::Intake,
     packet::{Answer, Request, Response, Summary},
     wire,
 };
@@ -23,12 +24,16 @@ impl Table {
         self.seat_of(peer).inspect(|&seat| self.sync.disconnect(seat));
     }
 
-    /// Takes in messages that `peer` delivered, and says whether any was new.
+    /// Takes in gossip that `peer` delivered, and says whether any was new.
     pub fn receive(&mut self, now: Time, peer: Key, messages: Vec<Signed>) -> bool {
         let intake = self.ledger.receive(messages, self.me());
         if let Some(seat) = self.seat_of(peer).filter(|_| intake.behind) {
             self.sync.want(seat);
         }
+        self.keep(now, intake)
+    }
+
+    fn keep(&mut self, now: Time, intake: Intake) -> bool {
         if intake.own_unknown {
             self.halt.get_or_insert(Halt::Superseded);
         }
@@ -63,11 +68,14 @@ impl Table {
         let expected = self.sync.answered(seat);
         let Some(answer) = answer else { return };
         self.sync.progress[seat] = Some(answer.progress);
-        let learned = self.receive(now, peer, answer.messages);
+        // Only an answer that taught something is followed up, or two peers could ask for ever.
+        let intake = self.ledger.receive(answer.messages, self.me());
+        let more = answer.more || intake.behind;
+        let learned = self.keep(now, intake);
         match answer.diverged {
             // Walk back to the last round that both started alike: its messages show the fork.
             Some(round @ 2..) if expected => self.sync.want_from(seat, round - 1),
-            _ if answer.more && learned => self.sync.want(seat),
+            _ if more && learned => self.sync.want(seat),
             _ => {
                 self.first_answer.get_or_insert(now);
             }

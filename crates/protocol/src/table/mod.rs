@@ -15,7 +15,7 @@ use liars_dice_rules::{Bidding, Move, Seat};
 use self::{clock::Clock, hand::Hand, narrator::Narrator, sync::Syncer, voter::Voter};
 use crate::{
     Body, Event, Finish, Halt, Ledger, Out, Output, Randomness, Seating, Seats, Signer, Slot,
-    Status, Step, Time, Wait, dice::Secrets, packet::Packet,
+    Status, Step, Time, Wait, dice::Secrets, packet::Packet, round::Round,
 };
 
 /// How long a leaver stays to vote, at most. The others may need that vote to drop it.
@@ -92,6 +92,10 @@ impl Table {
     pub fn restore(&mut self, now: Time, secrets: impl IntoIterator<Item = (u32, Secrets)>) {
         let Some(hand) = &mut self.hand else { return };
         hand.secrets.extend(secrets);
+        let round = self.ledger.current().number();
+        let committed = hand.has_signed(&self.ledger, round, Slot::Play(Step::Commit));
+        self.halt =
+            (committed && !hand.secrets.contains_key(&round)).then_some(Halt::SecretsMissing);
         self.synced = false;
         self.absent = self.ledger.current().players().without(hand.seat);
         self.leaving = hand.has_signed(&self.ledger, 1, Slot::Leave).then_some(now);
@@ -163,12 +167,11 @@ impl Table {
             self.halt.get_or_insert(Halt::Fork(fork.round));
         }
         if !self.ended {
-            self.narrator.tell(
-                &self.ledger,
-                self.hand.as_ref(),
-                self.my_turn().is_some(),
-                &mut out.events,
-            );
+            // A copy that lacks its dice would tell the round with a false cup.
+            if matches!(self.halt, None | Some(Halt::Fork(_))) {
+                let may_move = self.my_turn().is_some();
+                self.narrator.tell(&self.ledger, self.hand.as_ref(), may_move, &mut out.events);
+            }
             self.conclude(now, out);
         }
         self.send(now, out);
@@ -265,9 +268,13 @@ impl Table {
         for fraud in self.ledger.frauds() {
             if !self.denounced.contains(fraud.seat) {
                 self.denounced = self.denounced.with(fraud.seat);
-                out.publish(&Packet::Messages(
-                    fraud.proof.iter().map(|m| m.signed.clone()).collect(),
-                ));
+                // Shown the proof alone, the other side of a fork might think that it has won.
+                let forked = match self.ledger.status() {
+                    Status::Forked(fork) => self.ledger.round(fork.round),
+                    _ => None,
+                };
+                let proof = fraud.proof.iter().chain(forked.into_iter().flat_map(Round::messages));
+                out.publish(&Packet::Messages(proof.map(|m| m.signed.clone()).collect()));
             }
         }
     }

@@ -68,5 +68,6 @@ pub fn safety(world: &World) -> Result<(), Breach> {
     evidence.accountability()?;
     evidence.lone_cheater()?;
     evidence.eviction()?;
-    evidence.ledgers.iter().take(2).try_for_each(|ledger| verifier::agrees(ledger, world))
+    let logs = if evidence.cheaters.is_empty() { 1 } else { 2 };
+    evidence.ledgers.iter().take(logs).try_for_each(|ledger| verifier::agrees(ledger, world))
 }

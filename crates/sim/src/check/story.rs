@@ -40,6 +40,10 @@ impl Story {
         Ok(ensure(turn.is_none() || turn == prompt, "it can move, and has not said so")?)
     }
 
+    pub fn has_dropped(&self, seat: Seat) -> bool {
+        self.out.iter().any(|&(out, why)| out == seat && why != Out::Dice)
+    }
+
     fn take(&mut self, event: &Event, turn: Option<Bidding>) -> Result<(), &'static str> {
         match event {
             Event::Lobby(_) | Event::TurnedAway(_) | Event::RematchOffered(_) => return Ok(()),

@@ -87,7 +87,7 @@ impl World {
         let (original, copy) = (&self.nodes[at], self.nodes.len());
         let mut twin = Node::new(original.profile.clone(), Role::Guest);
         (twin.disk, twin.cheat) = (original.disk.clone(), original.cheat.clone());
-        (twin.thinks, twin.doubts) = (original.thinks, original.doubts);
+        (twin.thinks, twin.doubts, twin.exits) = (original.thinks, original.doubts, original.exits);
         self.nodes.push(twin);
         self.set_links(|a, b, link| {
             link.barred |= match (a, b) {

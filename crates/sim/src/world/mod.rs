@@ -9,6 +9,7 @@ use std::{collections::BTreeMap, rc::Rc, time::Duration};
 use liars_dice_protocol::{
     Event, Input, Intent, Outgoing, Output, Profile, Terms, Text, Time, packet::Packet, wire,
 };
+use liars_dice_rules::Seat;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use self::network::{Embargo, Link};
@@ -72,7 +73,7 @@ pub struct World {
     links: [[Link; MAX_NODES]; MAX_NODES],
     weather: Weather,
     embargo: Option<Embargo>,
-    pub(crate) wiretap: Wiretap,
+    wiretap: Wiretap,
     pub(crate) breach: Option<Breach>,
     pub(crate) inputs: u64,
 }
@@ -163,6 +164,20 @@ impl World {
         self.nodes.iter().filter(|node| node.is_honest())
     }
 
+    /// How many different messages honest players have published in the latest game.
+    pub fn signed(&self) -> usize {
+        self.wiretap.signed.len()
+    }
+
+    /// Has a node's player move now, if it is their turn.
+    pub fn prompt(&mut self, at: usize) {
+        let node = &self.nodes[at];
+        if let Some(bidding) = node.peer().and_then(|peer| peer.my_turn()) {
+            let mv = node.choose(&bidding, &mut self.rng);
+            let _ = self.feed(at, Input::Intent(Intent::Move(mv)));
+        }
+    }
+
     /// Hands a node any input, and carries out what comes of it.
     pub fn feed(&mut self, at: usize, input: Input<'_>) -> Output {
         let node = &mut self.nodes[at];
@@ -181,10 +196,14 @@ impl World {
 
         node.wake = deadline.map(|deadline| node.global(deadline));
         let told = node.story.follow(&out.events, turn);
+        let mut out_now = Vec::new();
         for event in out.events.drain(..) {
             if matches!(event, Event::Turn(bidding) if Some(bidding) == turn) {
                 let think = |most: Duration| most.mul_f64(self.rng.random());
                 node.moves_at = node.thinks.map(think).map(|time| self.now + time);
+            }
+            if let Event::Out(seat, _) = event {
+                out_now.push(seat);
             }
             node.events.push((self.now, event));
         }
@@ -196,12 +215,27 @@ impl World {
             self.breach(Promise::Deadline, format!("node {at} asks to be woken in the past"));
         }
         self.dispatch(at, std::mem::take(&mut out.outgoing));
-        let node = &mut self.nodes[at];
+        let node = &self.nodes[at];
         if node.exits && node.is_done() && node.peer().is_some_and(|peer| peer.has_served()) {
-            (node.exits, node.restarts) = (false, None);
-            self.after(CLOSING_TIME, Action::Kill(at));
+            self.exit(at);
         }
+        out_now.into_iter().for_each(|seat| self.dismiss_cheat(seat));
         out
+    }
+
+    fn exit(&mut self, at: usize) {
+        (self.nodes[at].exits, self.nodes[at].restarts) = (false, None);
+        self.after(CLOSING_TIME, Action::Kill(at));
+    }
+
+    fn dismiss_cheat(&mut self, seat: Seat) {
+        let known = self.honest().all(|node| !node.up || node.story.has_dropped(seat));
+        for at in 0..self.nodes.len() {
+            let node = &self.nodes[at];
+            if known && node.exits && !node.is_honest() && node.seat() == Some(seat) {
+                self.exit(at);
+            }
+        }
     }
 
     /// Notes the first promise to be broken.
@@ -262,10 +296,8 @@ impl World {
         let node = &mut self.nodes[at];
         if node.moves_at.take_if(|moves_at| *moves_at <= time).is_some() {
             self.now = time;
-            let turn = node.peer.as_ref().and_then(|peer| peer.my_turn());
-            if let Some(bidding) = turn.filter(|_| node.thinks.is_some()) {
-                let mv = node.choose(&bidding, &mut self.rng);
-                let _ = self.feed(at, Input::Intent(Intent::Move(mv)));
+            if node.thinks.is_some() {
+                self.prompt(at);
             }
             return;
         }

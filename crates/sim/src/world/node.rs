@@ -65,6 +65,7 @@ pub struct Node {
     /// How long after a crash it comes back by itself.
     pub restarts: Option<Duration>,
     /// Whether it quits once its game has ended and the others have been served, as the game does.
+    /// A cheat, whose peer may never learn that it is out, quits once all the others know.
     pub exits: bool,
     /// Everything that it has told its player, over all its lives, and when by the world's clock.
     pub events: Vec<(Time, Event)>,

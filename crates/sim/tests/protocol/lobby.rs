@@ -1,0 +1,256 @@
+//! From an invite to a genesis, and chat.
+
+use liars_dice_protocol::{
+    Event, Intent, Key, Nonce, Player, Room, Text, TurnedAway,
+    packet::{Packet, Roster, Sealed},
+};
+use liars_dice_sim::{Action, Role, Signatures, Tear, World};
+
+use crate::support::*;
+
+/// An opener and some guests, in a lobby that has settled.
+fn lobby(seats: Option<usize>, guests: usize) -> World {
+    let mut world = World::new(7, terms(2), Signatures::Real);
+    world.transcript = Some(Vec::new());
+    arrive(&mut world, Role::Opener(seats));
+    for _ in 0..guests {
+        arrive(&mut world, Role::Guest);
+    }
+    world
+}
+
+fn arrive(world: &mut World, role: Role) -> usize {
+    let at = world.add(role);
+    world.nodes[at].thinks = None;
+    world.act(Action::Start(at));
+    world.run_for(SECOND / 4);
+    at
+}
+
+fn room(world: &World, at: usize) -> &Room {
+    let rooms = world.nodes[at].events.iter().filter_map(|(_, event)| match event {
+        Event::Lobby(room) => Some(room),
+        _ => None,
+    });
+    rooms.into_iter().next_back().expect("a lobby")
+}
+
+fn names(world: &World, at: usize) -> Vec<String> {
+    room(world, at).members.iter().map(|member| member.name.to_string()).collect()
+}
+
+fn turned_away(world: &World, at: usize, why: TurnedAway) -> bool {
+    world.nodes[at].told(|event| matches!(event, Event::TurnedAway(reason) if *reason == why))
+}
+
+fn rosters(world: &World) -> impl Iterator<Item = Roster> + use<> {
+    published(world, 0).into_iter().filter_map(|packet| match packet {
+        Packet::Roster(sealed) => Some(sealed.value),
+        _ => None,
+    })
+}
+
+/// The opener proposes its last roster to its one guest, changed. Says whether the guest signed.
+fn signs(change: impl FnOnce(&mut Roster)) -> bool {
+    let mut world = lobby(Some(8), 1);
+    let mut roster = rosters(&world).last().unwrap();
+    (roster.proposed, roster.serial) = (true, roster.serial + 1);
+    change(&mut roster);
+    let sealed = Sealed::new(&*world.nodes[0].profile.signer, roster);
+    let _ = send(&mut world, 0, 1, &Packet::Roster(sealed));
+    !world.nodes[1].disk.is_empty()
+}
+
+fn seat(roster: &mut Roster, key: Key, owner: Option<Key>) {
+    let player = Player::new(key, Text::name("Extra").unwrap(), Nonce::default(), owner);
+    roster.members.push((player, true));
+}
+
+fn stranger() -> Key {
+    use liars_dice_protocol::{Identity, Signer};
+    Identity::from_secret(&[1; 32]).key()
+}
+
+#[test]
+fn nobody_signs_a_replayed_genesis() {
+    let mut old = lobby(Some(2), 1);
+    assert!(old.nodes[1].ledger().is_some());
+    let replay = published(&old, 0);
+    (0..2).for_each(|at| old.act(Action::Kill(at)));
+    old.nodes[1].disk.clear();
+    old.act(Action::Start(1));
+    for packet in replay {
+        let _ = send(&mut old, 0, 1, &packet);
+    }
+    assert!(old.nodes[1].disk.is_empty() && old.nodes[1].ledger().is_none());
+}
+
+#[test]
+fn nobody_signs_a_genesis_with_a_weak_or_duplicate_key() {
+    let mut identity_point = Key::default();
+    identity_point.0[0] = 1;
+    assert!(signs(|roster| seat(roster, stranger(), None)));
+    assert!(!signs(|roster| seat(roster, identity_point, None)));
+    assert!(!signs(|roster| seat(roster, Key::default(), None)));
+    assert!(!signs(|roster| seat(roster, roster.members[0].0.key, None)));
+}
+
+#[test]
+fn nobody_signs_terms_changed_after_joining() {
+    assert!(!signs(|roster| roster.terms.wager = Text::wager("the ship").ok()));
+    assert!(!signs(|roster| roster.terms.turn_time = 1));
+}
+
+#[test]
+fn nobody_signs_under_another_name_or_for_a_bot_that_is_not_theirs() {
+    assert!(!signs(|roster| roster.members[1].0.name = Text::name("Fool").unwrap()));
+    assert!(!signs(|roster| seat(roster, stranger(), Some(roster.members[1].0.key))));
+}
+
+#[test]
+fn a_lobby_survives_people_who_come_and_go() {
+    let mut world = lobby(Some(5), 3);
+    assert_eq!(names(&world, 3), ["P0", "P1", "P2", "P3"]);
+    wish(&mut world, 1, Intent::Leave);
+    world.act(Action::Kill(2));
+    world.run_for(2 * SECOND);
+    assert_eq!(names(&world, 3), ["P0", "P3"]);
+
+    let silent = arrive(&mut world, Role::Guest);
+    world.act(Action::Blackout(vec![silent]));
+    world.run_for(11 * SECOND);
+    assert_eq!(names(&world, 3), ["P0", "P3"]);
+    world.act(Action::Mend);
+    world.run_for(2 * SECOND);
+    world.act(Action::Start(2));
+    world.run_for(SECOND);
+    arrive(&mut world, Role::Guest);
+    assert_eq!(ledger(&world, 3).genesis().names(), ["P0", "P3", "P4", "P2", "P5"]);
+}
+
+#[test]
+fn if_one_does_not_sign_in_time_the_next_proposal_has_all_new_nonces() {
+    let mut world = lobby(Some(3), 1);
+    let late = world.add(Role::Guest);
+    (world.nodes[late].doomed, world.nodes[late].restarts) = (Some((0, Tear::Nothing)), Some(TURN));
+    world.act(Action::Start(late));
+    finish(&mut world);
+    let proposals: Vec<Roster> = rosters(&world).filter(|roster| roster.proposed).collect();
+    let signed = &ledger(&world, 0).genesis().players;
+    assert!(proposals[0].members.iter().zip(signed).all(|((old, _), new)| old.nonce != new.nonce));
+}
+
+#[test]
+fn without_a_number_of_seats_the_game_starts_when_two_or_more_are_all_ready() {
+    let mut world = lobby(None, 0);
+    wish(&mut world, 0, Intent::Ready);
+    for guest in [arrive(&mut world, Role::Guest), arrive(&mut world, Role::Guest)] {
+        assert!(world.nodes[0].ledger().is_none());
+        wish(&mut world, guest, Intent::Ready);
+        world.run_for(SECOND);
+    }
+    assert_eq!(ledger(&world, 0).genesis().players.len(), 3);
+}
+
+#[test]
+fn a_guest_who_asks_first_sees_the_terms_and_takes_no_seat_until_ready() {
+    let mut world = lobby(Some(2), 0);
+    let wary = arrive(&mut world, Role::WaryGuest);
+    world.run_for(60 * SECOND);
+    assert!(room(&world, wary).undecided && room(&world, wary).terms == terms(2));
+    assert_eq!(names(&world, 0), ["P0"]);
+    wish(&mut world, wary, Intent::Ready);
+    finish(&mut world);
+}
+
+#[test]
+fn a_full_table_and_a_game_already_begun_turn_a_newcomer_away() {
+    let mut world = lobby(None, 8);
+    assert!(turned_away(&world, 8, TurnedAway::Full) && names(&world, 0).len() == 8);
+    let mut world2 = lobby(Some(2), 2);
+    assert!(turned_away(&world2, 2, TurnedAway::Begun));
+
+    // A seat that comes free can be taken by one who was refused.
+    wish(&mut world, 1, Intent::Leave);
+    world.act(Action::Kill(8));
+    world.run_for(SECOND);
+    world.act(Action::Start(8));
+    world.run_for(SECOND);
+    assert_eq!(room(&world, 8).me, Some(7));
+
+    // A player who joins again, rather than resuming, is told so.
+    world2.act(Action::Kill(1));
+    world2.nodes[1].disk.clear();
+    world2.act(Action::Start(1));
+    world2.run_for(SECOND);
+    assert!(turned_away(&world2, 1, TurnedAway::Seated));
+}
+
+#[test]
+fn only_the_opener_removes_someone_and_their_bots_go_too_and_they_stay_out() {
+    let mut world = lobby(Some(8), 2);
+    let (owner, bot) = (world.nodes[1].key(), world.add(Role::Guest));
+    world.nodes[bot].profile.owner = Some(owner);
+    world.act(Action::Start(bot));
+    world.run_for(2 * SECOND);
+    assert_eq!(names(&world, 0).len(), 3, "a bot needs its owner's word");
+    let key = world.nodes[bot].key();
+    wish(&mut world, 1, Intent::AddBot(key));
+    wish(&mut world, 2, Intent::Remove(owner));
+    world.run_for(2 * SECOND);
+    assert_eq!(names(&world, 0).len(), 4);
+
+    wish(&mut world, 0, Intent::Remove(owner));
+    world.run_for(SECOND);
+    assert!(turned_away(&world, 1, TurnedAway::Removed));
+    world.act(Action::Kill(1));
+    world.act(Action::Start(1));
+    world.run_for(2 * SECOND);
+    assert_eq!(names(&world, 0), ["P0", "P2"]);
+}
+
+#[test]
+fn guests_are_told_when_the_opener_leaves_or_vanishes() {
+    for going in [Action::Intent(0, Intent::Leave), Action::Kill(0)] {
+        let mut world = lobby(Some(3), 1);
+        world.act(going);
+        world.run_for(21 * SECOND);
+        assert!(turned_away(&world, 1, TurnedAway::OpenerLeft));
+    }
+}
+
+#[test]
+fn chat_is_limited_in_rate_and_length_never_replayed_and_for_seated_players() {
+    let heard = |world: &World| {
+        world.nodes[0].events.iter().filter(|(_, event)| matches!(event, Event::Chat(1, _))).count()
+    };
+    let say = Intent::Say(Text::chat("ahoy").unwrap());
+    // In a lobby, and in a game.
+    for seats in [3, 2] {
+        let mut world = lobby(Some(seats), 1);
+        (0..20).for_each(|_| wish(&mut world, 1, say.clone()));
+        world.run_for(SECOND);
+        assert_eq!(heard(&world), 5);
+        assert!(world.nodes[1].told(|event| matches!(event, Event::Rejected(_))));
+
+        let Some(Packet::Note(note)) =
+            published(&world, 1).into_iter().find(|p| matches!(p, Packet::Note(_)))
+        else {
+            panic!("nothing was said")
+        };
+        world.run_for(10 * SECOND);
+        let outsider = world.add(Role::Spectator);
+        let mut tell = |signer: usize, nonce: Nonce, text: &str| {
+            let mut value = note.value.clone();
+            let text = liars_dice_protocol::wire::encode(&text);
+            let text = liars_dice_protocol::wire::decode(&text).unwrap();
+            (value.nonce, value.said) = (nonce, liars_dice_protocol::packet::Said::Chat(text));
+            let sealed = Sealed::new(&*world.nodes[signer].profile.signer, value);
+            send(&mut world, 1, 0, &Packet::Note(sealed)).pass_on
+        };
+        assert!(!tell(1, note.value.nonce, "ahoy"));
+        assert!(!tell(outsider, Nonce([1; 32]), "ahoy"));
+        assert!(!tell(1, Nonce([1; 32]), &"a".repeat(Text::MAX_CHAT + 1)));
+        assert_eq!((0..100).filter(|&n| tell(1, Nonce([n; 32]), "ahoy")).count(), 10);
+    }
+}

@@ -1,0 +1,132 @@
+//! Two players, in seats 0 and 1, with and without a witness in seat 2.
+
+use std::collections::BTreeSet;
+
+use liars_dice_protocol::{
+    Ending, Seats,
+    round::{Poll, Stance},
+};
+use liars_dice_rules::Seat;
+use stateright::{Model, Property};
+
+use super::{SHOWDOWN, check, every_ending, everyone, finals, options, timely};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Act {
+    Vote(Ending),
+    Leave,
+}
+
+type Acts = BTreeSet<(Seat, Act)>;
+
+struct Duel {
+    witness: Option<Seat>,
+    /// Who signs anything at any time.
+    cheaters: Seats,
+}
+
+impl Duel {
+    fn poll(&self, acts: &Acts) -> Poll {
+        let mut poll = Poll::new(1, everyone(2), self.witness);
+        for &(seat, act) in acts {
+            match act {
+                Act::Vote(ending) => poll.cast(0, seat, Some(ending)),
+                Act::Leave => poll.leave(seat),
+            }
+        }
+        poll
+    }
+
+    fn finals(&self, acts: &Acts) -> usize {
+        finals(&self.poll(acts), &every_ending(2)).len()
+    }
+
+    /// Whether `voters` finish, if `current` is all that they find current.
+    fn finish(&self, acts: &Acts, voters: &[Seat], current: Ending) -> bool {
+        let stance = Stance::new(every_ending(2), vec![current], Seats::default());
+        !timely(self.poll(acts), voters.iter().copied().collect(), &stance).is_empty()
+    }
+
+    fn stays(&self, acts: &Acts, seat: Seat) -> bool {
+        !self.cheaters.contains(seat) && !acts.contains(&(seat, Act::Leave))
+    }
+}
+
+/// The seats whose acts prove them to be cheats.
+fn proven(acts: &Acts) -> Seats {
+    let value = |&(seat, act): &(Seat, Act)| match act {
+        Act::Vote(ending) => (seat, ending),
+        Act::Leave => (seat, Ending::Drop(seat)),
+    };
+    let values: BTreeSet<_> = acts.iter().map(value).collect();
+    (0..3).filter(|&seat| values.iter().filter(|(by, _)| *by == seat).count() > 1).collect()
+}
+
+impl Model for Duel {
+    type State = Acts;
+    type Action = (Seat, Act);
+
+    fn init_states(&self) -> Vec<Acts> {
+        vec![Acts::new()]
+    }
+
+    fn actions(&self, acts: &Acts, actions: &mut Vec<(Seat, Act)>) {
+        let (poll, endings) = (self.poll(acts), every_ending(2));
+        for seat in 0..3 {
+            let cheats = self.cheaters.contains(seat);
+            let honest = options(&poll, seat, &endings, false).into_iter().filter_map(|(_, v)| v);
+            let votes = if cheats { endings.clone() } else { honest.collect() };
+            actions.extend(votes.into_iter().map(|ending| (seat, Act::Vote(ending))));
+            if seat < 2 && (cheats || !poll.defers_leave(seat)) {
+                actions.push((seat, Act::Leave));
+            }
+        }
+    }
+
+    fn next_state(&self, acts: &Acts, action: (Seat, Act)) -> Option<Acts> {
+        Some(acts.iter().copied().chain([action]).collect())
+    }
+
+    fn properties(&self) -> Vec<Property<Self>> {
+        vec![
+            Property::sometimes("an ending", |duel: &Self, acts| duel.finals(acts) == 1),
+            Property::always("a fork proves a cheat", |duel: &Self, acts| {
+                duel.finals(acts) <= 1 || !proven(acts).is_empty()
+            }),
+            Property::always("nobody honest is blamed", |duel: &Self, acts| {
+                proven(acts).iter().all(|seat| duel.cheaters.contains(seat))
+            }),
+            Property::always("two players who stay need no witness", |duel: &Self, acts| {
+                !(duel.stays(acts, 0) && duel.stays(acts, 1))
+                    || duel.finish(acts, &[0, 1], SHOWDOWN)
+            }),
+            Property::always("a leave needs no witness", |duel: &Self, acts| {
+                [(0, 1), (1, 0)].into_iter().all(|(stayer, leaver)| {
+                    !(duel.stays(acts, stayer) && acts.contains(&(leaver, Act::Leave)))
+                        || duel.finish(acts, &[stayer], Ending::Drop(leaver))
+                })
+            }),
+            Property::always("a witness settles a quit", |duel: &Self, acts: &Acts| {
+                [(0, 1), (1, 0)].into_iter().all(|(stayer, quitter)| {
+                    let spent = acts.contains(&(2, Act::Vote(Ending::Drop(stayer))));
+                    // Once anyone honest has voted a showdown, it is current for good.
+                    let shown =
+                        [stayer, 2].iter().any(|&s| acts.contains(&(s, Act::Vote(SHOWDOWN))));
+                    let current = if shown { SHOWDOWN } else { Ending::Drop(quitter) };
+                    let owed = duel.witness.is_some() && duel.stays(acts, 2) && !spent;
+                    !(owed && duel.stays(acts, stayer)) || duel.finish(acts, &[stayer, 2], current)
+                })
+            }),
+        ]
+    }
+}
+
+#[test]
+fn two_players_agree_and_finish_with_or_without_a_witness_whoever_cheats() {
+    for witness in [None, Some(2)] {
+        for set in 0..8 {
+            let cheaters = (0..3).filter(|seat| set >> seat & 1 == 1).collect();
+            check("two players", Duel { witness, cheaters });
+        }
+    }
+}

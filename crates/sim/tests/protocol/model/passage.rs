@@ -1,0 +1,176 @@
+//! The last round of three and the first of two, with peers crossing between them at their own
+//! pace, and leaving on either side.
+
+use liars_dice_protocol::{
+    Ending, Seats,
+    round::{Poll, Stance},
+};
+use liars_dice_rules::Seat;
+use stateright::{Model, Property};
+
+use super::{SHOWDOWN, Vote, ballots::Votes, check, everyone, finals, options, timely};
+
+const BALLOTS: u16 = 2;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct State {
+    first: Votes,
+    /// Who has seen the first round end.
+    crossed: Seats,
+    second: [Option<Ending>; 3],
+    /// The round from which each seat's leave holds.
+    leaves: [Option<u32>; 3],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Action {
+    Vote(Seat, Vote),
+    Cross(Seat),
+    Leave(Seat),
+}
+
+struct Passage {
+    /// Who loses a last die if the first round ends in its showdown.
+    loser: Seat,
+    /// Who was accused by both others in the first round.
+    accused: Seat,
+}
+
+impl State {
+    fn gone(&self, round: u32) -> Seats {
+        (0..3).filter(|&seat| self.leaves[seat].is_some_and(|from| from <= round)).collect()
+    }
+}
+
+impl Passage {
+    fn eligible(&self, state: &State) -> Vec<Ending> {
+        let drops = state.gone(1).with(self.accused).iter().map(Ending::Drop);
+        [SHOWDOWN].into_iter().chain(drops).collect()
+    }
+
+    fn first_finals(&self, state: &State) -> Vec<Ending> {
+        finals(&state.first.poll(3), &self.eligible(state))
+    }
+
+    /// The second round's players, poll and endings, if the first ended so.
+    fn second(&self, state: &State, first: Ending) -> (Seats, Poll, Vec<Ending>) {
+        let (out, witness) = match first {
+            Ending::Showdown(_) => (self.loser, Some(self.loser)),
+            Ending::Drop(seat) => (seat, None),
+        };
+        let players = everyone(3).without(out);
+        let mut poll = Poll::new(2, players, witness);
+        (0..3).for_each(|seat| poll.cast(0, seat, state.second[seat]));
+        players.iter().filter(|&s| state.gone(2).contains(s)).for_each(|seat| poll.leave(seat));
+        // With no witness, only a leave makes a drop eligible.
+        let drops = players.iter().filter(|&s| witness.is_some() || state.gone(2).contains(s));
+        (players, poll, [SHOWDOWN].into_iter().chain(drops.map(Ending::Drop)).collect())
+    }
+
+    fn agree(&self, state: &State) -> bool {
+        match self.first_finals(state)[..] {
+            [] => true,
+            [first] => {
+                let (_, poll, eligible) = self.second(state, first);
+                finals(&poll, &eligible).len() <= 1
+            }
+            _ => false,
+        }
+    }
+
+    /// All three see the first round out. Then the one who is out goes, as does any leaver.
+    fn finish(&self, state: &State) -> bool {
+        let current = |gone: Seats| {
+            let drops = gone.iter().map(Ending::Drop);
+            drops.chain([SHOWDOWN]).collect::<Vec<_>>()
+        };
+        let stance = Stance::new(self.eligible(state), current(state.gone(1)), state.gone(1));
+        let [first] = timely(state.first.poll(3), everyone(3), &stance)[..] else { return false };
+        let (players, poll, eligible) = self.second(state, first);
+        let gone: Seats = players.iter().filter(|&seat| state.gone(2).contains(seat)).collect();
+        let stayers = players.iter().filter(|&seat| state.leaves[seat].is_none()).collect();
+        gone == players
+            || !timely(poll, stayers, &Stance::new(eligible, current(gone), gone)).is_empty()
+    }
+}
+
+impl Model for Passage {
+    type State = State;
+    type Action = Action;
+
+    fn init_states(&self) -> Vec<State> {
+        vec![State::default()]
+    }
+
+    fn actions(&self, state: &State, actions: &mut Vec<Action>) {
+        let (poll, eligible) = (state.first.poll(3), self.eligible(state));
+        let first = finals(&poll, &eligible).first().copied();
+        for seat in 0..3 {
+            let (votes, holds_dice) = match first.filter(|_| state.crossed.contains(seat)) {
+                Some(first) => {
+                    let (players, poll, eligible) = self.second(state, first);
+                    (options(&poll, seat, &eligible, false), players.contains(seat))
+                }
+                None => {
+                    actions.extend(first.map(|_| Action::Cross(seat)));
+                    (options(&poll, seat, &eligible, state.leaves[seat].is_some()), true)
+                }
+            };
+            actions
+                .extend(votes.into_iter().filter(|v| v.0 < BALLOTS).map(|v| Action::Vote(seat, v)));
+            if holds_dice && state.leaves[seat].is_none() {
+                actions.push(Action::Leave(seat));
+            }
+        }
+    }
+
+    fn next_state(&self, before: &State, action: Action) -> Option<State> {
+        let mut state = before.clone();
+        match action {
+            Action::Vote(seat, vote) if state.crossed.contains(seat) => state.second[seat] = vote.1,
+            Action::Vote(seat, vote) => state.first = state.first.with(seat, vote),
+            Action::Cross(seat) => state.crossed = state.crossed.with(seat),
+            Action::Leave(seat) if state.crossed.contains(seat) => {
+                let (_, poll, _) = self.second(before, self.first_finals(before)[0]);
+                state.leaves[seat] = Some(2 + u32::from(poll.defers_leave(seat)));
+            }
+            Action::Leave(seat) => {
+                state.leaves[seat] = Some(1 + u32::from(state.first.poll(3).defers_leave(seat)));
+            }
+        }
+        Some(state)
+    }
+
+    fn properties(&self) -> Vec<Property<Self>> {
+        vec![
+            Property::always("one ending at most in each round", Self::agree),
+            Property::always("both rounds end", Self::finish),
+            Property::always("no leave contradicts a vote", |_, state: &State| {
+                state.gone(2).iter().all(|seat| state.second[seat].is_none())
+            }),
+            Property::sometimes(
+                "a leave from the first round decides the second",
+                |p: &Self, state| {
+                    p.first_finals(state).first().is_some_and(|&first| {
+                        let (_, poll, _) = p.second(state, first);
+                        state.gone(1).iter().any(|seat| poll.is_final(Ending::Drop(seat)))
+                    })
+                },
+            ),
+        ]
+    }
+}
+
+#[test]
+fn three_become_two_whoever_lags_or_leaves() {
+    // Seat 2 leads the second ballot.
+    check("three to two", Passage { loser: 2, accused: 0 });
+}
+
+#[test]
+#[ignore = "minutes; docs/security.md has the command"]
+fn deeper() {
+    for (loser, accused) in (0..9).map(|pair| (pair / 3, pair % 3)) {
+        check("three to two", Passage { loser, accused });
+    }
+}

@@ -1,0 +1,155 @@
+//! Crashes, and coming back from them.
+
+use std::collections::BTreeMap;
+
+use liars_dice_protocol::{
+    Body, Event, Halt, Intent, Out, Wait,
+    journal::{self, Record},
+};
+use liars_dice_sim::{Action, Tear, World};
+
+use crate::support::*;
+
+fn halted(world: &World, at: usize, why: Halt) -> bool {
+    world.nodes[at].told(|event| matches!(event, Event::Halted(halt) if *halt == why))
+}
+
+/// The simulator itself checks, of every message sent, that its slot never held another.
+#[test]
+fn a_crash_at_every_write_torn_or_not_costs_nothing_and_nothing_is_signed_twice() {
+    let mut crashes = 0;
+    for (at, tear) in (0..3).flat_map(|at| Tear::ALL.map(|tear| (at, tear))) {
+        // Unless the opener's first write is whole, there is no game.
+        for writes in usize::from(at == 0 && tear != Tear::Whole).. {
+            let mut world = cheap_table(5, 3, 1);
+            (world.nodes[at].doomed, world.nodes[at].restarts) =
+                (Some((writes, tear)), Some(SECOND));
+            finish(&mut world);
+            if world.nodes[at].doomed.is_some() {
+                break;
+            }
+            world.run_for(2 * SECOND);
+            crashes += 1;
+            assert!(
+                (0..3).all(|at| dropped(&world, at).is_empty() && winner(&world, at).is_some())
+            );
+            let mut cups = BTreeMap::new();
+            for (_, event) in &world.nodes[at].events {
+                if let Event::Round { number, cup, .. } = event {
+                    assert_eq!(*cups.entry(number).or_insert(cup), cup);
+                }
+            }
+        }
+    }
+    assert!(crashes > 80, "{crashes}");
+}
+
+#[test]
+fn a_resumed_player_is_told_the_round_again_and_prompted_only_after_a_sync() {
+    let mut world = deal(table(3));
+    let [first, second, _] = from_the_mover(&world);
+    wish(&mut world, first, Intent::Move(liars_dice_rules::Move::bid(1, 2)));
+    world.run_for(SECOND);
+    // What it has only heard since its own last message is not in the journal.
+    world.act(Action::Kill(second));
+    world.act(Action::Split(vec![second]));
+    world.nodes[second].events.clear();
+    world.act(Action::Start(second));
+    world.run_for(3 * SECOND);
+    assert!(world.nodes[second].peer().unwrap().my_turn().is_none());
+    world.act(Action::Mend);
+    world.run_for(SECOND);
+    let told = world.nodes[second].events.iter().filter_map(|(_, event)| match event {
+        Event::Start(_) => Some("start"),
+        Event::Round { .. } => Some("round"),
+        Event::Turn(bidding) => Some(if bidding.turn() == second { "mine" } else { "turn" }),
+        Event::Move(..) => Some("move"),
+        _ => None,
+    });
+    assert_eq!(told.collect::<Vec<_>>(), ["start", "round", "turn", "move", "mine"]);
+}
+
+#[test]
+fn a_restored_backup_refuses_to_sign() {
+    let mut world = deal(table(3));
+    let [x] = from_the_mover(&world);
+    let backup = world.nodes[x].disk.clone();
+    play_to(&mut world, 2);
+    world.act(Action::Kill(x));
+    world.nodes[x].disk = backup.clone();
+    world.nodes[x].thinks = Some(SECOND / 1000);
+    world.act(Action::Start(x));
+    world.run_for(TURN / 2);
+    holds(&world);
+    assert!(halted(&world, x, Halt::Superseded));
+    assert_eq!(world.nodes[x].disk, backup);
+}
+
+#[test]
+fn a_second_copy_of_the_process_stops_when_the_first_signs() {
+    let mut world = deal(table(3));
+    let [x, a, _] = from_the_mover(&world);
+    world.act(Action::Twin(x, vec![a]));
+    world.run_for(SECOND);
+    world.prompt(x);
+    until(&mut world, |world| halted(world, 3, Halt::Superseded));
+    finish(&mut world);
+    assert_eq!((dropped(&world, a), cheaters(&world, a)), (vec![], vec![]));
+}
+
+#[test]
+fn a_journal_without_its_secrets_refuses_to_sign() {
+    let mut world = deal(table(3));
+    world.act(Action::Kill(1));
+    let mut records = journal::recover(&world.nodes[1].disk).unwrap().records;
+    records.retain(|record| !matches!(record, Record::Secrets(..)));
+    world.nodes[1].disk = journal::frame(&records);
+    world.act(Action::Start(1));
+    until(&mut world, |world| halted(world, 1, Halt::SecretsMissing));
+}
+
+#[test]
+fn when_everyone_has_stopped_no_clock_runs_until_all_are_back() {
+    let mut world = deal(table(3));
+    let [x, a, b] = from_the_mover(&world);
+    (0..3).for_each(|at| world.act(Action::Kill(at)));
+    [a, b].into_iter().for_each(|at| world.act(Action::Start(at)));
+    world.run_for(20 * TURN);
+    assert!(accusers(&world, a, x).is_empty());
+    let only_x = [x].into_iter().collect();
+    assert!(world.nodes[a].told(|e| matches!(e, Event::Waiting(w) if *w == Wait::Return(only_x))));
+    world.act(Action::Start(x));
+    world.run_for(SECOND);
+    finish(&mut world);
+    assert_eq!(dropped(&world, a), []);
+}
+
+#[test]
+fn ready_starts_the_clocks_without_the_one_who_is_not_back() {
+    let mut world = deal(table(3));
+    let [x, a, b] = from_the_mover(&world);
+    (0..3).for_each(|at| world.act(Action::Kill(at)));
+    [a, b].into_iter().for_each(|at| world.act(Action::Start(at)));
+    world.run_for(TURN);
+    wish(&mut world, a, Intent::Ready);
+    finish(&mut world);
+    assert!(matches!(dropped(&world, b)[..], [(seat, Out::Timeout(_))] if seat == x));
+}
+
+#[test]
+fn a_leave_holds_across_a_restart() {
+    let mut world = deal(table(3));
+    world.act(Action::Split(vec![0]));
+    wish(&mut world, 0, Intent::Leave);
+    world.act(Action::Kill(0));
+    world.act(Action::Mend);
+    world.act(Action::Start(0));
+    finish(&mut world);
+    assert_eq!(dropped(&world, 1), [(0, Out::Left)]);
+    assert!(
+        !ledger(&world, 1)
+            .messages()
+            .iter()
+            .any(|m| m.seat == 0 && matches!(m.body, Body::Turn { .. }))
+    );
+}

@@ -1,0 +1,71 @@
+//! Whole games, with faults and cheats drawn from a seed.
+
+use liars_dice_protocol::Terms;
+use liars_dice_rules::{RuleSet, Rules};
+use liars_dice_sim::{Signatures, Tally, World, play};
+
+use crate::support::*;
+
+fn run(seeds: std::ops::Range<u64>, signatures: Signatures) -> Tally {
+    let mut tally = Tally::default();
+    for seed in seeds {
+        if let Err(failure) = play(seed, signatures, &mut tally, |_| {}) {
+            panic!("{failure}");
+        }
+    }
+    tally.check_dice().unwrap();
+    tally
+}
+
+/// A run that never met these would prove little.
+fn reaches_far(tally: &Tally) {
+    let ends = ["won", "no-winner", "suspended"].map(|end| format!("end/{end}"));
+    let rounds = ["showdown", "timeout", "left", "cheating", "witnessed", "third-ballot"];
+    let rounds = rounds.map(|kind| format!("rounds/{kind}"));
+    let players = (2..=8).map(|players| format!("games/players/{players}"));
+    let sets = RuleSet::ALL.map(|set| format!("games/{set}"));
+    for name in players.chain(ends).chain(rounds).chain(sets).chain(["torn-writes".into()]) {
+        assert!(tally.get(&name) > 0, "no {name} in:\n{tally}");
+    }
+}
+
+#[test]
+fn the_first_1500_seeds_keep_every_promise() {
+    reaches_far(&run(0..1500, Signatures::StandIn));
+}
+
+#[test]
+fn the_next_1500_seeds_keep_every_promise() {
+    reaches_far(&run(1500..3000, Signatures::StandIn));
+}
+
+#[test]
+fn with_real_signatures_the_logs_verify_as_the_peers_saw_them() {
+    run(3000..3100, Signatures::Real);
+}
+
+#[test]
+fn a_seed_replays_the_same_game() {
+    let story = |seed| {
+        let mut told = String::new();
+        let keep = |world: &World| told = format!("{:?}", world.nodes[1].events);
+        play(seed, Signatures::StandIn, &mut Tally::default(), keep).unwrap();
+        told
+    };
+    assert!((0..20).all(|seed| story(seed) == story(seed) && story(seed) != story(seed + 1)));
+}
+
+#[test]
+fn honest_tables_of_every_size_and_rule_set_play_to_one_winner() {
+    for set in RuleSet::ALL {
+        for players in 2..=set.max_seats() {
+            let dice = if players == 2 { 5 } else { 2 };
+            let terms = Terms::new(Rules::new(set).with_dice(dice));
+            let mut world = World::table(1, terms, Signatures::StandIn, players);
+            finish(&mut world);
+            assert!(winner(&world, 0).is_some());
+            assert!((0..players).all(|at| winner(&world, at) == winner(&world, 0)));
+            assert_eq!(dropped(&world, 0), []);
+        }
+    }
+}
