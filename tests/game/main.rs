@@ -2,12 +2,15 @@
 
 mod arena;
 mod bad_input;
+mod cheats;
 mod endings;
 mod lobby;
 mod plain;
 mod referee;
 mod relay;
 mod resume;
+#[path = "../support/rogue.rs"]
+mod rogue;
 mod rules;
 mod settings;
 mod stream;

@@ -145,8 +145,11 @@ impl Model for Passage {
         vec![
             Property::always("one ending at most in each round", Self::agree),
             Property::always("both rounds end", Self::finish),
-            Property::always("no leave contradicts a vote", |_, state: &State| {
-                state.gone(2).iter().all(|seat| state.second[seat].is_none())
+            Property::always("no leave contradicts a vote", |p: &Self, state: &State| {
+                let players = p.first_finals(state).first().map(|&first| p.second(state, first).0);
+                let voted =
+                    |seat: Seat| state.second[seat].is_some() && state.gone(2).contains(seat);
+                !players.unwrap_or_default().iter().any(voted)
             }),
             Property::sometimes(
                 "a leave from the first round decides the second",

@@ -1,0 +1,139 @@
+#!/usr/bin/env python3
+"""Removes the protocol's safety guards one at a time, and checks that a test then fails.
+
+It works on a copy of the tree, and builds once: every mutation is compiled in behind a switch.
+Name some guards as arguments to try only those.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "mutants"
+SWITCH = """
+fn mutant(name: &str) -> bool {
+    static CHOSEN: std::sync::OnceLock<String> = std::sync::OnceLock::new();
+    CHOSEN.get_or_init(|| std::env::var("MUTANT").unwrap_or_default()) == name
+}
+"""
+
+
+class Mutant(NamedTuple):
+    """With the expression `guard` in `file` replaced by `without`, `test` must fail."""
+
+    name: str
+    file: str
+    guard: str
+    without: str
+    test: str
+
+
+# fmt: off
+MUTANTS = [Mutant(*row) for row in [
+    ("safe", "round/ballot.rs", "self.quorum(k, None, ending) || self.led(k, ending)", "k < 8",
+     "honest_voters_agree"),
+    ("leader", "round/ballot.rs", "self.voted(ballot, Some(ending)).contains(leader)", "true",
+     "every_fork_holds_a_double_vote"),
+    ("majority", "round/ballot.rs", "counted.len() > self.voters.len() / 2",
+     "counted.len() >= self.voters.len() / 2", "honest_voters_agree"),
+    ("own-votes", "round/ballot.rs", "self.voted(ballot, value).without(seat)",
+     "self.voted(ballot, value)", "a_lone_cheater_cannot_fork"),
+    ("own-lead", "round/ballot.rs", "ending != Ending::Drop(leader)", "true",
+     "a_lone_cheater_cannot_fork"),
+    ("even", "round/ballot.rs", "self.voters.len().is_multiple_of(2)", "false",
+     "of_four_a_leaver_helps"),
+    ("current", "round/ballot.rs", "fallback || stance.current.contains(ending)", "true",
+     "an_outdated_drop_does_not_win"),
+    ("fallback", "round/ballot.rs", "usize::from(ballot) > self.voters.len()", "false",
+     "a_quorum_of_timely_voters"),
+    ("one-vote", "round/duel.rs", "self.has_voted(me)", "false", "two_players_agree"),
+    ("seconded", "round/duel.rs", "witnessing || self.seconded(seat)", "true", "two_players_agree"),
+    ("opponent", "round/duel.rs", "backers.any(|player| player != seat)", "true",
+     "two_players_agree"),
+    ("second-voter", "round/duel.rs", "**other != Ending::Drop(player)", "true",
+     "two_players_agree"),
+    ("deferred-leave", "round/poll.rs", "duel.has_voted(seat)", "false", "three_become_two"),
+    ("accusers", "round/mod.rs", "by.len() > self.players().len() / 2", "true", "first_1500_seeds"),
+    ("state", "round/mod.rs", "usable && state == self.state()", "usable", "another_rounds_state"),
+    ("offset", "dice.rs", "offset(beacon, key, index))", "0)", "all_zero_rolls"),
+    ("context", "dice.rs", "Self { game, round, key }", "Self { game, round, key: Key::default() }",
+     "a_commitment_opens_for_no_other"),
+    ("share", "round/play.rs", "share == opened", "true", "a_bad_opening"),
+    ("rolls", "round/play.rs", "rolls == opened", "true", "a_bad_opening"),
+    ("range", "round/play.rs", "rolls.iter().all(|&r| r < 6)", "true", "rolls_out_of_range"),
+    ("turn", "round/play.rs", "turn.seat == before.turn()", "true", "out_of_turn_move"),
+    ("signature", "ledger/mod.rs", "self.verifiers[signed.seat].verify(bytes, &signed.signature)",
+     "true", "from_another_game_or_round"),
+    ("equivocation", "ledger/mod.rs", "self.slot(message.round, slot, seat).nth(1).is_some()",
+     "false", "first_1500_seeds"),
+    ("ration", "ledger/intake.rs", "mine || self.has_room(&message)", "true", "floods_of_junk"),
+    ("next-turn", "ledger/intake.rs", "usize::from(index) <= round.line().moves.len()", "false",
+     "uses_up_its_ration"),
+    ("journal-first", "table/mod.rs", "!hand.unsent.is_empty() || new_round", "new_round",
+     "a_crash_at_every_write"),
+    ("sync-first", "table/mod.rs", "self.synced && !self.ended", "!self.ended",
+     "a_restored_backup"),
+    ("superseded", "table/exchange.rs", "intake.own_unknown", "false", "a_second_copy"),
+    ("muddled", "table/mod.rs", "!muddled", "true", "nobody_honest_is_accused"),
+    ("deadline", "table/mod.rs", "self.voter.due", "None", "first_1500_seeds"),
+    ("nonce", "lobby/guest.rs", "*player == me", "player.key == me.key", "a_replayed_genesis"),
+    ("terms", "lobby/guest.rs", "roster.terms != last.terms", "false", "terms_changed"),
+    ("weak-key", "signing.rs", "!verifier.is_weak()", "true", "a_weak_or_duplicate_key"),
+    ("canonical", "wire.rs", "encode(&value) == bytes", "true", "the_decoders_take_any_bytes"),
+]]
+# fmt: on
+
+
+def build() -> str:
+    """Copies the tree, compiles the mutations in, and returns the test binary."""
+    tree = WORK / "tree"
+    shutil.rmtree(tree, ignore_errors=True)
+    shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns("target", ".git"))
+    source = tree / "crates" / "protocol" / "src"
+    for mutant in MUTANTS:
+        path = source / mutant.file
+        text = path.read_text()
+        if text.count(mutant.guard) != 1:
+            sys.exit(f"{mutant.name}: its guard is not in {mutant.file} exactly once")
+        # A guard may end in a bracket that is not its own, so as to be unique.
+        extra = ")" * (mutant.guard.count(")") - mutant.guard.count("("))
+        guard, without = (part.removesuffix(extra) for part in (mutant.guard, mutant.without))
+        switch = f'(if crate::mutant("{mutant.name}") {{ {without} }} else {{ {guard} }}){extra}'
+        path.write_text(text.replace(mutant.guard, switch))
+    library = source / "lib.rs"
+    library.write_text("#![allow(unused_parens)]\n" + library.read_text() + SWITCH)
+
+    cargo = ["cargo", "test", "-p", "liars-dice-sim", "--test", "protocol", "--no-run"]
+    cargo += ["--target-dir", str(WORK / "target"), "--message-format", "json-render-diagnostics"]
+    built = subprocess.run(cargo, cwd=tree, check=True, stdout=subprocess.PIPE, text=True)
+    artifacts = (json.loads(line).get("executable") for line in built.stdout.splitlines())
+    return str(next(filter(None, artifacts)))
+
+
+def passes(binary: str, mutant: str, *tests: str) -> bool:
+    """Whether these tests pass with this mutation switched on."""
+    environment = os.environ | {"MUTANT": mutant, "RUST_BACKTRACE": "0"}
+    run = subprocess.run([binary, *tests], env=environment, capture_output=True, check=False)
+    return run.returncode == 0
+
+
+def main() -> int:
+    chosen = [mutant for mutant in MUTANTS if mutant.name in sys.argv[1:]] or MUTANTS
+    binary = build()
+    if not passes(binary, "", *(mutant.test for mutant in chosen)):
+        sys.exit("the tests fail with every guard in place")
+    survivors = 0
+    for mutant in chosen:
+        survived = passes(binary, mutant.name, mutant.test)
+        survivors += survived
+        print(f"{mutant.name:15} {'SURVIVES' if survived else 'fails'} {mutant.test}", flush=True)
+    return 1 if survivors else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
