@@ -37,8 +37,8 @@ class Mutant(NamedTuple):
 MUTANTS = [Mutant(*row) for row in [
     ("safe", "round/ballot.rs", "self.quorum(k, None, ending) || self.led(k, ending)", "k < 8",
      "honest_voters_agree"),
-    ("leader", "round/ballot.rs", "self.voted(ballot, Some(ending)).contains(leader)", "true",
-     "every_fork_holds_a_double_vote"),
+    ("leader", "round/ballot.rs", "self.voted(ballot, Some(ending)).contains(leader)",
+     "!self.voted(ballot, Some(ending)).is_empty()", "every_fork_holds_a_double_vote"),
     ("majority", "round/ballot.rs", "counted.len() > self.voters.len() / 2",
      "counted.len() >= self.voters.len() / 2", "honest_voters_agree"),
     ("own-votes", "round/ballot.rs", "self.voted(ballot, value).without(seat)",

@@ -254,10 +254,12 @@ fn a_fork_halts_both_sides_and_names_the_cheater() {
     until(&mut world, |world| (0..2).all(|at| ending(world, at, 1).is_some()));
     assert_eq!([0, 1].map(|at| ending(&world, at, 1)), [1, 0].map(|x| Some(Ending::Drop(x))));
 
+    world.run_for(SECOND);
     world.act(Action::Mend);
     until(&mut world, World::is_over);
     for at in 0..2 {
-        assert!(world.nodes[at].told(|e| matches!(e, Event::Halted(Halt::Fork(1)))));
+        let events = &world.nodes[at].events;
+        assert!(matches!(events.last(), Some((_, Event::Halted(Halt::Fork(1))))), "{events:?}");
         assert!(matches!(ledger(&world, at).status(), Status::Forked(_)));
         assert_eq!(verified(&world, at).cheaters(), [2]);
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use liars_dice_protocol::{
     Body, Event, Halt, Intent, Out, Wait,
     journal::{self, Record},
+    packet::Packet,
 };
 use liars_dice_sim::{Action, Tear, World};
 
@@ -74,11 +75,14 @@ fn a_restored_backup_refuses_to_sign() {
     let mut world = deal(table(3));
     let [x] = from_the_mover(&world);
     let backup = world.nodes[x].disk.clone();
+    let cuts = round(&world, x).messages().map(|message| message.signed().clone()).collect();
     play_to(&mut world, 2);
     world.act(Action::Kill(x));
     world.nodes[x].disk = backup.clone();
-    world.nodes[x].thinks = Some(SECOND / 1000);
     world.act(Action::Start(x));
+    // Old gossip puts it on turn before any sync could warn it.
+    let _ = send(&mut world, (x + 1) % 3, x, &Packet::Messages(cuts));
+    world.prompt(x);
     world.run_for(TURN / 2);
     holds(&world);
     assert!(halted(&world, x, Halt::Superseded));
