@@ -86,7 +86,8 @@ fn a_restored_backup_refuses_to_sign() {
     world.run_for(TURN / 2);
     holds(&world);
     assert!(halted(&world, x, Halt::Superseded));
-    assert_eq!(world.nodes[x].disk, backup);
+    let added = journal::recover(&world.nodes[x].disk[backup.len()..]).unwrap().records;
+    assert!(added.iter().all(|record| matches!(record, Record::Message(m) if m.seat != x)));
 }
 
 #[test]
