@@ -214,9 +214,12 @@ impl Node {
     }
 
     pub(super) fn tend_members(&mut self) {
+        // A process that is this far behind has not read the others' beats either, and redialling
+        // them would only add to its work.
+        let is_behind = self.alarm.now > self.next_beat + BEAT / 2;
         if self.alarm.every(&mut self.next_beat, BEAT) {
             for connection in self.connections.values_mut().filter(|c| c.stage == Stage::Live) {
-                connection.silence += 1;
+                connection.silence += u8::from(!is_behind);
             }
             for id in self.ids(|c| c.silence >= DEAD_AFTER) {
                 self.hang_up(id);

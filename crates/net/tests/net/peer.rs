@@ -123,12 +123,20 @@ pub async fn mesh(peers: &mut [Peer]) {
     }
 }
 
+/// Adds one peer to a full mesh. One at a time, since a test's peers all share one thread.
+pub async fn welcome(peers: &mut Vec<Peer>, mut newcomer: Peer) {
+    for peer in peers.iter_mut() {
+        meet(peer, &mut newcomer).await;
+    }
+    peers.push(newcomer);
+}
+
 pub async fn table(size: u8) -> Vec<Peer> {
     let mut peers = vec![Peer::open(1).await];
     for seed in 2..=size {
-        peers.push(Peer::join(seed, &peers[0]).await);
+        let newcomer = Peer::join(seed, &peers[0]).await;
+        welcome(&mut peers, newcomer).await;
     }
-    mesh(&mut peers).await;
     peers
 }
 

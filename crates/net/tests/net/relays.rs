@@ -9,7 +9,7 @@ use libp2p::multiaddr::Protocol;
 use tokio::task::JoinHandle;
 
 use crate::{
-    peer::{Peer, address, code, config, key, meet, mesh},
+    peer::{Peer, address, code, config, key, meet, welcome},
     proxy::Proxy,
 };
 
@@ -32,13 +32,12 @@ async fn a_table_of_eight_meets_by_the_code_alone_and_talks_through_the_relay() 
     let (addresses, _task) = relay(|_| {}).await;
     let mut peers = vec![behind(&addresses[0], 1, Invite::generate()).await];
     for seed in 2..=8 {
-        peers.push(behind(&addresses[0], seed, code(&peers[0].net.invite())).await);
+        let newcomer = behind(&addresses[0], seed, code(&peers[0].net.invite())).await;
+        welcome(&mut peers, newcomer).await;
     }
-    mesh(&mut peers).await;
     let speaker = peers.pop().unwrap();
     for peer in &mut peers {
-        // Peers who met at once have spare circuits to close, which can lose gossip. The game
-        // then syncs, and so does this.
+        // Closing a spare circuit can lose gossip. The game then syncs, and so does this.
         for attempt in 0.. {
             speaker.net.publish([&peer.key[..], &[attempt]].concat());
             let me = peer.key;
