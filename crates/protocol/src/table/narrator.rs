@@ -41,6 +41,10 @@ impl Narrator {
                 events.push(Event::Cheated(fraud.seat, fraud.kind));
             }
         }
+        // Neither side of a fork is the game, so nothing more is told as if it were.
+        if matches!(ledger.status(), Status::Forked(_)) {
+            return;
+        }
         while let Some(round) = ledger.rounds().get(self.place) {
             self.tell_play(round, hand, events);
             if round.ending().is_none() {

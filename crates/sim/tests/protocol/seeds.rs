@@ -45,6 +45,13 @@ fn with_real_signatures_the_logs_verify_as_the_peers_saw_them() {
 }
 
 #[test]
+fn a_peer_that_meets_both_sides_of_a_fork_at_once_tells_neither() {
+    for seed in [113_408, 142_936] {
+        assert_eq!(run(seed..seed + 1, Signatures::StandIn).get("end/forked"), 1);
+    }
+}
+
+#[test]
 fn a_seed_replays_the_same_game() {
     let story = |seed| {
         let mut told = String::new();
