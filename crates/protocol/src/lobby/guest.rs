@@ -147,7 +147,7 @@ impl Guest {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        self.heard.as_ref().map(|_| self.next_presence)
+        self.heard.as_ref().map(|&(_, _, heard_at)| self.next_presence.min(heard_at + SILENCE))
     }
 
     fn publish(&mut self, profile: &Profile, leaving: bool, out: &mut Output) {

@@ -52,6 +52,11 @@ fn a_peer_that_meets_both_sides_of_a_fork_at_once_tells_neither() {
 }
 
 #[test]
+fn a_guests_deadline_covers_the_openers_silence() {
+    run(163_471..163_472, Signatures::StandIn);
+}
+
+#[test]
 fn a_seed_replays_the_same_game() {
     let story = |seed| {
         let mut told = String::new();
