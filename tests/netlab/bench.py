@@ -95,7 +95,7 @@ def start(_: Lab, watch: Stopwatch) -> None:
         return took
 
     ours = median(first_line(watch.words(None, "new")) for _ in range(30))
-    floor = median(first_line([str(watch.bare), "/ip4/127.0.0.1/tcp/0"]) for _ in range(30))
+    floor = median(first_line([str(watch.bare), "127.0.0.1"]) for _ in range(30))
     report("start to invite", ms(ours), ms(floor), f"{ours / floor:.2f}", "under 100 ms")
 
 

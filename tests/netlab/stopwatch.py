@@ -117,7 +117,7 @@ class Stopwatch:
         """A bare gossipsub peer on each host, each connected to all."""
         peers: list[Peer] = []
         for host in hosts:
-            listen = f"/ip4/{host.ip if host else '127.0.0.1'}/tcp/0"
+            listen = host.ip if host else "127.0.0.1"
             known = [event["address"] for event in self.nth(peers, "listening", 1)]
             peers.append(self.spawn(host, [str(self.bare), listen, *known]))
         self.nth(peers, "subscribed", len(peers) - 1)

@@ -1,7 +1,7 @@
-//! The floor that the benchmark compares a player with: libp2p's gossipsub as it comes, over TCP
-//! with Noise, and nothing else.
+//! The floor that the benchmark compares a player with: libp2p's gossipsub as it comes, on the
+//! game's two transports, and nothing else.
 //!
-//! `bare_peer LISTEN [DIAL]...` publishes 200 bytes for each line of input, and prints a JSON
+//! `bare_peer IP [DIAL]...` publishes 200 bytes for each line of input, and prints a JSON
 //! event when it listens, gains a subscriber, or hears something.
 
 use std::{error::Error, time::Duration};
@@ -14,6 +14,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let mut swarm = SwarmBuilder::with_new_identity()
         .with_tokio()
         .with_tcp(tcp::Config::default().nodelay(true), noise::Config::new, yamux::Config::default)?
+        .with_quic()
         .with_behaviour(|key| {
             let signed = gossipsub::MessageAuthenticity::Signed(key.clone());
             let gossip: gossipsub::Behaviour =
@@ -24,10 +25,12 @@ async fn main() -> Result<(), Box<dyn Error>> {
         .build();
     let topic = gossipsub::IdentTopic::new("floor");
     swarm.behaviour_mut().subscribe(&topic)?;
-    let mut addresses = std::env::args().skip(1).map(|address| address.parse::<Multiaddr>());
-    swarm.listen_on(addresses.next().ok_or("usage: bare_peer LISTEN [DIAL]...")??)?;
-    for address in addresses {
-        swarm.dial(address?)?;
+    let mut arguments = std::env::args().skip(1);
+    let ip = arguments.next().ok_or("usage: bare_peer IP [DIAL]...")?;
+    swarm.listen_on(format!("/ip4/{ip}/udp/0/quic-v1").parse()?)?;
+    let tcp = swarm.listen_on(format!("/ip4/{ip}/tcp/0").parse()?)?;
+    for address in arguments {
+        swarm.dial(address.parse::<Multiaddr>()?)?;
     }
 
     let (typed, mut lines) = tokio::sync::mpsc::channel(16);
@@ -41,7 +44,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
                 None => return Ok(()),
             },
             event = swarm.select_next_some() => match event {
-                SwarmEvent::NewListenAddr { address, .. } => {
+                SwarmEvent::NewListenAddr { address, listener_id } if listener_id == tcp => {
                     println!(r#"{{"event":"listening","address":"{address}"}}"#);
                 }
                 SwarmEvent::Behaviour(gossipsub::Event::Subscribed { .. }) => {
