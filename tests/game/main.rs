@@ -3,6 +3,8 @@
 mod arena;
 mod bad_input;
 mod cheats;
+#[cfg(unix)]
+mod docs;
 mod endings;
 mod lobby;
 mod plain;

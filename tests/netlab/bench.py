@@ -9,6 +9,7 @@ import json
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import termios
@@ -60,7 +61,9 @@ def timed(watch: Stopwatch, peers: Sequence[Peer], sender: Peer, line: str) -> l
 
 
 def moves(lab: Lab, watch: Stopwatch, seats: int) -> None:
-    mesh, ours, floor = watch.mesh([None] * seats), [], []
+    mesh = watch.mesh([None] * seats)
+    ours: list[float] = []
+    floor: list[float] = []
     while len(ours) < 400 * (seats - 1):
         players = watch.table([None] * seats, "--rules", "classic", "--turn-time", "0")
         watch.rest(1)
@@ -138,7 +141,9 @@ def idle(_: Lab, watch: Stopwatch) -> None:
         report("idle at a table of 8: processor", f"{ours:.2f}%", f"{floor:.2f}%", "", "under 0.5%")
         ours, floor = memory(player.pid), memory(bare.pid)
         ratio = f"{ours / floor:.2f}"
-        report("idle at a table of 8: memory", f"{ours:.1f} MB", f"{floor:.1f} MB", ratio, "at most 2")
+        report(
+            "idle at a table of 8: memory", f"{ours:.1f} MB", f"{floor:.1f} MB", ratio, "at most 2"
+        )
     finally:
         player.kill()
         player.wait()
@@ -274,7 +279,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"of: {' '.join(f.__name__ for f in figures)}")
     names = parser.parse_args().names
-    build = "cargo build --locked --release -p liars-dice -p liars-dice-net --bins --example bare_peer"
+    # So that being told to stop still removes the namespaces.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    build = (
+        "cargo build --locked --release -p liars-dice -p liars-dice-net --bins --example bare_peer"
+    )
     subprocess.run(build.split(), cwd=ROOT, check=True)
     report("figure", "measured", "floor", "ratio", "target")
     for figure in figures:
