@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use liars_dice_net::{self as net, Listing, Net};
-use liars_dice_protocol::{Input, Outgoing, Peer, Room, Seating, Signer};
+use liars_dice_protocol::{Input, Outgoing, Peer, Room, Seating, Signer, TurnedAway};
 use liars_dice_store::Friends;
 use tokio::{
     sync::mpsc,
@@ -95,7 +95,10 @@ impl Node {
             }
         }
         // The player is done with this game, so no bot of theirs will be resumed either.
-        Ok(self.keeper.discard()?)
+        if self.player.is_none() {
+            self.keeper.discard()?;
+        }
+        Ok(())
     }
 
     async fn on_intent(&mut self, intent: Intent) -> Result<(), Cause> {
@@ -180,7 +183,10 @@ impl Node {
         }
         if matches!(event, Event::End(_) | Event::TurnedAway(_)) {
             self.ended = true;
-            self.keeper.discard()?;
+            // A genesis that was signed may have become a game while the opener was out of reach.
+            if !matches!(event, Event::TurnedAway(TurnedAway::OpenerLeft)) {
+                self.keeper.discard()?;
+            }
         }
         self.tell(Update::Game(event)).await;
         Ok(())

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes the decoders, and a live peer under attack from a seated player.
 #
-#     scripts/fuzz.sh [SECONDS_EACH] [FOLDER]
+#     tests/fuzz.sh [SECONDS_EACH] [FOLDER]
 #
 # Needs the nightly toolchain and cargo-fuzz. The fuzzing crate is made outside the workspace,
 # which must hold only one binary. The protocol has no unsafe code, so no sanitizer is used.

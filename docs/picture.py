@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Makes the README's picture: one round of a real game against bots, as an animated SVG.
 
-Usage: scripts/picture.py [BINARY [PICTURE]]. It needs tmux. The dice are really rolled, so every
+Usage: docs/picture.py [BINARY [PICTURE]]. It needs tmux. The dice are really rolled, so every
 run gives another picture.
 """
 
