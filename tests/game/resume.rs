@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Process, Table, agree, refuses};
 
@@ -199,6 +199,6 @@ fn a_full_disk_stops_the_peer_before_it_sends() {
     );
 
     // Had anything been sent that the journal lacks, this peer would now refuse to sign.
-    let ends: [Value; 2] = [Process::json(home.path(), &["resume"]).finish(), ann.finish()];
+    let ends = [Process::json(home.path(), &["resume"]).finish(), ann.finish()];
     assert_eq!(agree(&ends)["cheaters"], json!([]));
 }

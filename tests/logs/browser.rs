@@ -48,7 +48,8 @@ fn in_chromium(vector: &str) -> Vec<Value> {
     chromium.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
     let output = chromium.arg(folder.path().join("probe.html")).output().expect("chromium on PATH");
     let dom = String::from_utf8(output.stdout).unwrap();
-    let bytes = dom.split("SEEN").nth(1).unwrap().split(',').map(|n| n.trim().parse().unwrap());
+    let bytes =
+        dom.split("SEEN").nth(1).unwrap().split(',').map(|n| n.trim().parse::<u8>().unwrap());
     serde_json::from_slice(&bytes.collect::<Vec<u8>>()).unwrap()
 }
 
