@@ -1,6 +1,10 @@
 //! `liars-dice history`
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::Path,
+    time::{Duration, SystemTime},
+};
 
 use serde_json::{Value, json};
 
@@ -35,6 +39,11 @@ fn an_empty_home_says_how_to_start() {
 #[test]
 fn a_game_just_played_joins_the_unfinished_one() {
     let home = frozen::home();
+    // Dates are whole seconds, and the copy may share its second with the game that follows.
+    for file in home.path().join("games").read_dir().unwrap() {
+        let file = fs::File::options().write(true).open(file.unwrap().path()).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30)).unwrap();
+    }
     let play = ["play", "--bot", "bosun", "--dice", "1", "--wager", "the rum"];
     let mut game = support::Process::json(home.path(), &play);
     let winner = game.event("end")["winner"].clone();
