@@ -61,9 +61,6 @@ pub enum Trouble {
     /// The table has no room for another connection.
     #[error("the table is full, spectators included. Try again when someone has left")]
     Full,
-    /// Whoever keeps the lobby has removed this player.
-    #[error("you were removed from this table. Ask for an invite to a new one")]
-    Banished,
     /// A relay that was asked for does not answer, or gives no reservation.
     #[error(
         "the relay does not answer, or has no room. Check its address and that it is running; \

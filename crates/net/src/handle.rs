@@ -83,11 +83,6 @@ impl Net {
         let _ = self.orders.try_send(Order::Dial(invite.addresses().to_vec()));
     }
 
-    /// Hangs up on a peer, and refuses it from now on.
-    pub fn banish(&self, peer: PeerKey) {
-        let _ = self.orders.try_send(Order::Banish(peer));
-    }
-
     /// Offers this listing, and with it the invite, to anyone on the LAN. `None` withdraws it.
     pub fn advertise(&self, listing: Option<Listing>) {
         let _ = self.orders.try_send(Order::Advertise(listing));

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::Node;
 use crate::{
-    Event, PeerKey, Reach, Route, Trouble,
+    PeerKey, Reach, Route, Trouble,
     address::Address,
     identity,
     invite::Secret,
@@ -195,14 +195,8 @@ impl Node {
 
     /// Only a holder of the invite is believed.
     fn on_turned_away(&mut self, peer: PeerId, why: Parting) {
-        match why {
-            Parting::Full => self.refused(peer, Trouble::Full),
-            // Once the game has started, nobody has that power.
-            Parting::Banished if self.seats.is_empty() && self.book.shun(&peer) => {
-                self.search = None;
-                self.tell(Event::Trouble(Trouble::Banished));
-            }
-            _ => {}
+        if why == Parting::Full {
+            self.refused(peer, Trouble::Full);
         }
     }
 
@@ -250,8 +244,6 @@ impl Node {
             self.refused(peer, trouble);
             self.book.shun(&peer);
             Some(Parting::Mismatch)
-        } else if self.banished.contains(&peer) {
-            Some(Parting::Banished)
         } else {
             (!self.has_room_for(&peer)).then_some(Parting::Full)
         };
@@ -292,12 +284,12 @@ impl Node {
         has_room || self.seats.contains(peer) || self.members.contains_key(peer)
     }
 
-    /// Says goodbye on these connections, once what is queued for them has left.
-    pub(super) fn part(&mut self, which: impl Fn(&Connection) -> bool, why: Parting) {
-        for id in self.ids(which) {
+    /// Says goodbye on each connection, once what is queued for it has left.
+    pub(super) fn say_goodbye(&mut self) {
+        for id in self.ids(|_| true) {
             match self.connections.get_mut(&id) {
                 Some(connection) if connection.is_admitted() => {
-                    connection.bye = Some((Instant::now() + LINGER, why));
+                    connection.bye = Some((Instant::now() + LINGER, Parting::Leaving));
                 }
                 // Circuits may still need a connection to a relay.
                 Some(connection) if self.relays.contains(&connection.peer) => {}

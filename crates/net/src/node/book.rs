@@ -243,10 +243,10 @@ impl Book {
         }
     }
 
-    /// Returns whether that is news.
-    pub(super) fn shun(&mut self, peer: &PeerId) -> bool {
-        let contact = self.contacts.get_mut(peer);
-        contact.is_some_and(|contact| !std::mem::replace(&mut contact.shunned, true))
+    pub(super) fn shun(&mut self, peer: &PeerId) {
+        if let Some(contact) = self.contacts.get_mut(peer) {
+            contact.shunned = true;
+        }
     }
 
     /// Our own way out has changed, so every absent peer is worth a try now.

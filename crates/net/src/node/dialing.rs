@@ -77,9 +77,7 @@ impl Node {
             return None;
         }
         // Spectators do their own dialling, and have no need of each other.
-        let is_unwanted = contact.shunned
-            || (is_spectator && contact.standing == Standing::Member)
-            || self.banished.contains(&peer);
+        let is_unwanted = contact.shunned || (is_spectator && contact.standing == Standing::Member);
         if is_unwanted || is_arriving || route == Some(Route::Direct) {
             return None;
         }

@@ -188,9 +188,7 @@ impl Node {
                 }
             }
             Frame::Card(key, card) => {
-                if let Some(other) =
-                    identity::peer_id(&key).filter(|id| !self.banished.contains(id))
-                {
+                if let Some(other) = identity::peer_id(&key) {
                     self.stirred |= self.book.learn(other, card, Source::Member);
                 }
             }

@@ -38,7 +38,7 @@ use crate::{
     inbox::Inbox,
     invite::Secret,
     listen::Ports,
-    wire::{frame::Parting, meter::Admitted},
+    wire::meter::Admitted,
 };
 use admission::Connection;
 use behaviour::{Behaviour, BehaviourEvent};
@@ -62,7 +62,6 @@ pub(crate) enum Traffic {
 pub(crate) enum Order {
     Seat(Vec<PeerKey>),
     Dial(Vec<Multiaddr>),
-    Banish(PeerKey),
     Advertise(Option<Listing>),
 }
 
@@ -111,7 +110,6 @@ pub(crate) struct Node {
     admitted: Admitted,
     members: HashMap<PeerId, Member>,
     seats: HashSet<PeerId>,
-    banished: HashSet<PeerId>,
     next_beat: Instant,
     next_nudge: Instant,
     /// As last told to the others.
@@ -158,7 +156,6 @@ impl Node {
             admitted,
             members: HashMap::new(),
             seats: HashSet::new(),
-            banished: HashSet::new(),
             next_beat: now,
             next_nudge: now,
             neighbours: Vec::new(),
@@ -257,16 +254,9 @@ impl Node {
             Some(Order::Seat(players)) => self.seat(&players),
             Some(Order::Dial(addresses)) => self.book.learn_all(&addresses, Source::Invite),
             Some(Order::Advertise(listing)) => self.discovery.listing = listing,
-            Some(Order::Banish(key)) => {
-                if let Some(peer) = identity::peer_id(&key) {
-                    self.banished.insert(peer);
-                    self.book.shun(&peer);
-                    self.part(|connection| connection.peer == peer, Parting::Banished);
-                }
-            }
             None => {
                 self.closing = Some(Instant::now() + CLOSING_TIME);
-                self.part(|_| true, Parting::Leaving);
+                self.say_goodbye();
             }
         }
     }

@@ -44,5 +44,4 @@ pub(crate) enum Parting {
     /// Your proof or your version is not mine; my `Hello` has shown you which.
     Mismatch,
     Full,
-    Banished,
 }

@@ -2,7 +2,7 @@
 
 use liars_dice_net::{Invite, Trouble};
 
-use crate::peer::{Peer, code, config, key, meet, table};
+use crate::peer::{Peer, code, config, key, meet};
 
 #[tokio::test]
 async fn a_wrong_secret_is_told_and_gets_nothing() {
@@ -37,16 +37,6 @@ async fn a_closed_table_is_unreachable_and_the_message_says_what_to_try() {
 async fn a_code_that_finds_nothing_says_so() {
     let mut lost = Peer::with(config(2, code(&Invite::generate()))).await;
     assert_eq!(lost.trouble().await, Trouble::NotFound);
-}
-
-#[tokio::test]
-async fn the_banished_are_told_and_stay_out() {
-    let [mut host, mut pest] = table(2).await.try_into().ok().unwrap();
-    host.net.banish(pest.key);
-    assert_eq!(pest.trouble().await, Trouble::Banished);
-    host.disconnected(pest.key).await;
-    pest.net.close().await;
-    assert_eq!(Peer::join(2, &host).await.trouble().await, Trouble::Banished);
 }
 
 #[tokio::test]
