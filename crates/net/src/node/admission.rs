@@ -13,8 +13,8 @@ use crate::{
     invite::Secret,
     wire::{
         frame::{Frame, Hello, Parting},
+        guard::most_crowded,
         link::Heard,
-        transport::most_crowded,
     },
 };
 
@@ -99,7 +99,11 @@ impl Node {
         endpoint: ConnectedPoint,
     ) {
         let is_inbound = endpoint.is_listener();
-        let can_play = identity::peer_key(&peer).is_some() && !self.relays.contains(&peer);
+        let is_relay = self.relays.contains(&peer);
+        if is_relay {
+            self.on_relay_reached(peer);
+        }
+        let can_play = !is_relay && identity::peer_key(&peer).is_some();
         let connection = Connection {
             peer,
             endpoint,
@@ -160,6 +164,7 @@ impl Node {
         let peer = connection.peer;
         match (heard, connection.stage) {
             (Heard::Frame(Frame::Bye(why)), _) => return self.on_bye(id, peer, why),
+            (Heard::Foreign, Stage::Foreign) => self.on_knock_answered(id),
             (_, Stage::Foreign | Stage::Refused) => return,
             (Heard::Frame(frame), Stage::Live) => return self.on_frame(id, frame),
             (Heard::Frame(Frame::Hello(hello)), Stage::Stranger) => connection.hello = Some(hello),

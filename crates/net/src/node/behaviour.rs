@@ -24,6 +24,7 @@ use crate::{
     wire::{
         codec::Opaque,
         gate::Gate,
+        guard::Dials,
         link::Links,
         meter::Admitted,
         transport::{self, Kind},
@@ -80,6 +81,7 @@ pub(super) fn swarm(
     reach: Reach,
     has_relays: bool,
     admitted: Admitted,
+    dials: Dials,
 ) -> Result<Swarm<Behaviour>, NetError> {
     let me = key.public().to_peer_id();
     let is_internet = reach == Reach::Internet;
@@ -105,7 +107,7 @@ pub(super) fn swarm(
         relaying: relaying.into(),
         internet: internet.into(),
     };
-    transport::swarm(key, reach, Kind::Player { circuits, admitted }, behaviour)
+    transport::swarm(key, reach, Kind::Player { circuits, admitted, dials }, behaviour)
 }
 
 fn table() -> Table {

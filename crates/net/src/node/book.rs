@@ -255,6 +255,10 @@ impl Book {
             let waits = contact.standing != Standing::Named && *peer < self.me;
             let at = Instant::now() + if waits { HEAD_START } else { Duration::ZERO };
             contact.next_dial = contact.next_dial.min(at);
+            // It cannot know that we are back.
+            if contact.has_been_in {
+                contact.circuits_after = at;
+            }
         }
     }
 }

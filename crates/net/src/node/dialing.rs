@@ -17,9 +17,9 @@ use super::{
 };
 use crate::{Route, address::Address};
 
-/// After an outage, TCP has backed off for seconds. A fresh attempt this often finds
+/// After an outage, a connection may have backed off for seconds. A fresh attempt this often finds
 /// the end of it sooner.
-const PROBE: Duration = Duration::from_millis(300);
+pub(super) const PROBE: Duration = Duration::from_millis(300);
 const PROBE_FOR: Duration = Duration::from_secs(15);
 /// How often to look for a direct way to a peer that is reached through a relay.
 const UPGRADE: Duration = Duration::from_secs(20);
@@ -108,9 +108,7 @@ impl Node {
         if contact.probe_until.is_some_and(|until| now < until)
             && self.alarm.every(&mut contact.next_probe, PROBE)
         {
-            // While a QUIC connection is there, its quickened beat is probe enough.
-            let last = contact.last_good.clone().filter(|last| !(is_silent && last.is_quic()));
-            wanted.extend(last.filter(|last| !wanted.contains(last)));
+            wanted.extend(contact.last_good.clone().filter(|last| !wanted.contains(last)));
         }
         for way in [Way::Tcp, Way::Quic, Way::Circuit] {
             self.dial(peer, way, wanted.iter().filter(|a| Way::of(a) == way).cloned().collect());

@@ -55,6 +55,10 @@ impl Connection {
     pub(super) fn is_lively(&self) -> bool {
         self.stage == Stage::Live && self.silence < QUIET_AFTER
     }
+
+    pub(super) fn is_quiet(&self) -> bool {
+        self.stage == Stage::Live && !self.is_lively()
+    }
 }
 
 /// Small changes would only make a screen flicker.
@@ -140,11 +144,12 @@ impl Node {
             return;
         };
         if !has_another {
-            let is_cut = lost.route() == Route::Relayed && lost.is_lively() && !lost.is_parting();
+            let is_cut =
+                lost.route() == Route::Relayed && lost.stage == Stage::Live && !lost.is_parting();
             let mut grace = Duration::ZERO;
             if is_cut {
                 tracing::info!(peer = %lost.peer, "a circuit was cut");
-                grace = CUT_GRACE;
+                grace = CUT_GRACE.min(BEAT * DEAD_AFTER.saturating_sub(lost.silence).into());
             }
             member.gone_at = Some(Instant::now() + grace);
             member.unsubscribed = Some(Instant::now());
@@ -226,9 +231,9 @@ impl Node {
                 self.beat(id);
             }
         }
-        // QUIC resends ever more rarely in an outage, but sends anything new at once, and the first
-        // packet to get through brings the rest.
-        let quiet = self.ids(|c| c.stage == Stage::Live && !c.is_lively());
+        // QUIC resends ever more rarely in an outage, but sends anything new while its window lasts,
+        // and the first packet to get through brings the rest.
+        let quiet = self.ids(Connection::is_quiet);
         if !quiet.is_empty() && self.alarm.every(&mut self.next_nudge, NUDGE) {
             for id in quiet {
                 self.send(id, Frame::Beat);

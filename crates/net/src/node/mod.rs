@@ -38,7 +38,7 @@ use crate::{
     inbox::Inbox,
     invite::Secret,
     listen::Ports,
-    wire::meter::Admitted,
+    wire::{guard::Dials, meter::Admitted},
 };
 use admission::Connection;
 use behaviour::{Behaviour, BehaviourEvent};
@@ -108,6 +108,7 @@ pub(crate) struct Node {
 
     connections: BTreeMap<ConnectionId, Connection>,
     admitted: Admitted,
+    dials: Dials,
     members: HashMap<PeerId, Member>,
     seats: HashSet<PeerId>,
     next_beat: Instant,
@@ -129,8 +130,14 @@ impl Node {
     ) -> Result<(Box<Self>, watch::Receiver<Invite>), NetError> {
         let relays = Relays::new(&config)?;
         let key = identity::keypair(&config.key);
-        let admitted = Admitted::default();
-        let mut swarm = behaviour::swarm(&key, config.reach, relays.any_named(), admitted.clone())?;
+        let (admitted, dials) = (Admitted::default(), Dials::default());
+        let mut swarm = behaviour::swarm(
+            &key,
+            config.reach,
+            relays.any_named(),
+            admitted.clone(),
+            dials.clone(),
+        )?;
         let discovery = Discovery::new(&config)?;
         let saved = config.saved.clone().unwrap_or_default();
         let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &saved.listen };
@@ -154,6 +161,7 @@ impl Node {
             stretching: None,
             connections: BTreeMap::new(),
             admitted,
+            dials,
             members: HashMap::new(),
             seats: HashSet::new(),
             next_beat: now,

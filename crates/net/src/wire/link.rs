@@ -143,6 +143,12 @@ impl Handler {
                         return Poll::Pending;
                     }
                 },
+                // Another frame asks again, which shows whether the peer is still there.
+                Writer::Failed(Heard::Foreign) => {
+                    self.unsent.clear();
+                    self.writer = Writer::Unopened;
+                    return Poll::Ready(HandlerEvent::NotifyBehaviour(Heard::Foreign));
+                }
                 Writer::Failed(heard) => return Poll::Ready(HandlerEvent::NotifyBehaviour(heard)),
                 resting => {
                     self.writer = resting;

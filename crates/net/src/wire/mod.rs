@@ -4,6 +4,7 @@ pub(crate) mod budget;
 pub(crate) mod codec;
 pub(crate) mod frame;
 pub(crate) mod gate;
+pub(crate) mod guard;
 pub(crate) mod link;
 pub(crate) mod meter;
 pub(crate) mod transport;

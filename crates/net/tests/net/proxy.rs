@@ -61,6 +61,11 @@ impl Proxy {
         self.state.seen.lock().unwrap().clone()
     }
 
+    /// How many have been made in all.
+    pub fn connections(&self) -> usize {
+        self.state.connections.load(Relaxed)
+    }
+
     /// The present connections fall silent for good. New ones work.
     pub fn strand(&self) {
         self.state.dead.store(self.state.connections.load(Relaxed), Relaxed);

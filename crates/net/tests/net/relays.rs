@@ -9,7 +9,7 @@ use libp2p::multiaddr::Protocol;
 use tokio::task::JoinHandle;
 
 use crate::{
-    peer::{Peer, address, code, config, key, meet, welcome},
+    peer::{Peer, address, code, config, key, meet, round_trip, welcome},
     proxy::Proxy,
 };
 
@@ -76,6 +76,35 @@ async fn circuits_that_are_cut_come_back_and_nobody_is_reported_gone() {
     }
     let mut events = anne.unclaimed.iter().chain(&jack.unclaimed);
     assert!(!events.any(|event| matches!(event, Event::Disconnected(_))));
+}
+
+#[tokio::test]
+async fn a_stalled_connection_to_the_relay_is_replaced_before_anyone_is_reported_gone() {
+    let (addresses, _task) = relay(|_| {}).await;
+    let proxy = Proxy::before(&addresses).await;
+    let mut anne = behind(&proxy.address, 1, Invite::generate()).await;
+    let mut jack = behind(&proxy.address, 2, anne.net.invite()).await;
+    meet(&mut anne, &mut jack).await;
+    for stall in 0..2 {
+        proxy.strand();
+        anne.unclaimed.clear();
+        meet(&mut anne, &mut jack).await;
+        round_trip(&mut anne, &mut jack, vec![stall], vec![stall]).await;
+        assert!(!anne.unclaimed.iter().any(|event| matches!(event, Event::Disconnected(_))));
+    }
+}
+
+#[tokio::test]
+async fn a_relay_that_answers_is_kept_when_another_player_falls_silent() {
+    let (addresses, _task) = relay(|_| {}).await;
+    let (annes, jacks) = (Proxy::before(&addresses).await, Proxy::before(&addresses).await);
+    let mut anne = behind(&annes.address, 1, Invite::generate()).await;
+    let mut jack = behind(&jacks.address, 2, code(&anne.net.invite())).await;
+    meet(&mut anne, &mut jack).await;
+    jacks.strand();
+    drop(jack);
+    anne.disconnected(key(2)).await;
+    assert_eq!(annes.connections(), 1);
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! The client's side of relays: staying connected, holding reservations, and borrowing public ones.
 
+mod stall;
+
 use std::{collections::BTreeMap, time::Duration};
 
 use libp2p::{
@@ -53,6 +55,8 @@ struct Relay {
     next_dial: Instant,
     tcp_due: Option<Instant>,
     has_dialled: bool,
+    /// When to knock, or to dial if a knock is unanswered.
+    next_probe: Instant,
     /// It has told us our address. A circuit made before that could never be punched through.
     is_ready: bool,
     listener: Option<ListenerId>,
@@ -100,6 +104,7 @@ impl Relays {
             next_dial: now,
             tcp_due: None,
             has_dialled: false,
+            next_probe: now,
             is_ready: false,
             listener: None,
             next_reservation: now,
@@ -204,6 +209,7 @@ impl Node {
         }
         for id in self.relays.all.keys().copied().collect::<Vec<_>>() {
             self.tend_relay(id);
+            self.tend_carrier(id);
         }
     }
 
