@@ -112,6 +112,11 @@ impl Menu {
     /// Lists the unfinished games, a line each.
     pub fn saved(&mut self, games: &[String]) {
         self.saved = harmless(games);
+        match (&mut self.screen, games.len().checked_sub(1)) {
+            (Screen::Resume(at), Some(last)) => *at = last.min(*at),
+            (Screen::Resume(_), None) => self.home(),
+            _ => {}
+        }
     }
 
     /// Shows the history.

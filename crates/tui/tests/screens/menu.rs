@@ -51,6 +51,17 @@ fn an_invite_pasted_with_a_line_break_stays_whole() {
 }
 
 #[test]
+fn a_saved_game_that_has_gone_cannot_be_chosen() {
+    let mut menu = menu();
+    menu.saved(&["first".into(), "second".into()]);
+    assert_eq!(press(&mut menu, "r↓\n"), Some(Choice::Resume(1)));
+    menu.saved(&["first".into()]);
+    assert_eq!(press(&mut menu, "\n"), Some(Choice::Resume(0)));
+    menu.saved(&[]);
+    assert_eq!(press(&mut menu, "\n"), None);
+}
+
+#[test]
 fn the_guided_round_ends_by_the_real_rules_whatever_is_played() {
     let plays = [
         ("↑\n\n\nl\n", "Jack loses a die"),
