@@ -191,7 +191,7 @@ impl Table {
             return news;
         }
         self.game.drop_player(seat);
-        (self.round, self.picker) = (None, None);
+        (self.round, self.picker, self.accused) = (None, None, None);
         match self.game.winner() {
             Some(_) => news,
             None => format!("{news} The round is rolled again."),

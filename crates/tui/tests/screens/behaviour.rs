@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Event, FraudKind, Intent, Out, Peer, Text, Wait};
+use liars_dice_protocol::{Event, FraudKind, Intent, Out, Peer, Step, Text, Wait};
 use liars_dice_rules::{Move, RuleSet};
 use liars_dice_tui::{Action, Invitation, Link, View, reveal_length};
 use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -204,6 +204,21 @@ fn a_silent_player_is_waited_for_accused_and_put_out() {
     (0..50).for_each(|_| stage.wait(1000));
     assert!(stage.says("Bob did not bid in time and is out. The round is rolled again."));
     assert!(stage.says("out: timed out"));
+}
+
+#[test]
+fn an_accusation_ends_when_its_player_is_out() {
+    let mut stage = three();
+    let waiting = |seat| {
+        let seats = [seat].into_iter().collect();
+        Event::Waiting(Wait::For { seats, step: Step::Commit, left: None })
+    };
+    let accused = Event::Accused { seat: 1, by: [2].into_iter().collect(), needed: 2 };
+    for event in [waiting(1), accused, Event::Out(1, Out::Timeout(Step::Commit)), waiting(2)] {
+        stage.sitting.event(event, stage.now);
+    }
+    stage.now += Duration::from_secs(2);
+    assert!(stage.says("Waiting for Cy") && !stage.says("out of time"), "{}", stage.screen());
 }
 
 #[test]
