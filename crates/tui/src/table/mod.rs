@@ -206,13 +206,12 @@ impl Table {
         if let Some(show) = &self.show {
             return Some(show.next_change(now));
         }
-        let second = self.time_left(now).filter(|left| !left.is_zero()).map(|left| {
-            now + Duration::from_nanos(
-                (left.subsec_nanos().checked_sub(1)).map_or(1_000_000_000, |n| u64::from(n) + 1),
-            )
+        let left = self.time_left(now).filter(|left| !left.is_zero());
+        let second = left.map(|left| match left.subsec_nanos() {
+            0 => now + Duration::from_secs(1),
+            part => now + Duration::from_nanos(part.into()),
         });
-        let noticed = self.wait.map(|(_, since)| since + status::NOTICEABLE).filter(|&at| at > now);
-        second.into_iter().chain(noticed).min()
+        second.into_iter().chain(self.noticed().filter(|&at| at > now)).min()
     }
 
     /// The time left for the step in hand, if a clock is running.

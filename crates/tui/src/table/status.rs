@@ -9,7 +9,7 @@ use super::Table;
 use crate::{Look, words};
 
 /// Rolls, cuts, reveals and votes take milliseconds. Only a longer wait is put down to anyone.
-pub(super) const NOTICEABLE: Duration = Duration::from_secs(1);
+const NOTICEABLE: Duration = Duration::from_secs(1);
 
 impl Table {
     pub fn status(&self, look: Look, now: Time) -> Line<'static> {
@@ -76,16 +76,23 @@ impl Table {
                 Some(_) => format!("Your turn to raise, or call liar{clock}"),
                 None => format!("Your turn to open the bidding{clock}"),
             },
-            Some((Wait::For { seats, step, .. }, since))
-                if matches!(step, Step::Turn(_)) || now >= since + NOTICEABLE =>
-            {
+            _ if self.noticed().is_none_or(|at| now < at) => String::new(),
+            Some((Wait::For { seats, step, .. }, _)) => {
                 format!("Waiting for {} to {step}{clock}", self.list(seats))
             }
-            Some((Wait::Votes, since)) if now >= since + NOTICEABLE => {
+            Some((Wait::Votes, _)) => {
                 "Waiting for the table to agree on how the round ended.".to_owned()
             }
             _ => String::new(),
         }
+    }
+
+    /// From when the wait in hand is spoken of.
+    pub(super) fn noticed(&self) -> Option<Time> {
+        Some(match self.wait? {
+            (Wait::For { step: Step::Turn(_), .. } | Wait::Return(_), since) => since,
+            (_, since) => since + NOTICEABLE,
+        })
     }
 
     fn list(&self, seats: Seats) -> String {

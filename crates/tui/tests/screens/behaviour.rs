@@ -180,7 +180,7 @@ fn an_idle_table_wakes_for_its_clock_alone() {
     let mut slow = terms(RuleSet::Pirates);
     slow.turn_time = 0;
     let mut stage = Stage::game(MONO, slow, &NAMES[..3]);
-    stage.wait(2000);
+    stage.step();
     assert_eq!(stage.sitting.deadline(stage.now), None);
     let ping = |ms| Link::Direct(Some(Duration::from_millis(ms)));
     assert!(!stage.sitting.link(stage.keys[1], ping(22)));
