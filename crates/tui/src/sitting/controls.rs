@@ -256,11 +256,11 @@ impl Sitting {
                     "space" => table.show.is_some(),
                     "r" => offers_rematch(table),
                     "tab" => table.me.is_some(),
-                    "x" => table.in_play(),
+                    "x" => table.seems_in_play(),
                     "v" => table.has_proof() && !table.prompts(),
                     "b" => idle && table.show.is_none() && !table.awaits_return(),
                     "i" => table.awaits_return() && self.invitation.is_some(),
-                    "w" => idle && table.in_play() && table.terms().clock().is_some(),
+                    "w" => idle && table.seems_in_play() && table.terms().clock().is_some(),
                     _ => true,
                 };
                 TABLE_KEYS.into_iter().map(|(hint, _)| hint).filter(applies).collect()

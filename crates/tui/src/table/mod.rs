@@ -251,6 +251,14 @@ impl Table {
         holds_dice && self.finish.is_none() && self.halt.is_none()
     }
 
+    /// Whether this player is in play as far as the screen has told, which is not how a reveal ends.
+    pub fn seems_in_play(&self) -> bool {
+        match (&self.show, self.me) {
+            (Some(show), Some(me)) => show.before.dice()[me] > 0,
+            _ => self.in_play(),
+        }
+    }
+
     /// Whether this player is being asked for a move.
     pub fn prompts(&self) -> bool {
         self.picker.is_some() && self.show.is_none()

@@ -130,6 +130,18 @@ fn the_cups_lift_in_order_and_nothing_gives_the_result_away() {
 }
 
 #[test]
+fn the_key_bar_does_not_tell_that_a_reveal_ends_the_game() {
+    let bars = [5, 1].map(|dice| {
+        let mut short = terms(RuleSet::Classic);
+        short.rules.dice = dice;
+        let mut stage = Stage::game(MONO, short, &NAMES[..2]);
+        stage.until_challenge();
+        stage.screen().lines().last().unwrap().to_owned()
+    });
+    assert_eq!(bars[0], bars[1]);
+}
+
+#[test]
 fn the_reveal_never_eats_turn_time() {
     for turn_time in [0, 1, 6, 30, 60, 600] {
         let mut quick = terms(RuleSet::Classic);
