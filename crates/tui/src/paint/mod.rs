@@ -2,6 +2,7 @@
 
 pub(crate) mod dice;
 mod font;
+mod text;
 
 use ratatui::{
     buffer::Buffer,
@@ -10,10 +11,12 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Block, BorderType, Clear, Widget},
 };
-use unicode_truncate::UnicodeTruncateStr;
 use unicode_width::UnicodeWidthStr;
 
-pub(crate) use self::font::big;
+pub(crate) use self::{
+    font::big,
+    text::{cell, clip, fit, padded, wrap, wrap_all},
+};
 use crate::Look;
 
 /// The smallest terminal that holds a table of eight.
@@ -145,15 +148,6 @@ impl Canvas<'_> {
     }
 }
 
-/// Keeps a line clear of the edge that it is written over.
-pub(crate) fn padded(mut line: Line) -> Line {
-    if line.width() > 0 {
-        line.spans.insert(0, " ".into());
-        line.push_span(" ");
-    }
-    line
-}
-
 pub(crate) fn row(area: Rect, index: u16) -> Rect {
     rows(area, index, 1)
 }
@@ -174,64 +168,6 @@ pub(crate) fn inset(area: Rect, across: u16, down: u16) -> Rect {
 /// The middle of `area`, no larger than this.
 pub(crate) fn middle(area: Rect, width: u16, height: u16) -> Rect {
     area.centered(Constraint::Length(width), Constraint::Length(height))
-}
-
-/// `text` in at most `width` columns. The end is kept, since it tells "Ann" from "Ann (2)".
-pub(crate) fn fit(text: &str, width: usize) -> String {
-    if text.width() <= width {
-        return text.to_owned();
-    }
-    let (tail, kept) = text.unicode_truncate_start(3.min(width / 2));
-    format!("{}…{tail}", text.unicode_truncate(width.saturating_sub(kept + 1)).0)
-}
-
-/// `text` in exactly `width` columns.
-pub(crate) fn cell(text: &str, width: usize) -> String {
-    let text = fit(text, width);
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
-}
-
-/// As much of `line` as fits.
-pub(crate) fn clip(line: Line, width: u16) -> Line {
-    if line.width() <= width.into() {
-        return line;
-    }
-    let mut first = wrap(&line, width.saturating_sub(1)).swap_remove(0);
-    first.push_span("…");
-    first
-}
-
-/// Breaks a line at spaces, or anywhere in a word that is too long. There is always one row.
-pub(crate) fn wrap(line: &Line, width: u16) -> Vec<Line<'static>> {
-    let width = usize::from(width.max(2));
-    let (mut done, mut current, mut used) = (Vec::new(), Line::default(), 0);
-    for span in &line.spans {
-        for mut word in span.content.split_inclusive(' ') {
-            while !word.is_empty() {
-                let needed = word.trim_end().width();
-                if used > 0 && used + needed > width && (needed <= width || used + 2 > width) {
-                    done.push(std::mem::take(&mut current));
-                    used = 0;
-                }
-                let part = match word.unicode_truncate(width.saturating_sub(used)).0 {
-                    part if used + needed > width && !part.is_empty() => part,
-                    _ => word,
-                };
-                current.push_span(Span::styled(part.to_owned(), line.style.patch(span.style)));
-                (used, word) = (used + part.width(), &word[part.len()..]);
-            }
-        }
-    }
-    done.push(current);
-    done
-}
-
-/// Each of `lines`, wrapped.
-pub(crate) fn wrap_all<'a>(
-    lines: impl IntoIterator<Item = impl Into<Line<'a>>>,
-    width: u16,
-) -> Vec<Line<'static>> {
-    lines.into_iter().flat_map(|line| wrap(&line.into(), width)).collect()
 }
 
 /// Sets pictures of equal height side by side.
