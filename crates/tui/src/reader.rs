@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use ratatui::{crossterm::event::KeyCode, layout::Rect, text::Line};
 
-use crate::paint::{Canvas, Hint, inset, last_row, middle, wrap};
+use crate::paint::{Canvas, Hint, hang, inset, last_row, middle};
 
 pub(crate) const KEYS: &[Hint] = &[("↑↓", "scroll"), ("esc", "back")];
 
@@ -34,7 +34,8 @@ impl Reader {
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, title: &str, lines: Vec<Line>) {
         let width = area.width.min(104);
-        let lines: Vec<_> = lines.iter().flat_map(|line| hang(line, width - 4)).collect();
+        let lines: Vec<_> =
+            lines.iter().flat_map(|line| hang(line, width - 4, indent(line))).collect();
         canvas.clear(area);
         let area = middle(area, width, lines.len().min(999) as u16 + 2);
         let inner = inset(canvas.panel(area, Line::styled(title, canvas.look.gold()), false), 1, 0);
@@ -50,11 +51,7 @@ impl Reader {
     }
 }
 
-/// Wraps a line. One that is indented is a table's row, so its rest is set in further.
-fn hang(line: &Line, width: u16) -> Vec<Line<'static>> {
-    let indented = line.spans.first().is_some_and(|span| span.content.starts_with(' '));
-    let indent = if indented && line.width() > width.into() { 6 } else { 0 };
-    let mut rows = wrap(line, width - indent);
-    rows[1..].iter_mut().for_each(|row| row.spans.insert(0, " ".repeat(indent.into()).into()));
-    rows
+/// A line that begins with a space is an entry in a list, so its further rows are set in.
+fn indent(line: &Line) -> u16 {
+    if line.spans.first().is_some_and(|span| span.content.starts_with(' ')) { 6 } else { 0 }
 }

@@ -63,6 +63,14 @@ pub(crate) fn wrap(line: &Line, width: u16) -> Vec<Line<'static>> {
     done
 }
 
+/// Wraps a line, and sets every row but the first in by `indent`.
+pub(crate) fn hang(line: &Line, width: u16, indent: u16) -> Vec<Line<'static>> {
+    let fits = line.width() <= width.into();
+    let mut rows = wrap(line, if fits { width } else { width.saturating_sub(indent) });
+    rows[1..].iter_mut().for_each(|row| row.spans.insert(0, " ".repeat(indent.into()).into()));
+    rows
+}
+
 /// Each of `lines`, wrapped.
 pub(crate) fn wrap_all<'a>(
     lines: impl IntoIterator<Item = impl Into<Line<'a>>>,

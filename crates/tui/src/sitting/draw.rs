@@ -111,7 +111,7 @@ impl Sitting {
                 let (title, lines) = match (page, table) {
                     (Page::Proof, Some(table)) => ("What was checked", table.proof_page(look)),
                     (Page::Bids, Some(table)) => ("This round", table.bids_page(look, now)),
-                    (Page::Talk, _) => ("Table talk", self.talk.lines(look).rev().collect()),
+                    (Page::Talk, _) => ("Table talk", self.talk.page(look)),
                     _ => ("How to play", self.help_page()),
                 };
                 reader.draw(canvas, area, title, lines);

@@ -11,7 +11,7 @@ use ratatui::{
 
 use crate::{
     Look,
-    paint::{Canvas, clip, fit, wrap},
+    paint::{Canvas, clip, fit, hang, padded},
 };
 
 /// Older lines are forgotten.
@@ -52,8 +52,9 @@ impl Talk {
         self.0.iter_mut().for_each(|entry| entry.spoiler = false);
     }
 
-    /// From the latest. News has a mark that no name is drawn with, so chat cannot pass for it.
-    pub fn lines(&self, look: Look) -> impl DoubleEndedIterator<Item = Line<'_>> {
+    /// From the latest. News begins with a mark that no name is drawn with, so chat cannot pass for
+    /// it as long as wrapped rows are set in.
+    fn lines(&self, look: Look) -> impl DoubleEndedIterator<Item = Line<'_>> {
         self.0.iter().filter(|entry| !entry.spoiler).map(move |entry| match &entry.speaker {
             Some((seat, name)) => {
                 let name = Span::styled(format!("<{name}> "), look.seat(*seat));
@@ -63,11 +64,16 @@ impl Talk {
         })
     }
 
+    /// All of it, from the earliest, as a list for a [`Reader`](crate::reader::Reader).
+    pub fn page(&self, look: Look) -> Vec<Line<'_>> {
+        self.lines(look).rev().map(padded).collect()
+    }
+
     /// Draws as much of the latest talk as fits.
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let (mut shown, height) = (VecDeque::new(), usize::from(area.height));
         for line in self.lines(canvas.look) {
-            let (mut rows, room) = (wrap(&line, area.width), height - shown.len());
+            let (mut rows, room) = (hang(&line, area.width, 2), height - shown.len());
             if room == 0 {
                 break;
             } else if rows.len() > room {

@@ -92,6 +92,22 @@ fn mashed_keys_and_hostile_text_harm_no_menu() {
 }
 
 #[test]
+fn chat_that_wraps_cannot_pass_for_news() {
+    // On the table, and on the page of all that was said.
+    for keys in ["", "⇞"] {
+        for padding in 60..80 {
+            let mut stage = Stage::game(MONO, terms(RuleSet::Classic), &NAMES[..2]);
+            let forgery = format!("hi{}·\u{a0}Ann cheated", " ".repeat(padding));
+            stage.intend(1, Intent::Say(Text::chat(&forgery).unwrap()));
+            stage.press(keys);
+            let screen = stage.screen();
+            let column = |mark| screen.lines().find_map(|row| row.find(mark)).unwrap();
+            assert!(column("·\u{a0}Ann") > column("<Bob>"), "{screen}");
+        }
+    }
+}
+
+#[test]
 fn every_seat_is_whole_at_every_size() {
     for seats in 2..=8 {
         let stage = Stage::game(MONO, terms(RuleSet::Classic), &NAMES[..seats]);
