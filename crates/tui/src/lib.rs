@@ -7,6 +7,7 @@
 //! - [`Sitting`]: one visit to a table, from the lobby to the placings, folded from the protocol's
 //!   [`Event`](liars_dice_protocol::Event)s.
 
+mod company;
 mod field;
 mod keys;
 mod look;
@@ -21,9 +22,10 @@ use liars_dice_protocol::Time;
 use ratatui::{buffer::Buffer, crossterm::event::Event};
 
 pub use self::{
+    company::{Known, Link},
     look::{Look, Theme},
     menu::{Choice, Menu, Setup},
-    sitting::{Action, Invitation, Known, Link, Sitting},
+    sitting::{Action, Invitation, Sitting},
     table::reveal_length,
 };
 

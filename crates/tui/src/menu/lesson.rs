@@ -10,10 +10,10 @@ use ratatui::{
 };
 
 use crate::{
+    company::Company,
     field::Field,
     keys::pressed,
     paint::{Canvas, Hint, inset, rows, wrap},
-    sitting::Company,
     table::{Around, Show, Table},
     words,
 };

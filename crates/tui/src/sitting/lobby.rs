@@ -9,12 +9,13 @@ use ratatui::{
     style::Style,
     text::{Line, Span},
 };
-
 use unicode_truncate::UnicodeTruncateStr;
 
-use super::{Company, Invitation, Talk};
+use super::{Invitation, Talk};
 use crate::{
-    Look, keys,
+    Look,
+    company::Company,
+    keys,
     paint::{Canvas, Hint, cell, inset, last_row, row, rows, wrap_all},
     words,
 };

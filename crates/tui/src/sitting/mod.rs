@@ -1,6 +1,5 @@
 //! One visit to a table: looking for it, its lobby, its games and their endings.
 
-mod company;
 mod controls;
 mod draw;
 mod lobby;
@@ -10,10 +9,10 @@ use liars_dice_bots::Level;
 use liars_dice_protocol::{Event, Intent, Key, Text, Time, TurnedAway};
 use ratatui::{buffer::Buffer, crossterm::event as terminal};
 
-pub(crate) use self::company::Company;
-pub use self::company::{Known, Link};
 use self::{lobby::Lobby, talk::Talk};
-use crate::{Look, View, field::Field, paint, reader::Reader, table::Table};
+use crate::{
+    Known, Link, Look, View, company::Company, field::Field, paint, reader::Reader, table::Table,
+};
 
 /// What a [`Sitting`] asks of its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use ratatui::{layout::Rect, style::Style, text::Span};
 use super::{Plan, Table};
 use crate::{
     Look,
+    company::Company,
     paint::{Canvas, dice::Tone},
-    sitting::Company,
     words,
 };
 

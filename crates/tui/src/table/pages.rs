@@ -5,7 +5,7 @@ use liars_dice_rules::{Move, Seat};
 use ratatui::text::{Line, Span};
 
 use super::Table;
-use crate::{Look, paint::cell, sitting::Company};
+use crate::{Look, company::Company, paint::cell};
 
 impl Table {
     pub fn bids_page(&self, look: Look, now: Time) -> Vec<Line<'static>> {
