@@ -8,6 +8,7 @@ mod pages;
 mod picker;
 mod seats;
 mod show;
+mod speech;
 mod status;
 mod turn;
 
@@ -20,22 +21,13 @@ use liars_dice_rules::{Bidding, Game, Move, RuleSet, Rules, Seat};
 
 pub use self::show::reveal_length;
 pub(crate) use self::{draw::Around, layout::Plan, picker::Picker, show::Show};
-use crate::{
-    paint::{
-        dice::{Die, Tone},
-        fit,
-    },
-    words,
-};
+use crate::paint::dice::{Die, Tone};
 
 /// Reveals closer together than this are old news being caught up on, and are not played.
 const CATCHING_UP: Duration = Duration::from_millis(250);
 
 /// A reveal is cut short once the next round has had this many moves.
 const MOVES_BEHIND: usize = 4;
-
-/// The widest that a name is in a sentence.
-const NAME_WIDTH: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Round {
@@ -285,34 +277,6 @@ impl Table {
 
     fn is_bot(&self, seat: Seat) -> bool {
         self.genesis.players[seat].owner.is_some()
-    }
-
-    /// Whether `seat` is spoken to as "you".
-    fn is_you(&self, seat: Seat) -> bool {
-        self.me == Some(seat) && !self.is_bot(seat)
-    }
-
-    /// A seat as the subject of a sentence.
-    pub fn who(&self, seat: Seat) -> String {
-        if self.is_you(seat) { "You".to_owned() } else { fit(&self.names[seat], NAME_WIDTH) }
-    }
-
-    /// A seat in the middle of a sentence.
-    fn whom(&self, seat: Seat) -> String {
-        if self.is_you(seat) { "you".to_owned() } else { self.who(seat) }
-    }
-
-    fn verb(&self, seat: Seat, you: &'static str, other: &'static str) -> &'static str {
-        if self.is_you(seat) { you } else { other }
-    }
-
-    /// "You bid", "Ann bids".
-    fn does(&self, seat: Seat, verb: &str) -> String {
-        format!("{} {verb}{}", self.who(seat), self.verb(seat, "", "s"))
-    }
-
-    fn spoken(&self, mv: Move) -> String {
-        words::spoken(self.rules(), mv)
     }
 
     fn die(&self, face: u8, tone: Tone) -> Die {

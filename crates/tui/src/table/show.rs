@@ -6,7 +6,6 @@ use liars_dice_protocol::{Terms, Time};
 use liars_dice_rules::{Game, Move, Outcome, Seat};
 
 use super::{Round, Table};
-use crate::words;
 
 const SHOUT: Duration = Duration::from_millis(1100);
 const LIFT: Duration = Duration::from_millis(750);
@@ -106,36 +105,5 @@ impl Show {
         let bidding = &self.round.bidding;
         self.outcome.loser.is_none()
             && bidding.dice()[self.outcome.challenger] < bidding.rules().dice
-    }
-}
-
-impl Table {
-    /// What a showdown costs or brings: "Ann loses a die".
-    pub(super) fn price(&self, show: &Show) -> String {
-        let challenger = show.outcome.challenger;
-        match show.outcome.loser {
-            Some(loser) if self.calls_hands() => format!("{} the hand", self.does(loser, "lose")),
-            Some(loser) => format!("{} a die", self.does(loser, "lose")),
-            None if show.regains() => format!("{} a die back", self.does(challenger, "win")),
-            None => format!("{} a full cup", self.does(challenger, "keep")),
-        }
-    }
-
-    /// A showdown in one line.
-    pub(super) fn verdict(&self, show: &Show) -> String {
-        let Outcome { bidder, bid, count, hand, loser, .. } = show.outcome;
-        let found = match count {
-            Some(count) if show.round.bidding.own_cup_only() => format!("held {count}"),
-            Some(0) => "there were none".to_owned(),
-            Some(1) => "there was 1".to_owned(),
-            Some(count) => format!("there were {count}"),
-            None => format!("held {}", words::hand(hand)),
-        };
-        let drink = match loser.filter(|_| self.terms().drinking) {
-            Some(loser) => self.verb(loser, " and drink", " and drinks"),
-            None => "",
-        };
-        let (who, bid, price) = (self.who(bidder), self.spoken(bid), self.price(show));
-        format!("{who} said {bid}, and {found}. {price}{drink}.")
     }
 }
