@@ -1,36 +1,16 @@
 //! What each key does. No letter that begins a move is a shortcut, so any move can just be typed.
 
 use liars_dice_protocol::{Intent, Text};
-use liars_dice_rules::Move;
 use ratatui::crossterm::event::{Event, KeyCode};
 
 use super::{Action, Overlay, Page, Sitting, Stage};
 use crate::{
     field::Field,
     keys::{interrupts, pressed},
-    paint::Hint,
-    reader::{self, Reader},
+    reader::Reader,
     table::Table,
     words,
 };
-
-/// Every key at the table, for the help page. The key bar shows those that apply.
-pub(super) const TABLE_KEYS: [(Hint, &str); 14] = [
-    (("↑↓←→", "choose"), "step through the legal bids; or type one: 3x5, 3 5, three fives"),
-    (("enter", "bid"), "make the bid shown"),
-    (("l", "liar"), "then enter: call liar"),
-    (("e", "exact"), "then enter: call exact, in perudo"),
-    (("space", "skip"), "skip the reveal"),
-    (("r", "rematch"), "after the game: play again at the same table"),
-    (("tab", "chat"), "say something; page up shows all that was said"),
-    (("x", "hide cup"), "hide your cup and your odds from the person beside you"),
-    (("v", "verify"), "see what was checked in the last round"),
-    (("b", "bids"), "list this round's bids"),
-    (("i", "invite"), "show the invite, for a spectator or a player coming back"),
-    (("w", "pause"), "pause: you time nobody out until you press it again"),
-    (("q", "quit"), "leave, or step away and resume later"),
-    (("?", "help"), "this page"),
-];
 
 impl Sitting {
     pub(super) fn control(&mut self, event: &Event) -> Option<Action> {
@@ -88,14 +68,13 @@ impl Sitting {
         self.overlay = Some(Overlay::Page(page, reader));
     }
 
-    fn say(&mut self, line: &str) -> Option<Action> {
+    fn say(&self, line: &str) -> Option<Action> {
         Text::chat(line).ok().map(|text| Action::Send(Intent::Say(text)))
     }
 
     /// Asks first wherever there is something to lose.
     fn quit(&mut self) -> Option<Action> {
-        let ended = |table: &Table| table.finish.is_some() || table.halt.is_some();
-        if !self.is_seated() || self.table().is_some_and(ended) {
+        if !self.is_seated() || self.table().is_some_and(Table::has_ended) {
             return Some(Action::Close);
         }
         self.overlay = Some(Overlay::Leave);
@@ -135,7 +114,6 @@ impl Sitting {
             KeyCode::Esc => return self.quit(),
             _ if lobby.room.me.is_none() => {}
             KeyCode::Char('c') => return self.copy(),
-
             KeyCode::Char('b') if lobby.room.members.len() >= lobby.places() => {
                 self.flash = Some("The table is full.".into())
             }
@@ -157,7 +135,7 @@ impl Sitting {
             }
             Some(KeyCode::Char('v')) if table.has_proof() => self.open(Page::Proof),
             Some(KeyCode::Char('v')) => self.flash = Some("No round has been revealed yet.".into()),
-            Some(KeyCode::Char('r')) if offers_rematch(table) => {
+            Some(KeyCode::Char('r')) if table.offers_rematch() => {
                 return Some(Action::Send(Intent::Rematch));
             }
             _ if table.is_over() => {}
@@ -212,7 +190,7 @@ impl Sitting {
         None
     }
 
-    /// The commands of the plain interface work here too.
+    /// The plain interface's commands that speak to the table work here too.
     fn command(&mut self) -> Option<Action> {
         let line = self.typed.take();
         let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
@@ -231,44 +209,4 @@ impl Sitting {
         }
         None
     }
-
-    /// The keys that do something now.
-    pub(super) fn hints(&self) -> Vec<Hint> {
-        match (&self.overlay, &self.stage) {
-            (Some(Overlay::Page(..)), _) => reader::KEYS.to_vec(),
-            (Some(Overlay::Invite), _) => vec![("c", "copy"), ("esc", "back")],
-            (Some(_), _) => vec![("y", "yes"), ("esc", "no")],
-            _ if self.chat.is_some() => vec![("enter", "send"), ("esc", "cancel")],
-            _ if !self.typed.is_empty() => vec![("enter", "confirm"), ("esc", "cancel")],
-            (_, Stage::Outside(_)) => vec![("q", "give up")],
-            (_, Stage::Lobby(lobby)) => lobby.hints(self.invitation.is_some()),
-            (_, Stage::Table(table)) => {
-                let may = |mv| {
-                    table.prompts()
-                        && table.picker.as_ref().is_some_and(|p| p.bidding.check(mv).is_ok())
-                };
-                // On one's turn, the bar has room for little but the move.
-                let idle = !table.prompts() && !table.is_over();
-                let applies = |(key, _): &Hint| match *key {
-                    "↑↓←→" | "enter" => table.prompts(),
-                    "l" => may(Move::Liar),
-                    "e" => may(Move::Exact),
-                    "space" => table.show.is_some(),
-                    "r" => offers_rematch(table),
-                    "tab" => table.me.is_some(),
-                    "x" => table.seems_in_play(),
-                    "v" => table.has_proof() && !table.prompts(),
-                    "b" => idle && table.show.is_none() && !table.awaits_return(),
-                    "i" => table.awaits_return() && self.invitation.is_some(),
-                    "w" => idle && table.seems_in_play() && table.terms().clock().is_some(),
-                    _ => true,
-                };
-                TABLE_KEYS.into_iter().map(|(hint, _)| hint).filter(applies).collect()
-            }
-        }
-    }
-}
-
-pub(super) fn offers_rematch(table: &Table) -> bool {
-    table.is_over() && table.me.is_some() && table.finish.as_ref().is_some_and(|end| end.over)
 }

@@ -7,10 +7,7 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use super::{
-    Overlay, Page, Sitting, Stage,
-    controls::{TABLE_KEYS, offers_rematch},
-};
+use super::{Overlay, Page, Sitting, Stage, hints::TABLE_KEYS};
 use crate::{
     paint::{Canvas, beside, cell, dice::Die, fit, inset, middle, row, rows, wrap, wrap_all},
     table::{Around, Table},
@@ -50,9 +47,9 @@ impl Sitting {
             Stage::Table(table) if table.is_over() => {
                 canvas.header(frame, table.rules().set.name());
                 let below = table.draw_ending(canvas, body);
-                let status = match table.rematch.filter(|_| offers_rematch(table)) {
+                let status = match table.rematch.filter(|_| table.offers_rematch()) {
                     Some(seat) => format!("{} wants a rematch: press r to play.", table.who(seat)),
-                    None if offers_rematch(table) => "Press r for a rematch, or q to quit.".into(),
+                    None if table.offers_rematch() => "Press r for a rematch, or q to quit.".into(),
                     None => "Press q to quit.".to_owned(),
                 };
                 self.draw_below(canvas, below, Line::styled(status, bold).centered(), true);

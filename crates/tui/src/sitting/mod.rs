@@ -2,6 +2,7 @@
 
 mod controls;
 mod draw;
+mod hints;
 mod lobby;
 mod talk;
 
@@ -198,7 +199,7 @@ impl View for Sitting {
             return Some(Action::Close);
         }
         let Stage::Table(table) = &mut self.stage else { return None };
-        if self.leaving && (table.finish.is_some() || table.halt.is_some()) {
+        if self.leaving && table.has_ended() {
             return Some(Action::Close);
         }
         table.tick(now);

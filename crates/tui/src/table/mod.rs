@@ -38,7 +38,7 @@ pub(crate) struct Round {
 }
 
 pub(crate) struct Table {
-    pub genesis: Genesis,
+    genesis: Genesis,
     pub names: Vec<String>,
     pub me: Option<Seat>,
     game: Game,
@@ -55,10 +55,10 @@ pub(crate) struct Table {
     wait: Option<(Wait, Time)>,
     /// Who is said to be out of time, by how many, of how many needed.
     accused: Option<(Seat, usize, usize)>,
-    pub paused: Seats,
+    paused: Seats,
     stalled: bool,
-    pub halt: Option<Halt>,
-    pub finish: Option<Finish>,
+    halt: Option<Halt>,
+    finish: Option<Finish>,
     pub rematch: Option<Seat>,
     pub cup_hidden: bool,
 }
@@ -237,10 +237,18 @@ impl Table {
         self.finish.is_some() && self.show.is_none()
     }
 
+    /// Whether nothing more will be played, though a last reveal may still be showing.
+    pub fn has_ended(&self) -> bool {
+        self.finish.is_some() || self.halt.is_some()
+    }
+
+    pub fn offers_rematch(&self) -> bool {
+        self.is_over() && self.me.is_some() && self.finish.as_ref().is_some_and(|end| end.over)
+    }
+
     /// Whether this player still has something to lose by leaving.
     pub fn in_play(&self) -> bool {
-        let holds_dice = self.me.is_some_and(|me| self.game.dice()[me] > 0);
-        holds_dice && self.finish.is_none() && self.halt.is_none()
+        self.me.is_some_and(|me| self.game.dice()[me] > 0) && !self.has_ended()
     }
 
     /// Whether this player is in play as far as the screen has told, which is not how a reveal ends.
