@@ -69,8 +69,7 @@ impl Lesson {
                 Err(why) => self.refusal = Some(why),
             },
             (KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right, Some(picker), _) => {
-                self.typed.take();
-                picker.arrow(key);
+                picker.step_from(&self.typed.take(), key);
             }
             (_, Some(_), _) => self.typed.edit(event),
             (KeyCode::Enter | KeyCode::Char(' '), ..) if self.page + 1 < INTRODUCTION.len() => {

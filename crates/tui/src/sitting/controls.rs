@@ -181,9 +181,7 @@ impl Sitting {
                 Some(key @ (KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right)),
                 Some(picker),
             ) if !self.typed.value().starts_with('/') => {
-                let typed = picker.resolve(&self.typed.take()).ok();
-                picker.pick = typed.filter(|mv| !mv.is_challenge()).or(picker.pick);
-                picker.arrow(key);
+                picker.step_from(&self.typed.take(), key);
             }
             _ => self.typed.edit(event),
         }

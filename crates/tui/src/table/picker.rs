@@ -8,7 +8,7 @@ pub(crate) struct Picker {
     /// The legal raises, by quantity and then face, or by hand.
     raises: Vec<Move>,
     /// `None` when no raise is left.
-    pub pick: Option<Move>,
+    pub(super) pick: Option<Move>,
     /// The quantity last asked for, which a change of face keeps if it can.
     wanted: u8,
 }
@@ -21,7 +21,13 @@ impl Picker {
         Self { bidding, raises, pick, wanted: 0 }
     }
 
-    pub fn arrow(&mut self, key: KeyCode) {
+    /// Takes an arrow key. It steps from the bid that `typed` names, if it names one.
+    pub fn step_from(&mut self, typed: &str, key: KeyCode) {
+        self.pick = self.resolve(typed).ok().filter(|mv| !mv.is_challenge()).or(self.pick);
+        self.arrow(key);
+    }
+
+    fn arrow(&mut self, key: KeyCode) {
         let forward = matches!(key, KeyCode::Up | KeyCode::Right);
         let vertical = matches!(key, KeyCode::Up | KeyCode::Down);
         let next = match self.pick {
