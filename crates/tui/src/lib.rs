@@ -25,7 +25,7 @@ pub use self::{
     company::{Known, Link},
     look::{Look, Theme},
     menu::{Choice, Menu, Setup},
-    sitting::{Action, Invitation, Sitting},
+    sitting::{Action, Sitting},
     table::reveal_length,
 };
 

@@ -22,6 +22,7 @@ use crate::{
 
 /// What a [`Menu`] asks of its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Choice {
     /// Play against bots.
     Play(Setup),

@@ -17,6 +17,7 @@ use crate::{
 
 /// What a [`Sitting`] asks of its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Action {
     /// Give this to the peer.
     Send(Intent),
@@ -35,20 +36,9 @@ pub enum Action {
 }
 
 /// What to send a friend.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Invitation {
-    /// The short code, in words.
-    pub code: String,
-    /// The command that joins the table, with the full invite.
-    pub command: String,
-}
-
-impl Invitation {
-    /// An invitation with these fields.
-    pub fn new(code: String, command: String) -> Self {
-        Self { code, command }
-    }
+struct Invitation {
+    code: String,
+    command: String,
 }
 
 enum Stage {
@@ -154,9 +144,10 @@ impl Sitting {
         (self.stage, self.overlay, self.flash, self.rung) = (stage, None, None, false);
     }
 
-    /// Gives the lobby something to send to friends.
-    pub fn invite(&mut self, invitation: Invitation) {
-        self.invitation = Some(invitation);
+    /// Gives the lobby something to send to friends: the short `code`, in words, and the `command`
+    /// that joins by the full invite.
+    pub fn invite(&mut self, code: String, command: String) {
+        self.invitation = Some(Invitation { code, command });
     }
 
     /// Notes how a player is reached, and says whether that changes the picture.

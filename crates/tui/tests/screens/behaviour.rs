@@ -5,7 +5,7 @@ use std::time::Duration;
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Event, FraudKind, Intent, Out, Peer, Step, Text, Wait};
 use liars_dice_rules::{Move, RuleSet};
-use liars_dice_tui::{Action, Invitation, Link, View, reveal_length};
+use liars_dice_tui::{Action, Link, View, reveal_length};
 use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use crate::stage::{MONO, NAMES, Stage, presses, terms};
@@ -307,7 +307,7 @@ fn one_key_takes_up_a_rematch() {
 fn the_lobby_adds_bots_removes_people_and_shows_the_whole_invite() {
     let mut stage = Stage::empty(MONO, 0).seat(terms(RuleSet::Pirates), None, &NAMES[..3]);
     let command = format!("liars-dice join {}", "0123456789".repeat(90));
-    stage.sitting.invite(Invitation::new("a-b-c".into(), command.clone()));
+    stage.sitting.invite("a-b-c".into(), command.clone());
     stage.press("→bci");
     assert_eq!(stage.actions, [Action::AddBot(Level::Captain), Action::Copy(command.clone())]);
     assert!(stage.screen().replace('\n', "").contains(&command));

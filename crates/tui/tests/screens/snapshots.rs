@@ -5,7 +5,7 @@
 use insta::assert_snapshot;
 use liars_dice_protocol::{Intent, Peer, Text, Time};
 use liars_dice_rules::RuleSet;
-use liars_dice_tui::{Invitation, Known, Look, Menu, Setup, Theme, View};
+use liars_dice_tui::{Known, Look, Menu, Setup, Theme, View};
 
 use crate::stage::{MONO, NAMES, Stage, draw, presses, terms, text};
 
@@ -69,7 +69,7 @@ fn the_lobby_for_its_opener_and_for_a_newcomer() {
         let mut stage = Stage::empty(MONO, shown).seat(staked.clone(), None, &NAMES[..3]);
         stage.add("Dee", |me, rng| Peer::join(me, true, rng));
         let command = format!("liars-dice join {}", "0123456789".repeat(30));
-        stage.sitting.invite(Invitation::new("anchor-brig-cannon-deck-ebb-flag".into(), command));
+        stage.sitting.invite("anchor-brig-cannon-deck-ebb-flag".into(), command);
         stage.sitting.recognise(stage.keys[1], Known::Friend(Text::name("Bob").unwrap()));
         stage.sitting.recognise(stage.keys[2], Known::NewKey);
         stage.intend(1, Intent::Ready);

@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::{Intent, Text, Time};
 use liars_dice_rules::RuleSet;
-use liars_dice_tui::{Invitation, Look, Menu, Setup, Theme, View};
+use liars_dice_tui::{Look, Menu, Setup, Theme, View};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use ratatui::{buffer::Buffer, crossterm::event::Event, style::Color};
 
@@ -56,7 +56,7 @@ fn mashed_keys_and_hostile_text_harm_no_table() {
             (Some(raw(&HOSTILE.concat().repeat(2))), true, 0);
         party.rules.dice = if seats > 2 { 2 } else { 5 };
         let mut stage = Stage::empty(look, 0).seat(party, None, &HOSTILE.repeat(2)[..seats]);
-        stage.sitting.invite(Invitation::new("a-b".into(), "x".repeat(600)));
+        stage.sitting.invite("a-b".into(), "x".repeat(600));
         for turn in 0..70 {
             stage.input(&mash(&mut rng));
             match rng.random_range(0..4) {

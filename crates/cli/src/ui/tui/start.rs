@@ -115,6 +115,7 @@ impl<'a> Start<'a> {
                 return Ok(true);
             }
             Choice::Quit => return Ok(false),
+            _ => return Ok(true),
         };
         // A failed visit comes back to the same screen, which then looks afresh.
         self.look_round(Duration::ZERO);

@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf, time::Duration};
 
 use liars_dice_protocol::TurnedAway;
-use liars_dice_tui::{Action, Invitation, Known, Link, Sitting, reveal_length};
+use liars_dice_tui::{Action, Known, Link, Sitting, reveal_length};
 
 use super::screen::Screen;
 use crate::{
@@ -119,7 +119,7 @@ impl Visit {
                 self.sitting.event(event, screen.now());
             }
             Update::Invite { code, command, .. } if !self.private => {
-                self.sitting.invite(Invitation::new(code, command));
+                self.sitting.invite(code, command)
             }
             Update::Link { key, route, rtt } => {
                 let link = if route == Route::Direct { Link::Direct } else { Link::Relayed };
