@@ -14,7 +14,7 @@ use crate::{
     Look,
     field::Field,
     keys::step,
-    paint::{Canvas, fit, inset, middle, row, rows, wrap_all},
+    paint::{Canvas, fit, inset, last_row, middle, row, rows, wrap_all},
     words,
 };
 
@@ -229,7 +229,7 @@ impl Form {
         let title = if self.open { "Open a table" } else { "Play against bots" };
         let panel = rows(area, 0, all.len() as u16 + 4);
         let inner = inset(canvas.panel(panel, Span::styled(title, look.gold()), false), 1, 1);
-        canvas.tag(crate::paint::last_row(panel), Span::styled(" enter starts ", look.badge()));
+        canvas.tag(last_row(panel), Span::styled(" enter starts ", look.badge()));
         for (at, &which) in all.iter().enumerate() {
             let (label, value, about) = self.describe(which);
             let value = match which {

@@ -13,7 +13,7 @@ use crate::{
     company::Company,
     field::Field,
     keys::pressed,
-    paint::{Canvas, Hint, inset, rows, wrap},
+    paint::{Canvas, Hint, inset, last_row, rows, wrap},
     table::{Around, Show, Table},
     words,
 };
@@ -165,7 +165,7 @@ impl Lesson {
         let inner = inset(canvas.panel(area, Span::styled("Coach", look.gold()), true), 1, 0);
         canvas.lines(inner, wrap(&text, inner.width));
         if !self.typed.is_empty() {
-            canvas.tag(crate::paint::last_row(area), self.typed.line(40));
+            canvas.tag(last_row(area), self.typed.line(40));
         }
         let hints: &[Hint] = match (&self.table.show, &self.table.picker) {
             (Some(show), _) if show.is_decided(now) => &[("enter", "finish")],

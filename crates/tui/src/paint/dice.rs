@@ -72,7 +72,6 @@ impl Die {
             (Self::Hidden(seat), _) if look.theme == Theme::Dark => (BLACK, look.seat_colour(seat)),
             (Self::Hidden(seat), _) => (WHITE, look.seat_colour(seat)),
             (Self::Going, _) => (WHITE, RED),
-
             (_, tone) => (
                 if matches!(self, Self::Skull(_)) { RED } else { BLACK },
                 if tone == Tone::Lit { look.lit() } else { look.bone() },

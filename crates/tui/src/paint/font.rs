@@ -1,6 +1,9 @@
 //! Numbers and a few words, three rows tall.
 
-use ratatui::{style::Style, text::Line};
+use ratatui::{
+    style::Style,
+    text::{Line, Span},
+};
 
 use super::Picture;
 use crate::Look;
@@ -21,7 +24,7 @@ pub(crate) fn big(look: Look, text: &str, style: Style) -> Picture {
     };
     let margin = " ".repeat(row(0).chars().count());
     [margin.clone(), row(0), row(1), row(2), margin]
-        .map(|row| Line::from(ratatui::text::Span::styled(row, style)))
+        .map(|row| Line::from(Span::styled(row, style)))
         .into()
 }
 

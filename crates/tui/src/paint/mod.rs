@@ -6,7 +6,7 @@ mod text;
 
 use ratatui::{
     buffer::Buffer,
-    layout::{Constraint, Rect},
+    layout::{Constraint, Margin, Rect},
     style::Style,
     text::{Line, Span},
     widgets::{Block, BorderType, Clear, Widget},
@@ -162,7 +162,7 @@ pub(crate) fn last_row(area: Rect) -> Rect {
 }
 
 pub(crate) fn inset(area: Rect, across: u16, down: u16) -> Rect {
-    area.inner(ratatui::layout::Margin::new(across, down))
+    area.inner(Margin::new(across, down))
 }
 
 /// The middle of `area`, no larger than this.

@@ -9,7 +9,8 @@ use ratatui::{
 
 use super::{Overlay, Page, Sitting, Stage, hints::TABLE_KEYS};
 use crate::{
-    paint::{Canvas, beside, cell, dice::Die, fit, inset, middle, row, rows, wrap, wrap_all},
+    field::Field,
+    paint::{Canvas, beside, cell, clip, dice::Die, fit, inset, middle, row, rows, wrap, wrap_all},
     table::{Around, Table},
     words,
 };
@@ -20,10 +21,7 @@ impl Sitting {
         if let (Some(Overlay::Invite), Some(invitation)) = (&self.overlay, &self.invitation) {
             canvas.header(screen, "Select the command below, and send it to a friend");
             let code = Line::styled(format!("The code is {}", invitation.code), look.faint());
-            canvas.line(
-                row(screen, screen.height - 2),
-                self.flash.as_deref().map_or(code, Line::from),
-            );
+            canvas.line(row(screen, screen.height - 2), code);
             let letters: Vec<char> = invitation.command.chars().collect();
             let pieces = letters.chunks(screen.width.into()).map(String::from_iter);
             canvas.lines(rows(screen, 2, screen.height - 4), pieces.map(Line::from));
@@ -77,7 +75,7 @@ impl Sitting {
     /// The status, or what is being typed in its place; then the talk.
     fn draw_below(&self, canvas: &mut Canvas, outer: Rect, status: Line, talk: bool) {
         let (look, area) = (canvas.look, inset(outer, 1, 0));
-        let prompt = |label: &'static str, field: &crate::field::Field| {
+        let prompt = |label: &'static str, field: &Field| {
             let mut line = field.line(area.width - label.len() as u16);
             line.spans.insert(0, Span::styled(label, look.gold()));
             vec![line]
@@ -115,7 +113,7 @@ impl Sitting {
                 // The game goes on under the page.
                 if let Some(table) = table.filter(|table| table.prompts()) {
                     let status = table.status(look, now).style(look.badge());
-                    canvas.right(Rect { y: area.bottom(), ..area }, crate::paint::clip(status, 56));
+                    canvas.right(Rect { y: area.bottom(), ..area }, clip(status, 56));
                 }
             }
             (Some(Overlay::Leave), Some(table)) => {

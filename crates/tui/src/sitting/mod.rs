@@ -7,7 +7,7 @@ mod lobby;
 mod talk;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Event, Intent, Key, Text, Time, TurnedAway};
+use liars_dice_protocol::{Event, Intent, Key, Text, Time};
 use ratatui::{buffer::Buffer, crossterm::event as terminal};
 
 use self::{lobby::Lobby, talk::Talk};
@@ -82,7 +82,7 @@ pub struct Sitting {
     /// Whether the bell has rung for the turn in hand.
     rung: bool,
     leaving: bool,
-    turned_away: Option<TurnedAway>,
+    turned_away: bool,
 }
 
 impl Sitting {
@@ -100,7 +100,7 @@ impl Sitting {
             flash: None,
             rung: false,
             leaving: false,
-            turned_away: None,
+            turned_away: false,
         }
     }
 
@@ -113,7 +113,7 @@ impl Sitting {
                 let table = Table::new(start.genesis, start.me, start.game, start.out);
                 self.enter(Stage::Table(Box::new(table)));
             }
-            (Event::TurnedAway(why), _) => self.turned_away = Some(why),
+            (Event::TurnedAway(_), _) => self.turned_away = true,
             (Event::Rejected(why), _) => self.flash = Some(Text::harmless(&why)),
             (Event::Chat(seat, text), stage) => {
                 let name = match stage {
@@ -186,7 +186,7 @@ impl View for Sitting {
     }
 
     fn tick(&mut self, now: Time) -> Option<Action> {
-        if self.turned_away.is_some() {
+        if self.turned_away {
             return Some(Action::Close);
         }
         let Stage::Table(table) = &mut self.stage else { return None };

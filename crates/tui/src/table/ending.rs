@@ -11,7 +11,7 @@ use ratatui::{
 use super::Table;
 use crate::{
     Look,
-    paint::{Canvas, beside, big, cell, dice::Die, middle, row, rows, wrap_all},
+    paint::{Canvas, beside, big, cell, clip, dice::Die, middle, row, rows, wrap_all},
     words,
 };
 
@@ -100,7 +100,7 @@ impl Table {
                     line.spans.extend((0..held).flat_map(|_| Die::Hidden(seat).small(look)));
                 }
             }
-            crate::paint::clip(line, 76)
+            clip(line, 76)
         };
         order.zip(PLACES).map(line).collect()
     }

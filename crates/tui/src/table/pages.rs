@@ -1,6 +1,6 @@
 //! The table at length: every bid of the round, who is playing, and what was checked.
 
-use liars_dice_protocol::{Body, Time, dice, round::Showdown};
+use liars_dice_protocol::{Body, Player, Time, dice, round::Showdown};
 use liars_dice_rules::{Move, Seat};
 use ratatui::text::{Line, Span};
 
@@ -34,7 +34,7 @@ impl Table {
     }
 
     pub fn players_page(&self, look: Look, company: &Company) -> Vec<Line<'static>> {
-        let line = |(seat, player): (Seat, &liars_dice_protocol::Player)| {
+        let line = |(seat, player): (Seat, &Player)| {
             let print = Span::styled(format!("{}  ", player.key.fingerprint()), look.faint());
             let link = company.link_of(look, player.key, self.is_bot(seat), false);
             let link = if self.me == Some(seat) { "you".into() } else { link };

@@ -11,7 +11,7 @@ use super::{Around, Table};
 use crate::{
     Look,
     paint::{
-        Canvas, beside,
+        Canvas, beside, clip,
         dice::{Die, Tone},
         fit, inset, last_row,
     },
@@ -91,7 +91,7 @@ impl Table {
                 }
                 _ => around.company.link_of(look, player.key, self.is_bot(seat), own_bot),
             };
-            canvas.tag(last_row(area), crate::paint::clip(link.into(), area.width - 4));
+            canvas.tag(last_row(area), clip(link.into(), area.width - 4));
         }
         inner
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use liars_dice_bots::odds;
 use liars_dice_protocol::Time;
-use liars_dice_rules::{Bid, Move, Seat};
+use liars_dice_rules::{Bid, Bidding, Move, Seat};
 use ratatui::{
     layout::Rect,
     style::Style,
@@ -14,7 +14,7 @@ use ratatui::{
 use super::{Around, Picker, Round, Table};
 use crate::{
     Look,
-    paint::{Canvas, dice::Tone, inset, row, rows, wrap_all},
+    paint::{Canvas, dice::Tone, inset, last_row, row, rows, wrap_all},
     words,
 };
 
@@ -58,7 +58,7 @@ impl Table {
         }
         if self.hints() {
             let legend = Span::styled("% = chance you are right", look.faint());
-            canvas.tag(crate::paint::last_row(area), legend);
+            canvas.tag(last_row(area), legend);
         }
     }
 
@@ -177,7 +177,7 @@ impl Table {
     }
 }
 
-type Odds = fn(&liars_dice_rules::Bidding, Seat, &[u8], Seat, Move) -> f64;
+type Odds = fn(&Bidding, Seat, &[u8], Seat, Move) -> f64;
 
 fn meter(look: Look, chance: f64, bar: bool) -> Line<'static> {
     let style = match chance {
