@@ -51,9 +51,10 @@ impl<'a> Start<'a> {
         self.list_saved();
         loop {
             screen.touch();
-            let search = self.search.as_mut().filter(|_| self.menu.is_joining());
+            // A search that was only set aside would keep its sockets open.
+            self.search.take_if(|_| !self.menu.is_joining());
             let found = async {
-                match search {
+                match &mut self.search {
                     Some(search) => search.await,
                     None => future::pending().await,
                 }
