@@ -7,7 +7,9 @@ use ratatui::{
     text::{Line, Span},
 };
 use tui_input::{Input, InputRequest, backend::crossterm::to_input_request};
-use unicode_truncate::UnicodeTruncateStr;
+use unicode_width::UnicodeWidthStr;
+
+use crate::paint::{head, tail};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -53,10 +55,10 @@ impl Field {
     pub fn line(&self, width: u16) -> Line<'static> {
         let (value, width) = (self.value(), usize::from(width).saturating_sub(2));
         let at = value.char_indices().nth(self.input.cursor()).map_or(value.len(), |(at, _)| at);
-        let (before, used) = value[..at].unicode_truncate_start(width);
+        let before = tail(&value[..at], width);
         let mut after = value[at..].chars();
         let cursor = Span::styled(after.next().unwrap_or(' ').to_string(), Style::new().reversed());
-        let after = after.as_str().unicode_truncate(width - used).0;
+        let after = head(after.as_str(), width.saturating_sub(before.width()));
         Line::from(vec![before.to_owned().into(), cursor, after.to_owned().into()])
     }
 }

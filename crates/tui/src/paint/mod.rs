@@ -15,7 +15,7 @@ use unicode_width::UnicodeWidthStr;
 
 pub(crate) use self::{
     font::big,
-    text::{cell, clip, fit, hang, padded, wrap, wrap_all},
+    text::{cell, clip, fit, hang, head, padded, tail, wrap, wrap_all},
 };
 use crate::Look;
 

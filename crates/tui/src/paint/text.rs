@@ -1,7 +1,7 @@
 //! Fitting text to a width, which is counted in columns.
 
 use ratatui::text::{Line, Span};
-use unicode_truncate::UnicodeTruncateStr;
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 /// Keeps a line clear of the edge that it is written over.
@@ -13,13 +13,33 @@ pub(crate) fn padded(mut line: Line) -> Line {
     line
 }
 
+/// The longest start of `text` that is drawn in `width` columns.
+pub(crate) fn head(text: &str, width: usize) -> &str {
+    &text[..bytes_within(text.graphemes(true), width)]
+}
+
+/// The longest end of `text` that is drawn in `width` columns.
+pub(crate) fn tail(text: &str, width: usize) -> &str {
+    &text[text.len() - bytes_within(text.graphemes(true).rev(), width)..]
+}
+
+// The crate `unicode-truncate` does this too, but asserts that a text is as wide as its letters
+// added up, which Arabic is not.
+fn bytes_within<'a>(letters: impl Iterator<Item = &'a str>, width: usize) -> usize {
+    let lengths = letters.scan(width, |room, letter| {
+        *room = room.checked_sub(letter.width())?;
+        Some(letter.len())
+    });
+    lengths.sum()
+}
+
 /// `text` in at most `width` columns. The end is kept, since it tells "Ann" from "Ann (2)".
 pub(crate) fn fit(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
-    let (tail, kept) = text.unicode_truncate_start(3.min(width / 2));
-    format!("{}…{tail}", text.unicode_truncate(width.saturating_sub(kept + 1)).0)
+    let end = tail(text, 3.min(width / 2));
+    format!("{}…{end}", head(text, width.saturating_sub(end.width() + 1)))
 }
 
 /// `text` in exactly `width` columns.
@@ -50,7 +70,7 @@ pub(crate) fn wrap(line: &Line, width: u16) -> Vec<Line<'static>> {
                     done.push(std::mem::take(&mut current));
                     used = 0;
                 }
-                let part = match word.unicode_truncate(width.saturating_sub(used)).0 {
+                let part = match head(word, width.saturating_sub(used)) {
                     part if used + needed > width && !part.is_empty() => part,
                     _ => word,
                 };

@@ -9,14 +9,13 @@ use ratatui::{
     style::Style,
     text::{Line, Span},
 };
-use unicode_truncate::UnicodeTruncateStr;
 
 use super::{Invitation, Talk};
 use crate::{
     Look,
     company::Company,
     keys,
-    paint::{Canvas, Hint, cell, inset, last_row, row, rows, wrap_all},
+    paint::{Canvas, Hint, cell, head, inset, last_row, row, rows, wrap_all},
     words,
 };
 
@@ -202,7 +201,7 @@ fn draw_invitation(canvas: &mut Canvas, area: Rect, invitation: &Invitation) {
     let inner = canvas.box_of(area, "Invite your friends");
     let label = |text| Span::styled(text, look.faint());
     canvas.line(inner, vec![label("Read out  "), Span::styled(&invitation.code, look.gold())]);
-    let command = match invitation.command.unicode_truncate(usize::from(inner.width) - 12).0 {
+    let command = match head(&invitation.command, usize::from(inner.width) - 12) {
         whole if whole == invitation.command => whole.to_owned(),
         start => format!("{start} …"),
     };

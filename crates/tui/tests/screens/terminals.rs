@@ -92,6 +92,17 @@ fn mashed_keys_and_hostile_text_harm_no_menu() {
 }
 
 #[test]
+fn letters_that_join_can_be_cut_anywhere() {
+    // Lam and alef are narrower together than apart.
+    let word = "سلام".repeat(8);
+    let mut stage = Stage::game(MONO, terms(RuleSet::Classic), &["Ann", &word]);
+    stage.press(&format!("\t{word}←←←"));
+    assert!(stage.says("Say: "));
+    stage.press("\n");
+    assert!(stage.says("<Ann> "));
+}
+
+#[test]
 fn chat_that_wraps_cannot_pass_for_news() {
     // On the table, and on the page of all that was said.
     for keys in ["", "⇞"] {
