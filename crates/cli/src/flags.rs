@@ -161,6 +161,15 @@ impl Common {
     }
 }
 
+/// The flags for the bots that a command seats.
+#[derive(Clone, Debug, Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct CrewFlags {
+    /// How well the bots play: deckhand, bosun or captain
+    #[arg(long, value_name = "NAME", default_value = "bosun")]
+    pub level: Level,
+}
+
 /// The flags that set a table's terms.
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Terms", about = None, long_about = None)]

@@ -10,8 +10,8 @@ use anyhow::bail;
 use liars_dice_verify::Verdict;
 
 use crate::{
-    Home, Level, Role,
-    flags::{Common, TermsFlags, Ui},
+    Home, Role,
+    flags::{Common, CrewFlags, TermsFlags, Ui},
     program::{Exit, usage},
     ui,
 };
@@ -28,9 +28,8 @@ pub(crate) struct Args {
     /// How many bots [default: 3, and 2 in common-hand]
     #[arg(long, value_name = "N")]
     players: Option<u8>,
-    /// How well they play: deckhand, bosun or captain
-    #[arg(long, value_name = "NAME", default_value = "bosun")]
-    level: Level,
+    #[command(flatten)]
+    crew: CrewFlags,
     #[command(flatten)]
     terms: TermsFlags,
 }
@@ -44,12 +43,12 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let mut options = common.local_options()?;
     // A home of its own keeps demonstrations out of the player's history.
     options.home = Home::at(options.home.folder().join("demo"));
-    options.bot.get_or_insert(args.level);
+    options.bot.get_or_insert(args.crew.level);
     if common.ui() == Ui::Plain {
         options.pace = options.pace.min(PACE);
     }
-    let ended =
-        ui::run(&common, options, Role::against_bots(terms, vec![args.level; players - 1])).await?;
+    let role = Role::against_bots(terms, vec![args.crew.level; players - 1]);
+    let ended = ui::run(&common, options, role).await?;
     let Some(log) = ended.log.filter(|_| ended.exit == Exit::Done) else { return Ok(ended.exit) };
 
     let audit = liars_dice_verify::audit(BufReader::new(File::open(&log)?));

@@ -1,8 +1,8 @@
 //! `liars-dice new`
 
 use crate::{
-    Level, Role,
-    flags::{Common, TermsFlags},
+    Role,
+    flags::{Common, CrewFlags, TermsFlags},
     program::{Exit, usage},
     ui,
 };
@@ -19,9 +19,8 @@ pub(crate) struct Args {
     /// Seat this many bots of your own
     #[arg(long, value_name = "N", default_value_t = 0)]
     bots: u8,
-    /// How well they play: deckhand, bosun or captain
-    #[arg(long, value_name = "NAME", default_value = "bosun")]
-    level: Level,
+    #[command(flatten)]
+    crew: CrewFlags,
     /// List the table on the LAN, for anyone there to join
     #[arg(long)]
     open: bool,
@@ -40,6 +39,6 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
             most - 1
         )));
     }
-    let role = Role::Open { terms, seats, bots: vec![args.level; bots], listed: args.open };
+    let role = Role::Open { terms, seats, bots: vec![args.crew.level; bots], listed: args.open };
     Ok(ui::run(common, common.options()?, role).await?.exit)
 }

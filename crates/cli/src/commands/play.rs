@@ -1,8 +1,8 @@
 //! `liars-dice play`
 
 use crate::{
-    Level, Role,
-    flags::{Common, TermsFlags},
+    Role,
+    flags::{Common, CrewFlags, TermsFlags},
     program::{Exit, usage},
     ui,
 };
@@ -16,9 +16,8 @@ pub(crate) struct Args {
     /// How many bots [default: 2, and 1 in common-hand]
     #[arg(long, value_name = "N")]
     bots: Option<u8>,
-    /// How well they play: deckhand, bosun or captain
-    #[arg(long, value_name = "NAME", default_value = "bosun")]
-    level: Level,
+    #[command(flatten)]
+    crew: CrewFlags,
     #[command(flatten)]
     terms: TermsFlags,
 }
@@ -30,6 +29,6 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         .rules
         .check(bots + 1)
         .map_err(|why| usage(format!("{why}, you included; change --bots")))?;
-    let role = Role::against_bots(terms, vec![args.level; bots]);
+    let role = Role::against_bots(terms, vec![args.crew.level; bots]);
     Ok(ui::run(common, common.local_options()?, role).await?.exit)
 }
