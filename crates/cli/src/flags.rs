@@ -5,6 +5,7 @@ use std::{
     io::{self, IsTerminal},
     path::PathBuf,
     str::FromStr,
+    sync::OnceLock,
     time::Duration,
 };
 
@@ -80,6 +81,9 @@ pub(crate) struct Common {
     /// Enter the DHT here, and not through the public nodes (repeatable)
     #[arg(long, global = true, value_name = "MULTIADDR")]
     pub bootstrap: Vec<Multiaddr>,
+    /// Read when first needed, so that a mistake in the file stops only the commands that use it.
+    #[arg(skip)]
+    settings: OnceLock<Settings>,
 }
 
 impl Common {
@@ -119,11 +123,11 @@ impl Common {
         let (mut options, settings) = (self.flag_options()?, self.settings()?);
         let login =
             ["USER", "USERNAME"].iter().find_map(|var| Text::name(&std::env::var(var).ok()?).ok());
-        options.usual_name = self.setting("name", settings.name, Text::name)?.pop().or(login);
+        options.usual_name = self.setting("name", &settings.name, Text::name)?.pop().or(login);
         options.reach =
-            self.network.or(self.setting("network", settings.network, Reach::from_str)?.pop());
+            self.network.or(self.setting("network", &settings.network, Reach::from_str)?.pop());
         if options.relays.is_empty() && options.reach != Some(Reach::Loopback) {
-            options.relays = self.setting("relay", settings.relay, Multiaddr::from_str)?;
+            options.relays = self.setting("relay", &settings.relay, Multiaddr::from_str)?;
         }
         Ok(options)
     }
@@ -138,21 +142,23 @@ impl Common {
 
     /// The rule set that the settings name, or the default.
     pub fn usual_rules(&self) -> anyhow::Result<RuleSet> {
-        Ok(self
-            .setting("rules", self.settings()?.rules, RuleSet::from_str)?
-            .pop()
-            .unwrap_or_default())
+        let mut named = self.setting("rules", &self.settings()?.rules, RuleSet::from_str)?;
+        Ok(named.pop().unwrap_or_default())
     }
 
-    fn settings(&self) -> anyhow::Result<Settings> {
-        Ok(self.home()?.settings()?)
+    fn settings(&self) -> anyhow::Result<&Settings> {
+        if let Some(settings) = self.settings.get() {
+            return Ok(settings);
+        }
+        let settings = self.home()?.settings()?;
+        Ok(self.settings.get_or_init(|| settings))
     }
 
     /// Reads a setting's values as the flag of the same name would.
-    fn setting<T, E: Display>(
+    fn setting<'a, T, E: Display>(
         &self,
         key: &str,
-        values: impl IntoIterator<Item = String>,
+        values: impl IntoIterator<Item = &'a String>,
         parse: fn(&str) -> Result<T, E>,
     ) -> anyhow::Result<Vec<T>> {
         let path = self.home()?.settings_path();

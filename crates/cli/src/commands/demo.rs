@@ -39,7 +39,8 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let players = args.players.map_or(3.min(terms.rules.set.max_seats()), usize::from);
     terms.rules.check(players).map_err(|why| usage(format!("{why}; change --players")))?;
 
-    let common = Common { ui: common.ui.or(Some(Ui::Plain)), ..common.clone() };
+    let mut common = common.clone();
+    common.ui.get_or_insert(Ui::Plain);
     let mut options = common.local_options()?;
     // A home of its own keeps demonstrations out of the player's history.
     options.home = Home::at(options.home.folder().join("demo"));
