@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     path::PathBuf,
     str::FromStr,
     sync::OnceLock,
@@ -94,6 +94,16 @@ impl Common {
     pub fn ui(&self) -> Ui {
         let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         self.ui.unwrap_or(if at_terminal { Ui::Tui } else { Ui::Plain })
+    }
+
+    /// Whether to print JSON, given a command's own `--json`.
+    pub fn wants_json(&self, flag: bool) -> bool {
+        flag || self.ui == Some(Ui::Json)
+    }
+
+    /// Where words for a person go. Under `--ui json`, standard output carries events alone.
+    pub fn prose(&self) -> Box<dyn Write> {
+        if self.ui == Some(Ui::Json) { Box::new(io::stderr()) } else { Box::new(io::stdout()) }
     }
 
     pub fn look(&self) -> anyhow::Result<Look> {

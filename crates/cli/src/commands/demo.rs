@@ -1,14 +1,11 @@
 //! `liars-dice demo`
 
-use std::{
-    fs::File,
-    io::{self, BufReader, Write},
-    time::Duration,
-};
+use std::{io::Write, time::Duration};
 
 use anyhow::bail;
 use liars_dice_verify::Verdict;
 
+use super::logs;
 use crate::{
     Home, Role,
     flags::{Common, CrewFlags, TermsFlags, Ui},
@@ -52,20 +49,16 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let ended = ui::run(&common, options, role).await?;
     let Some(log) = ended.log.filter(|_| ended.exit == Exit::Done) else { return Ok(ended.exit) };
 
-    let audit = liars_dice_verify::audit(BufReader::new(File::open(&log)?));
-    let exit = match audit.verdict {
-        Verdict::Valid => Exit::Done,
+    let audit = logs::read(&log);
+    match audit.verdict {
+        Verdict::Valid => {}
         Verdict::Unfinished => return Ok(Exit::Unfinished),
         _ => bail!("the log does not verify; `liars-dice verify {}` says why", log.display()),
-    };
-    let mut out: Box<dyn Write> = match common.ui() {
-        Ui::Json => Box::new(io::stderr()),
-        _ => Box::new(io::stdout()),
-    };
+    }
     let (rounds, messages) = (audit.rounds(), audit.messages());
     writeln!(
-        out,
+        common.prose(),
         "Verified: the log is valid. Every signature, commitment, die and move holds ({rounds} rounds, {messages} messages)."
     )?;
-    Ok(exit)
+    Ok(Exit::Done)
 }

@@ -15,11 +15,7 @@ use liars_dice_verify::history::{Digest, History, Past};
 use serde::{Deserialize, Serialize};
 
 use super::logs::{self, shown};
-use crate::{
-    Home,
-    flags::{Common, Ui},
-    program::Exit,
-};
+use crate::{Home, flags::Common, program::Exit};
 
 /// The rows of each list that are shown without `--all`.
 const ROWS: usize = 15;
@@ -43,7 +39,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let found = Found::in_home(&common.home()?, &logs::progress())?;
-    let text = if args.json || common.ui == Some(Ui::Json) {
+    let text = if common.wants_json(args.json) {
         serde_json::to_string(&found)?
     } else {
         found.lines(if args.all { usize::MAX } else { ROWS }).join("\n")

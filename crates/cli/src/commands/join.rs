@@ -47,10 +47,7 @@ async fn choose(reach: Reach, common: &Common) -> anyhow::Result<Invite> {
              or have your friend run `liars-dice new --open` on this network"
         );
     }
-    let mut out: Box<dyn Write> = match common.ui() {
-        Ui::Json => Box::new(io::stderr()),
-        _ => Box::new(io::stdout()),
-    };
+    let mut out = common.prose();
     writeln!(out, "Open tables nearby:")?;
     for (number, (listing, invite)) in (1..).zip(&tables) {
         writeln!(out, "  {number}. {}\n     liars-dice join {}", describe(listing), invite.code())?;

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::logs::{self, shown};
 use crate::{
-    flags::{Common, Ui},
+    flags::Common,
     program::{Exit, usage},
 };
 
@@ -71,7 +71,7 @@ pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         }
         paths.extend(found);
     }
-    let json = args.json || common.ui == Some(Ui::Json);
+    let json = common.wants_json(args.json);
     match &paths[..] {
         [path] if !json => explain(path, args.round),
         _ if args.round.is_some() => {

@@ -24,7 +24,7 @@ use liars_dice_rules::Rules;
 use self::{outsider::Outsider, report::Report};
 use crate::{
     Level,
-    flags::{Common, TermsFlags, Ui},
+    flags::{Common, TermsFlags},
     program::{Exit, usage},
     ui::Interrupts,
 };
@@ -136,7 +136,7 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     }??;
     series.progress.finish_and_clear();
 
-    if args.json || common.ui == Some(Ui::Json) {
+    if common.wants_json(args.json) {
         report.write_json(&series, &mut io::stdout())?;
     } else {
         report.write_table(&series, &mut io::stdout())?;
