@@ -12,14 +12,17 @@ use crate::{Baseline, Bot, Sight};
 pub enum News<'a> {
     /// Game `number` begins, with the listener at `seat`. `entrants` gives, by seat, each player's
     /// place in the arena's list.
+    #[non_exhaustive]
     Start { number: u64, seat: Seat, entrants: &'a [usize] },
     /// Round `number` begins as `opening`, and the listener holds `cup`.
+    #[non_exhaustive]
     Round { number: u32, opening: &'a Bidding, cup: &'a [u8] },
     /// Someone is to move.
     Turn(&'a Bidding),
     /// A seat moved.
     Moved(Seat, Move),
     /// Round `number` ran from `opening` through `moves`; `cups` gave `outcome`, leaving `game`.
+    #[non_exhaustive]
     Reveal {
         number: u32,
         opening: &'a Bidding,
@@ -29,6 +32,7 @@ pub enum News<'a> {
         game: &'a Game,
     },
     /// A `seat` is out: it lost its last die, or `forfeited`.
+    #[non_exhaustive]
     Out { seat: Seat, forfeited: bool },
     /// The game is over, and this seat won.
     End(Seat),

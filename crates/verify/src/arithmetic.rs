@@ -17,7 +17,7 @@ pub fn arithmetic(audit: &Audit, number: u32) -> Option<Vec<String>> {
 
     for message in &showdown.messages {
         let (seat, key) = (message.seat, players[message.seat].key);
-        let who = format!("  {} (line {})", names[seat], audit.line_of(message)?);
+        let who = format!("  {} (line {})", names[seat], audit.lines.of(message)?);
         let context = dice::Context::new(ledger.id(), number, key);
         match &message.body {
             Body::Commit { rolls, share } => commits.extend([

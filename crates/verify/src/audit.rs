@@ -177,9 +177,9 @@ impl Audit {
         self.ledger.iter().flat_map(Ledger::frauds).map(|fraud| fraud.seat).collect()
     }
 
-    /// The line on which a message stands.
-    pub fn line_of(&self, message: &Verified) -> Option<usize> {
-        self.lines.of(message)
+    /// The game, unless the log is invalid. A fork has a ledger, but no one story to tell.
+    pub(crate) fn sound_ledger(&self) -> Option<&Ledger> {
+        self.ledger.as_ref().filter(|_| !matches!(self.verdict, Verdict::Invalid(_)))
     }
 
     fn read(&mut self, bytes: &[u8]) -> Result<Ledger, Problem> {

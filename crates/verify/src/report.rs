@@ -170,7 +170,7 @@ impl Reader<'_> {
     /// "line 7", "lines 7 and 9".
     fn lines<'m>(&self, messages: impl IntoIterator<Item = &'m Arc<Verified>>) -> String {
         let mut lines: Vec<_> =
-            messages.into_iter().filter_map(|m| self.audit.line_of(m)).collect();
+            messages.into_iter().filter_map(|m| self.audit.lines.of(m)).collect();
         lines.sort_unstable();
         format!("line{} {}", if lines.len() == 1 { "" } else { "s" }, listed(lines))
     }

@@ -61,8 +61,7 @@ pub struct Play {
 impl Digest {
     /// The digest of a log, unless it is invalid.
     pub fn of(audit: &Audit) -> Option<Self> {
-        let sound = !matches!(audit.verdict, Verdict::Invalid(_));
-        let ledger = audit.ledger.as_ref().filter(|_| sound)?;
+        let ledger = audit.sound_ledger()?;
         let mut digest = Self {
             over: audit.verdict == Verdict::Valid,
             winner: audit.winner(),

@@ -16,7 +16,7 @@ pub struct Fairness {
 
 impl Fairness {
     /// The test of these counts. `None` below five expected of each face, where it misleads.
-    pub fn of(faces: [u32; 6]) -> Option<Self> {
+    pub(super) fn of(faces: [u32; 6]) -> Option<Self> {
         let faces = faces.map(f64::from);
         let expected = faces.iter().sum::<f64>() / 6.0;
         let chi_square = faces.iter().map(|seen| (seen - expected).powi(2) / expected).sum();

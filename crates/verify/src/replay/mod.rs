@@ -76,8 +76,7 @@ impl Call {
 impl<'a> Replay<'a> {
     /// The replay of a log, unless it is invalid.
     pub fn new(audit: &'a Audit, odds: Odds) -> Option<Self> {
-        let sound = !matches!(audit.verdict, Verdict::Invalid(_));
-        let ledger = audit.ledger.as_ref().filter(|_| sound)?;
+        let ledger = audit.sound_ledger()?;
         let mut replay =
             Self { audit, ledger, names: ledger.genesis().names(), scenes: Vec::new() };
         replay.scenes = ledger.rounds().iter().map(|round| replay.scene(round, odds)).collect();

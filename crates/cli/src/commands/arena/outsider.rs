@@ -147,7 +147,7 @@ impl<'a> Outsider<'a> {
             id
         };
         Some(match news {
-            News::Start { number, seat, entrants } => {
+            News::Start { number, seat, entrants, .. } => {
                 let players = entrants.iter().map(|&place| json::Player {
                     name: self.series.names[place].clone(),
                     key: Key(id(place as u64 + 1)),
@@ -162,13 +162,13 @@ impl<'a> Outsider<'a> {
                     players: players.collect(),
                 }
             }
-            News::Round { number, opening, cup } => Line::round(number, opening, Some(cup)),
+            News::Round { number, opening, cup, .. } => Line::round(number, opening, Some(cup)),
             News::Turn(bidding) => Line::turn(bidding, Some(self.seat)),
             News::Moved(seat, mv) => Line::Move { seat, mv: mv.to_string() },
             News::Reveal { number, cups, outcome, game, .. } => {
                 Line::reveal(number, cups, outcome, game)
             }
-            News::Out { seat, forfeited } => {
+            News::Out { seat, forfeited, .. } => {
                 Line::Out { seat, reason: if forfeited { "left" } else { "dice" } }
             }
             News::End(winner) => Line::End { winner: Some(winner), log: None },
