@@ -1,14 +1,11 @@
 //! Two real processes, and a third player who cheats.
 
-use std::{
-    sync::{Arc, atomic::AtomicUsize},
-    thread,
-};
+use std::thread;
 
 use liars_dice_sim::Trick;
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use crate::{
     rogue,
@@ -28,7 +25,7 @@ impl Table {
         turn_time: &str,
         trick: Trick,
         victims: &'static [usize],
-        flood: Option<Arc<AtomicUsize>>,
+        flood: Option<watch::Sender<usize>>,
     ) -> Self {
         let homes = tempfile::tempdir().unwrap();
         let terms = ["new", "--players", "3", "--dice", "2", "--turn-time", turn_time];
@@ -42,7 +39,7 @@ impl Table {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
             runtime.unwrap().block_on(async {
                 tokio::select! {
-                    () = rogue::play(invite.parse().unwrap(), trick, victims, flood.as_deref()) => {}
+                    () = rogue::play(invite.parse().unwrap(), trick, victims, flood.as_ref()) => {}
                     _ = slipped => {}
                 }
             });
@@ -80,15 +77,13 @@ fn a_withheld_reveal_voids_the_round_and_the_others_keep_their_dice() {
 #[test]
 fn under_a_flood_from_a_seated_player_the_game_finishes_in_under_100_mb() {
     const LIMIT: usize = 100_000_000;
-    let sent = Arc::new(AtomicUsize::new(0));
-    let mut table = Table::start("6", Trick::WithholdCut, &[0, 1], Some(sent.clone()));
+    let (flood, mut sent) = watch::channel(0);
+    let mut table = Table::start("6", Trick::WithholdCut, &[0, 1], Some(flood));
 
     // The two who are left have no witness, so the game waits for as long as the test does.
     let turn = table.players[0].turn();
-    while sent.load(std::sync::atomic::Ordering::Relaxed) < 2 * LIMIT {
-        thread::sleep(std::time::Duration::from_millis(20));
-        assert!(Arc::strong_count(&sent) > 1, "the flood has stopped");
-    }
+    let flooded = sent.wait_for(|&bytes| bytes >= 2 * LIMIT);
+    assert!(futures::executor::block_on(flooded).is_ok(), "the flood has stopped");
     for player in &table.players {
         let status = std::fs::read_to_string(format!("/proc/{}/status", player.id())).unwrap();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();

@@ -82,11 +82,11 @@ fn try_out(shown: &str, folder: &Path) {
         .map(|n| format!("--games {n}"));
     line = games.map_or(line.clone(), |games| line.replace(&games, "--games 4"));
 
-    let mut helpers = Vec::new();
+    let mut company = Vec::new();
     if line.contains("ADDRESS") {
         let mut relay = Process::start(home.path(), &["relay", "--listen", "/ip4/127.0.0.1/tcp/0"]);
         line = line.replace("ADDRESS", &relay.line().unwrap());
-        helpers.push(relay);
+        company.push(relay);
     }
     if line.contains("resume") {
         let mut player = Process::json(home.path(), &["play", "--name", "Ann"]);
@@ -99,7 +99,7 @@ fn try_out(shown: &str, folder: &Path) {
         let mut opener =
             Process::json(home.path(), &["new", "--players", "2", "--bots", bots, "--dice", "1"]);
         line = line.replace("INVITE", &opener.invite());
-        if line.contains("watch") { watched = Some(opener) } else { helpers.push(opener) }
+        if line.contains("watch") { watched = Some(opener) } else { company.push(opener) }
     }
 
     let binary = Path::new(env!("CARGO_BIN_EXE_liars-dice")).parent().unwrap();

@@ -1,12 +1,6 @@
 //! A cheating player on loopback: the real peer and the real network, with a trick in between.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use liars_dice_net::{self as net, Config, Invite, Net, Reach};
 use liars_dice_protocol::{
@@ -16,11 +10,19 @@ use liars_dice_protocol::{
 use liars_dice_rules::Move;
 use liars_dice_sim::{Carrier, Cheat, Trick};
 use rand::{Rng, rngs::StdRng};
-use tokio::time::{self, Instant};
+use tokio::{
+    sync::watch,
+    time::{self, Instant},
+};
 
 /// Joins the table as Mallory and plays `trick` on the `victims`, until the future is dropped.
 /// With `flood`, it also sends all the junk that it can, and counts the bytes there.
-pub async fn play(invite: Invite, trick: Trick, victims: &[usize], flood: Option<&AtomicUsize>) {
+pub async fn play(
+    invite: Invite,
+    trick: Trick,
+    victims: &[usize],
+    flood: Option<&watch::Sender<usize>>,
+) {
     let mut rng: StdRng = rand::make_rng();
     let identity = Arc::new(Identity::generate(&mut rng));
     let key = ed25519_dalek::SigningKey::from_bytes(identity.secret());
@@ -120,7 +122,7 @@ impl Rogue {
     }
 
     /// Well signed junk, then noise as gossip and as requests.
-    fn flood(&self, serial: u32, rng: &mut StdRng, sent: &AtomicUsize) {
+    fn flood(&self, serial: u32, rng: &mut StdRng, sent: &watch::Sender<usize>) {
         let Some(ledger) = self.peer.ledger() else { return };
         let junk = self.cheat.junk(ledger, serial * 20..(serial + 1) * 20);
         self.net.publish(wire::encode(&Packet::Messages(junk)));
@@ -131,7 +133,7 @@ impl Rogue {
         for _ in 0..8 {
             rng.fill_bytes(&mut noise[..64]);
             self.net.publish(noise.clone());
-            sent.fetch_add(noise.len(), Ordering::Relaxed);
+            sent.send_modify(|bytes| *bytes += noise.len());
         }
     }
 }
