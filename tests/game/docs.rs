@@ -58,7 +58,8 @@ fn shown_in_help(home: &Path) -> Vec<String> {
         .take_while(|line| !line.is_empty());
     let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let mut shown = Vec::new();
-    for command in commands.filter(|name| !["", "help"].contains(name)).chain(["help"]) {
+    // `man` is not listed.
+    for command in commands.filter(|name| !["", "help"].contains(name)).chain(["man", "help"]) {
         let text = if command == "help" { main.clone() } else { help(&[command, "--help"]) };
         let (_, examples) =
             text.split_once("Example").unwrap_or_else(|| panic!("{command} has no example"));

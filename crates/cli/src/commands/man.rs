@@ -9,7 +9,7 @@ use crate::program::{Exit, Program};
 
 /// Write the manual pages into a folder
 #[derive(clap::Args)]
-#[command(hide = true)]
+#[command(hide = true, after_help = "Example:\n  liars-dice man .")]
 pub(crate) struct Args {
     /// A folder that exists
     folder: PathBuf,
