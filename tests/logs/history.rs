@@ -82,3 +82,14 @@ fn the_cache_follows_the_logs_and_can_be_lost() {
     assert_eq!(after["players"][0]["games"], 1);
     assert!(after["skipped"][0].as_str().unwrap().contains("invalid"));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_cache_is_as_private_as_the_logs() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = tempfile::tempdir().unwrap();
+    file_as(home.path(), "rules-pirates", 1);
+    history(home.path());
+    let cache = home.path().join("history-cache-1.json").metadata().unwrap();
+    assert_eq!(cache.permissions().mode() & 0o077, 0);
+}

@@ -1,6 +1,7 @@
 //! Where things are kept.
 
 use std::{
+    fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -9,6 +10,9 @@ use etcetera::BaseStrategy;
 use liars_dice_protocol::{Hash, Key};
 
 use crate::{Error, files};
+
+/// Its name carries its version, so that releases which share a home each keep their own.
+const HISTORY_CACHE: &str = "history-cache-1.json";
 
 /// A player's folder. Nothing is created until something is written.
 #[derive(Clone, Debug)]
@@ -64,6 +68,16 @@ impl Home {
         let path = self.logs().join(stem(game, key)).with_extension("jsonl");
         files::replace(&path, fill)?;
         Ok(path)
+    }
+
+    /// What `history` last made of the logs, or nothing. Losing it costs only time.
+    pub fn history_cache(&self) -> Vec<u8> {
+        fs::read(self.data.join(HISTORY_CACHE)).unwrap_or_default()
+    }
+
+    /// Replaces what [`history_cache`](Self::history_cache) returns.
+    pub fn save_history_cache(&self, bytes: &[u8]) -> Result<(), Error> {
+        files::replace(&self.data.join(HISTORY_CACHE), |file| file.write_all(bytes))
     }
 
     pub(crate) fn games(&self) -> PathBuf {

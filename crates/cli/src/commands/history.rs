@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
     io::{self, Write},
     path::{Path, PathBuf},
     time::SystemTime,
@@ -19,9 +18,6 @@ use crate::{Home, flags::Common, program::Exit};
 
 /// The rows of each list that are shown without `--all`.
 const ROWS: usize = 15;
-
-/// Digests of the logs. Its name carries its version, and losing it costs only time.
-const CACHE: &str = "history-cache-1.json";
 
 /// Past games, records against friends, wagers, and how the dice have fallen
 #[derive(clap::Args)]
@@ -110,9 +106,8 @@ fn digests(
     skipped: &mut Vec<String>,
 ) -> anyhow::Result<BTreeMap<String, Cached>> {
     let paths = if home.logs().exists() { logs::in_folder(&home.logs())? } else { Vec::new() };
-    let cache = home.folder().join(CACHE);
     let mut known: BTreeMap<String, Cached> =
-        serde_json::from_slice(&fs::read(&cache).unwrap_or_default()).unwrap_or_default();
+        serde_json::from_slice(&home.history_cache()).unwrap_or_default();
 
     let (mut all, mut fresh) = (BTreeMap::new(), Vec::new());
     for path in paths {
@@ -138,8 +133,8 @@ fn digests(
         }
     }
     if changed {
-        // A cache that is torn, or cannot be written, is only rebuilt.
-        let _ = fs::write(cache, serde_json::to_vec(&all)?);
+        // A cache that cannot be written is only rebuilt.
+        let _ = home.save_history_cache(&serde_json::to_vec(&all)?);
     }
     Ok(all)
 }
