@@ -31,7 +31,20 @@ fn an_invalid_log_gets_no_page_and_no_page_replaces_a_log() {
     );
     assert!(!target.exists());
 
-    fs::copy(log("calza"), &target).unwrap();
-    support::refuses(home, &["replay", out, "--html", out], 2, &["is a log"]);
-    assert_eq!(fs::read(&target).unwrap(), fs::read(log("calza")).unwrap());
+    for kept in ["calza", "newer-format", "edited-name"] {
+        let bytes = fs::read(log(kept)).unwrap();
+        fs::write(&target, &bytes).unwrap();
+        support::refuses(home, &["replay", &log("calza"), "--html", out], 2, &["is a log"]);
+        assert_eq!(fs::read(&target).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn a_page_replaces_an_earlier_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("game.html");
+    for vector in ["calza", "leave"] {
+        assert_eq!(run(&["replay", &log(vector), "--html", page.to_str().unwrap()]).0, 0);
+        assert!(fs::read_to_string(&page).unwrap().contains(&format!("{vector}.jsonl")));
+    }
 }

@@ -1,8 +1,8 @@
 //! `liars-dice replay`
 
 use std::{
-    fs,
-    io::{self, IsTerminal, Write},
+    fs::{self, File},
+    io::{self, IsTerminal, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -41,8 +41,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<Exit> {
 
 fn write_page(replay: &Replay<'_>, log: &Path, page: &Path) -> anyhow::Result<()> {
     // A slip of tab completion must not cost the only proof of a game.
-    if page.is_file() && logs::read(page).game.is_some() {
-        return Err(usage(format!("{} is a log; give --html another name", shown(page))));
+    if page.is_file() && begins_as_json(page) {
+        return Err(usage(format!(
+            "{} is a log, or other JSON; give --html another name",
+            shown(page)
+        )));
     }
     let mut html = Vec::new();
     replay.write_page(&log.file_name().unwrap_or_default().to_string_lossy(), &mut html)?;
@@ -53,6 +56,13 @@ fn write_page(replay: &Replay<'_>, log: &Path, page: &Path) -> anyhow::Result<()
         io::stdout(),
         "Wrote {page}. Send {log} with it, so that friends can verify the game."
     )?)
+}
+
+/// True of any log, even a damaged one or one from a newer release, and of no page.
+fn begins_as_json(path: &Path) -> bool {
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
+        && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim().starts_with('{')
 }
 
 fn step_through(replay: &Replay<'_>, mut pausing: bool) -> io::Result<()> {
