@@ -113,10 +113,14 @@ fn an_unwritable_home_is_named() {
 fn a_damaged_identity_is_named_and_kept() {
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("identity.json");
-    for (content, words) in [("{\"format\": 1, \"sec", "damaged"), ("{\"format\": 2}", "newer")] {
+    for (content, words) in [
+        (&b"{\"format\": 1, \"sec"[..], "damaged"),
+        (b"\xff\xfe", "damaged"),
+        (b"{\"format\": 2}", "newer"),
+    ] {
         std::fs::write(&path, content).unwrap();
         refuses(home.path(), &["play"], 1, &["identity.json", words]);
-        assert_eq!(std::fs::read_to_string(&path).unwrap(), content);
+        assert_eq!(std::fs::read(&path).unwrap(), content);
     }
 }
 

@@ -33,3 +33,11 @@ fn an_unknown_key_or_a_bad_value_is_named() {
         refuses(home_with(settings).path(), &["play"], 1, &[words, &["settings.toml"]].concat());
     }
 }
+
+#[test]
+fn a_file_saved_as_utf_16_is_told_to_be_utf_8() {
+    let home = tempfile::tempdir().unwrap();
+    let text = "\u{feff}name = \"Jo\"".encode_utf16().flat_map(u16::to_le_bytes);
+    std::fs::write(home.path().join("settings.toml"), text.collect::<Vec<u8>>()).unwrap();
+    refuses(home.path(), &["play"], 1, &["settings.toml", "save it as UTF-8"]);
+}

@@ -52,17 +52,17 @@ pub(crate) fn load_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, E
     #[derive(Deserialize)]
     struct Anything {}
 
-    let Some(text) = read_text(path)? else { return Ok(None) };
+    let Some(bytes) = read(path)? else { return Ok(None) };
     let damaged = |cause| Error::damaged(path, cause);
-    if serde_json::from_str::<Versioned<Anything>>(&text).map_err(damaged)?.format > FORMAT {
+    if serde_json::from_slice::<Versioned<Anything>>(&bytes).map_err(damaged)?.format > FORMAT {
         return Err(Error::Newer { path: path.to_owned() });
     }
-    serde_json::from_str(&text).map(Some).map_err(damaged)
+    serde_json::from_slice(&bytes).map(Some).map_err(damaged)
 }
 
 /// `None` if there is no such file.
-pub(crate) fn read_text(path: &Path) -> Result<Option<String>, Error> {
-    match fs::read_to_string(path) {
+pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    match fs::read(path) {
         Err(cause) if is_absent(&cause) => Ok(None),
         read => read.map(Some).map_err(Error::read(path)),
     }

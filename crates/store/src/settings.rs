@@ -93,7 +93,10 @@ impl Home {
     /// The settings, or the defaults if there is no file.
     pub fn settings(&self) -> Result<Settings, Error> {
         let path = self.settings_path();
-        let text = files::read_text(&path)?.unwrap_or_default();
+        let Ok(text) = String::from_utf8(files::read(&path)?.unwrap_or_default()) else {
+            let cause = "the file is in another encoding; save it as UTF-8".to_owned();
+            return Err(Error::Settings { path, cause });
+        };
         toml::from_str(&text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let cause =
