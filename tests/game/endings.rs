@@ -93,3 +93,12 @@ fn a_pause_is_told_to_the_table() {
     table.players[0].send("/ready");
     assert_eq!(table.players[1].event("paused")["paused"], false);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_game_still_ends_if_its_saved_seat_was_deleted() {
+    let mut table = Table::start(&["--dice", "1"], &[None, None]);
+    // Moved in one step, since the player may be writing there.
+    std::fs::rename(table.home(0).join("games"), table.home(0).join("bin")).unwrap();
+    table.finish(&[0, 1]);
+}

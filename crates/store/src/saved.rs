@@ -83,10 +83,9 @@ impl Journal {
     /// Deletes the saved seat, whose game is over or was never founded.
     pub fn discard(self) -> Result<(), Error> {
         // The card first, and under the lock: without it, nobody looks for the journal.
-        let card = self.path.with_extension("json");
-        fs::remove_file(&card).map_err(Error::write(&card))?;
+        files::remove(&self.path.with_extension("json"))?;
         drop(self.file);
-        fs::remove_file(&self.path).map_err(Error::write(&self.path))
+        files::remove(&self.path)
     }
 }
 
