@@ -1,6 +1,6 @@
 //! The plain interface.
 
-use crate::support::Process;
+use crate::support::{Process, Table};
 
 /// Reads up to the next prompt and answers it. `false` once the game is over.
 fn take_turn(player: &mut Process) -> bool {
@@ -81,4 +81,15 @@ fn new_prints_a_command_that_seats_a_friend_who_is_known_next_time() {
         friend.send("/say ahoy");
         opener.line_with("Bob says: ahoy");
     }
+}
+
+#[test]
+fn a_resumed_seat_that_a_bot_plays_is_not_asked_to_move() {
+    let mut table = Table::start(&["--turn-time", "0", "--dice", "2"], &[None, Some("bosun")]);
+    table.players[1].kill();
+    let mut back = Process::start(&table.home(1), &["resume"]);
+    table.finish(&[0]);
+    assert_eq!(back.exit().0, Some(0));
+    let said = back.said.join("\n");
+    assert!(said.contains("P1's dice") && !said.contains("Your turn"), "{said}");
 }

@@ -26,6 +26,9 @@ const WAITING: usize = 1024;
 
 /// How an interface says things.
 pub(super) trait Voice {
+    /// Learns whether a bot plays the seat, which for a resumed one only its session knows.
+    fn seated(&mut self, _bot: bool) {}
+
     fn tell(&mut self, update: &Update) -> io::Result<()>;
 
     fn reject(&mut self, reason: String) -> io::Result<()> {
@@ -82,10 +85,15 @@ struct Driver<V> {
     input_ended: bool,
 }
 
-pub(super) async fn run(voice: impl Voice, options: Options, role: Role) -> anyhow::Result<Ended> {
+pub(super) async fn run(
+    mut voice: impl Voice,
+    options: Options,
+    role: Role,
+) -> anyhow::Result<Ended> {
     let mut interrupts = Interrupts::catch()?;
     let (watching, against_bots) = (matches!(role, Role::Watch { .. }), role.is_against_bots());
     let session = Session::start(options, role).await?;
+    voice.seated(session.is_bot());
     let mut driver = Driver {
         voice,
         at_terminal: io::stdin().is_terminal(),

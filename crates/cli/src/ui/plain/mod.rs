@@ -44,14 +44,7 @@ pub(super) struct Plain {
 impl Plain {
     pub fn new(options: &Options, role: &Role) -> Self {
         let lobby = Lobby::new(role, options.reach.unwrap_or_default());
-        Self {
-            lobby,
-            table: None,
-            links: Links::new(),
-            log: None,
-            bot: options.bot.is_some(),
-            said: Vec::new(),
-        }
+        Self { lobby, table: None, links: Links::new(), log: None, bot: false, said: Vec::new() }
     }
 
     fn on_event(&mut self, event: &Event) {
@@ -85,6 +78,10 @@ impl Plain {
 }
 
 impl Voice for Plain {
+    fn seated(&mut self, bot: bool) {
+        self.bot = bot;
+    }
+
     fn tell(&mut self, update: &Update) -> io::Result<()> {
         match update {
             Update::Game(event) => self.on_event(event),
