@@ -6,6 +6,7 @@ mod cheats;
 #[cfg(unix)]
 mod docs;
 mod endings;
+mod founding;
 mod lobby;
 mod plain;
 mod referee;

@@ -10,7 +10,7 @@ mod way;
 
 use std::{collections::VecDeque, time::Duration};
 
-use liars_dice_protocol::Signer;
+use liars_dice_protocol::{Signer, TurnedAway};
 use liars_dice_store::Claim;
 use tokio::{sync::mpsc, task::JoinHandle, time::Instant};
 
@@ -131,6 +131,8 @@ impl Session {
         let update = self.updates.recv().await?;
         match &update {
             Update::Game(Event::Start(_) | Event::Lobby(_)) => self.ended = None,
+            // The game may have begun out of earshot, so the bots keep their seats as the player does.
+            Update::Game(Event::TurnedAway(TurnedAway::OpenerLeft)) => {}
             Update::Game(event @ (Event::End(_) | Event::TurnedAway(_))) => {
                 self.ended = Some(Instant::now());
                 if !matches!(event, Event::End(finish) if finish.over) {

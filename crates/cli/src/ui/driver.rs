@@ -114,12 +114,17 @@ pub(super) async fn run(
     let Driver { mut voice, session, phase, .. } = driver;
     let closed = session.close().await;
     let (stop, closed) = (stop?, closed?);
-    let comeback =
-        closed.resume.map(|command| format!(" To come back, run: {command}")).unwrap_or_default();
     let exit = match (stop, phase) {
         (Stop::Suspended(reason), Phase::Playing) => {
-            voice.suspend(&format!("{reason}{comeback}"), closed.log.as_deref())?;
+            let comeback = closed.resume.map(|command| format!(" To come back, run: {command}"));
+            let reason = format!("{reason}{}", comeback.unwrap_or_default());
+            voice.suspend(&reason, closed.log.as_deref())?;
             Exit::Unfinished
+        }
+        (Stop::Failed(reason), Phase::Lobby(_)) if let Some(command) = closed.resume => {
+            bail!(
+                "{reason}. You had signed the terms, so if the game began after all, run: {command}"
+            )
         }
         (Stop::Failed(reason), phase) => {
             if matches!(phase, Phase::Playing) && closed.log.is_some() {
