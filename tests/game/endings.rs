@@ -98,7 +98,10 @@ fn a_pause_is_told_to_the_table() {
 #[test]
 fn a_game_still_ends_if_its_saved_seat_was_deleted() {
     let mut table = Table::start(&["--dice", "1"], &[None, None]);
-    // Moved in one step, since the player may be writing there.
-    std::fs::rename(table.home(0).join("games"), table.home(0).join("bin")).unwrap();
+    let files = table.home(0).join("games").read_dir().unwrap().map(|file| file.unwrap().path());
+    // A file with no ending is one that the player is writing just now.
+    for file in files.filter(|file| file.extension().is_some()).collect::<Vec<_>>() {
+        std::fs::remove_file(file).unwrap();
+    }
     table.finish(&[0, 1]);
 }
