@@ -131,7 +131,7 @@ impl Session {
         let update = self.updates.recv().await?;
         match &update {
             Update::Game(Event::Start(_) | Event::Lobby(_)) => self.ended = None,
-            // The game may have begun out of earshot, so the bots keep their seats as the player does.
+            // The game may have begun out of earshot, so the bots too keep their seats.
             Update::Game(Event::TurnedAway(TurnedAway::OpenerLeft)) => {}
             Update::Game(event @ (Event::End(_) | Event::TurnedAway(_))) => {
                 self.ended = Some(Instant::now());
