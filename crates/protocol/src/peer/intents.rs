@@ -11,7 +11,9 @@ impl Peer {
     pub(super) fn on_intent(&mut self, intent: Intent, out: &mut Output) {
         let me = self.profile.key();
         match (intent, &mut self.lobby, &mut self.table) {
-            (Intent::Say(text), ..) => self.say(Said::Chat(text), out),
+            (Intent::Say(text), ..) => {
+                self.say(Said::Chat(text), out);
+            }
             (Intent::Leave, Some(_), _) => self.turn_away(TurnedAway::Left, out),
             (Intent::Leave, None, Some(table)) => table.leave(self.now),
             (Intent::Leave, None, None) => {}
@@ -31,29 +33,35 @@ impl Peer {
             (_, _, Some(table)) if table.me().is_none() => out.reject("You are only watching."),
             (Intent::Move(mv), _, Some(table)) => table.play(mv, out),
             (intent @ (Intent::Pause | Intent::Ready), _, Some(table)) => {
-                let (was, paused) =
-                    (table.is_paused(), intent == Intent::Pause && !table.is_paused());
-                table.set_paused(paused);
-                if paused != was {
-                    self.say(Said::Paused(paused), out);
+                let was = table.is_paused();
+                let paused = intent == Intent::Pause && !was;
+                // The notice is how the player, too, learns what their clock is doing.
+                if (paused == was || self.say(Said::Paused(paused), out))
+                    && let Some(table) = &mut self.table
+                {
+                    table.set_paused(paused);
                 }
             }
             (Intent::Rematch, ..) => self.rematch(out),
         }
     }
 
-    fn say(&mut self, said: Said, out: &mut Output) {
+    /// Sends a note or rejects it, and says whether it was sent.
+    fn say(&mut self, said: Said, out: &mut Output) -> bool {
         let Some((place, seat)) = self.place_of(self.profile.key()) else {
-            return out.reject("Only seated players can chat.");
+            out.reject("Only seated players can chat.");
+            return false;
         };
         let nonce = Nonce::random(&mut self.rng);
         if !self.chat.may_say(self.now, seat, nonce) {
-            return out.reject(
+            out.reject(
                 "That was not sent: after a burst of five, the table takes one line a second.",
             );
+            return false;
         }
         out.events.push(said.clone().into_event(seat));
         out.publish(&Packet::Note(Sealed::new(&*self.profile.signer, Note { place, nonce, said })));
+        true
     }
 
     fn add_bot(&mut self, bot: Key, out: &mut Output) {

@@ -1,6 +1,6 @@
 //! Patience: turn times, pauses, outages and stalls.
 
-use liars_dice_protocol::{Event, Intent, Out, Step, Time, Wait};
+use liars_dice_protocol::{Event, Intent, Out, Step, Text, Time, Wait};
 use liars_dice_sim::{Action, Signatures, World};
 
 use crate::support::*;
@@ -141,4 +141,16 @@ fn a_refused_move_says_why_and_costs_no_turn() {
         );
     }
     assert!(world.nodes[x].peer().unwrap().my_turn().is_some());
+}
+
+#[test]
+fn a_pause_that_is_refused_stops_no_clock() {
+    let mut world = deal(table(3));
+    let [x, a, _] = from_the_mover(&world);
+    (0..5).for_each(|_| wish(&mut world, a, Intent::Say(Text::chat("hurry").unwrap())));
+    wish(&mut world, a, Intent::Pause);
+    assert!(world.nodes[a].told(|event| matches!(event, Event::Rejected(_))));
+    assert!(!world.nodes[a].told(|event| matches!(event, Event::Paused(..))));
+    world.run_for(2 * TURN);
+    assert_eq!(dropped(&world, a), [(x, Out::Timeout(Step::Turn(0)))]);
 }
