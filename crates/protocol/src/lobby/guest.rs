@@ -41,6 +41,12 @@ impl Guest {
         self.heard.as_ref().map(|(_, roster, _)| roster)
     }
 
+    /// Whether another bot could sit. The opener ignores a member who names more than could.
+    pub fn has_room(&self, profile: &Profile) -> bool {
+        let fits = |roster: &Roster| 1 + profile.bots.len() < roster.capacity();
+        self.roster().is_none_or(|roster| !roster.is_full() && fits(roster))
+    }
+
     /// Has a presence sent at the next step.
     pub fn announce(&mut self) {
         self.next_presence = Time::ZERO;
@@ -114,12 +120,7 @@ impl Guest {
         match roster.refused.iter().find(|(key, _)| *key == profile.key()) {
             Some((_, true)) => return Err(TurnedAway::Removed),
             // A refusal for want of room may be older than this visit.
-            Some(_)
-                if roster.members.len()
-                    >= roster.seats.unwrap_or(roster.terms.rules.set.max_seats()) =>
-            {
-                return Err(TurnedAway::Full);
-            }
+            Some(_) if roster.is_full() => return Err(TurnedAway::Full),
             _ => {}
         }
         show(&mut self.shown, roster, profile.key(), self.undecided, out);

@@ -10,7 +10,7 @@ mod opener;
 use std::{sync::Arc, time::Duration};
 
 pub(crate) use self::{guest::Guest, opener::Opener};
-use crate::{Event, Key, Member, Output, Room, Signer, Text, packet::Roster};
+use crate::{Event, Genesis, Key, Member, Output, Room, Signer, Text, packet::Roster};
 
 /// How often the lobby's state is sent when it has not changed.
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -51,7 +51,7 @@ fn show(shown: &mut Option<Room>, roster: &Roster, me: Key, undecided: bool, out
     let room = Room {
         terms: roster.terms.clone(),
         seats: roster.seats,
-        me: roster.members.iter().position(|(player, _)| player.key == me),
+        me: roster.place_of(me),
         members: members.collect(),
         undecided,
         rematch: roster.after.is_some(),
@@ -62,9 +62,18 @@ fn show(shown: &mut Option<Room>, roster: &Roster, me: Key, undecided: bool, out
 }
 
 impl Roster {
-    fn genesis(&self) -> crate::Genesis {
+    /// The most players that this table takes. A rematch is open to more than it waits for.
+    fn capacity(&self) -> usize {
+        self.seats.filter(|_| self.after.is_none()).unwrap_or(self.terms.rules.set.max_seats())
+    }
+
+    fn is_full(&self) -> bool {
+        self.members.len() >= self.capacity()
+    }
+
+    fn genesis(&self) -> Genesis {
         let players = self.members.iter().map(|(player, _)| player.clone());
-        crate::Genesis::new(self.terms.clone(), players.collect())
+        Genesis::new(self.terms.clone(), players.collect())
     }
 
     pub(crate) fn place_of(&self, key: Key) -> Option<usize> {

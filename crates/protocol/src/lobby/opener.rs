@@ -103,19 +103,14 @@ impl Opener {
         }
     }
 
-    /// The most players that this table takes. A rematch is open to more than it waits for.
-    fn capacity(&self) -> usize {
-        let fixed = self.roster.seats.filter(|_| self.roster.after.is_none());
-        fixed.unwrap_or(self.roster.terms.rules.set.max_seats())
-    }
-
     pub fn has_room(&self, profile: &Profile) -> bool {
-        1 + self.seated.len() + self.missing_bots(profile).count() < self.capacity()
+        1 + self.seated.len() + self.missing_bots(profile).count() < self.roster.capacity()
     }
 
     /// Takes a presence whose signature holds.
     pub fn hear(&mut self, now: Time, profile: &Profile, key: Key, presence: Presence) {
-        let fits = presence.name.fits(Text::MAX_NAME) && presence.bots.len() < self.capacity();
+        let fits =
+            presence.name.fits(Text::MAX_NAME) && presence.bots.len() < self.roster.capacity();
         if presence.lobby != self.roster.lobby || key == profile.key() || !fits {
             return;
         }

@@ -67,8 +67,8 @@ impl Peer {
     fn add_bot(&mut self, bot: Key, out: &mut Output) {
         match &mut self.lobby {
             Some(Lobby::Opener(opener)) if opener.has_room(&self.profile) => {}
-            Some(Lobby::Opener(_)) => return out.reject("The table is full."),
-            Some(Lobby::Guest(guest)) => guest.announce(),
+            Some(Lobby::Guest(guest)) if guest.has_room(&self.profile) => guest.announce(),
+            Some(Lobby::Opener(_) | Lobby::Guest(_)) => return out.reject("The table is full."),
             _ => return out.reject("A bot can only be added in the lobby."),
         }
         self.profile.bots.push(bot);

@@ -210,6 +210,15 @@ fn only_the_opener_removes_someone_and_their_bots_go_too_and_they_stay_out() {
 }
 
 #[test]
+fn a_guest_who_asks_for_more_bots_than_fit_is_refused_and_keeps_its_seat() {
+    let mut world = lobby(Some(3), 1);
+    (0..3).for_each(|bot| wish(&mut world, 1, Intent::AddBot(Key([bot; 32]))));
+    world.run_for(30 * SECOND);
+    assert_eq!(names(&world, 0), ["P0", "P1"]);
+    assert!(world.nodes[1].told(|event| matches!(event, Event::Rejected(_))));
+}
+
+#[test]
 fn guests_are_told_when_the_opener_leaves_or_vanishes() {
     for going in [Action::Intent(0, Intent::Leave), Action::Kill(0)] {
         let mut world = lobby(Some(3), 1);
