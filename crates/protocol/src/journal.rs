@@ -77,10 +77,29 @@ pub fn recover(bytes: &[u8]) -> Result<Recovered, Unreadable> {
             payload = rest;
         }
     }
-    if (found.length + 1..bytes.len()).any(|start| payload_of(&bytes[start..]).is_some()) {
+    let rest = &bytes[found.length..];
+    if !is_cut_short(rest) && (1..rest.len()).any(|start| payload_of(&rest[start..]).is_some()) {
         return Err(Unreadable::Damaged(found.length));
     }
     Ok(found)
+}
+
+/// Whether `bytes` are the first part of one frame, and nothing else. Its records must not be
+/// searched for a later frame, since a cheater can put the bytes of one in a message.
+fn is_cut_short(bytes: &[u8]) -> bool {
+    let header = bytes.strip_prefix(&MAGIC).and_then(split_length);
+    let Some(((length, _), mut payload)) = header.zip(bytes.get(HEADER..)) else { return false };
+    if length <= payload.len() {
+        return false;
+    }
+    // If it is the frame's length that is damaged, the next frame's magic reads as a huge record.
+    while let Some((length, rest)) = split_length(payload) {
+        if length > wire::MAX_BYTES {
+            return false;
+        }
+        payload = rest.get(length..).unwrap_or_default();
+    }
+    true
 }
 
 /// The payload of the frame, of this version or a later one, at the start of `bytes`.

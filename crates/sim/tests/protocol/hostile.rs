@@ -86,6 +86,20 @@ fn a_journal_cut_anywhere_gives_its_whole_frames_and_damage_before_the_last_is_r
     assert_eq!(journal::recover(&newer).unwrap_err(), Unreadable::Newer);
 }
 
+#[test]
+fn a_frame_hidden_in_a_cheaters_message_does_not_make_a_torn_write_look_like_damage() {
+    let world = deal(cheap_table(1, 2, 1));
+    let mut rolls = Hash::default();
+    rolls.0[..16].copy_from_slice(&journal::frame(&[]));
+    let planted = sign(&world, 0, 2, Body::Commit { rolls, share: Hash::default() });
+    let disk = &world.nodes[1].disk;
+    let frame = journal::frame(&[planted.clone(), planted].map(journal::Record::Message));
+    for written in 0..frame.len() {
+        let torn = [disk, &frame[..written]].concat();
+        assert_eq!(journal::recover(&torn).map(|found| found.length), Ok(disk.len()));
+    }
+}
+
 fn junk(world: &World, from: usize, serials: std::ops::Range<u32>) -> Packet {
     Packet::Messages(world.nodes[from].cheat.as_ref().unwrap().junk(ledger(world, from), serials))
 }
