@@ -90,7 +90,7 @@ impl Drop for Secrets {
 }
 
 /// A round's shared randomness, from the shares of its players in seat order.
-pub fn beacon(state: Hash, shares: &[Nonce]) -> Hash {
+pub(crate) fn beacon(state: Hash, shares: &[Nonce]) -> Hash {
     wire::hash("beacon", &(state, shares))
 }
 
@@ -100,7 +100,7 @@ pub fn offset(beacon: Hash, key: Key, index: u8) -> u8 {
 }
 
 /// The faces of the first `held` rolls, sorted.
-pub fn cup(beacon: Hash, key: Key, rolls: &[u8], held: u8) -> Vec<u8> {
+pub(crate) fn cup(beacon: Hash, key: Key, rolls: &[u8], held: u8) -> Vec<u8> {
     let face = |(index, roll): (u8, &u8)| (roll % 6 + offset(beacon, key, index)) % 6 + 1;
     let mut faces: Vec<u8> = (0..held).zip(rolls).map(face).collect();
     faces.sort_unstable();
@@ -108,7 +108,7 @@ pub fn cup(beacon: Hash, key: Key, rolls: &[u8], held: u8) -> Vec<u8> {
 }
 
 /// The number that picks who bids first, until some round has ended in a showdown.
-pub fn opener_draw(beacon: Hash) -> u64 {
+pub(crate) fn opener_draw(beacon: Hash) -> u64 {
     number(wire::hash("opener", &beacon))
 }
 

@@ -88,7 +88,7 @@ pub struct Answer {
 #[non_exhaustive]
 pub struct Note {
     /// The id of the game or the lobby.
-    pub place: Hash,
+    pub(crate) place: Hash,
     /// Tells a repeated line from a replayed one.
     pub nonce: Nonce,
     /// What is said.
@@ -110,25 +110,25 @@ pub enum Said {
 #[non_exhaustive]
 pub struct Roster {
     /// The lobby's random id.
-    pub lobby: Hash,
+    pub(crate) lobby: Hash,
     /// Rises with every roster.
     pub serial: u64,
     /// For a rematch, the game that it follows.
-    pub after: Option<Hash>,
+    pub(crate) after: Option<Hash>,
     /// How the table will play.
     pub terms: Terms,
     /// The number of players at which it starts.
-    pub seats: Option<usize>,
+    pub(crate) seats: Option<usize>,
     /// The players and whether each is ready, the opener first.
     pub members: Vec<(Player, bool)>,
     /// Who was last refused a seat, and whether by the opener's choice rather than for want of room.
-    pub refused: Vec<(Key, bool)>,
+    pub(crate) refused: Vec<(Key, bool)>,
     /// Rises when a proposal fails; every member then draws a new nonce.
-    pub attempt: u32,
+    pub(crate) attempt: u32,
     /// Whether the terms and the members are a genesis, to be signed.
     pub proposed: bool,
     /// Whether the opener is leaving.
-    pub closed: bool,
+    pub(crate) closed: bool,
 }
 
 /// A member's whole state, sent on every change, and once a second.

@@ -17,12 +17,12 @@ pub struct Ballots {
 
 impl Ballots {
     /// No votes yet, among the players who hold dice as `round` starts.
-    pub fn new(round: u32, voters: Seats) -> Self {
+    pub(super) fn new(round: u32, voters: Seats) -> Self {
         Self { round, voters, votes: BTreeMap::new() }
     }
 
     /// Counts a vote; `None` is nil. A vote by anyone but a voter is ignored.
-    pub fn cast(&mut self, ballot: u16, seat: Seat, ending: Option<Ending>) {
+    pub(super) fn cast(&mut self, ballot: u16, seat: Seat, ending: Option<Ending>) {
         if self.voters.contains(seat) {
             let voted = self.votes.entry((ballot, ending)).or_default();
             *voted = voted.with(seat);
@@ -30,27 +30,27 @@ impl Ballots {
     }
 
     /// Who leads `ballot`. Ballot 0 needs no leader: a showdown leads itself.
-    pub fn leader(&self, ballot: u16) -> Option<Seat> {
+    fn leader(&self, ballot: u16) -> Option<Seat> {
         let place =
             (u64::from(self.round) + u64::from(ballot)).checked_rem(self.voters.len() as u64)?;
         self.voters.iter().nth(place as usize).filter(|_| ballot > 0)
     }
 
     /// Whether an eligible `ending` is final.
-    pub fn is_final(&self, ending: Ending) -> bool {
+    pub(super) fn is_final(&self, ending: Ending) -> bool {
         (0..=self.last_safe(ending))
             .any(|k| self.led(k, ending) && self.quorum(k, Some(ending), ending))
     }
 
     /// The highest ballot at which an eligible `ending` is safe: at each one before it, either a
     /// quorum voted nil or this very ending was led, so no other can have become final there.
-    pub fn last_safe(&self, ending: Ending) -> u16 {
+    pub(super) fn last_safe(&self, ending: Ending) -> u16 {
         let passed = |&k: &u16| self.quorum(k, None, ending) || self.led(k, ending);
         (0..u16::MAX).take_while(passed).count() as u16
     }
 
     /// What an honest voter does next.
-    pub fn choose(&self, me: Seat, stance: &Stance) -> Choice {
+    pub(super) fn choose(&self, me: Seat, stance: &Stance) -> Choice {
         let has_voted = |k| self.votes.iter().any(|(&(at, _), by)| at == k && by.contains(me));
         let Some(ballot) = (0..u16::MAX).find(|&k| !has_voted(k)) else { return Choice::Wait };
         let mut safe = stance.eligible.clone();

@@ -17,12 +17,12 @@ pub struct Duel {
 
 impl Duel {
     /// No votes yet.
-    pub fn new(players: Seats, witness: Option<Seat>) -> Self {
+    pub(super) fn new(players: Seats, witness: Option<Seat>) -> Self {
         Self { players, witness, votes: BTreeMap::new() }
     }
 
     /// Counts a vote. A player's leave is cast as their vote for their own drop.
-    pub fn cast(&mut self, seat: Seat, ending: Ending) {
+    pub(super) fn cast(&mut self, seat: Seat, ending: Ending) {
         if self.players.contains(seat) || self.witness == Some(seat) {
             let voted = self.votes.entry(ending).or_default();
             *voted = voted.with(seat);
@@ -30,7 +30,7 @@ impl Duel {
     }
 
     /// Whether an eligible `ending` is final.
-    pub fn is_final(&self, ending: Ending) -> bool {
+    pub(super) fn is_final(&self, ending: Ending) -> bool {
         let mut backers = self.voted(ending).iter().filter(|&seat| self.players.contains(seat));
         match ending {
             Ending::Drop(seat) => backers.any(|player| player != seat) && self.seconded(seat),
@@ -45,7 +45,7 @@ impl Duel {
     }
 
     /// What an honest player or witness does next.
-    pub fn choose(&self, me: Seat, stance: &Stance) -> Choice {
+    pub(super) fn choose(&self, me: Seat, stance: &Stance) -> Choice {
         let witnessing = self.witness == Some(me);
         if self.has_voted(me) || !(witnessing || self.players.contains(me)) {
             return Choice::Wait;
@@ -60,7 +60,7 @@ impl Duel {
     }
 
     /// Whether `seat` has spent its vote.
-    pub fn has_voted(&self, seat: Seat) -> bool {
+    pub(super) fn has_voted(&self, seat: Seat) -> bool {
         self.votes.values().any(|by| by.contains(seat))
     }
 

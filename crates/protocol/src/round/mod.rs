@@ -196,9 +196,9 @@ impl Round {
         self.gone
     }
 
-    pub(crate) fn add(&mut self, message: &Arc<Verified>) -> bool {
+    pub(crate) fn add(&mut self, message: &Arc<Verified>) {
         if !self.pool.insert(message) {
-            return false;
+            return;
         }
         let seat = message.seat;
         match message.body {
@@ -219,7 +219,6 @@ impl Round {
                 self.stale = true;
             }
         }
-        true
     }
 
     /// Links what was added, and returns the frauds that this brings to light. `leaves` are those

@@ -40,6 +40,7 @@ pub enum Choice {
 
 /// The votes of one round.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Poll {
     /// Three or more players.
     Ballots(Ballots),

@@ -124,7 +124,7 @@ impl<'a> Evidence<'a> {
     }
 }
 
-pub(crate) fn quorum(round: &Round) -> usize {
+pub(super) fn quorum(round: &Round) -> usize {
     round.players().len() / 2 + 1
 }
 
@@ -150,7 +150,7 @@ pub(super) fn fork(ledger: &Ledger) -> Option<u32> {
 }
 
 /// The first round that two ledgers end differently.
-pub(super) fn conflict(a: &Ledger, b: &Ledger) -> Option<u32> {
+fn conflict(a: &Ledger, b: &Ledger) -> Option<u32> {
     let differ =
         |(a, b): &(&Round, &Round)| a.ending().zip(b.ending()).is_some_and(|(a, b)| a != b);
     a.rounds().iter().zip(b.rounds()).find(differ).map(|(round, _)| round.number())
