@@ -170,9 +170,7 @@ impl Cheat {
                 _ => (u32::from(FAR) + serial, Body::Commit { rolls: state, share: state }),
             }
         };
-        let mut junk: Vec<_> = serials.map(junk).collect();
-        junk.dedup();
-        junk.into_iter().map(|(round, body)| self.sign(ledger, round, body)).collect()
+        serials.map(junk).map(|(round, body)| self.sign(ledger, round, body)).collect()
     }
 
     fn seat(&self, ledger: &Ledger) -> Seat {

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use liars_dice_protocol::{
-    Body, Input, Outgoing, Signed, Terms, journal,
+    Body, Input, Intent, Outgoing, Signed, Terms, Text, journal,
     packet::{Packet, Request, Response, Sealed},
     wire,
 };
@@ -98,9 +98,9 @@ fn recorded() -> World {
     let mut world = table();
     world.transcript = Some(Vec::new());
     world.run_until(Duration::from_secs(5), World::is_over);
-    let line = liars_dice_protocol::Text::chat("again?").expect("a short line");
-    world.act(Action::Intent(ATTACKER, liars_dice_protocol::Intent::Say(line)));
-    world.act(Action::Intent(ATTACKER, liars_dice_protocol::Intent::Rematch));
+    let line = Text::chat("again?").expect("a short line");
+    world.act(Action::Intent(ATTACKER, Intent::Say(line)));
+    world.act(Action::Intent(ATTACKER, Intent::Rematch));
     world
 }
 

@@ -69,8 +69,8 @@ impl Tally {
             };
             self.count(name, 1);
             self.count("rounds/witnessed", round.witness().is_some().into());
-            let honest = round.messages().filter(|m| !evidence.cheaters.contains(m.seat));
-            let late = honest.into_iter().any(|m| matches!(m.body, Body::Vote { ballot: 2.., .. }));
+            let mut honest = round.messages().filter(|m| !evidence.cheaters.contains(m.seat));
+            let late = honest.any(|m| matches!(m.body, Body::Vote { ballot: 2.., .. }));
             self.count("rounds/third-ballot", late.into());
             for (seat, cup) in round.showdown().iter().flat_map(|s| s.cups.iter().enumerate()) {
                 let key = game.genesis().players[seat].key;

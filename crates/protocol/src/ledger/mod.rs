@@ -127,7 +127,8 @@ impl Ledger {
         self.verify_bytes(signed, &bytes, wire::sha256(&bytes))
     }
 
-    /// Adds messages that this ledger has verified, in any order, and works out what follows.
+    /// Adds messages that this ledger has verified, in any order, and works out what follows. Where
+    /// a cheater has signed twice, the order picks which branch is followed and which proof is kept.
     pub fn extend(&mut self, messages: impl IntoIterator<Item = Arc<Verified>>) {
         for message in messages {
             self.add(&message);

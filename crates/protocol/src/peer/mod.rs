@@ -184,7 +184,7 @@ impl Peer {
     /// Whether every connected player is known to have come as far as this peer, so that it can
     /// go without stranding anyone.
     pub fn has_served(&self) -> bool {
-        self.table.as_ref().is_none_or(|table| table.unserved().next().is_none())
+        self.table.as_ref().is_none_or(Table::has_served)
     }
 
     fn awaits_founding(&self) -> bool {

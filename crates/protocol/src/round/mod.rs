@@ -277,7 +277,7 @@ impl Round {
         Stance::new(self.eligible.clone(), current, self.gone)
     }
 
-    /// The messages of this round that make `ending` eligible.
+    /// The showdown's messages, or the accusations behind a drop. Leaves and proofs are the ledger's.
     pub(crate) fn evidence(&self, ending: Ending) -> Vec<Arc<Verified>> {
         match ending {
             Ending::Showdown(challenge) => {

@@ -17,11 +17,15 @@ impl Table {
     }
 
     pub fn connected(&mut self, peer: Key) {
-        self.seat_of(peer).inspect(|&seat| self.sync.connect(seat));
+        if let Some(seat) = self.seat_of(peer) {
+            self.sync.connect(seat);
+        }
     }
 
     pub fn disconnected(&mut self, peer: Key) {
-        self.seat_of(peer).inspect(|&seat| self.sync.disconnect(seat));
+        if let Some(seat) = self.seat_of(peer) {
+            self.sync.disconnect(seat);
+        }
     }
 
     /// Takes in gossip that `peer` delivered, and says whether any was new.
@@ -97,12 +101,9 @@ impl Table {
         }
     }
 
-    /// The connected players who are not known to have come as far as this peer.
-    pub fn unserved(&self) -> impl Iterator<Item = Seat> + use<> {
+    /// Whether every connected player is known to have come as far as this peer.
+    pub fn has_served(&self) -> bool {
         let (mine, theirs) = (summary::progress(&self.ledger), self.sync.progress);
-        self.sync
-            .connected
-            .iter()
-            .filter(move |&seat| theirs[seat].is_none_or(|p| !p.over && p < mine))
+        self.sync.connected.iter().all(|seat| theirs[seat].is_some_and(|p| p.over || p >= mine))
     }
 }

@@ -307,7 +307,8 @@ impl Table {
         } else {
             return self.tell_wait(now, out);
         }
-        self.sync.connected.iter().for_each(|seat| self.sync.connect(seat));
+        // The requests tell the others how far this peer has come, and the answers whether it may go.
+        self.sync.want_all();
     }
 
     fn tell_wait(&mut self, now: Time, out: &mut Output) {

@@ -13,6 +13,10 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 /// Each later one waits twice as long, up to `PATIENCE`.
 const FIRST_PROBE: Duration = Duration::from_millis(250);
 
+/// The count of probes wraps here: twice a number that every count of seats divides, so that the
+/// wrap skips nobody's turn.
+const PROBE_CYCLE: usize = 2 * 840;
+
 #[derive(Default)]
 pub(super) struct Syncer {
     pub connected: Seats,
@@ -53,6 +57,11 @@ impl Syncer {
         self.wanted[seat] = Some(Some(round));
     }
 
+    /// Has every connected player asked afresh, even one with a request still open.
+    pub fn want_all(&mut self) {
+        self.connected.iter().for_each(|seat| self.connect(seat));
+    }
+
     /// Notes that a request is over, and says whether there was one.
     pub fn answered(&mut self, seat: Seat) -> bool {
         self.asked[seat].take().is_some()
@@ -77,7 +86,7 @@ impl Syncer {
             Some(called) => self.is_idle() || now >= called + PATIENCE,
             None => {
                 self.last_call = Some(now);
-                self.connected.iter().for_each(|seat| self.connect(seat));
+                self.want_all();
                 self.connected.is_empty()
             }
         }
@@ -108,7 +117,7 @@ impl Syncer {
                 self.want(seat);
             }
             self.quiet_since = now;
-            self.probes = (quiet + 1, (ever + 1) % 1680);
+            self.probes = (quiet + 1, (ever + 1) % PROBE_CYCLE);
         }
         let mut due = Vec::new();
         for seat in self.connected.iter() {
