@@ -2,11 +2,13 @@
 """Removes the protocol's safety guards one at a time, and checks that a test then fails.
 
 It works on a copy of the tree, and builds once: every mutation is compiled in behind a switch.
-Name some guards as arguments to try only those.
+Some also show that a checker of the simulator can fail. Name some guards as arguments to try only
+those.
 """
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -92,7 +94,21 @@ MUTANTS = [Mutant(*row) for row in [
     ("terms", "lobby/guest.rs", "roster.terms != last.terms", "false", "terms_changed"),
     ("weak-key", "signing.rs", "!verifier.is_weak()", "true", "a_weak_or_duplicate_key"),
     ("canonical", "wire.rs", "encode(&value) == bytes", "true", "the_decoders_take_any_bytes"),
+    ("patience", "table/clock.rs", "self.step_began + turn", "self.step_began + turn / 20",
+     "an_outage_shorter"),
+    ("logged-leaves", "ledger/mod.rs", "self.leaves().chain(pools.flat_map(Pool::iter)).collect()",
+     "pools.flat_map(Pool::iter).collect()", "two_leaves_are_cheating"),
 ]]
+
+# A sound protocol never trips these checkers. With this mutant, this test must fail in these words.
+ALARMS = [
+    ("own-votes", "backing_a_showdown", "LoneCheater is broken"),
+    ("accusers", "first_1500_seeds", "Eviction is broken: seat . was dropped"),
+    ("patience", "first_1500_seeds", "Eviction is broken: seat . was timely"),
+    ("logged-leaves", "two_leaves_are_cheating", "Verifier is broken: live"),
+    ("logged-leaves", "a_leave_beside_another_vote", "Verifier is broken: a peer has"),
+    ("replay", "a_cheater_already_out", "Verifier is broken: live"),
+]
 # fmt: on
 
 
@@ -122,23 +138,31 @@ def build() -> str:
     return str(next(filter(None, artifacts)))
 
 
-def passes(binary: str, mutant: str, *tests: str) -> bool:
-    """Whether these tests pass with this mutation switched on."""
+def failure(binary: str, mutant: str, *tests: str) -> str:
+    """What these tests print if they fail with this mutation switched on; else nothing."""
     environment = os.environ | {"MUTANT": mutant, "RUST_BACKTRACE": "0"}
-    run = subprocess.run([binary, *tests], env=environment, capture_output=True, check=False)
-    return run.returncode == 0
+    run = subprocess.run(
+        [binary, *tests], env=environment, capture_output=True, text=True, check=False
+    )
+    return run.stdout + run.stderr if run.returncode else ""
 
 
 def main() -> int:
-    chosen = [mutant for mutant in MUTANTS if mutant.name in sys.argv[1:]] or MUTANTS
+    known = {mutant.name for mutant in MUTANTS}
+    names = set(sys.argv[1:]) or known
+    if names - known:
+        sys.exit(f"no such guard: {', '.join(sorted(names - known))}")
+    trials = [(mutant.name, mutant.test, "") for mutant in MUTANTS] + ALARMS
+    trials = [trial for trial in trials if trial[0] in names]
     binary = build()
-    if not passes(binary, "", *(mutant.test for mutant in chosen)):
-        sys.exit("the tests fail with every guard in place")
+    if printed := failure(binary, "", *(test for _, test, _ in trials)):
+        sys.exit(f"{printed}\nthe tests fail with every guard in place")
     survivors = 0
-    for mutant in chosen:
-        survived = passes(binary, mutant.name, mutant.test)
-        survivors += survived
-        print(f"{mutant.name:15} {'SURVIVES' if survived else 'fails'} {mutant.test}", flush=True)
+    for name, test, words in trials:
+        printed = failure(binary, name, test)
+        caught = bool(printed and re.search(words, printed))
+        survivors += not caught
+        print(f"{name:15} {'fails' if caught else 'SURVIVES'} {test} {words}".rstrip(), flush=True)
     return 1 if survivors else 0
 
 

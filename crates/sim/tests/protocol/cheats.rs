@@ -240,6 +240,32 @@ fn a_double_vote_alone_forks_nothing() {
 }
 
 #[test]
+fn backing_a_showdown_to_one_peer_and_ones_own_drop_to_the_other_forks_nothing() {
+    // Seat 2, which leads ballot 1, is kept from the cheater's cup and from every vote.
+    let mut world = table(3);
+    cheat(&mut world, 0, Trick::TwoFaced);
+    world.embargo(|_, to, message| match message.body.slot() {
+        Slot::Vote(_) => true,
+        slot => (to, message.seat, slot) == (2, 0, Slot::Play(Step::Reveal)),
+    });
+    until(&mut world, |world| {
+        world.nodes[1].ledger().is_some_and(|ledger| !ledger.current().eligible().is_empty())
+    });
+    let (state, showdown) = (round(&world, 1).state(), round(&world, 1).eligible()[0]);
+    let votes = [(0, Some(showdown)), (0, None), (1, Some(Ending::Drop(0)))]
+        .map(|(ballot, ending)| sign(&world, 0, 1, Body::Vote { ballot, state, ending }));
+    let _ = send(&mut world, 0, 1, &Packet::Messages(votes[..1].to_vec()));
+    let _ = send(&mut world, 0, 2, &Packet::Messages(votes.to_vec()));
+    world.run_for(3 * SECOND);
+    holds(&world);
+    assert_eq!([1, 2].map(|at| ending(&world, at, 1)), [Some(showdown), None]);
+
+    world.lift_embargo();
+    finish(&mut world);
+    assert_eq!(ending(&world, 2, 1), Some(showdown));
+}
+
+#[test]
 fn a_fork_halts_both_sides_and_names_the_cheater() {
     // Seat 2 helps each of the others to evict the other, while they cannot hear each other.
     let mut world = table(3);

@@ -118,6 +118,7 @@ fn a_leave_beside_another_vote_is_cheating() {
     cheat(&mut world, 0, Trick::TwoFaced);
     let leave = sign(&world, 0, 1, Body::Leave);
     let _ = send(&mut world, 0, 1, &Packet::Messages(vec![leave]));
+    holds(&world);
     assert_eq!(dropped(&world, 1), [(0, Out::Cheating(FraudKind::VoteAfterLeaving))]);
 }
 
