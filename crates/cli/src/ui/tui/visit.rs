@@ -49,7 +49,7 @@ pub(super) async fn visit(
     let mut visit = Visit { session, sitting, private, in_lobby: false, game: None, failure: None };
     let interrupted = visit.drive(screen).await;
 
-    let Visit { session, sitting, in_lobby, failure, .. } = visit;
+    let Visit { session, sitting, in_lobby, game, failure, .. } = visit;
     if in_lobby {
         // So that the lobby does not keep the seat.
         session.send(Intent::Leave);
@@ -58,8 +58,11 @@ pub(super) async fn visit(
     let exit = if closed.resume.is_some() { Exit::Unfinished } else { Exit::Done };
     let mut lines = sitting.result();
     lines.extend(closed.log.iter().map(|log| format!("The signed log: {}", log.display())));
-    let comeback = |command| format!("The game is unfinished. To come back, run: {command}");
-    lines.extend(closed.resume.filter(|_| failure.is_none()).map(comeback));
+    let comeback = match failure {
+        None => Some("The game is unfinished. To come back"),
+        Some(_) => game.is_none().then_some("You had signed the terms. If the game began after all"),
+    };
+    lines.extend(comeback.zip(closed.resume).map(|(why, command)| format!("{why}, run: {command}")));
     Ok(Parting {
         lines,
         log: closed.log,
@@ -159,7 +162,7 @@ impl Visit {
                 }
             }
             Event::TurnedAway(why) => {
-                self.in_lobby = false;
+                (self.in_lobby, self.game) = (false, None);
                 self.failure = (*why != TurnedAway::Left).then(|| (*why).into());
             }
             Event::Halted(why) => self.failure = Some((*why).into()),
