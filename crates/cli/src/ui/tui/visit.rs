@@ -60,9 +60,12 @@ pub(super) async fn visit(
     lines.extend(closed.log.iter().map(|log| format!("The signed log: {}", log.display())));
     let comeback = match failure {
         None => Some("The game is unfinished. To come back"),
-        Some(_) => game.is_none().then_some("You had signed the terms. If the game began after all"),
+        Some(_) => {
+            game.is_none().then_some("You had signed the terms. If the game began after all")
+        }
     };
-    lines.extend(comeback.zip(closed.resume).map(|(why, command)| format!("{why}, run: {command}")));
+    lines
+        .extend(comeback.zip(closed.resume).map(|(why, command)| format!("{why}, run: {command}")));
     Ok(Parting {
         lines,
         log: closed.log,
