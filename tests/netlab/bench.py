@@ -18,11 +18,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean, median
 
-from lab import Host, Lab
+from lab import QUIC, TCP, Host, Lab, Nat
 from stopwatch import Peer, Stopwatch, choose
 
 ROOT = Path(__file__).parents[2]
-BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+BUILD = "cargo build --locked --release -p liars-dice -p liars-dice-net --bins --example bare_peer"
 
 # Bots of middling strength make about this many bids a round.
 BIDS = 5
@@ -172,22 +173,44 @@ def delay(lab: Lab, watch: Stopwatch) -> None:
         report(f"50 ms each way: {figure}", ours, ms(DELAY), ratio, f"at most {target}")
 
 
-def outage(lab: Lab, watch: Stopwatch) -> None:
-    hosts = lab.lan(3)
-    players, times = watch.table(hosts, "--turn-time", "0"), []
-    # In turn the mover is cut off, and a listener.
+def start_relay(lab: Lab, watch: Stopwatch, server: Host, *ports: str) -> tuple[int, list[str]]:
+    """Returns its process id, and the flags that name it."""
+    flags = [word for port in ports for word in ("--listen", f"/ip4/{server.ip}/{port}")]
+    process = lab.spawn(server, watch.words(server, "relay", *flags))
+    assert process.stdout
+    return process.pid, [w for _ in ports for w in ("--relay", process.stdout.readline().strip())]
+
+
+def outages(watch: Stopwatch, way: str, hosts: Sequence[Host], *flags: str) -> None:
+    players, times = watch.table(hosts, "--turn-time", "0", *flags), []
     for made in range(1, 7):
         mover = watch.mover(players)
+        # In turn the mover is cut off, and a listener, each at another moment of the heartbeat.
         cut_off = hosts[(players.index(mover) + made % 2) % 3]
-        watch.rest(1)
-        cut_off.filter("input", 'iifname "eth0" drop')
-        cut_off.filter("postrouting", 'oifname "eth0" drop')
+        watch.rest(2 + made / 6)
+        cut_off.cut_off()
         mover.type(choose(mover, 6))
         watch.rest(5)
         mended = time.perf_counter()
         cut_off.unfilter()
         times.append(max(event["at"] for event in watch.nth(players, "move", made)) - mended)
-    report("back in step after 5 s cut off, worst of 6", ms(max(times)), "", "", "under 1 s")
+    for player in players:
+        player.process.kill()
+    report(f"back after 5 s, {way}: median", ms(median(times)))
+    report(f"back after 5 s, {way}: worst of 6", ms(max(times)), "", "", "under 1 s")
+
+
+def outage(lab: Lab, watch: Stopwatch) -> None:
+    outages(watch, "LAN", lab.lan(3))
+    ways: list[tuple[str, Nat, list[str]]] = [
+        ("punched", "cone", [QUIC, TCP]),
+        ("relayed", "symmetric", [QUIC, TCP]),
+        ("relayed by TCP", "symmetric", [TCP]),
+    ]
+    for way, nat, ports in ways:
+        wan = lab.switch()
+        _, flags = start_relay(lab, watch, lab.server(wan, 0), *ports)
+        outages(watch, way, [lab.home(wan, number, nat) for number in range(3)], *flags)
 
 
 def sent(host: Host) -> int:
@@ -236,31 +259,27 @@ def traffic(lab: Lab, watch: Stopwatch) -> None:
 def relay(lab: Lab, watch: Stopwatch, tables: int = 50) -> None:
     wan = lab.switch()
     server = lab.server(wan, 1)
-    listen = [f"/ip4/{server.ip}/udp/4747/quic-v1", f"/ip4/{server.ip}/tcp/4747"]
-    flags = [word for address in listen for word in ("--listen", address)]
-    process = lab.spawn(server, watch.words(server, "relay", *flags))
-    assert process.stdout
-    relays = [word for _ in listen for word in ("--relay", process.stdout.readline().strip())]
+    pid, relays = start_relay(lab, watch, server, QUIC, TCP)
     hosts = [lab.server(wan, 2 + number) for number in range(4 * tables)]
     # Isolated ports reach the relay's port alone, so every message has to pass through it.
     ports = [link["ifname"] for link in json.loads(wan.run("bridge", "-json", "link"))][1:]
     wan.configure(*(f"link set {port} type bridge_slave isolated on" for port in ports))
 
-    empty = memory(process.pid)
+    empty = memory(pid)
     seated = [watch.table(hosts[at::tables], "--turn-time", "0", *relays) for at in range(tables)]
     players = [player for table in seated for player in table]
     watch.rest(20)
-    before, spent = sent(server), cpu(process.pid)
+    before, spent = sent(server), cpu(pid)
     watch.rest(20)
-    rested, waited = sent(server), cpu(process.pid)
+    rested, waited = sent(server), cpu(pid)
     play_out(watch, players)
     assert all(link["route"] != "direct" for player in players for link in player.all("link"))
 
-    grown = memory(process.pid, "VmHWM") - empty
+    grown = memory(pid, "VmHWM") - empty
     report(f"relay, {tables} tables of 4 at once", "all finish", "", "", "every game finishes")
     report("relay: memory for each table", f"{grown / tables:.2f} MB", f"empty: {empty:.0f} MB")
     report("relay: sent for each game", f"{(sent(server) - rested) / tables / 1000:.0f} kB")
-    report("relay: processor for each game", ms((cpu(process.pid) - waited) / tables))
+    report("relay: processor for each game", ms((cpu(pid) - waited) / tables))
     report("relay: sent for each waiting table", f"{(rested - before) / tables / 20_000:.2f} kB/s")
     report("relay: processor for each waiting table", f"{(waited - spent) / tables * 5:.3f}%")
 
@@ -278,17 +297,21 @@ def main() -> None:
     figures = ANYONE + (ROOT_ONLY if os.geteuid() == 0 else [])
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"of: {' '.join(f.__name__ for f in figures)}")
-    names = parser.parse_args().names
+    parser.add_argument(
+        "--debug", action="store_true", help="try this script on cargo test's build"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.names) - {figure.__name__ for figure in figures}:
+        parser.error(f"no such figure, or it needs root: {' '.join(sorted(unknown))}")
     # So that being told to stop still removes the namespaces.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    build = (
-        "cargo build --locked --release -p liars-dice -p liars-dice-net --bins --example bare_peer"
-    )
-    subprocess.run(build.split(), cwd=ROOT, check=True)
+    built = TARGET / ("debug" if options.debug else "release")
+    if not options.debug:
+        subprocess.run(BUILD.split(), cwd=ROOT, check=True)
     report("figure", "measured", "floor", "ratio", "target")
     for figure in figures:
-        if not names or figure.__name__ in names:
-            binary, bare = BUILT / "liars-dice", BUILT / "examples/bare_peer"
+        if not options.names or figure.__name__ in options.names:
+            binary, bare = built / "liars-dice", built / "examples/bare_peer"
             with Lab() as lab, Stopwatch(binary, bare, lab.folder) as watch:
                 figure(lab, watch)
 

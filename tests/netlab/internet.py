@@ -11,8 +11,8 @@ import shutil
 import socket
 import time
 
-from lab import WAN, Host, Lab
-from scenarios import ONLY_TCP, TCP, Scenario, ms
+from lab import TCP, WAN, Host, Lab
+from scenarios import ONLY_TCP, Scenario, ms
 from table import PATIENCE, Player, Relay, Table, game, repeated
 
 KUBO = os.environ.get("KUBO") or shutil.which("ipfs")

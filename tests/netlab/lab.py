@@ -13,6 +13,8 @@ from typing import IO, Literal, Self
 # Looks public to libp2p, which will not borrow a relay at a private or reserved address.
 WAN = "44.0"
 
+TCP, QUIC = "tcp/4747", "udp/4747/quic-v1"
+
 Nat = Literal["cone", "symmetric"]
 
 _labs = itertools.count()
@@ -44,6 +46,11 @@ class Host:
         """Adds an nftables rule, until `unfilter`."""
         chain = f"chain {hook} {{ type filter hook {hook} priority -10; {rule}; }}"
         self.run("nft", "-f", "-", stdin=f"table inet test {{ {chain}\n}}\n")
+
+    def cut_off(self) -> None:
+        """Loses every packet, in and out, until `unfilter`."""
+        self.filter("input", 'iifname "eth0" drop')
+        self.filter("postrouting", 'oifname "eth0" drop')
 
     def unfilter(self) -> None:
         self.run("nft", "delete", "table", "inet", "test")

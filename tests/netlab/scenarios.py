@@ -6,13 +6,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from lab import WAN, Host, Lab, Nat
+from lab import QUIC, TCP, WAN, Host, Lab, Nat
 from table import Relay, Table, game, repeated
 
 Scenario = Callable[[Lab], str | None]
 SCENARIOS: list[Scenario] = []
 
-TCP, QUIC = "tcp/4747", "udp/4747/quic-v1"
 ONLY_TCP = ["--listen", "/ip4/0.0.0.0/tcp/0"]
 ONLY_QUIC = ["--listen", "/ip4/0.0.0.0/udp/0/quic-v1"]
 
@@ -304,8 +303,7 @@ def outage(lab: Lab, hosts: list[Host], flags: list[str]) -> str:
     # Once the mover is cut off, and once a listener.
     for offset in (0, 1):
         cut_off = hosts[(table.players.index(table.whose_turn()) + offset) % 3]
-        cut_off.filter("input", 'iifname "eth0" drop')
-        cut_off.filter("postrouting", 'oifname "eth0" drop')
+        cut_off.cut_off()
         table.allow(1)
         time.sleep(5)
         mended = time.monotonic()
