@@ -11,13 +11,14 @@ use crate::support::{Process, run};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Commands that take too long for every change. Each names a file that must exist.
-const ON_DEMAND: [(&str, &str); 5] = [
-    ("--example measure", "crates/bots/examples/measure.rs"),
-    ("--example simulate", "crates/sim/examples/simulate.rs"),
-    ("run.py --internet", "tests/netlab/run.py"),
-    ("bench.py", "tests/netlab/bench.py"),
-    ("--include-ignored", "crates/sim/tests/protocol"),
+/// Commands that take too long for every change, and the short form of each that `.ci/run` calls.
+const LONG: [(&str, &str); 5] = [
+    ("--example measure", "examples/measure"),
+    ("--example simulate", "examples/simulate"),
+    ("bench.py", "bench.py --debug"),
+    // These two only add slow cases to a run of tests.
+    ("run.py --internet", "run.py"),
+    ("--include-ignored", "cargo test"),
 ];
 
 fn pages() -> Vec<(PathBuf, String)> {
@@ -147,15 +148,14 @@ fn every_command_shown_works() {
     assert!(shown.len() > 40, "{shown:?}");
     let ci = fs::read_to_string(Path::new(ROOT).join(".ci/run")).unwrap();
     for command in shown {
-        let slow = ON_DEMAND.iter().find(|(words, _)| command.contains(words));
+        let long = LONG.iter().find(|(words, _)| command.contains(words));
         if command.split(' ').any(|word| word == "liars-dice")
             || command.starts_with("cargo run --release -- ")
         {
             try_out(&command, folder);
-        } else if let Some((_, file)) = slow {
-            assert!(Path::new(ROOT).join(file).exists(), "`{command}` needs {file}");
         } else {
-            assert!(ci.contains(command.trim_start_matches("sudo ")), "nothing runs `{command}`");
+            let called = long.map_or(command.trim_start_matches("sudo "), |(_, short)| short);
+            assert!(ci.contains(called), "nothing runs `{command}`");
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Measures the built-in bots and prints the tables of `docs/bots.md`.
 //!
 //! `cargo run --release -p liars-dice-bots --example measure [TABLE...]`, where a TABLE is
-//! `endgames`, `baselines`, `levels`, `styles` or `speed`. With none, it prints them all.
+//! `endgames`, `baselines`, `levels`, `styles` or `speed`. With none, it prints them all. Setting
+//! `GAMES` changes how many games make a win rate.
 
 #[path = "../tests/sparring/mod.rs"]
 mod sparring;
@@ -19,7 +20,6 @@ use liars_dice_bots::{
 use liars_dice_rules::{Move, RuleSet, Rules};
 use rand::rngs::StdRng;
 
-const GAMES: u64 = 2000;
 const MAIN: [RuleSet; 3] = [RuleSet::Pirates, RuleSet::Perudo, RuleSet::Classic];
 const ALL: [RuleSet; 6] =
     [MAIN[0], MAIN[1], MAIN[2], RuleSet::DeadMansChest, RuleSet::Alternate, RuleSet::CommonHand];
@@ -57,10 +57,11 @@ fn header(label: &str, sets: &[RuleSet]) {
 }
 
 fn win_rates(sets: &[RuleSet], names: &[&str]) {
+    let games = env::var("GAMES").map_or(2000, |games| games.parse().expect("GAMES is a number"));
     let rate = |&set: &RuleSet| match names.len() <= set.max_seats() {
         true => format!(
             "{:.1}%",
-            100.0 * sparring::wins(Rules::new(set), names, GAMES) as f64 / GAMES as f64
+            100.0 * sparring::wins(Rules::new(set), names, games) as f64 / games as f64
         ),
         false => String::new(),
     };
