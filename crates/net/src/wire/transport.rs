@@ -72,6 +72,8 @@ fn transport(key: &Keypair, reach: Reach, kind: Kind) -> Result<Boxed<Connection
     quic.max_connection_data = QUIC_WINDOW;
     quic.max_stream_data = QUIC_WINDOW / 4;
 
+    // Only relays and the DHT's bootstrap nodes go by host names.
+    let needs_names = circuits.is_some() && reach != Reach::Loopback;
     let circuits = circuits.map_or_else(OptionalTransport::none, OptionalTransport::some);
     let mut inner = circuits
         .or_transport(tcp::tokio::Transport::new(tcp::Config::new().nodelay(true)))
@@ -88,7 +90,7 @@ fn transport(key: &Keypair, reach: Reach, kind: Kind) -> Result<Boxed<Connection
         .boxed();
     // A LAN with no name server still has games: host names are then not dialled.
     let has_names = || dns::tokio::Transport::system(DummyTransport::<()>::new()).is_ok();
-    if reach != Reach::Loopback && has_names() {
+    if needs_names && has_names() {
         let names = dns::tokio::Transport::system(inner);
         inner = names.map_err(|error| NetError::Setup(error.to_string()))?.boxed();
     }
