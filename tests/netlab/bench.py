@@ -4,21 +4,17 @@ Linux only. Without root it leaves out the figures that need network namespaces.
 """
 
 import argparse
-import fcntl
 import json
 import os
-import pty
-import select
 import signal
-import struct
 import subprocess
-import termios
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean, median
 
 from lab import QUIC, TCP, Host, Lab, Nat
+from screen import Screen
 from stopwatch import Peer, Stopwatch, choose
 
 ROOT = Path(__file__).parents[2]
@@ -114,40 +110,32 @@ def memory(pid: int, which: str = "VmRSS") -> float:
     return next(int(line.split()[1]) for line in lines if line.startswith(which)) / 1024
 
 
-def idle(_: Lab, watch: Stopwatch) -> None:
-    opener = watch.player(None, "new", "--players", "8", "--turn-time", "600")
-    invite = watch.nth([opener], "invite", 1)[0]["invite"]
-    others = [opener, *(watch.player(None, "join", invite) for _ in range(6))]
-    screen, terminal = pty.openpty()
-    fcntl.ioctl(screen, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-    words = watch.words(None, "join", invite, "--ui", "tui")
-    player = subprocess.Popen(words, stdin=terminal, stdout=terminal, start_new_session=True)
-
-    def wait(seconds: int, keys: bytes = b"") -> None:
-        for _ in range(seconds):
-            os.write(screen, keys)
-            watch.rest(1)
-            while select.select([screen], [], [], 0)[0]:
-                os.read(screen, 1 << 16)
-
-    try:
-        for _tries in range(30):
-            wait(1, b"" if opener.all("start") else b"\r")
-        watch.nth(others, "round", 1)
-        bare = watch.mesh([None] * 8)[0].process
-        wait(2)
+def idling(watch: Stopwatch, where: str, hosts: Sequence[Host | None]) -> None:
+    # How much of a program is mapped depends on how it came into the page cache, so both are read
+    # afresh from the disk, as after a restart.
+    for program in (watch.binary, watch.bare):
+        with program.open("rb") as file:
+            os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    with Screen(watch, hosts) as screen:
+        player, bare = screen.process, watch.mesh(hosts)[0].process
+        screen.wait(2)
         before, seconds = [cpu(player.pid), cpu(bare.pid)], 30
-        wait(seconds)
+        screen.wait(seconds)
+        figure = f"idle at a table of 8, {where}"
         ours, floor = (100 * (cpu(p.pid) - b) / seconds for p, b in zip((player, bare), before))
-        report("idle at a table of 8: processor", f"{ours:.2f}%", f"{floor:.2f}%", "", "under 0.5%")
+        report(f"{figure}: processor", f"{ours:.2f}%", f"{floor:.2f}%", "", "under 0.5%")
         ours, floor = memory(player.pid), memory(bare.pid)
         ratio = f"{ours / floor:.2f}"
-        report(
-            "idle at a table of 8: memory", f"{ours:.1f} MB", f"{floor:.1f} MB", ratio, "at most 2"
-        )
-    finally:
-        player.kill()
-        player.wait()
+        report(f"{figure}: memory", f"{ours:.1f} MB", f"{floor:.1f} MB", ratio, "at most 2")
+
+
+def idle(_: Lab, watch: Stopwatch) -> None:
+    idling(watch, "loopback", [None] * 8)
+
+
+def idle_lan(lab: Lab, watch: Stopwatch) -> None:
+    idling(watch, "LAN", lab.lan(8))
 
 
 def delay(lab: Lab, watch: Stopwatch) -> None:
@@ -290,7 +278,7 @@ def verify(_: Lab, __: Stopwatch) -> None:
 
 Figure = Callable[[Lab, Stopwatch], None]
 ANYONE: list[Figure] = [loopback, start, idle, verify]
-ROOT_ONLY: list[Figure] = [delay, outage, traffic, relay]
+ROOT_ONLY: list[Figure] = [idle_lan, delay, outage, traffic, relay]
 
 
 def main() -> None:
