@@ -190,14 +190,15 @@ def outages(watch: Stopwatch, way: str, hosts: Sequence[Host], *flags: str) -> N
 
 def outage(lab: Lab, watch: Stopwatch) -> None:
     outages(watch, "LAN", lab.lan(3))
-    ways: list[tuple[str, Nat, list[str]]] = [
-        ("punched", "cone", [QUIC, TCP]),
-        ("relayed", "symmetric", [QUIC, TCP]),
-        ("relayed by TCP", "symmetric", [TCP]),
+    ways: list[tuple[str, Nat, list[str], int]] = [
+        ("punched", "cone", [QUIC, TCP], 0),
+        ("relayed", "symmetric", [QUIC, TCP], 0),
+        ("TCP relay", "symmetric", [TCP], 0),
+        ("relay 25 ms away", "symmetric", [QUIC, TCP], 25),
     ]
-    for way, nat, ports in ways:
+    for way, nat, ports, delay_ms in ways:
         wan = lab.switch()
-        _, flags = start_relay(lab, watch, lab.server(wan, 0), *ports)
+        _, flags = start_relay(lab, watch, lab.server(wan, 0, delay_ms), *ports)
         outages(watch, way, [lab.home(wan, number, nat) for number in range(3)], *flags)
 
 

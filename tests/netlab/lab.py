@@ -128,9 +128,9 @@ class Lab:
         switch = self.switch()
         return [self.host(switch, f"192.168.1.{n + 2}", delay_ms) for n in range(size)]
 
-    def server(self, wan: Host, number: int) -> Host:
+    def server(self, wan: Host, number: int, delay_ms: int = 0) -> Host:
         """A machine with a public address, which no multicast reaches."""
-        server = self.host(wan, f"{WAN}.{number}.1")
+        server = self.host(wan, f"{WAN}.{number}.1", delay_ms)
         server.configure("link set eth0 multicast off")
         return server
 
