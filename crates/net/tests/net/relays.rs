@@ -9,7 +9,7 @@ use libp2p::multiaddr::Protocol;
 use tokio::task::JoinHandle;
 
 use crate::{
-    peer::{Peer, address, code, config, key, meet, round_trip, welcome},
+    peer::{Peer, address, code, config, key, meet, welcome},
     proxy::Proxy,
 };
 
@@ -87,9 +87,17 @@ async fn a_stalled_connection_to_the_relay_is_replaced_before_anyone_is_reported
     meet(&mut anne, &mut jack).await;
     for stall in 0..2 {
         proxy.strand();
-        anne.unclaimed.clear();
-        meet(&mut anne, &mut jack).await;
-        round_trip(&mut anne, &mut jack, vec![stall], vec![stall]).await;
+        // What goes into the old connection is lost, so Anne repeats herself on each new one.
+        let speaking = async {
+            for attempt in 0.. {
+                anne.connected(key(2)).await;
+                anne.net.publish(vec![stall, attempt]);
+            }
+        };
+        tokio::select! {
+            () = speaking => unreachable!(),
+            _ = jack.until(|e| matches!(e, Event::Gossip { bytes, .. } if bytes[0] == stall)) => {}
+        }
         assert!(!anne.unclaimed.iter().any(|event| matches!(event, Event::Disconnected(_))));
     }
 }
