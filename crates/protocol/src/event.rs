@@ -215,7 +215,7 @@ pub enum Wait {
         /// What.
         step: Step,
         /// The time that they have from now, by this peer's clock, if it is running. Just after a
-        /// showdown it is more than the turn time.
+        /// showdown it is more than the turn time. A peer that resumes on its own step cannot know.
         left: Option<Duration>,
     },
     /// The votes that make the round's ending final.

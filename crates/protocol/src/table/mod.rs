@@ -319,9 +319,13 @@ impl Table {
             () if seats.is_empty() => Wait::Votes,
             () => Wait::For { seats, step, left },
         };
-        if self.told_wait.replace((round.number(), wait(due))) != Some((round.number(), wait(due)))
-        {
-            out.events.push(Event::Waiting(wait(due.map(|due| due.saturating_sub(now)))));
+        let told = self.told_wait.replace((round.number(), wait(due)));
+        if told != self.told_wait {
+            // It is the others' clocks that put a player out, and a restart did not restart those.
+            let is_late = matches!(told, Some((_, Wait::Return(_))))
+                && self.me().is_some_and(|me| seats.contains(me));
+            let left = due.filter(|_| !is_late).map(|due| due.saturating_sub(now));
+            out.events.push(Event::Waiting(wait(left)));
         }
         let just_signed = self.hand.as_ref().is_some_and(|hand| !hand.unsent.is_empty());
         if let Some(stalls) = self.clock.stalls().filter(|&stalls| now >= stalls)

@@ -158,3 +158,18 @@ fn a_leave_holds_across_a_restart() {
             .any(|m| m.seat == 0 && matches!(m.body, Body::Turn { .. }))
     );
 }
+
+#[test]
+fn a_player_who_resumes_on_their_turn_is_promised_no_time() {
+    let mut world = deal(table(3));
+    let [x, ..] = from_the_mover::<3>(&world);
+    world.act(Action::Kill(x));
+    world.run_for(TURN / 2);
+    world.act(Action::Start(x));
+    world.run_for(SECOND);
+    let last = world.nodes[x].events.iter().rev().find_map(|(_, event)| match event {
+        Event::Waiting(wait) => Some(*wait),
+        _ => None,
+    });
+    assert!(matches!(last, Some(Wait::For { left: None, .. })), "{last:?}");
+}

@@ -58,6 +58,10 @@ impl Sitting {
             "w" => idle && table.seems_in_play() && table.terms().clock().is_some(),
             _ => true,
         };
-        TABLE_KEYS.into_iter().map(|(hint, _)| hint).filter(applies).collect()
+        let worded = |hint| match hint {
+            ("w", _) if table.awaits_return() => ("w", "start clock"),
+            hint => hint,
+        };
+        TABLE_KEYS.into_iter().map(|(hint, _)| hint).filter(applies).map(worded).collect()
     }
 }

@@ -62,6 +62,9 @@ impl Table {
             Some(Duration::ZERO) => ": time is up.".to_owned(),
             Some(left) => format!(": {} left.", words::seconds(left)),
             None if paused => ". Your clock is paused; w starts it.".to_owned(),
+            None if self.picker.is_some() && self.terms().clock().is_some() => {
+                ": your time may be short.".to_owned()
+            }
             None => ".".to_owned(),
         };
         match self.wait {

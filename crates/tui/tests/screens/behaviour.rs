@@ -259,11 +259,22 @@ fn a_stall_and_a_halt_say_what_to_do() {
 }
 
 #[test]
+fn a_turn_of_unknown_length_says_so() {
+    let mut stage = asked();
+    let wait = Wait::For { seats: [0].into_iter().collect(), step: Step::Turn(0), left: None };
+    stage.sitting.event(Event::Waiting(wait), stage.now);
+    assert!(stage.says("your time may be short"), "{}", stage.screen());
+}
+
+#[test]
 fn a_resumed_table_says_who_is_not_back_and_a_cheat_is_named() {
-    let mut stage = three();
+    let mut stage = asked();
+    stage.cut_off = vec![1, 2];
+    stage.press("\n");
     let away = Event::Waiting(Wait::Return([2].into_iter().collect()));
     stage.sitting.event(away, stage.now);
     assert!(stage.says("Waiting for Cy to come back.") && stage.says("not back yet"));
+    assert!(stage.says("w start clock"), "{}", stage.screen());
     assert_eq!(
         stage.sitting.input(&presses("w").next().unwrap(), stage.now),
         Some(Action::Send(Intent::Ready))
