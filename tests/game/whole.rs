@@ -56,6 +56,18 @@ fn three_share_one_home_and_the_later_two_are_guests() {
 }
 
 #[test]
+fn guests_of_one_home_have_names_by_which_each_can_resume() {
+    let home = tempfile::tempdir().unwrap();
+    let mut opener = Process::json(home.path(), &["new", "--players", "3"]);
+    let invite = opener.invite();
+    let _guests = [(); 2].map(|()| Process::json(home.path(), &["join", &invite]));
+    let players = opener.event("start")["players"].clone();
+    for guest in &players.as_array().unwrap()[1..] {
+        assert_eq!(guest["name"], format!("Guest {:.4}", guest["key"].as_str().unwrap()));
+    }
+}
+
+#[test]
 fn an_openers_bots_play_with_a_friend_and_are_marked_as_the_openers() {
     let (mine, theirs) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let mut opener = Process::json(

@@ -34,7 +34,9 @@ pub(super) async fn seats(options: &Options, role: Role) -> Result<Seats, Cause>
     let name = options.name.clone().unwrap_or_else(|| match (options.bot, &options.usual_name) {
         (Some(level), _) => bot_name(level, if guest { identity.key().0[0].into() } else { 0 }),
         (None, Some(name)) if !guest => name.clone(),
-        (None, _) => text(if guest { "Guest" } else { "Player" }),
+        // `resume` tells one home's seats apart by name.
+        (None, _) if guest => text(&format!("Guest {:.4}", identity.key())),
+        (None, _) => text("Player"),
     });
     let notices = guest.then(|| {
         format!(
