@@ -173,3 +173,18 @@ fn a_mistyped_invite_is_explained_and_can_be_mended() {
     pty.press("!");
     pty.see("not an invite!");
 }
+
+#[test]
+fn plain_mode_at_a_terminal_asks_before_it_signs_a_wager() {
+    let (anns, bobs) = (tempdir().unwrap(), tempdir().unwrap());
+    let terms = ["new", "--ui", "plain", "--players", "2", "--wager", "the washing-up"];
+    let mut ann = Pty::start(game(anns.path(), &terms));
+    ann.see("Or read them the code");
+    let said = String::from_utf8_lossy(&ann.raw).into_owned();
+    let invite = said.split_whitespace().skip_while(|word| *word != "join").nth(1).unwrap();
+    let mut bob = Pty::start(game(bobs.path(), &["join", invite, "--ui", "plain"]));
+    bob.see("Type /ready to agree");
+    assert!(bob.wrote("the washing-up") && !bob.wrote("You are seated"));
+    bob.press("/ready\r");
+    bob.see("Round 1.");
+}

@@ -34,8 +34,8 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         [] => choose(options.reach.unwrap_or_default(), common).await?,
         _ => flags::invite(&args.invite)?,
     };
-    // A pasted invite is consent enough, except where there is a screen to show the terms on.
-    let ask_first = common.ui() == Ui::Tui && common.bot.is_none();
+    // For a program or a pipe, giving the invite is consent to the terms. A person is asked.
+    let ask_first = common.ui() != Ui::Json && common.bot.is_none() && io::stdin().is_terminal();
     Ok(ui::run(common, options, Role::Join { invite, ask_first }).await?.exit)
 }
 

@@ -42,7 +42,7 @@ impl Lobby {
         said.push(match greeting {
             Greeting::Opened => format!("Your table is open. Send your friends this command:\n\n  {command}\n\nOr read them the code: {code}"),
             Greeting::Moved => format!("Your table has a new address. This command finds it sooner:\n\n  {command}\n"),
-            Greeting::Resumed => format!("If the others cannot find you, send them this command:\n\n  {command}\n"),
+            Greeting::Resumed => format!("Any turn clock ran on while you were away. If the others cannot find you, send them this command:\n\n  {command}\n"),
             Greeting::Joining => "Looking for the table...".to_owned(),
             Greeting::Watching => "Looking for the table. You will see its game once it has begun.".to_owned(),
         });
@@ -86,6 +86,9 @@ impl Lobby {
                 Some(old) if member.ready && !old.ready => said.push(format!("{name} is ready.")),
                 Some(_) => {}
             }
+        }
+        if room.undecided && before.is_none() {
+            said.push("Type /ready to agree to these terms and sit down, or /leave.".to_owned());
         }
         let here = room.members.len();
         if room.me.is_some() && before.is_none_or(|before| before.members.len() != here) {

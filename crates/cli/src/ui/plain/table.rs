@@ -69,6 +69,9 @@ impl Table {
             Event::Turn(bidding) if self.you == Some(bidding.turn()) => {
                 said.push(self.prompt(bidding))
             }
+            Event::Turn(bidding) if bidding.standing().is_none() => {
+                said.push(format!("{} the bidding.", self.does(bidding.turn(), "open")))
+            }
             Event::Move(seat, mv) => {
                 said.push(self.moved(*seat, *mv));
                 self.moves.push((*seat, *mv));
@@ -260,7 +263,10 @@ impl Table {
             lifted[seat].clone_from(&cups[seat]);
             let tally = match outcome.bid {
                 Move::Bid(bid) if !closing.own_cup_only() || seat == outcome.bidder => {
-                    format!(" That makes {}.", closing.count(&lifted, outcome.bidder, bid.face))
+                    format!(
+                        " That makes {} so far.",
+                        closing.count(&lifted, outcome.bidder, bid.face)
+                    )
                 }
                 _ => String::new(),
             };
