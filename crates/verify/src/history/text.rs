@@ -10,7 +10,7 @@ impl History {
         if self.games.is_empty() {
             return vec!["No games yet. `liars-dice play` starts one against bots.".to_owned()];
         }
-        let (over, open): (Vec<_>, Vec<_>) = self.games.iter().partition(|past| past.digest.over);
+        let (open, over): (Vec<_>, Vec<_>) = self.games.iter().partition(|past| past.resumable);
         let mut lines = vec![match self.players.first() {
             Some(you) => format!(
                 "You have won {} of {}.",
@@ -58,15 +58,18 @@ fn game(past: &Past, now: u64) -> String {
     let digest = &past.digest;
     let seats = digest.players.iter().enumerate();
     let others = seats.filter(|&(seat, _)| Some(seat) != past.seat && Some(seat) != digest.winner);
-    let others: Vec<_> = others.map(|(_, entrant)| &entrant.name).collect();
+    let others: Vec<_> = others.map(|(_, entrant)| entrant.name.as_str()).collect();
     let with =
         if others.is_empty() { String::new() } else { format!(", with {}", listed(&others)) };
     let result = match digest.winner.and_then(|seat| digest.players.get(seat)) {
         Some(_) if digest.winner == past.seat => format!("you beat {}", listed(&others)),
-        Some(winner) if past.seat.is_some() => format!("{} beat you{with}", winner.name),
+        Some(winner) if past.seat.is_some() => {
+            format!("{} beat {}", winner.name, listed(["you"].into_iter().chain(others)))
+        }
         Some(winner) => format!("{} beat {}", winner.name, listed(&others)),
         None if digest.over => format!("nobody won{with}"),
         None if past.resumable => format!("`liars-dice resume {:.8}`{with}", digest.game),
+        None if past.seat.is_some() => format!("you were gone before the end{with}"),
         None => format!("its log stops early{with}"),
     };
     format!("  {:.8}  {:<12}  {:<15}  {result}", digest.game, age(now, past.played), digest.rules)

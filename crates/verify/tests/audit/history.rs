@@ -69,6 +69,11 @@ fn games_add_up_to_records_wagers_and_faces() {
 fn a_game_counts_once_by_its_fullest_log_and_not_at_all_if_only_watched() {
     let log = bluffed_away(0..50, ["Ann", "Bo"], 1).0.log();
     let mut short = past(&log[..log.len() / 2], Some(1), 1);
+    let left = History::new([short.clone()]).lines(1, 9).join("\n");
+    assert!(
+        left.contains("you were gone before the end") && !left.contains("Unfinished"),
+        "{left}"
+    );
     short.resumable = true;
     assert!(History::new([short.clone()]).lines(1, 9).join("\n").contains("liars-dice resume"));
 
