@@ -77,6 +77,8 @@ fn try_out(shown: &str, folder: &Path) {
     // The lab tests what lies beyond loopback, and long runs say nothing that short ones do not.
     line = line.replace("--network internet", "").replace("LOG", "game.jsonl");
     line = line.replace("0.0.0.0", "127.0.0.1").replace("203.0.113.7", "127.0.0.1");
+    // A real relay may be running on this machine.
+    line = line.replace("/4747", "/0");
     let games = line
         .split(' ')
         .skip_while(|word| *word != "--games")
