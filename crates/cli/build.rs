@@ -12,7 +12,8 @@ fn main() {
     if var("PROFILE") != "release" || var("CARGO_CFG_TARGET_OS") != "linux" {
         return;
     }
-    // Some linkers, mold for one, read no scripts, so an empty program goes first.
+    // Only for lld, Rust's default on x86-64: mold reads no such script, and GNU ld takes ages over
+    // it. An empty program tells, with a flag that GNU ld refuses.
     let script = format!("-T{}/crates/cli/hot.ld", var("CARGO_MANIFEST_DIR"));
     let empty = Path::new(&var("OUT_DIR")).join("empty.rs");
     fs::write(&empty, "fn main() {}").expect("cargo's folder can be written to");
@@ -20,7 +21,7 @@ fn main() {
         .args(var("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1f'))
         .args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")))
         .args(["--target", &var("TARGET"), "--out-dir", &var("OUT_DIR")])
-        .arg(format!("-Clink-arg={script}"))
+        .args(["-Clink-arg=-Wl,--no-warn-symbol-ordering", &format!("-Clink-arg={script}")])
         .arg(empty)
         .output();
     if trial.is_ok_and(|trial| trial.status.success()) {
