@@ -100,8 +100,8 @@ def start(_: Lab, watch: Stopwatch) -> None:
 
 
 def cpu(pid: int) -> float:
-    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+    """In seconds, by Linux's clock for that process, which counts threads that have ended too."""
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 def memory(pid: int, which: str = "VmRSS") -> float:
