@@ -19,7 +19,7 @@ use crate::{Route, address::Address};
 
 /// After an outage, a connection may have backed off for seconds. A fresh attempt this often finds
 /// the end of it sooner.
-pub(super) const PROBE: Duration = Duration::from_millis(300);
+pub(super) const PROBE: Duration = Duration::from_millis(200);
 const PROBE_FOR: Duration = Duration::from_secs(15);
 /// How often to look for a direct way to a peer that is reached through a relay.
 const UPGRADE: Duration = Duration::from_secs(20);

@@ -51,7 +51,7 @@ impl Node {
             return None;
         };
         // Ever more rarely, in case the relay is only busy.
-        if self.alarm.every(&mut relay.next_probe, PROBE.max(knocked.elapsed() / 8)) {
+        if self.alarm.every(&mut relay.next_probe, PROBE.max(knocked.elapsed() / 16)) {
             let mut options = DialOpts::peer_id(peer).addresses(vec![carrier.via().clone()]);
             // The stalled connection still holds our TCP port.
             if !carrier.via().is_quic() {
