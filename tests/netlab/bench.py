@@ -185,7 +185,7 @@ def outages(watch: Stopwatch, way: str, hosts: Sequence[Host], *flags: str) -> N
     for player in players:
         player.process.kill()
     report(f"back after 5 s, {way}: median", ms(median(times)))
-    report(f"back after 5 s, {way}: worst of 6", ms(max(times)), "", "", "under 1 s")
+    report(f"back after 5 s, {way}: worst of 6", ms(max(times)), "", "", "under 1 s, if no delay")
 
 
 def outage(lab: Lab, watch: Stopwatch) -> None:
