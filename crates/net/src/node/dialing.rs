@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use libp2p::{
-    Multiaddr, PeerId,
+    Multiaddr, PeerId, Swarm,
+    core::transport::PortUse,
     swarm::{
         ConnectionId,
         dial_opts::{DialOpts, PeerCondition},
@@ -13,6 +14,7 @@ use libp2p::{
 use super::{
     Node,
     admission::Stage,
+    behaviour::Behaviour,
     book::{CIRCUIT_HEAD_START, HEAD_START, Standing, Way},
 };
 use crate::{Route, address::Address};
@@ -32,6 +34,22 @@ const MEMORY: Duration = Duration::from_secs(60);
 
 fn backoff(absence: Duration) -> Duration {
     (absence / 8).clamp(Duration::from_millis(500), Duration::from_secs(5))
+}
+
+/// Starts a dial, whatever other dials and connections there are.
+pub(super) fn start_dial(
+    swarm: &mut Swarm<Behaviour>,
+    peer: PeerId,
+    addresses: Vec<Multiaddr>,
+    port: PortUse,
+) -> Option<ConnectionId> {
+    let options = DialOpts::peer_id(peer).addresses(addresses).condition(PeerCondition::Always);
+    let options = match port {
+        PortUse::New => options.allocate_new_port().build(),
+        PortUse::Reuse => options.build(),
+    };
+    let id = options.connection_id();
+    swarm.dial(options).ok().map(|()| id)
 }
 
 impl Node {
@@ -125,10 +143,7 @@ impl Node {
         }
         // Two peers who dial each other from their listening ports make one TCP connection with
         // two initiators, and it fails.
-        let options = DialOpts::peer_id(peer).addresses(addresses).allocate_new_port();
-        let options = options.condition(PeerCondition::Always).build();
-        let id = options.connection_id();
-        if self.swarm.dial(options).is_ok()
+        if let Some(id) = start_dial(&mut self.swarm, peer, addresses, PortUse::New)
             && let Some(contact) = self.book.contacts.get_mut(&peer)
         {
             contact.dials.push((id, way));

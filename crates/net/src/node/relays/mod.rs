@@ -6,18 +6,15 @@ use std::{collections::BTreeMap, time::Duration};
 
 use libp2p::{
     Multiaddr, PeerId,
-    core::transport::ListenerId,
+    core::transport::{ListenerId, PortUse},
     identify,
     multiaddr::Protocol,
     ping, relay, rendezvous,
-    swarm::{
-        ConnectionId,
-        dial_opts::{DialOpts, PeerCondition},
-    },
+    swarm::ConnectionId,
 };
 use tokio::time::Instant;
 
-use super::{Node, behaviour::RelayingEvent};
+use super::{Node, behaviour::RelayingEvent, dialing::start_dial};
 use crate::{
     Config, Event, NetError, Reach, Trouble,
     address::{self, Address},
@@ -219,10 +216,12 @@ impl Node {
         let mut dial = |relay: &mut Relay, quic: bool| {
             let addresses = relay.addresses.iter().filter(|a| a.is_quic() == quic).cloned();
             // From our listening port, so that the relay sees the mapping that a punch will use.
-            let options = DialOpts::peer_id(id).addresses(addresses.collect());
-            let options = options.condition(PeerCondition::Always).build();
-            let dial = options.connection_id();
-            relay.dials.extend(self.swarm.dial(options).ok().map(|()| dial));
+            relay.dials.extend(start_dial(
+                &mut self.swarm,
+                id,
+                addresses.collect(),
+                PortUse::Reuse,
+            ));
         };
         if connections.is_empty() && relay.dials.is_empty() && relay.tcp_due.is_none() {
             if relay.has_dialled && matches!(relay.role, Role::Borrowed | Role::Visited) {

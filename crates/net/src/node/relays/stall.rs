@@ -6,17 +6,15 @@
 
 use std::time::Duration;
 
-use libp2p::{
-    PeerId,
-    swarm::{
-        ConnectionId,
-        dial_opts::{DialOpts, PeerCondition},
-    },
-};
+use libp2p::{PeerId, core::transport::PortUse, swarm::ConnectionId};
 
 use crate::{
     address::Address,
-    node::{Node, admission::Connection, dialing::PROBE},
+    node::{
+        Node,
+        admission::Connection,
+        dialing::{PROBE, start_dial},
+    },
     wire::frame::Frame,
 };
 
@@ -52,14 +50,10 @@ impl Node {
         };
         // Ever more rarely, in case the relay is only busy.
         if self.alarm.every(&mut relay.next_probe, PROBE.max(knocked.elapsed() / 16)) {
-            let mut options = DialOpts::peer_id(peer).addresses(vec![carrier.via().clone()]);
             // The stalled connection still holds our TCP port.
-            if !carrier.via().is_quic() {
-                options = options.allocate_new_port();
-            }
-            let options = options.condition(PeerCondition::Always).build();
-            let dial = options.connection_id();
-            relay.dials.extend(self.swarm.dial(options).ok().map(|()| dial));
+            let port = if carrier.via().is_quic() { PortUse::Reuse } else { PortUse::New };
+            let address = vec![carrier.via().clone()];
+            relay.dials.extend(start_dial(&mut self.swarm, peer, address, port));
         }
         Some(())
     }
