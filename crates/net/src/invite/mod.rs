@@ -74,7 +74,8 @@ impl Invite {
         self.code.words().join("-")
     }
 
-    /// Adds addresses, each ending in `/p2p/<id>`.
+    /// Adds addresses, each ending in `/p2p/<id>`. A host name is resolved only by a peer that has a
+    /// relay, or [`Reach::Internet`](crate::Reach::Internet).
     #[must_use]
     pub fn with_addresses(mut self, addresses: Vec<Multiaddr>) -> Self {
         for address in addresses {
