@@ -8,6 +8,8 @@ mod docs;
 mod endings;
 mod founding;
 mod lobby;
+#[cfg(unix)]
+mod paths;
 mod plain;
 mod referee;
 mod relay;

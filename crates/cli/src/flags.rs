@@ -1,16 +1,20 @@
 //! The flags that commands share, and how they combine with the settings file.
 
 use std::{
+    env,
     fmt::Display,
     io::{self, IsTerminal, Write},
-    path::PathBuf,
+    path::{Component, Path, PathBuf},
     str::FromStr,
     sync::OnceLock,
     time::Duration,
 };
 
 use anyhow::anyhow;
-use clap::{Args, ValueEnum};
+use clap::{
+    Args, ValueEnum,
+    builder::{PathBufValueParser, TypedValueParser},
+};
 use liars_dice_rules::{RuleSet, Rules};
 use liars_dice_store::{Look, Settings, Theme};
 
@@ -39,6 +43,7 @@ pub(crate) struct Common {
         global = true,
         env = "LIARS_DICE_HOME",
         value_name = "DIR",
+        value_parser = path(),
         hide_env_values = true
     )]
     pub home: Option<PathBuf>,
@@ -131,8 +136,7 @@ impl Common {
     /// The flags, and the settings for whatever they leave out.
     pub fn options(&self) -> anyhow::Result<Options> {
         let (mut options, settings) = (self.flag_options()?, self.settings()?);
-        let login =
-            ["USER", "USERNAME"].iter().find_map(|var| Text::name(&std::env::var(var).ok()?).ok());
+        let login = ["USER", "USERNAME"].iter().find_map(|name| Text::name(&variable(name)?).ok());
         options.usual_name = self.setting("name", &settings.name, Text::name)?.pop().or(login);
         options.reach =
             self.network.or(self.setting("network", &settings.network, Reach::from_str)?.pop());
@@ -251,4 +255,31 @@ impl TermsFlags {
 /// Reads an invite that the shell may have split at its spaces.
 pub(crate) fn invite(words: &[String]) -> anyhow::Result<Invite> {
     words.join(" ").parse().map_err(usage)
+}
+
+/// An environment variable without the spaces round it. One that is empty or blank is unset.
+pub(crate) fn variable(name: impl AsRef<std::ffi::OsStr>) -> Option<String> {
+    let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
+}
+
+/// Reads a path, and expands a leading `~`. A shell does not do so after `=` or inside quotes.
+pub(crate) fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let mut parts = path.components();
+        let Some(Component::Normal(first)) = parts.next() else { return Ok(path) };
+        let rest = parts.as_path();
+        if first == "~" {
+            let home = env::home_dir().filter(|home| home.is_absolute());
+            home.map(|home| home.join(rest))
+                .ok_or("this account has no home folder for ~ to stand for; write the whole path")
+        } else if first.as_encoded_bytes().starts_with(b"~")
+            && rest != Path::new("")
+            && !Path::new(first).exists()
+        {
+            Err("only ~ alone stands for a home folder here; write the whole path")
+        } else {
+            Ok(path)
+        }
+    })
 }

@@ -5,11 +5,11 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::{
     commands::Command,
-    flags::{Common, Ui},
+    flags::{self, Common, Ui},
     ui,
 };
 
@@ -54,9 +54,9 @@ pub(crate) fn usage(message: impl ToString) -> anyhow::Error {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let program = Program::parse();
+    let program = parse();
     if let Some(level) =
-        std::env::var("LIARS_DICE_LOG").ok().and_then(|l| l.parse::<tracing::Level>().ok())
+        flags::variable("LIARS_DICE_LOG").and_then(|level| level.parse::<tracing::Level>().ok())
     {
         tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
     }
@@ -68,6 +68,17 @@ pub fn main() -> ExitCode {
         if error.is::<Usage>() { Exit::Usage } else { Exit::Failed }
     });
     ExitCode::from(exit as u8)
+}
+
+/// Reads the arguments. Left to itself, clap takes a blank variable for a flag's value.
+fn parse() -> Program {
+    let command = Program::command().mut_args(|arg| match arg.get_env() {
+        Some(name) if std::env::var_os(name).is_some() && flags::variable(name).is_none() => {
+            arg.env(None)
+        }
+        _ => arg,
+    });
+    Program::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 fn run(Program { command, common }: Program) -> anyhow::Result<Exit> {

@@ -39,7 +39,8 @@ impl Home {
         } else {
             base.config_dir().join("liars-dice")
         };
-        Ok(Self { data, config })
+        // A blank HOME would put the secret key wherever the program happens to be run.
+        if data.is_absolute() { Ok(Self { data, config }) } else { Err(Error::NoHome) }
     }
 
     /// The folder of everything but the settings.

@@ -12,6 +12,7 @@ use crate::program::{Exit, Program};
 #[command(hide = true, after_help = "Example:\n  liars-dice man .")]
 pub(crate) struct Args {
     /// A folder that exists
+    #[arg(value_parser = crate::flags::path())]
     folder: PathBuf,
 }
 
