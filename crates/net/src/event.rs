@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use libp2p::{PeerId, gossipsub::MessageId, request_response::ResponseChannel};
 
-use crate::{PeerKey, Saved, Trouble};
+use crate::{PeerKey, Reachability, Saved, Trouble};
 
 /// Something that happened. Events about one peer come in order.
 #[derive(Debug)]
@@ -53,6 +53,8 @@ pub enum Event {
     },
     /// [`Net::invite`](crate::Net::invite) has other addresses now.
     InviteChanged,
+    /// Who can reach this peer. It is sent at the start, and again whenever it changes.
+    Reachability(Reachability),
     /// Store this, for [`Config::saved`](crate::Config::saved).
     Save(Saved),
     /// Something that the player should know.

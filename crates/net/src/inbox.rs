@@ -49,7 +49,9 @@ fn sort(event: &Event) -> (Option<PeerKey>, usize) {
         | Event::Unanswered(peer)
         | Event::Answered { peer, .. }
         | Event::Link { peer, .. } => (Some(*peer), 0),
-        Event::InviteChanged | Event::Save(_) | Event::Trouble(_) => (None, 0),
+        Event::InviteChanged | Event::Reachability(_) | Event::Save(_) | Event::Trouble(_) => {
+            (None, 0)
+        }
     }
 }
 
@@ -57,7 +59,9 @@ impl Lane {
     fn push(&mut self, event: Event, weight: usize) {
         match event {
             // A later one says all that an earlier one did.
-            Event::Link { .. } | Event::InviteChanged | Event::Save(_) => self.forget(&event),
+            Event::Link { .. } | Event::InviteChanged | Event::Reachability(_) | Event::Save(_) => {
+                self.forget(&event)
+            }
             Event::Connected(_) | Event::Disconnected(_) if self.events.len() > 64 => {
                 self.forget(&event);
             }

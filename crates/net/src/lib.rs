@@ -37,6 +37,7 @@ mod invite;
 mod listen;
 mod nearby;
 mod node;
+mod reachability;
 mod relay;
 mod wire;
 
@@ -48,6 +49,7 @@ pub use handle::Net;
 pub use invite::{Invite, InviteError};
 pub use libp2p::Multiaddr;
 pub use nearby::{Listing, nearby};
+pub use reachability::Reachability;
 pub use relay::{Relay, RelayConfig, RelayLimits};
 
 /// A peer's ed25519 public key, which is also its identity on the network.

@@ -1,6 +1,8 @@
 //! The short code: six random words (66 bits) and a seventh that checks them, from the English
 //! list of BIP 39.
 
+use std::ops::RangeInclusive;
+
 use bip39::Language;
 use rand::{TryRng, rngs::SysRng};
 use sha2::{Digest, Sha256};
@@ -9,6 +11,7 @@ use super::InviteError;
 
 pub(super) const WORDS: usize = 7;
 const LIST_LENGTH: u16 = 2048;
+const WORD_LENGTHS: RangeInclusive<usize> = 3..=8;
 
 /// The places on the list of the random words.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +42,7 @@ impl Code {
         if typed.len() < WORDS {
             return Err(InviteError::TooFewWords(typed.len()));
         }
-        let places: [_; WORDS] = std::array::from_fn(|i| Language::English.find_word(typed[i]));
+        let places: [_; WORDS] = std::array::from_fn(|i| place(typed[i]));
         match places.iter().position(Option::is_none) {
             None => Self::checked(places).ok_or(InviteError::WrongWord),
             Some(at) => {
@@ -61,10 +64,19 @@ impl Code {
         }
     }
 
-    fn checked([a, b, c, d, e, f, check]: [Option<u16>; WORDS]) -> Option<Self> {
+    pub(super) fn checked([a, b, c, d, e, f, check]: [Option<u16>; WORDS]) -> Option<Self> {
         let code = Self([a?, b?, c?, d?, e?, f?]);
         (code.check() == check?).then_some(code)
     }
+}
+
+pub(super) fn place(word: &str) -> Option<u16> {
+    Language::English.word_list().binary_search(&word).ok().map(|place| place as u16)
+}
+
+/// The length and the place of each word that `letters` starts with, such as "act" and "action".
+pub(super) fn words_starting(letters: &str) -> impl Iterator<Item = (usize, u16)> {
+    WORD_LENGTHS.filter_map(|length| Some((length, place(letters.get(..length)?)?)))
 }
 
 fn word(place: u16) -> &'static str {

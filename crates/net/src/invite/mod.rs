@@ -1,28 +1,35 @@
 //! Invites: a table's secret, and perhaps some addresses at which to find it.
 
 mod code;
+mod find;
+mod mistake;
 mod pack;
 mod secret;
+mod text;
 
 use std::{fmt, str::FromStr};
 
 use data_encoding::BASE32_NOPAD_NOCASE;
 use libp2p::Multiaddr;
 
+use crate::{Reach, address::Address};
 use code::{Code, WORDS};
 pub(crate) use secret::Secret;
 
-/// No real invite comes near this many bytes of text.
-const MAX_TEXT: usize = 8 * 1024;
+/// The most bytes of text that are searched for an invite.
+const MAX_TEXT: usize = 32 * 1024;
 
 /// The way into one table.
 ///
 /// [`code`](Self::code) gives the short form, for reading aloud, and `Display` the full form,
-/// which adds addresses. `FromStr` reads either, as people paste them.
+/// which adds addresses. `FromStr` finds either in a pasted text, whatever words surround it and
+/// however a chat program or a mail client has wrapped, quoted or escaped it.
 #[derive(Clone)]
 pub struct Invite {
     code: Code,
     addresses: Vec<Multiaddr>,
+    /// The table was opened with [`Reach::Internet`].
+    pub(crate) is_on_internet: bool,
     /// Made by this process, so there is nobody to look for yet.
     pub(crate) is_new: bool,
 }
@@ -61,12 +68,25 @@ pub enum InviteError {
     /// Far too much text.
     #[error("this is too long to be an invite. Paste the invite alone")]
     TooLong,
+    /// The text holds nothing like an invite.
+    #[error(
+        "there is no invite in this text. An invite starts with {WORDS} words joined by hyphens; \
+         ask your friend to send it again"
+    )]
+    Missing,
+    /// The text holds invites to more than one table.
+    #[error("this text holds invites to different tables. Paste only the one that you want")]
+    Several,
 }
 
 impl Invite {
     /// A new table's invite, from the operating system's randomness.
     pub fn generate() -> Self {
-        Self { code: Code::generate(), addresses: Vec::new(), is_new: true }
+        Self { is_new: true, ..Self::of(Code::generate()) }
+    }
+
+    fn of(code: Code) -> Self {
+        Self { code, addresses: Vec::new(), is_on_internet: false, is_new: false }
     }
 
     /// The short form: words joined by hyphens.
@@ -91,6 +111,19 @@ impl Invite {
         &self.addresses
     }
 
+    /// The reach to join with, for a player who has not chosen one. A short code does not say.
+    pub fn reach(&self) -> Option<Reach> {
+        if self.addresses.is_empty() {
+            None
+        } else if self.is_on_internet {
+            Some(Reach::Internet)
+        } else if self.addresses.iter().all(Address::is_loopback) {
+            Some(Reach::Loopback)
+        } else {
+            Some(Reach::Lan)
+        }
+    }
+
     /// Whether both carry the same secret.
     pub fn same_table(&self, other: &Self) -> bool {
         self.code == other.code
@@ -98,20 +131,7 @@ impl Invite {
 
     /// The same table, with no addresses.
     pub(crate) fn bare(&self) -> Self {
-        Self { code: self.code, addresses: Vec::new(), is_new: false }
-    }
-
-    fn from_tokens<'a>(tokens: impl Iterator<Item = &'a str>) -> Result<Self, InviteError> {
-        let tokens: Vec<_> = tokens.filter(|token| !token.is_empty()).collect();
-        let (words, rest) = tokens.split_at(tokens.len().min(WORDS));
-        let code = Code::from_words(words)?;
-        let addresses = if rest.is_empty() {
-            Vec::new()
-        } else {
-            let bytes = BASE32_NOPAD_NOCASE.decode(rest.concat().as_bytes());
-            pack::unpack(&bytes.map_err(|_| InviteError::Damaged)?)?
-        };
-        Ok(Self { code, addresses, is_new: false })
+        Self::of(self.code)
     }
 }
 
@@ -122,33 +142,16 @@ impl FromStr for Invite {
         if text.len() > MAX_TEXT {
             return Err(InviteError::TooLong);
         }
-        let text = text.to_lowercase();
-        let text = without_command(&text);
-        let is_gap = |c: char| !c.is_alphanumeric();
-        Self::from_tokens(text.split(is_gap)).or_else(|error| {
-            // A line may have been wrapped in the middle of a word.
-            let unwrapped: String = text.split_whitespace().collect();
-            Self::from_tokens(unwrapped.split(is_gap)).map_err(|_| error)
-        })
+        find::invite(text)
     }
-}
-
-/// People paste the whole command that they were sent, flags and all.
-fn without_command(text: &str) -> &str {
-    let Some((_, command)) = text.split_once("liars-dice") else {
-        return text;
-    };
-    let after = ["join ", "watch "].into_iter().filter_map(|verb| command.split_once(verb));
-    let arguments = after.min_by_key(|(before, _)| before.len());
-    let arguments = arguments.map_or(command, |(_, arguments)| arguments);
-    arguments.split(" --").next().unwrap_or(arguments)
 }
 
 impl fmt::Display for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.code())?;
         if !self.addresses.is_empty() {
-            let packed = BASE32_NOPAD_NOCASE.encode(&pack::pack(&self.addresses));
+            let packed = pack::pack(&self.addresses, self.is_on_internet);
+            let packed = BASE32_NOPAD_NOCASE.encode(&packed);
             write!(f, "-{}", packed.to_lowercase())?;
         }
         Ok(())

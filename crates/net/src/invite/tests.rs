@@ -17,7 +17,7 @@ fn sample() -> Invite {
         format!("/ip6/fd00::2/tcp/40003/p2p/{me}"),
         format!("/dns4/relay.invalid/tcp/4001/p2p/{relay}/p2p-circuit/p2p/{me}"),
     ];
-    let invite = Invite { code: Code([0, 1, 2, 3, 4, 5]), addresses: Vec::new(), is_new: false };
+    let invite = Invite::of(Code([0, 1, 2, 3, 4, 5]));
     invite.with_addresses(addresses.iter().map(|text| text.parse().unwrap()).collect())
 }
 
@@ -54,6 +54,131 @@ fn both_forms_survive_a_chat() {
     }
 }
 
+/// Breaks a text every `width` characters.
+fn wrapped(text: &str, width: usize, joint: &str) -> String {
+    let characters: Vec<_> = text.chars().collect();
+    characters.chunks(width).map(String::from_iter).collect::<Vec<_>>().join(joint)
+}
+
+#[test]
+fn any_words_round_an_invite_and_any_treatment_of_them_give_the_same_invite() {
+    let surroundings = [
+        "Code: @",
+        "@\nthanks",
+        "please join table @ before nine, ok?",
+        "@ - a good one",
+        "@\u{2014}see you",
+        "Send this:\n\n  liars-dice join @ --network lan\n\nOr read them: CODE\nRules: pirates",
+        "**@** _now_",
+        "```\n@\n```",
+        "[CODE-ah7ai\u{2026}](https://dice.example/#@)",
+        "<http://192.168.1.2:4748/#@>",
+        "https://safe.example/?url=http%3A%2F%2Fhost%2F%23@&data=05",
+        "{\"text\":\"come\\n@\\nsoon\"}",
+        "\u{1b}[1;33m@\u{1b}[0m",
+        "\u{9080}\u{8bf7}@\u{3002}",
+    ];
+    let treatments: [fn(&str) -> String; 6] = [
+        str::to_owned,
+        str::to_uppercase,
+        |text| text.replace('-', "\u{2013}"),
+        |text| text.replace('-', "=E2=80=91"),
+        |text| text.replace('-', "\\-"),
+        |text| text.replace('-', " "),
+    ];
+    let joints =
+        ["\r\n", "\n> > ", "-\n", "=\r\n", "=20\n", "\u{ad}", "\u{200b}", "<wbr>", "&shy;"];
+    let mut rng = StdRng::seed_from_u64(5);
+    for round in 0..40 {
+        let code = Code(std::array::from_fn(|_| rng.random_range(0..2048)));
+        let mut invite = Invite::of(code);
+        if round % 2 == 0 {
+            invite = Invite { code, is_on_internet: round % 4 == 0, ..sample() };
+        }
+        for around in surroundings {
+            // A damaged copy is forgiven only beside a whole one.
+            if around.starts_with('[') && invite.addresses.is_empty() {
+                continue;
+            }
+            let joint = joints[rng.random_range(0..joints.len())];
+            let broken = wrapped(&invite.to_string(), rng.random_range(1..80), joint);
+            let treated = treatments[round / 2 % treatments.len()](&invite.to_string());
+            for form in [broken, treated] {
+                let pasted = around.replace("CODE", &invite.code()).replace('@', &form);
+                let read = pasted.parse::<Invite>().map(|read| read.to_string());
+                assert_eq!(read, Ok(invite.to_string()), "{pasted}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_code_may_be_numbered_or_lose_its_hyphens_or_look_like_an_escape() {
+    let words = sample().code.words();
+    let numbered: String = (1..).zip(&words).map(|(n, word)| format!("{n}. {word}\n")).collect();
+    for pasted in [numbered, words.concat(), format!("--invite={}", sample())] {
+        assert!(pasted.parse::<Invite>().unwrap().same_table(&sample()), "{pasted}");
+    }
+}
+
+#[test]
+fn a_neighbouring_word_that_happens_to_pass_the_check_does_not_displace_the_code() {
+    let words = sample().code.words();
+    let passes = |word: &&&str| Code::from_words(&[&[**word], &words[..6]].concat()).is_ok();
+    let list = bip39::Language::English.word_list();
+    let before = list.iter().find(passes);
+    let check = Code([1, 2, 3, 4, 5, code::place(words[6]).unwrap()]).words()[6];
+    let pasted = format!("{} {} {check}", before.unwrap_or(&""), sample().code());
+    assert!(pasted.parse::<Invite>().unwrap().same_table(&sample()));
+    // Without hyphens nothing tells them apart, and a guess could be the wrong one.
+    assert_eq!(pasted.replace('-', " ").parse::<Invite>().unwrap_err(), InviteError::Several);
+}
+
+#[test]
+fn two_tables_in_one_text_are_refused_and_two_invites_to_one_table_are_merged() {
+    let other = Invite::of(Code([9; 6]));
+    let error = format!("{} or {other}", sample()).parse::<Invite>().unwrap_err();
+    assert_eq!(error, InviteError::Several);
+
+    let all = sample().addresses;
+    let part = |addresses: &[Multiaddr]| sample().bare().with_addresses(addresses.to_vec());
+    let both = format!("{}\nNew invite: {}", part(&all[2..]), part(&all[..2]));
+    assert_eq!(both.parse::<Invite>().unwrap().addresses(), all);
+}
+
+#[test]
+fn a_mistake_is_named_even_with_words_round_it() {
+    let error = |text: String| format!("Hi! Run liars-dice join {text} now").parse::<Invite>();
+    let typo = InviteError::UnknownWord { position: 3, word: "xable".into(), nearest: "able" };
+    let mistyped = sample().to_string().replacen("able", "xable", 1);
+    assert_eq!(error(mistyped.clone()).unwrap_err(), typo);
+    assert_eq!(error(wrapped(&mistyped, 11, "\n> ")).unwrap_err(), typo);
+    assert_eq!(error(mistyped.replace('-', " ")).unwrap_err(), typo);
+    assert_eq!(error(CODE.into()).unwrap_err(), InviteError::TooFewWords(6));
+    assert_eq!(error(sample().to_string()[..90].into()).unwrap_err(), InviteError::Damaged);
+    let chatter = "is anybody up for a game of dice at my place tonight?";
+    assert_eq!(chatter.parse::<Invite>().unwrap_err(), InviteError::Missing);
+}
+
+#[test]
+fn an_invite_from_a_later_version_is_named_as_such() {
+    use sha2::{Digest, Sha256};
+    let mut bytes = vec![2; 40];
+    bytes.extend(&Sha256::digest(&bytes)[..2]);
+    let pasted = format!("{}-{} ok?", sample().code(), BASE32_NOPAD_NOCASE.encode(&bytes));
+    assert_eq!(pasted.parse::<Invite>().unwrap_err(), InviteError::Newer);
+}
+
+#[test]
+fn a_full_invite_says_which_reach_it_needs() {
+    let reach = |invite: Invite| invite.to_string().parse::<Invite>().unwrap().reach();
+    let here = format!("/ip4/127.0.0.1/tcp/1/p2p/{}", id(1)).parse().unwrap();
+    assert_eq!(reach(sample().bare()), None);
+    assert_eq!(reach(sample().bare().with_addresses(vec![here])), Some(Reach::Loopback));
+    assert_eq!(reach(sample()), Some(Reach::Lan));
+    assert_eq!(reach(Invite { is_on_internet: true, ..sample() }), Some(Reach::Internet));
+}
+
 #[test]
 fn a_mistyped_word_is_named_with_the_one_that_was_meant() {
     // One edit also leads to "cable" and "table"; the check word settles it.
@@ -87,7 +212,7 @@ fn an_invite_that_is_cut_short_is_refused() {
 fn junk_with_a_good_checksum_never_panics() {
     use sha2::{Digest, Sha256};
     let mut rng = StdRng::seed_from_u64(4);
-    let good = pack::pack(sample().addresses());
+    let good = pack::pack(sample().addresses(), false);
     let mut refused = 0;
     for _ in 0..5000 {
         let mut bytes = good[..good.len() - 2].to_vec();
@@ -97,8 +222,11 @@ fn junk_with_a_good_checksum_never_panics() {
         }
         let sum = Sha256::digest(&bytes);
         bytes.extend(&sum[..2]);
-        match pack::unpack(&bytes) {
-            Ok(addresses) => assert_eq!(pack::unpack(&pack::pack(&addresses)), Ok(addresses)),
+        match pack::unpack_start(&bytes) {
+            Ok(read) => {
+                let again = pack::pack(&read.addresses, read.is_on_internet);
+                assert_eq!(pack::unpack_start(&again), Ok(read));
+            }
             Err(_) => refused += 1,
         }
     }
