@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use tokio::{
-    sync::{mpsc, watch},
-    task::JoinHandle,
-};
+use tokio::sync::{mpsc, watch};
 
 use crate::{
     Config, Event, Invite, Listing, NetError, PeerKey, Reply, Ticket,
     inbox::Inbox,
     node::{Node, Order, Traffic},
+    platform::{self, Task},
 };
 
 /// Traffic that may wait for the network's task. More is lost, as it could be on the wire.
@@ -18,14 +16,14 @@ const TRAFFIC_QUEUE: usize = 4096;
 /// Orders are rare, and have a queue of their own so that traffic cannot displace one.
 const ORDER_QUEUE: usize = 1024;
 
-/// One peer at one table. A task on the current tokio runtime does the work, and hangs up when
-/// this is dropped.
+/// One peer at one table. A task does the work, on the current tokio runtime or in the browser's
+/// event loop, and hangs up when this is dropped.
 pub struct Net {
     traffic: mpsc::Sender<Traffic>,
     orders: mpsc::Sender<Order>,
     inbox: Arc<Inbox>,
     invite: watch::Receiver<Invite>,
-    task: JoinHandle<()>,
+    task: Task<()>,
 }
 
 impl Net {
@@ -35,7 +33,7 @@ impl Net {
         let (node, invite) = Box::pin(Node::start(config, inbox.clone())).await?;
         let (traffic, traffic_queue) = mpsc::channel(TRAFFIC_QUEUE);
         let (orders, order_queue) = mpsc::channel(ORDER_QUEUE);
-        let task = tokio::spawn(node.run(traffic_queue, order_queue));
+        let task = platform::spawn(node.run(traffic_queue, order_queue));
         Ok(Self { traffic, orders, inbox, invite, task })
     }
 

@@ -11,7 +11,7 @@ use std::{
 
 use tokio::sync::Notify;
 
-use crate::{Event, PeerKey};
+use crate::{Event, PeerKey, platform};
 
 /// What one lane holds before gossip and requests are dropped, in bytes.
 const LANE_BYTES: usize = 1024 * 1024;
@@ -107,7 +107,7 @@ impl Inbox {
     pub(crate) async fn next(&self) -> Option<Event> {
         loop {
             // A long queue must not keep the runtime's other tasks waiting.
-            tokio::task::coop::consume_budget().await;
+            platform::share_thread().await;
             {
                 let mut state = self.state();
                 if let Some(mut lane) = state.lanes.pop_front() {

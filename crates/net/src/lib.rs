@@ -25,8 +25,12 @@
 //! # }
 //! ```
 
+// Some shared helpers serve only the parts that a browser lacks.
+#![cfg_attr(target_family = "wasm", allow(dead_code))]
+
 mod address;
 mod config;
+#[cfg(not(target_family = "wasm"))]
 mod doctor;
 mod error;
 mod event;
@@ -34,22 +38,31 @@ mod handle;
 mod identity;
 mod inbox;
 mod invite;
+#[cfg(not(target_family = "wasm"))]
 mod listen;
+mod listing;
+#[cfg(not(target_family = "wasm"))]
 mod nearby;
 mod node;
+mod platform;
 mod reachability;
+#[cfg(not(target_family = "wasm"))]
 mod relay;
 mod wire;
 
 pub use config::{Config, Reach, Saved};
+#[cfg(not(target_family = "wasm"))]
 pub use doctor::{Diagnosis, Nat, Probe, diagnose};
 pub use error::{NetError, Trouble};
 pub use event::{Event, Reply, Route, Ticket};
 pub use handle::Net;
 pub use invite::{Invite, InviteError};
 pub use libp2p::Multiaddr;
-pub use nearby::{Listing, nearby};
+pub use listing::Listing;
+#[cfg(not(target_family = "wasm"))]
+pub use nearby::nearby;
 pub use reachability::Reachability;
+#[cfg(not(target_family = "wasm"))]
 pub use relay::{Relay, RelayConfig, RelayLimits};
 
 /// A peer's ed25519 public key, which is also its identity on the network.

@@ -9,11 +9,10 @@ use libp2p::{
     request_response::{self, Message, ProtocolSupport},
     swarm::{NetworkBehaviour, SwarmEvent, behaviour::toggle::Toggle},
 };
-use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 
 use crate::{
-    Invite, NetError, Reach,
+    Invite, Listing, NetError, Reach,
     address::Address,
     identity,
     wire::{
@@ -28,19 +27,6 @@ const QUERY_INTERVAL: Duration = Duration::from_secs(3);
 const MAX_ASKED: usize = 256;
 /// How much longer a search waits for peers that it has found and asked.
 const OVERTIME: Duration = Duration::from_secs(3);
-
-/// What an open table says about itself. Strangers wrote this text: show it as text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Listing {
-    /// The name of whoever opened the table.
-    pub opener: String,
-    /// The rule set.
-    pub rules: String,
-    /// Who is there.
-    pub players: Vec<String>,
-    /// How many seats there are, if that is fixed.
-    pub seats: Option<u8>,
-}
 
 /// An empty request, answered by a listing and the table's code.
 pub(crate) fn listings(support: ProtocolSupport) -> request_response::Behaviour<Opaque> {
@@ -73,7 +59,7 @@ impl Multicast {
 }
 
 #[derive(NetworkBehaviour)]
-struct Browser {
+struct LanSearch {
     multicast: Multicast,
     listings: request_response::Behaviour<Opaque>,
 }
@@ -85,11 +71,11 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
     }
 
     let key = identity::keypair(&SigningKey::from_bytes(&rand::random()));
-    let browser = Browser {
+    let search = LanSearch {
         multicast: Multicast::new(reach, key.public().to_peer_id()),
         listings: listings(ProtocolSupport::Outbound),
     };
-    let mut swarm = transport::swarm(&key, reach, Kind::visitor(None), browser)?;
+    let mut swarm = transport::swarm(&key, reach, Kind::visitor(None), search)?;
 
     let mut addresses: HashMap<PeerId, Vec<Multiaddr>> = HashMap::new();
     let mut answers: HashMap<PeerId, (Listing, String)> = HashMap::new();
@@ -99,7 +85,7 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
         && let Ok(event) = timeout_at(end, swarm.select_next_some()).await
     {
         match event {
-            SwarmEvent::Behaviour(BrowserEvent::Multicast(mdns::Event::Discovered(found))) => {
+            SwarmEvent::Behaviour(LanSearchEvent::Multicast(mdns::Event::Discovered(found))) => {
                 for (peer, address) in found {
                     if addresses.len() < MAX_ASKED && !addresses.contains_key(&peer) {
                         swarm.behaviour_mut().listings.send_request(&peer, Vec::new());
@@ -109,7 +95,7 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
                 }
             }
             // Each request ends in one such event: its answer, or its failure.
-            SwarmEvent::Behaviour(BrowserEvent::Listings(event)) => {
+            SwarmEvent::Behaviour(LanSearchEvent::Listings(event)) => {
                 awaited = awaited.saturating_sub(1);
                 if let request_response::Event::Message {
                     peer,

@@ -3,24 +3,22 @@
 use std::time::Duration;
 
 use libp2p::{
-    StreamProtocol, Swarm, autonat, dcutr,
+    StreamProtocol, Swarm,
     gossipsub::{
         self, IdentTopic, IdentityTransform, MessageAuthenticity, MessageId, TopicHash,
         ValidationMode, WhitelistSubscriptionFilter,
     },
     identify,
     identity::Keypair,
-    kad::{self, store::MemoryStore},
     ping, relay, rendezvous,
     request_response::{self, ProtocolSupport},
     swarm::{NetworkBehaviour, behaviour::toggle::Toggle},
-    upnp,
 };
 use sha2::{Digest, Sha256};
 
 use crate::{
     MAX_ANSWER, MAX_GOSSIP, MAX_REQUEST, NetError, Reach,
-    nearby::{self, Multicast},
+    platform::{self, HolePunch, LanAndDhtProtocols},
     wire::{
         codec::Opaque,
         gate::Gate,
@@ -38,17 +36,15 @@ const ASK_TIMEOUT: Duration = Duration::from_secs(10);
 #[derive(NetworkBehaviour)]
 pub(super) struct Behaviour {
     // Before `links`, so that a gate is open by the time that its `Welcome` leaves.
-    pub table: Gate<Table>,
+    pub table: Gate<TableProtocols>,
     pub links: Links,
-    pub multicast: Multicast,
-    pub listings: Toggle<request_response::Behaviour<Opaque>>,
+    pub lan_and_dht: LanAndDhtProtocols,
     pub relaying: Toggle<Relaying>,
-    pub internet: Toggle<Internet>,
 }
 
 /// For holders of the invite only.
 #[derive(NetworkBehaviour)]
-pub(super) struct Table {
+pub(super) struct TableProtocols {
     pub gossip: gossipsub::Behaviour<IdentityTransform, WhitelistSubscriptionFilter>,
     pub requests: request_response::Behaviour<Opaque>,
 }
@@ -57,16 +53,9 @@ pub(super) struct Table {
 pub(super) struct Relaying {
     pub circuits: relay::client::Behaviour,
     pub identify: identify::Behaviour,
-    pub punch: dcutr::Behaviour,
+    pub punch: HolePunch,
     pub rendezvous: rendezvous::client::Behaviour,
     pub ping: ping::Behaviour,
-}
-
-#[derive(NetworkBehaviour)]
-pub(super) struct Internet {
-    pub dht: kad::Behaviour<MemoryStore>,
-    pub autonat: autonat::v2::client::Behaviour,
-    pub upnp: upnp::tokio::Behaviour,
 }
 
 /// The gate keeps tables apart, so all can share one name, and it is sent with every message.
@@ -89,30 +78,22 @@ pub(super) fn swarm(
     let relaying = client.map(|circuits| Relaying {
         circuits,
         identify: transport::identify(key),
-        punch: dcutr::Behaviour::new(me),
+        punch: platform::hole_punch(me),
         rendezvous: rendezvous::client::Behaviour::new(key.clone()),
         ping: ping::Behaviour::new(ping::Config::new().with_timeout(Duration::from_secs(5))),
     });
-    let internet = is_internet.then(|| {
-        let mut dht = kad::Behaviour::new(me, MemoryStore::new(me));
-        dht.set_mode(Some(kad::Mode::Client));
-        Internet { dht, autonat: Default::default(), upnp: Default::default() }
-    });
-    let listings = (reach != Reach::Loopback).then(|| nearby::listings(ProtocolSupport::Inbound));
     let behaviour = Behaviour {
         table: Gate::new(table()),
         links: Links::default(),
-        multicast: Multicast::new(reach, me),
-        listings: listings.into(),
+        lan_and_dht: LanAndDhtProtocols::new(reach, me),
         relaying: relaying.into(),
-        internet: internet.into(),
     };
     transport::swarm(key, reach, Kind::Player { circuits, admitted, dials }, behaviour)
 }
 
-fn table() -> Table {
+fn table() -> TableProtocols {
     // Everyone is connected to everyone, so a publisher sends to all, and there is no mesh to
-    // graft or to gossip about. `Node::pass_on` picks the few who need a copy.
+    // graft or to gossip about. `traffic::pass_on` picks the few who need a copy.
     let config = gossipsub::ConfigBuilder::default()
         .protocol_id("/liars-dice/gossip/1", gossipsub::Version::V1_1)
         .flood_publish(true)
@@ -151,5 +132,5 @@ fn table() -> Table {
             .with_request_timeout(ASK_TIMEOUT)
             .with_max_concurrent_streams(2 * MAX_ASKS + 8),
     );
-    Table { gossip, requests }
+    TableProtocols { gossip, requests }
 }

@@ -2,20 +2,21 @@
 
 use std::{net::IpAddr, time::Duration};
 
-use libp2p::{
-    Multiaddr, PeerId,
-    core::Endpoint,
-    kad::{self, GetProvidersOk, QueryId, QueryResult, RecordKey},
-    mdns, rendezvous,
-    request_response::{self, Message},
-    swarm::{ConnectionId, NetworkBehaviour},
-};
-use tokio::time::Instant;
+use libp2p::{Multiaddr, PeerId, rendezvous};
 
-use super::{Node, behaviour::InternetEvent, book::Source};
+use super::{
+    address_book::{AddressBook, Source},
+    connections::{Connection, Connections},
+    io::NodeIo,
+    members::Members,
+    relays::Relays,
+    search::Search,
+    secrets::TableSecrets,
+};
 use crate::{
-    Config, Listing, NetError, Reach,
-    address::{self, Address},
+    Config, Listing, NetError,
+    address::Address,
+    platform::{Finding, Instant, LanAndDht, LanAndDhtEvent},
     wire::codec,
 };
 
@@ -27,23 +28,61 @@ const ANNOUNCE: Duration = Duration::from_secs(5 * 60);
 const RETRY: Duration = Duration::from_secs(10);
 const REGISTRATION: Duration = Duration::from_secs(15 * 60);
 
+/// Whom we have yet to find, which sets how often we look.
+#[derive(Clone, Copy)]
+pub(super) enum Need {
+    /// We are a newcomer, and have met nobody.
+    TheTable,
+    /// We are in a game, and have lost everyone.
+    AnyPlayer,
+    /// We are in a lobby, or a player is missing.
+    MorePlayers,
+    /// Newcomers find us, so a full table need not look.
+    Nobody,
+}
+
+impl Need {
+    pub(super) fn of(
+        io: &NodeIo,
+        connections: &Connections,
+        members: &Members,
+        search: &Search,
+    ) -> Self {
+        let (me, seats) = (io.swarm.local_peer_id(), members.seats());
+        let is_missing = |seat: &PeerId| seat != me && connections.best_to(seat).is_none();
+        if search.is_on() {
+            Self::TheTable
+        } else if members.is_empty() && !seats.is_empty() {
+            Self::AnyPlayer
+        } else if seats.is_empty() || seats.iter().any(is_missing) {
+            Self::MorePlayers
+        } else {
+            Self::Nobody
+        }
+    }
+}
+
 pub(super) struct Discovery {
-    pub listing: Option<Listing>,
-    bootstrap: Vec<(PeerId, Multiaddr)>,
+    code: String,
+    listing: Option<Listing>,
+    lan_and_dht: LanAndDht,
     looked: Option<Instant>,
     next_announcement: Instant,
-    lookup: Option<QueryId>,
 }
 
 impl Discovery {
     pub(super) fn new(config: &Config) -> Result<Self, NetError> {
         Ok(Self {
+            code: config.invite.code(),
             listing: None,
-            bootstrap: address::bootstrap(&config.bootstrap, config.reach)?,
+            lan_and_dht: LanAndDht::new(config)?,
             looked: None,
             next_announcement: Instant::now(),
-            lookup: None,
         })
+    }
+
+    pub(super) fn advertise(&mut self, listing: Option<Listing>) {
+        self.listing = listing;
     }
 
     pub(super) fn announce_again(&mut self) {
@@ -53,6 +92,129 @@ impl Discovery {
     pub(super) fn look_again(&mut self) {
         self.looked = None;
     }
+
+    pub(super) fn on_lan_or_dht(
+        &mut self,
+        io: &mut NodeIo,
+        connections: &Connections,
+        book: &mut AddressBook,
+        search: &Search,
+        event: LanAndDhtEvent,
+    ) {
+        for finding in self.lan_and_dht.on_event(&mut io.swarm.behaviour_mut().lan_and_dht, event) {
+            match finding {
+                Finding::Peer(peer, addresses) => on_found(book, search, peer, addresses),
+                Finding::Announced => self.look_again(),
+                Finding::AnnouncementFailed => self.next_announcement = Instant::now() + RETRY,
+                Finding::ListingWanted(id, channel) => {
+                    if let Some(listing) = &self.listing
+                        && connections.get(id).is_some_and(|connection| is_near(io, connection))
+                    {
+                        let answer = codec::encode(&(listing, &self.code));
+                        io.swarm.behaviour_mut().lan_and_dht.send_listing(channel, answer);
+                    }
+                    // A stranger's question is no reason to tend anything.
+                    continue;
+                }
+            }
+            io.alarm.ring();
+        }
+    }
+
+    pub(super) fn on_rendezvous(
+        &mut self,
+        book: &mut AddressBook,
+        search: &Search,
+        event: rendezvous::client::Event,
+    ) {
+        use rendezvous::client::Event::{Discovered, RegisterFailed, Registered};
+        match event {
+            Discovered { registrations, .. } => {
+                for record in registrations.into_iter().map(|registration| registration.record) {
+                    on_found(book, search, record.peer_id(), record.addresses().to_vec());
+                }
+            }
+            // Of any two peers, the later to register then sees the other, so no islands form.
+            Registered { .. } => self.look_again(),
+            RegisterFailed { error, .. } => {
+                tracing::debug!(?error, "not registered");
+                self.next_announcement = Instant::now() + RETRY;
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn tend(
+        &mut self,
+        io: &mut NodeIo,
+        secrets: &mut TableSecrets,
+        relays: &Relays,
+        need: Need,
+    ) {
+        let points = relays.meeting_points();
+        if points.is_empty() && !self.lan_and_dht.has_dht() {
+            return;
+        }
+        let Some(place) = secrets.stretched().map(|secret| secret.meeting_place()) else {
+            return;
+        };
+        let pace = match need {
+            Need::TheTable => Some(EAGER),
+            Need::AnyPlayer => Some(RETRY),
+            Need::MorePlayers => Some(CALM),
+            // A walk through the DHT also turns up relays.
+            Need::Nobody => {
+                (self.lan_and_dht.has_dht() && relays.are_too_few()).then_some(CALM * 4)
+            }
+        };
+        let looks =
+            pace.is_some_and(|pace| self.looked.is_none_or(|at| io.alarm.is_due(at + pace)));
+        let announces = io.swarm.external_addresses().next().is_some()
+            && io.alarm.every(&mut self.next_announcement, ANNOUNCE);
+        if looks {
+            self.looked = Some(io.alarm.now);
+        } else if !announces {
+            return;
+        }
+
+        let behaviour = io.swarm.behaviour_mut();
+        let name = rendezvous::Namespace::new(data_encoding::HEXLOWER.encode(&place));
+        if let (Some(relaying), Ok(name)) = (behaviour.relaying.as_mut(), name) {
+            for point in points {
+                if announces {
+                    let lifetime = Some(REGISTRATION.as_secs());
+                    let _ = relaying.rendezvous.register(name.clone(), point, lifetime);
+                }
+                if looks {
+                    relaying.rendezvous.discover(Some(name.clone()), None, Some(32), point);
+                }
+            }
+        }
+        if announces {
+            self.lan_and_dht.announce(&mut behaviour.lan_and_dht, &place);
+        }
+        if looks {
+            self.lan_and_dht.look(&mut behaviour.lan_and_dht, &place);
+        }
+    }
+}
+
+fn on_found(book: &mut AddressBook, search: &Search, peer: PeerId, addresses: Vec<Multiaddr>) {
+    // A newcomer cannot count on having been heard, so it gives nobody a head start.
+    if book.learn(peer, addresses, Source::Discovery)
+        && search.is_on()
+        && let Some(contact) = book.contacts.get_mut(&peer)
+    {
+        (contact.next_dial, contact.circuits_after) = (Instant::now(), Instant::now());
+    }
+}
+
+/// An open table's code is for the LAN, not for whoever finds our port from afar.
+fn is_near(io: &NodeIo, connection: &Connection) -> bool {
+    let from = connection.via();
+    let mut own = io.swarm.listeners().filter(|a| !a.is_circuit()).filter_map(Address::ip);
+    !from.is_circuit()
+        && (!from.is_public() || own.any(|ip| from.ip().is_some_and(|far| share_a_link(ip, far))))
 }
 
 /// Whether two addresses are likely on one link, where the link's addresses are public.
@@ -61,170 +223,5 @@ fn share_a_link(a: IpAddr, b: IpAddr) -> bool {
         (IpAddr::V4(a), IpAddr::V4(b)) => a.octets()[..3] == b.octets()[..3],
         (IpAddr::V6(a), IpAddr::V6(b)) => a.segments()[..4] == b.segments()[..4],
         _ => false,
-    }
-}
-
-impl Node {
-    fn on_found(&mut self, peer: PeerId, addresses: Vec<Multiaddr>) {
-        // A newcomer cannot count on having been heard, so it gives nobody a head start.
-        if self.book.learn(peer, addresses, Source::Discovery)
-            && self.search.is_some()
-            && let Some(contact) = self.book.contacts.get_mut(&peer)
-        {
-            (contact.next_dial, contact.circuits_after) = (Instant::now(), Instant::now());
-        }
-    }
-
-    pub(super) fn on_multicast(&mut self, event: mdns::Event) {
-        if let mdns::Event::Discovered(found) = event {
-            for (peer, address) in found {
-                self.on_found(peer, vec![address]);
-            }
-        }
-    }
-
-    /// An open table's code is for the LAN, not for whoever finds our port from afar.
-    pub(super) fn on_listing(&mut self, event: request_response::Event<Vec<u8>, Vec<u8>>) {
-        let request_response::Event::Message { connection_id, message, .. } = event else {
-            return;
-        };
-        let is_near = self.connections.get(&connection_id).is_some_and(|connection| {
-            let from = connection.via();
-            let mut own =
-                self.swarm.listeners().filter(|a| !a.is_circuit()).filter_map(Address::ip);
-            !from.is_circuit()
-                && (!from.is_public()
-                    || own.any(|ip| from.ip().is_some_and(|far| share_a_link(ip, far))))
-        });
-        if let (Message::Request { channel, .. }, Some(listing), Some(listings), true) = (
-            message,
-            &self.discovery.listing,
-            self.swarm.behaviour_mut().listings.as_mut(),
-            is_near,
-        ) {
-            let _ = listings.send_response(channel, codec::encode(&(listing, self.table.code())));
-        }
-    }
-
-    pub(super) fn on_rendezvous(&mut self, event: rendezvous::client::Event) {
-        use rendezvous::client::Event::{Discovered, RegisterFailed, Registered};
-        match event {
-            Discovered { registrations, .. } => {
-                for record in registrations.into_iter().map(|registration| registration.record) {
-                    self.on_found(record.peer_id(), record.addresses().to_vec());
-                }
-            }
-            // Of any two peers, the later to register then sees the other, so no islands form.
-            Registered { .. } => self.discovery.look_again(),
-            RegisterFailed { error, .. } => {
-                tracing::debug!(?error, "not registered");
-                self.discovery.next_announcement = Instant::now() + RETRY;
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn on_internet(&mut self, event: InternetEvent) {
-        let InternetEvent::Dht(event) = event else {
-            return tracing::debug!(?event, "reachability");
-        };
-        let kad::Event::OutboundQueryProgressed { id, result, step, stats } = event else {
-            return;
-        };
-        if step.last && self.discovery.lookup == Some(id) {
-            self.discovery.lookup = None;
-        }
-        match (result, self.swarm.behaviour_mut().internet.as_mut()) {
-            (
-                QueryResult::GetProviders(Ok(GetProvidersOk::FoundProviders { providers, .. })),
-                Some(internet),
-            ) => {
-                // The event has no addresses; the running query gives them up for a dial.
-                let locate = |peer| {
-                    let unused = ConnectionId::new_unchecked(0);
-                    let addresses = internet.dht.handle_pending_outbound_connection(
-                        unused,
-                        Some(peer),
-                        &[],
-                        Endpoint::Dialer,
-                    );
-                    (peer, addresses.unwrap_or_default())
-                };
-                for (peer, addresses) in providers.into_iter().map(locate).collect::<Vec<_>>() {
-                    self.on_found(peer, addresses);
-                }
-            }
-            (QueryResult::StartProviding(_), _) if stats.num_successes() == 0 => {
-                self.discovery.next_announcement = Instant::now() + RETRY;
-            }
-            (QueryResult::StartProviding(_), _) => self.discovery.look_again(),
-            _ => {}
-        }
-    }
-
-    /// How often to look for others, if at all. Newcomers find us, so a full table need not.
-    fn pace(&self) -> Option<Duration> {
-        let me = self.swarm.local_peer_id();
-        let is_missing = |seat: &PeerId| seat != me && self.best_link(seat).is_none();
-        if self.search.is_some() {
-            Some(EAGER)
-        } else if self.members.is_empty() && !self.seats.is_empty() {
-            Some(RETRY)
-        } else if self.seats.is_empty() || self.seats.iter().any(is_missing) {
-            Some(CALM)
-        } else {
-            (self.reach == Reach::Internet && self.relays.are_too_few()).then_some(CALM * 4)
-        }
-    }
-
-    pub(super) fn tend_discovery(&mut self) {
-        let points = self.relays.meeting_points();
-        if points.is_empty() && self.reach != Reach::Internet {
-            return;
-        }
-        let Some(place) = self.stretched().map(|secret| secret.meeting_place()) else {
-            return;
-        };
-        let looked = self.discovery.looked;
-        let looks =
-            self.pace().is_some_and(|pace| looked.is_none_or(|at| self.alarm.is_due(at + pace)));
-        let announces = self.swarm.external_addresses().next().is_some()
-            && self.alarm.every(&mut self.discovery.next_announcement, ANNOUNCE);
-        if looks {
-            self.discovery.looked = Some(self.alarm.now);
-        } else if !announces {
-            return;
-        }
-
-        let behaviour = self.swarm.behaviour_mut();
-        let name = rendezvous::Namespace::new(data_encoding::HEXLOWER.encode(&place));
-        if let (Some(relaying), Ok(name)) = (behaviour.relaying.as_mut(), name) {
-            for point in points {
-                if announces {
-                    let _ = relaying.rendezvous.register(
-                        name.clone(),
-                        point,
-                        Some(REGISTRATION.as_secs()),
-                    );
-                }
-                if looks {
-                    relaying.rendezvous.discover(Some(name.clone()), None, Some(32), point);
-                }
-            }
-        }
-        if let Some(internet) = behaviour.internet.as_mut() {
-            // The DHT forgets a node that it once failed to reach, as when we were offline.
-            for (peer, address) in &self.discovery.bootstrap {
-                internet.dht.add_address(peer, address.clone());
-            }
-            // Other implementations expect a multihash: SHA-256, 32 bytes.
-            let key = RecordKey::new(&[&[0x12, 32], &place[..]].concat());
-            if announces {
-                let _ = internet.dht.start_providing(key.clone());
-            }
-            if looks && self.discovery.lookup.is_none() {
-                self.discovery.lookup = Some(internet.dht.get_providers(key));
-            }
-        }
     }
 }

@@ -1,27 +1,33 @@
 //! Holders of the invite: whether they are alive, which connection to keep, and whom they reach.
 
-use std::time::Duration;
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
-use libp2p::{PeerId, swarm::ConnectionId};
-use tokio::time::Instant;
+use libp2p::{Multiaddr, PeerId, swarm::ConnectionId};
 
 use super::{
-    Node,
-    admission::{Connection, Stage},
-    book::Source,
+    address_book::{AddressBook, Source},
+    connections::{Connection, Connections, LostConnection},
+    io::NodeIo,
 };
 use crate::{
-    Event, PeerKey, Route, identity,
+    Config, Event, PeerKey, Reach, Route,
+    address::Address,
+    identity,
+    platform::Instant,
     wire::{
         budget::{Allowance, Budget},
         frame::Frame,
     },
 };
 
+/// Holders of the invite beside the seated players.
+const MAX_UNSEATED: usize = 24;
 const BEAT: Duration = Duration::from_secs(1);
 const BEATS_PER_PING: u32 = 5;
-/// Silence is counted in our own beats, so that a stall of this process condemns nobody.
-const QUIET_AFTER: u8 = 3;
+/// A connection is closed after this many of our beats without a word.
 const DEAD_AFTER: u8 = 12;
 /// The beat on a connection that has gone quiet.
 const NUDGE: Duration = Duration::from_millis(250);
@@ -51,16 +57,6 @@ pub(super) struct Member {
     pub answering: usize,
 }
 
-impl Connection {
-    pub(super) fn is_lively(&self) -> bool {
-        self.stage == Stage::Live && self.silence < QUIET_AFTER
-    }
-
-    pub(super) fn is_quiet(&self) -> bool {
-        self.stage == Stage::Live && !self.is_lively()
-    }
-}
-
 /// Small changes would only make a screen flicker.
 fn differs(old: Option<Duration>, new: Option<Duration>) -> bool {
     match (old, new) {
@@ -69,7 +65,87 @@ fn differs(old: Option<Duration>, new: Option<Duration>) -> bool {
     }
 }
 
-impl Node {
+pub(super) struct Members {
+    me: PeerKey,
+    reach: Reach,
+    all: HashMap<PeerId, Member>,
+    /// Empty in a lobby.
+    seats: HashSet<PeerId>,
+    next_beat: Instant,
+    next_nudge: Instant,
+    /// Those whom our gossip reaches, as last told to the others.
+    neighbours: Vec<PeerKey>,
+}
+
+impl Members {
+    pub(super) fn new(config: &Config) -> Self {
+        Self {
+            me: config.key.verifying_key().to_bytes(),
+            reach: config.reach,
+            all: HashMap::new(),
+            seats: HashSet::new(),
+            next_beat: Instant::now(),
+            next_nudge: Instant::now(),
+            neighbours: Vec::new(),
+        }
+    }
+
+    pub(super) fn me(&self) -> PeerKey {
+        self.me
+    }
+
+    pub(super) fn seats(&self) -> &HashSet<PeerId> {
+        &self.seats
+    }
+
+    pub(super) fn neighbours(&self) -> &[PeerKey] {
+        &self.neighbours
+    }
+
+    pub(super) fn get(&self, peer: &PeerId) -> Option<&Member> {
+        self.all.get(peer)
+    }
+
+    pub(super) fn get_mut(&mut self, peer: &PeerId) -> Option<&mut Member> {
+        self.all.get_mut(peer)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&PeerId, &Member)> {
+        self.all.iter()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub(super) fn is_being_answered(&self, peer: &PeerId) -> bool {
+        self.get(peer).is_some_and(|member| member.answering > 0)
+    }
+
+    pub(super) fn has_room_for(&self, io: &NodeIo, peer: &PeerId) -> bool {
+        let unseated = self.all.keys().filter(|other| !self.seats.contains(other));
+        // Keys are free, so the unread events of those who have gone count too.
+        let has_room = unseated.count() < MAX_UNSEATED && io.inbox.lanes() < 2 * MAX_UNSEATED;
+        has_room || self.seats.contains(peer) || self.all.contains_key(peer)
+    }
+
+    /// Tells the peer on one connection where the holder of `key` can be reached.
+    pub(super) fn send_card(
+        &self,
+        io: &mut NodeIo,
+        connections: &Connections,
+        id: ConnectionId,
+        key: PeerKey,
+        mut card: Vec<Multiaddr>,
+    ) {
+        // On another machine, a loopback address would name that machine.
+        let is_here = connections.get(id).is_some_and(|c| c.via().is_loopback());
+        card.retain(|address| is_here || self.reach == Reach::Loopback || !address.is_loopback());
+        if !card.is_empty() {
+            connections.send(io, id, Frame::Card(key, card));
+        }
+    }
+
     fn allowance(&self, peer: &PeerId) -> Allowance {
         if self.is_spectator(peer) { SPECTATOR } else { PLAYER }
     }
@@ -80,17 +156,22 @@ impl Node {
 
     pub(super) fn seat(&mut self, players: &[PeerKey]) {
         self.seats = players.iter().filter_map(identity::peer_id).collect();
-        self.book.seat(&self.seats);
-        for (peer, member) in &self.members {
+        for (peer, member) in &self.all {
             member.budget.allow(self.allowance(peer));
         }
     }
 
     /// Returns whether the peer has restarted since its other connections were made.
-    pub(super) fn admit(&mut self, peer: PeerId, key: PeerKey, run: u64) -> bool {
+    pub(super) fn admit(
+        &mut self,
+        book: &mut AddressBook,
+        peer: PeerId,
+        key: PeerKey,
+        run: u64,
+    ) -> bool {
         let allowance = self.allowance(&peer);
-        let budget = self.book.admit(peer, allowance);
-        let member = self.members.entry(peer).or_insert_with(|| Member {
+        let budget = book.admit(peer, allowance);
+        let member = self.all.entry(peer).or_insert_with(|| Member {
             key,
             run,
             budget,
@@ -109,43 +190,55 @@ impl Node {
         has_restarted
     }
 
-    pub(super) fn on_live(&mut self, id: ConnectionId, peer: PeerId) {
-        let Some(member) = self.members.get(&peer) else {
+    pub(super) fn on_live(
+        &self,
+        io: &mut NodeIo,
+        connections: &mut Connections,
+        book: &mut AddressBook,
+        id: ConnectionId,
+        peer: PeerId,
+        own_card: &[Multiaddr],
+    ) {
+        let Some(member) = self.all.get(&peer) else {
             return;
         };
-        self.search = None;
-        self.swarm.behaviour_mut().table.start(peer, id, member.budget.clone());
-        if let Some(connection) = self.connections.get(&id) {
-            self.book.reached(&peer, &connection.endpoint);
+        io.swarm.behaviour_mut().table.start(peer, id, member.budget.clone());
+        if let Some(connection) = connections.get(id) {
+            book.reached(&peer, &connection.endpoint);
         }
-        self.beat(id);
-        self.send_card(id, self.me, self.own.card.clone());
-        let others = self.members.iter().filter(|(other, _)| **other != peer);
-        let cards: Vec<_> = others.map(|(other, m)| (m.key, self.book.card(other))).collect();
+        beat(io, connections, id);
+        self.send_card(io, connections, id, self.me, own_card.to_vec());
+        let others = self.all.iter().filter(|(other, _)| **other != peer);
+        let cards: Vec<_> = others.map(|(other, m)| (m.key, book.card(other))).collect();
         for (key, card) in cards {
-            self.send_card(id, key, card);
+            self.send_card(io, connections, id, key, card);
         }
-        self.send(id, Frame::Neighbours(self.neighbours.clone()));
+        connections.send(io, id, Frame::Neighbours(self.neighbours.clone()));
     }
 
     /// Gossip published before this would not have been sent to the peer.
-    pub(super) fn on_subscribed(&mut self, peer: &PeerId) {
-        if let Some(member) = self.members.get_mut(peer) {
+    pub(super) fn on_subscribed(&mut self, io: &mut NodeIo, peer: &PeerId) {
+        if let Some(member) = self.all.get_mut(peer) {
             member.unsubscribed = None;
             member.announced = true;
-            self.inbox.push(Event::Connected(member.key));
-            self.stirred = true;
+            io.tell_owner(Event::Connected(member.key));
+            io.alarm.ring();
         }
     }
 
-    pub(super) fn on_link_lost(&mut self, lost: &Connection) {
-        let has_another = self.connections.values().any(|c| c.peer == lost.peer && c.is_admitted());
-        let Some(member) = self.members.get_mut(&lost.peer) else {
+    /// Accounts for the admitted connections that have ended since this was last called.
+    pub(super) fn note_losses(&mut self, io: &NodeIo, connections: &mut Connections) {
+        for LostConnection { connection, was_last } in connections.take_lost() {
+            self.on_connection_lost(io, &connection, was_last);
+        }
+    }
+
+    fn on_connection_lost(&mut self, io: &NodeIo, lost: &Connection, was_last: bool) {
+        let Some(member) = self.all.get_mut(&lost.peer) else {
             return;
         };
-        if !has_another {
-            let is_cut =
-                lost.route() == Route::Relayed && lost.stage == Stage::Live && !lost.is_parting();
+        if was_last {
+            let is_cut = lost.route() == Route::Relayed && lost.is_live() && !lost.is_parting();
             let mut grace = Duration::ZERO;
             if is_cut {
                 tracing::info!(peer = %lost.peer, "a circuit was cut");
@@ -155,149 +248,153 @@ impl Node {
             member.unsubscribed = Some(Instant::now());
         } else if member.unsubscribed.is_none() {
             // Whatever was on its way over that connection is lost.
-            self.inbox.push(Event::Connected(member.key));
+            io.tell_owner(Event::Connected(member.key));
         }
     }
 
-    pub(super) fn on_frame(&mut self, id: ConnectionId, frame: Frame) {
-        let Some(connection) = self.connections.get_mut(&id) else {
+    pub(super) fn on_frame(
+        &mut self,
+        io: &mut NodeIo,
+        connections: &mut Connections,
+        book: &mut AddressBook,
+        id: ConnectionId,
+        frame: Frame,
+    ) {
+        let Some(connection) = connections.get_mut(id) else {
             return;
         };
         let was_quiet = !connection.is_lively();
         connection.silence = 0;
         let peer = connection.peer;
-        let Some(member) = self.members.get_mut(&peer) else {
+        let Some(member) = self.all.get_mut(&peer) else {
             return;
         };
         if was_quiet {
-            self.stirred = true;
+            io.alarm.ring();
             // Others may have said things meanwhile, to a peer that they took for gone.
             if member.unsubscribed.is_none() {
-                self.inbox.push(Event::Connected(member.key));
+                io.tell_owner(Event::Connected(member.key));
             }
         }
         match frame {
-            Frame::Ping => self.send(id, Frame::Pong),
+            Frame::Ping => connections.send(io, id, Frame::Pong),
             Frame::Pong => {
                 let rtt = connection.pinged.take().map(|sent| sent.elapsed());
                 connection.rtt = rtt.filter(|_| !was_quiet).or(connection.rtt);
-                self.stirred = true;
+                io.alarm.ring();
             }
             Frame::Neighbours(keys) => member.neighbours = keys,
             Frame::Card(key, card) if key == member.key => {
-                if self.book.learn(peer, card, Source::Itself) {
-                    for other in self.ids(|c| c.stage == Stage::Live && c.peer != peer) {
-                        self.send_card(other, key, self.book.card(&peer));
+                if book.learn(peer, card, Source::Itself) {
+                    for other in connections.ids(|c| c.is_live() && c.peer != peer) {
+                        self.send_card(io, connections, other, key, book.card(&peer));
                     }
-                    self.stirred = true;
+                    io.alarm.ring();
                 }
             }
             Frame::Card(key, card) => {
                 if let Some(other) = identity::peer_id(&key) {
-                    self.stirred |= self.book.learn(other, card, Source::Member);
+                    io.alarm.is_ringing |= book.learn(other, card, Source::Member);
                 }
             }
             Frame::Beat | Frame::Hello(_) | Frame::Welcome | Frame::Bye(_) => {}
         }
     }
 
-    fn beat(&mut self, id: ConnectionId) {
-        let Some(connection) = self.connections.get_mut(&id) else {
-            return;
-        };
-        // The first measurement shares the wire with the handshake, so the second comes soon.
-        let wants_rtt = connection.beats == 1 || connection.beats % BEATS_PER_PING == 0;
-        connection.beats = connection.beats.wrapping_add(1);
-        if wants_rtt && connection.pinged.is_none() {
-            connection.pinged = Some(Instant::now());
-            self.send(id, Frame::Ping);
-        } else {
-            self.send(id, Frame::Beat);
-        }
-    }
-
-    pub(super) fn tend_members(&mut self) {
+    pub(super) fn tend(&mut self, io: &mut NodeIo, connections: &mut Connections) {
         // A process that is this far behind has not read the others' beats either, and redialling
         // them would only add to its work.
-        let is_behind = self.alarm.now > self.next_beat + BEAT / 2;
-        if self.alarm.every(&mut self.next_beat, BEAT) {
-            for connection in self.connections.values_mut().filter(|c| c.stage == Stage::Live) {
+        let is_behind = io.alarm.now > self.next_beat + BEAT / 2;
+        if io.alarm.every(&mut self.next_beat, BEAT) {
+            for connection in connections.values_mut().filter(|c| c.is_live()) {
                 connection.silence += u8::from(!is_behind);
             }
-            for id in self.ids(|c| c.silence >= DEAD_AFTER) {
-                self.hang_up(id);
-            }
-            for id in self.ids(|c| c.stage == Stage::Live) {
-                self.beat(id);
+            connections.hang_up_all(io, |c| c.silence >= DEAD_AFTER);
+            for id in connections.ids(|c| c.is_live()) {
+                beat(io, connections, id);
             }
         }
         // QUIC resends ever more rarely in an outage, but sends anything new while its window lasts,
         // and the first packet to get through brings the rest.
-        let quiet = self.ids(Connection::is_quiet);
-        if !quiet.is_empty() && self.alarm.every(&mut self.next_nudge, NUDGE) {
+        let quiet = connections.ids(Connection::is_quiet);
+        if !quiet.is_empty() && io.alarm.every(&mut self.next_nudge, NUDGE) {
             for id in quiet {
-                self.send(id, Frame::Beat);
+                connections.send(io, id, Frame::Beat);
             }
         }
-        for peer in self.members.keys().copied().collect::<Vec<_>>() {
-            self.keep_one_connection(&peer);
-            self.report(&peer);
+        for peer in self.all.keys().copied().collect::<Vec<_>>() {
+            self.keep_one_connection(io, connections, &peer);
+            self.note_losses(io, connections);
+            self.report(io, connections, &peer);
         }
 
-        let reached = self.members.iter().filter(|(peer, member)| {
-            member.unsubscribed.is_none() && self.best_link(peer).is_some()
+        let reached = self.all.iter().filter(|(peer, member)| {
+            member.unsubscribed.is_none() && connections.best_to(peer).is_some()
         });
         let mut neighbours: Vec<_> = reached.map(|(_, member)| member.key).collect();
         neighbours.sort_unstable();
         if neighbours != self.neighbours {
-            for id in self.ids(|c| c.stage == Stage::Live) {
-                self.send(id, Frame::Neighbours(neighbours.clone()));
+            for id in connections.ids(|c| c.is_live()) {
+                connections.send(io, id, Frame::Neighbours(neighbours.clone()));
             }
             self.neighbours = neighbours;
         }
     }
 
-    /// Direct before relayed, then the oldest.
-    pub(super) fn best_link(&self, peer: &PeerId) -> Option<(ConnectionId, &Connection)> {
-        let lively = self.connections.iter().filter(|(_, c)| c.peer == *peer && c.is_lively());
-        lively.min_by_key(|(_, c)| (c.route(), c.since)).map(|(id, c)| (*id, c))
-    }
-
     /// Gossip takes whichever connection is free, dead or not, so extra ones must go. Either side
     /// drops a quiet one; between lively ones the lower key chooses, or each might close another.
-    fn keep_one_connection(&mut self, peer: &PeerId) {
-        let (Some((best, _)), Some(member)) = (self.best_link(peer), self.members.get(peer)) else {
+    fn keep_one_connection(&self, io: &mut NodeIo, connections: &mut Connections, peer: &PeerId) {
+        let (Some((best, _)), Some(member)) = (connections.best_to(peer), self.all.get(peer))
+        else {
             return;
         };
-        let links = self.ids(|c| c.peer == *peer && c.stage == Stage::Live);
-        let newest = links.iter().map(|id| self.connections[id].since).max();
+        let links = connections.ids(|c| c.peer == *peer && c.is_live());
+        let newest = links.iter().filter_map(|id| connections.get(*id)).map(|c| c.since).max();
         let is_choosing = links.len() > 1
             && self.me < member.key
-            && newest.is_some_and(|since| self.alarm.is_due(since + OVERLAP));
+            && newest.is_some_and(|since| io.alarm.is_due(since + OVERLAP));
         let is_deaf =
-            member.unsubscribed.is_some_and(|since| self.alarm.is_due(since + TIME_TO_SUBSCRIBE));
+            member.unsubscribed.is_some_and(|since| io.alarm.is_due(since + TIME_TO_SUBSCRIBE));
         for id in links {
-            if is_deaf || (id != best && (is_choosing || !self.connections[&id].is_lively())) {
-                self.hang_up(id);
+            if is_deaf
+                || (id != best
+                    && (is_choosing || connections.get(id).is_some_and(Connection::is_quiet)))
+            {
+                connections.hang_up(io, id);
             }
         }
     }
 
-    fn report(&mut self, peer: &PeerId) {
-        let link = self.best_link(peer).map(|(_, link)| (link.route(), link.rtt));
-        let Some(member) = self.members.get_mut(peer) else {
+    fn report(&mut self, io: &mut NodeIo, connections: &Connections, peer: &PeerId) {
+        let link = connections.best_to(peer).map(|(_, link)| (link.route(), link.rtt));
+        let Some(member) = self.all.get_mut(peer) else {
             return;
         };
-        if member.gone_at.is_some_and(|at| self.alarm.is_due(at)) {
+        if member.gone_at.is_some_and(|at| io.alarm.is_due(at)) {
             if member.announced {
-                self.inbox.push(Event::Disconnected(member.key));
+                io.tell_owner(Event::Disconnected(member.key));
             }
-            self.members.remove(peer);
+            self.all.remove(peer);
         } else if let Some((route, rtt)) = link.filter(|_| member.announced)
             && member.shown.is_none_or(|(old, old_rtt)| old != route || differs(old_rtt, rtt))
         {
             member.shown = link;
-            self.inbox.push(Event::Link { peer: member.key, route, rtt });
+            io.tell_owner(Event::Link { peer: member.key, route, rtt });
         }
+    }
+}
+
+fn beat(io: &mut NodeIo, connections: &mut Connections, id: ConnectionId) {
+    let Some(connection) = connections.get_mut(id) else {
+        return;
+    };
+    // The first measurement shares the wire with the handshake, so the second comes soon.
+    let wants_rtt = connection.beats == 1 || connection.beats % BEATS_PER_PING == 0;
+    connection.beats = connection.beats.wrapping_add(1);
+    if wants_rtt && connection.pinged.is_none() {
+        connection.pinged = Some(Instant::now());
+        connections.send(io, id, Frame::Ping);
+    } else {
+        connections.send(io, id, Frame::Beat);
     }
 }

@@ -1,51 +1,49 @@
 //! The task that owns the swarm.
 //!
-//! Events change the state here, and [`Node::tend`] then does whatever that state calls for.
-//! Gossip and requests bypass it, so a move costs one hop and nothing more.
+//! [`Node`] only routes. Each part keeps its own state, and names in its signatures the other parts
+//! that it reads or changes. Events change that state, and [`Node::tend`] then lets each part do
+//! what its state calls for. Gossip and requests bypass it, so a move costs one hop and no more.
 
+mod address_book;
 mod admission;
 mod behaviour;
-mod book;
+mod connections;
 mod dialing;
 mod discovery;
+mod io;
 mod members;
-mod own;
+mod own_addresses;
 mod relays;
 mod search;
+mod secrets;
 mod traffic;
 
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use futures::{StreamExt, future::OptionFuture};
+use futures::StreamExt;
 use libp2p::{
-    Multiaddr, PeerId, Swarm,
+    Multiaddr, PeerId,
+    core::ConnectedPoint,
     swarm::{ConnectionId, SwarmEvent},
 };
-use tokio::{
-    sync::{mpsc, watch},
-    task::JoinHandle,
-    time::{Instant, sleep_until},
-};
+use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Config, Event, Invite, Listing, NetError, PeerKey, Reach, Reply, Ticket,
+    Config, Invite, Listing, NetError, PeerKey, Reply, Ticket, Trouble,
     address::Address,
     identity,
     inbox::Inbox,
-    invite::Secret,
-    listen::Ports,
-    wire::{guard::Dials, meter::Admitted},
+    platform::{self, Instant},
+    wire::{frame::Frame, guard::Dials, link::Heard, meter::Admitted},
 };
-use admission::Connection;
-use behaviour::{Behaviour, BehaviourEvent};
-use book::{Book, Source};
-use discovery::Discovery;
-use members::Member;
-use own::Own;
+use address_book::{AddressBook, Source};
+use admission::{Admission, AdmissionOutcome};
+use behaviour::{BehaviourEvent, RelayingEvent};
+use connections::{Connection, Connections, Stage};
+use discovery::{Discovery, Need};
+use io::{Alarm, NodeIo};
+use members::Members;
+use own_addresses::OwnAddresses;
 use relays::Relays;
 use search::Search;
 
@@ -65,62 +63,18 @@ pub(crate) enum Order {
     Advertise(Option<Listing>),
 }
 
-/// When the node must next look around. Asking about a time also sets the alarm for it.
-struct Alarm {
-    now: Instant,
-    at: Instant,
-}
-
-impl Alarm {
-    fn is_due(&mut self, time: Instant) -> bool {
-        if time > self.now {
-            self.at = self.at.min(time);
-        }
-        time <= self.now
-    }
-
-    /// Whether `timer` has run out; if so, it starts again.
-    fn every(&mut self, timer: &mut Instant, period: Duration) -> bool {
-        let is_due = self.is_due(*timer);
-        if is_due {
-            *timer = self.now + period;
-            self.is_due(*timer);
-        }
-        is_due
-    }
-}
-
 pub(crate) struct Node {
-    swarm: Swarm<Behaviour>,
-    inbox: Arc<Inbox>,
-    alarm: Alarm,
-    /// Something has changed since the last `tend`.
-    stirred: bool,
-    closing: Option<Instant>,
-
-    me: PeerKey,
-    reach: Reach,
-    version: u16,
-    run: u64,
-    table: Invite,
-    stretched: Option<Secret>,
-    stretching: Option<JoinHandle<Secret>>,
-
-    connections: BTreeMap<ConnectionId, Connection>,
-    admitted: Admitted,
-    dials: Dials,
-    members: HashMap<PeerId, Member>,
-    seats: HashSet<PeerId>,
-    next_beat: Instant,
-    next_nudge: Instant,
-    /// As last told to the others.
-    neighbours: Vec<PeerKey>,
-
-    book: Book,
-    own: Own,
+    io: NodeIo,
+    connections: Connections,
+    admission: Admission,
+    members: Members,
+    book: AddressBook,
+    own: OwnAddresses,
     relays: Relays,
     discovery: Discovery,
-    search: Option<Search>,
+    search: Search,
+    /// Once the owner is done: when to stop waiting for the goodbyes.
+    closing: Option<Instant>,
 }
 
 impl Node {
@@ -128,59 +82,37 @@ impl Node {
         config: Config,
         inbox: Arc<Inbox>,
     ) -> Result<(Box<Self>, watch::Receiver<Invite>), NetError> {
-        let relays = Relays::new(&config)?;
-        let key = identity::keypair(&config.key);
         let (admitted, dials) = (Admitted::default(), Dials::default());
-        let mut swarm = behaviour::swarm(
-            &key,
-            config.reach,
-            relays.any_named(),
-            admitted.clone(),
-            dials.clone(),
-        )?;
+        let relays = Relays::new(&config, dials.clone())?;
+        let key = identity::keypair(&config.key);
+        let mut swarm =
+            behaviour::swarm(&key, config.reach, relays.any_named(), admitted.clone(), dials)?;
         let discovery = Discovery::new(&config)?;
-        let saved = config.saved.clone().unwrap_or_default();
-        let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &saved.listen };
-        let (bound, early_events) = ports.listen(&mut swarm).await?;
+        let (bound, early_events) = platform::bind_ports(&mut swarm, &config).await?;
 
-        let now = Instant::now();
-        let (own, invite) = Own::new(&config, bound);
+        let (own, invite) = OwnAddresses::new(&config, bound);
+        let mut book = AddressBook::new(*swarm.local_peer_id(), config.reach);
+        if let Some(saved) = &config.saved {
+            book.learn_all(&saved.peers, Source::Invite);
+        }
+        book.learn_all(config.invite.addresses(), Source::Invite);
         let mut node = Box::new(Self {
-            book: Book::new(*swarm.local_peer_id(), config.reach),
-            swarm,
-            inbox,
-            alarm: Alarm { now, at: now },
-            stirred: true,
-            closing: None,
-            me: config.key.verifying_key().to_bytes(),
-            reach: config.reach,
-            version: config.protocol_version,
-            run: rand::random(),
-            table: config.invite.bare(),
-            stretched: None,
-            stretching: None,
-            connections: BTreeMap::new(),
-            admitted,
-            dials,
-            members: HashMap::new(),
-            seats: HashSet::new(),
-            next_beat: now,
-            next_nudge: now,
-            neighbours: Vec::new(),
+            io: NodeIo { swarm, inbox, alarm: Alarm::starting_now() },
+            connections: Connections::new(admitted),
+            admission: Admission::new(&config),
+            members: Members::new(&config),
+            book,
             own,
             search: Search::new(&config, relays.any_named()),
             relays,
             discovery,
+            closing: None,
         });
-        node.book.learn_all(&saved.peers, Source::Invite);
-        node.book.learn_all(config.invite.addresses(), Source::Invite);
-        if node.reach != Reach::Loopback {
-            node.stretched();
-        }
         for event in early_events {
             node.on_swarm(event);
         }
-        node.tend_own();
+        let Self { io, connections, members, book, own, relays, .. } = &mut *node;
+        own.tend(io, connections, members, book, relays);
         Ok((node, invite))
     }
 
@@ -189,103 +121,116 @@ impl Node {
         mut traffic: mpsc::Receiver<Traffic>,
         mut orders: mpsc::Receiver<Order>,
     ) {
-        let mut alarm = Box::pin(sleep_until(self.alarm.at));
+        let mut wake_at = self.io.alarm.at;
+        let mut sleep = Box::pin(platform::sleep_until(wake_at));
         loop {
-            if self.stirred {
+            if self.io.alarm.is_ringing {
                 self.tend();
-                alarm.as_mut().reset(self.alarm.at);
-                let is_late = |deadline| self.alarm.now >= deadline;
-                let is_alone = self.swarm.connected_peers().next().is_none();
+                if std::mem::replace(&mut wake_at, self.io.alarm.at) != wake_at {
+                    sleep.set(platform::sleep_until(wake_at));
+                }
+                let is_late = |deadline| self.io.alarm.now >= deadline;
+                let is_alone = self.io.swarm.connected_peers().next().is_none();
                 if self.closing.is_some_and(|deadline| is_alone || is_late(deadline)) {
                     return;
                 }
             }
             tokio::select! {
-                event = self.swarm.select_next_some() => {
+                event = self.io.swarm.select_next_some() => {
                     self.on_swarm(event);
                     // The swarm can stay ready for long, and the game shares this thread.
-                    tokio::task::coop::consume_budget().await;
+                    platform::share_thread().await;
                 }
-                Some(traffic) = traffic.recv() => self.on_traffic(traffic),
+                Some(next) = traffic.recv() => traffic::send(&mut self.io, &mut self.members, next),
                 order = orders.recv(), if self.closing.is_none() => {
                     // What was said before an order goes out before the order takes effect.
-                    while let Ok(traffic) = traffic.try_recv() {
-                        self.on_traffic(traffic);
+                    while let Ok(next) = traffic.try_recv() {
+                        traffic::send(&mut self.io, &mut self.members, next);
                     }
                     self.on_order(order);
                 }
-                Some(secret) = OptionFuture::from(self.stretching.as_mut()) => {
-                    self.stretching = None;
-                    self.stretched = secret.ok();
-                    self.stirred = true;
+                () = self.admission.secrets.stretch_ends() => self.io.alarm.ring(),
+                () = &mut sleep => {
+                    // A timer that has fired is set again, even for the same time.
+                    wake_at = self.io.alarm.now;
+                    self.io.alarm.ring();
                 }
-                () = &mut alarm => self.stirred = true,
             }
         }
-    }
-
-    /// The stretched secret. The first call starts the work, on another thread.
-    fn stretched(&mut self) -> Option<Secret> {
-        if self.stretched.is_none() && self.stretching.is_none() {
-            let table = self.table.clone();
-            self.stretching = Some(tokio::task::spawn_blocking(move || Secret::stretched(&table)));
-        }
-        self.stretched
-    }
-
-    fn tell(&self, event: Event) {
-        self.inbox.push(event);
     }
 
     fn tend(&mut self) {
-        let now = Instant::now();
-        self.alarm = Alarm { now, at: now + Duration::from_secs(60) };
-        self.tend_connections();
-        match self.closing {
-            Some(deadline) => drop(self.alarm.is_due(deadline)),
-            None => {
-                self.tend_members();
-                self.tend_relays();
-                self.tend_dials();
-                self.tend_discovery();
-                self.tend_own();
-                self.tend_search();
-            }
+        self.io.alarm = Alarm::starting_now();
+        for id in self.connections.ids(Connection::is_proving) {
+            self.advance_handshake(id);
         }
-        self.stirred = false;
+        let Self { io, connections, admission, members, book, own, relays, discovery, .. } = self;
+        admission.tend(io, connections, members);
+        if let Some(deadline) = self.closing {
+            io.alarm.is_due(deadline);
+            if !connections.values().any(Connection::is_admitted) {
+                connections.hang_up_all(io, |_| true);
+            }
+        } else {
+            members.tend(io, connections);
+            if relays.tend(io, connections) {
+                book.hurry();
+                discovery.look_again();
+            }
+            dialing::tend(io, book, connections, members, relays);
+            let need = Need::of(io, connections, members, &self.search);
+            discovery.tend(io, &mut admission.secrets, relays, need);
+            own.tend(io, connections, members, book, relays);
+            self.search.tend(io, connections, book);
+        }
+        members.note_losses(io, connections);
+        io.alarm.is_ringing = false;
     }
 
     /// `None` means that the owner is done.
     fn on_order(&mut self, order: Option<Order>) {
-        self.stirred = true;
+        self.io.alarm.ring();
         match order {
-            Some(Order::Seat(players)) => self.seat(&players),
+            Some(Order::Seat(players)) => {
+                self.members.seat(&players);
+                self.book.seat(self.members.seats());
+            }
             Some(Order::Dial(addresses)) => self.book.learn_all(&addresses, Source::Invite),
-            Some(Order::Advertise(listing)) => self.discovery.listing = listing,
+            Some(Order::Advertise(listing)) => self.discovery.advertise(listing),
             None => {
                 self.closing = Some(Instant::now() + CLOSING_TIME);
-                self.say_goodbye();
+                let is_relay = |peer: &PeerId| self.relays.contains(peer);
+                admission::say_goodbye(&mut self.io, &mut self.connections, is_relay);
             }
         }
     }
 
     fn on_swarm(&mut self, event: SwarmEvent<BehaviourEvent>) {
+        let Self { io, connections, members, book, relays, discovery, search, .. } = self;
         match event {
-            // These stir the node only when they need to.
-            SwarmEvent::Behaviour(BehaviourEvent::Table(event)) => return self.on_table(event),
-            SwarmEvent::Behaviour(BehaviourEvent::Links((id, heard))) => {
-                return self.on_link(id, heard);
+            // These ring the alarm only when they need to.
+            SwarmEvent::Behaviour(BehaviourEvent::Table(event)) => {
+                traffic::on_event(io, members, event);
+                // A goodbye may be waiting for an answer to leave.
+                io.alarm.is_ringing |= self.closing.is_some();
+                return;
             }
-            SwarmEvent::Behaviour(BehaviourEvent::Listings(event)) => {
-                return self.on_listing(event);
+            SwarmEvent::Behaviour(BehaviourEvent::Links((id, heard))) => {
+                return self.on_heard(id, heard);
+            }
+            SwarmEvent::Behaviour(BehaviourEvent::LanAndDht(event)) => {
+                return discovery.on_lan_or_dht(io, connections, book, search, event);
             }
             SwarmEvent::IncomingConnection { .. } | SwarmEvent::IncomingConnectionError { .. } => {
                 return;
             }
 
-            SwarmEvent::Behaviour(BehaviourEvent::Multicast(event)) => self.on_multicast(event),
-            SwarmEvent::Behaviour(BehaviourEvent::Relaying(event)) => self.on_relaying(event),
-            SwarmEvent::Behaviour(BehaviourEvent::Internet(event)) => self.on_internet(event),
+            SwarmEvent::Behaviour(BehaviourEvent::Relaying(RelayingEvent::Rendezvous(event))) => {
+                discovery.on_rendezvous(book, search, event);
+            }
+            SwarmEvent::Behaviour(BehaviourEvent::Relaying(event)) => {
+                relays.on_event(io, connections, event);
+            }
             SwarmEvent::ConnectionEstablished { peer_id, connection_id, endpoint, .. } => {
                 tracing::debug!(peer = %peer_id, id = %connection_id, ?endpoint, "connected");
                 self.on_dial_ended(&peer_id, connection_id);
@@ -293,7 +238,7 @@ impl Node {
             }
             SwarmEvent::ConnectionClosed { connection_id, cause, .. } => {
                 tracing::debug!(id = %connection_id, ?cause, "closed");
-                self.forget(connection_id);
+                connections.forget(connection_id);
             }
             SwarmEvent::OutgoingConnectionError { peer_id: Some(peer), connection_id, error } => {
                 tracing::debug!(%peer, %error, "dial failed");
@@ -301,24 +246,80 @@ impl Node {
             }
             SwarmEvent::ListenerClosed { listener_id, reason, .. } => {
                 tracing::debug!(?reason, "listener closed");
-                self.on_listener_closed(listener_id);
+                relays.on_listener_closed(listener_id);
             }
             SwarmEvent::ExpiredListenAddr { address, .. } if !address.is_circuit() => {
-                self.on_address_lost(&address);
+                relays.on_address_lost(io, connections, &address);
             }
             SwarmEvent::NewListenAddr { address, .. } if !address.is_circuit() => {
-                self.book.hurry();
-                self.relays.hurry();
+                book.hurry();
+                relays.hurry();
             }
-            SwarmEvent::ExternalAddrConfirmed { .. } => self.discovery.announce_again(),
+            SwarmEvent::ExternalAddrConfirmed { .. } => discovery.announce_again(),
             _ => {}
         }
-        self.stirred = true;
+        self.members.note_losses(&self.io, &mut self.connections);
+        self.io.alarm.ring();
     }
-}
 
-impl Drop for Node {
-    fn drop(&mut self) {
-        self.inbox.close();
+    fn on_dial_ended(&mut self, peer: &PeerId, id: ConnectionId) {
+        self.relays.on_dial_ended(peer, id);
+        self.book.on_dial_ended(peer, id);
+    }
+
+    fn on_connection(&mut self, peer: PeerId, id: ConnectionId, endpoint: ConnectedPoint) {
+        let Self { io, connections, members, relays, .. } = self;
+        let is_inbound = endpoint.is_listener();
+        let is_relay = relays.contains(&peer);
+        if is_relay {
+            relays::replace_if_stalled(io, connections, peer);
+        }
+        let can_play = !is_relay && identity::peer_key(&peer).is_some();
+        let stage = if can_play { Stage::Stranger } else { Stage::Foreign };
+        connections.insert(id, Connection::new(peer, endpoint, stage));
+        if self.closing.is_some() {
+            connections.hang_up(io, id);
+        } else if is_inbound {
+            admission::make_room(io, connections, members);
+        }
+    }
+
+    fn on_heard(&mut self, id: ConnectionId, heard: Heard) {
+        let Self { io, connections, members, book, .. } = self;
+        match (heard, connections.get(id).map(|connection| connection.stage)) {
+            (Heard::Foreign, Some(Stage::Foreign)) => {
+                self.relays.on_knock_answered(connections, id);
+                io.alarm.ring();
+            }
+            (Heard::Frame(frame), Some(Stage::Live)) if !matches!(frame, Frame::Bye(_)) => {
+                members.on_frame(io, connections, book, id, frame);
+            }
+            (heard, _) => {
+                self.admission.on_heard(io, connections, id, heard);
+                self.advance_handshake(id);
+            }
+        }
+    }
+
+    /// Takes a handshake as far as it can go, and tells the other parts what came of it.
+    fn advance_handshake(&mut self, id: ConnectionId) {
+        let Self { io, connections, admission, members, book, search, .. } = self;
+        admission.advance(io, connections, members, book, id);
+        members.note_losses(io, connections);
+        for outcome in admission.take_outcomes() {
+            match outcome {
+                AdmissionOutcome::Live(id, peer) => {
+                    search.end();
+                    members.on_live(io, connections, book, id, peer, self.own.card());
+                }
+                AdmissionOutcome::Mismatch(peer, trouble) => {
+                    search.on_refusal(io, book, peer, trouble);
+                    book.shun(&peer);
+                }
+                AdmissionOutcome::Foreign(peer) => book.shun(&peer),
+                AdmissionOutcome::Full(peer) => search.on_refusal(io, book, peer, Trouble::Full),
+                AdmissionOutcome::Left(peer) => book.left(&peer),
+            }
+        }
     }
 }

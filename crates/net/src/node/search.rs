@@ -3,26 +3,28 @@
 use std::time::Duration;
 
 use libp2p::PeerId;
-use tokio::time::Instant;
 
-use super::{Node, book::Standing};
-use crate::{Config, Event, Reach, Trouble};
+use super::{
+    address_book::{AddressBook, Standing},
+    connections::Connections,
+    io::NodeIo,
+};
+use crate::{Config, Event, Reach, Trouble, platform::Instant};
 
 /// Slow handshakes are waited for, but no longer than this past the usual patience.
 const OVERTIME: Duration = Duration::from_secs(15);
 
 /// Lasts from the start until the first peer is in, or until the verdict.
 pub(super) struct Search {
-    deadline: Instant,
+    /// `None` once the search is over, or if there was nobody to look for.
+    deadline: Option<Instant>,
     verdict: Trouble,
 }
 
 impl Search {
-    pub(super) fn new(config: &Config, has_relays: bool) -> Option<Self> {
+    pub(super) fn new(config: &Config, has_relays: bool) -> Self {
         let has_addresses = !config.invite.addresses().is_empty();
-        if !has_addresses && (config.invite.is_new || config.saved.is_some()) {
-            return None;
-        }
+        let is_needed = has_addresses || !(config.invite.is_new || config.saved.is_some());
         let seconds = match config.reach {
             Reach::Internet => 90,
             _ if has_relays => 15,
@@ -30,43 +32,52 @@ impl Search {
             Reach::Lan if has_addresses => 4,
             Reach::Loopback | Reach::Lan => 8,
         };
-        Some(Self {
-            deadline: Instant::now() + Duration::from_secs(seconds),
+        Self {
+            deadline: is_needed.then(|| Instant::now() + Duration::from_secs(seconds)),
             verdict: if has_addresses { Trouble::Unreachable } else { Trouble::NotFound },
-        })
+        }
     }
-}
 
-impl Node {
+    pub(super) fn is_on(&self) -> bool {
+        self.deadline.is_some()
+    }
+
+    pub(super) fn end(&mut self) {
+        self.deadline = None;
+    }
+
     /// A peer would not have us, or we would not have it.
-    pub(super) fn refused(&mut self, peer: PeerId, why: Trouble) {
-        let named = self.book.contacts.iter().filter(|(_, c)| c.standing == Standing::Named);
+    pub(super) fn on_refusal(
+        &mut self,
+        io: &NodeIo,
+        book: &AddressBook,
+        peer: PeerId,
+        why: Trouble,
+    ) {
+        let named = book.contacts.iter().filter(|(_, c)| c.standing == Standing::Named);
         let named: Vec<_> = named.filter(|(_, c)| !c.shunned).map(|(peer, _)| *peer).collect();
-        let Some(search) = &mut self.search else {
-            return;
-        };
         // Discovery turns up other tables all the time, and that is nobody's mistake.
-        if why == Trouble::WrongSecret && !named.contains(&peer) {
+        if !self.is_on() || (why == Trouble::WrongSecret && !named.contains(&peer)) {
             return;
         }
-        search.verdict = why.clone();
+        self.verdict = why.clone();
         if why != Trouble::WrongSecret || named == [peer] {
-            self.search = None;
-            self.tell(Event::Trouble(why));
+            self.end();
+            io.tell_owner(Event::Trouble(why));
         }
     }
 
-    pub(super) fn tend_search(&mut self) {
-        let Some(search) = &self.search else {
+    pub(super) fn tend(&mut self, io: &mut NodeIo, connections: &Connections, book: &AddressBook) {
+        let Some(deadline) = self.deadline else {
             return;
         };
-        let mut contacts = self.book.contacts.values();
-        let is_hopeful = self.connections.values().any(|connection| connection.is_proving())
+        let mut contacts = book.contacts.values();
+        let is_hopeful = connections.values().any(|connection| connection.is_proving())
             || contacts.any(|contact| !contact.has_been_tried && !contact.dials.is_empty());
         let overtime = if is_hopeful { OVERTIME } else { Duration::ZERO };
-        if self.alarm.is_due(search.deadline + overtime) {
-            self.tell(Event::Trouble(search.verdict.clone()));
-            self.search = None;
+        if io.alarm.is_due(deadline + overtime) {
+            io.tell_owner(Event::Trouble(self.verdict.clone()));
+            self.end();
         }
     }
 }

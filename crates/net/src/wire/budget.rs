@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use tokio::time::{Instant, Sleep, sleep};
+use crate::platform::{Instant, Sleep, sleep_until};
 
 /// A sustained rate, and a burst on top of it.
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +82,8 @@ impl Throttle {
             let Some(debt) = self.budget.debt() else {
                 return Poll::Ready(());
             };
-            self.pause = Some(Box::pin(sleep(debt.max(Self::SHORTEST_PAUSE))));
+            self.pause =
+                Some(Box::pin(sleep_until(Instant::now() + debt.max(Self::SHORTEST_PAUSE))));
         }
     }
 }

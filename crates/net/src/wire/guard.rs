@@ -25,8 +25,9 @@ use libp2p::{
 
 use crate::{Reach, address::Address};
 
-pub(super) type Connection = (PeerId, StreamMuxerBox);
-type Upgrade = BoxFuture<'static, io::Result<Connection>>;
+/// An authenticated peer, and the streams to it.
+pub(crate) type SecureConnection = (PeerId, StreamMuxerBox);
+type Upgrade = BoxFuture<'static, io::Result<SecureConnection>>;
 /// Dropping it ends a handshake.
 type Leash = oneshot::Sender<()>;
 
@@ -70,7 +71,7 @@ impl Dials {
 }
 
 pub(super) struct Guard {
-    pub inner: Boxed<Connection>,
+    pub inner: Boxed<SecureConnection>,
     pub reach: Reach,
     pub dials: Dials,
     pub max_handshakes: usize,
@@ -92,7 +93,7 @@ impl Guard {
 }
 
 impl Transport for Guard {
-    type Output = Connection;
+    type Output = SecureConnection;
     type Error = io::Error;
     type ListenerUpgrade = Upgrade;
     type Dial = Upgrade;

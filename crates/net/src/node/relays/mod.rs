@@ -12,13 +12,15 @@ use libp2p::{
     ping, relay, rendezvous,
     swarm::ConnectionId,
 };
-use tokio::time::Instant;
 
-use super::{Node, behaviour::RelayingEvent, dialing::start_dial};
+use super::{behaviour::RelayingEvent, connections::Connections, io::NodeIo};
 use crate::{
     Config, Event, NetError, Reach, Trouble,
     address::{self, Address},
+    platform::Instant,
+    wire::guard::Dials,
 };
+pub(super) use stall::replace_if_stalled;
 
 /// Reservations to hold in all before public relays are left alone.
 const ENOUGH: usize = 2;
@@ -34,7 +36,7 @@ const RETRY: Duration = Duration::from_secs(2);
 const PATIENCE: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum RelayRole {
     /// From `--relay`.
     Asked,
     /// From an invite or an earlier run.
@@ -45,8 +47,8 @@ enum Role {
     Visited,
 }
 
-struct Relay {
-    role: Role,
+struct KnownRelay {
+    role: RelayRole,
     addresses: Vec<Multiaddr>,
     dials: Vec<ConnectionId>,
     next_dial: Instant,
@@ -64,18 +66,21 @@ struct Relay {
 }
 
 pub(super) struct Relays {
-    all: BTreeMap<PeerId, Relay>,
+    reach: Reach,
+    dials: Dials,
+    all: BTreeMap<PeerId, KnownRelay>,
     candidates: Vec<(PeerId, Vec<Multiaddr>)>,
 }
 
 impl Relays {
-    pub(super) fn new(config: &Config) -> Result<Self, NetError> {
-        let mut relays = Self { all: BTreeMap::new(), candidates: Vec::new() };
+    pub(super) fn new(config: &Config, dials: Dials) -> Result<Self, NetError> {
+        let mut relays =
+            Self { reach: config.reach, dials, all: BTreeMap::new(), candidates: Vec::new() };
         let circuits = config.listen.iter().filter_map(Address::relay);
         let circuits = circuits.map(|(id, address)| address.with(Protocol::P2p(id)));
         let asked: Vec<_> = config.relays.iter().cloned().chain(circuits).collect();
         for (id, address) in address::named_peers(&asked, config.reach)? {
-            relays.add(id, [address], Role::Asked);
+            relays.add(id, [address], RelayRole::Asked);
         }
         let saved =
             config.saved.iter().flat_map(|saved| &saved.relays).filter_map(Address::split_peer);
@@ -83,18 +88,18 @@ impl Relays {
             config.invite.addresses().iter().filter_map(Address::relay).chain(saved)
         {
             if address.is_dialable(config.reach) {
-                relays.add(id, [address], Role::Invited);
+                relays.add(id, [address], RelayRole::Invited);
             }
         }
         Ok(relays)
     }
 
-    fn add(&mut self, id: PeerId, addresses: impl IntoIterator<Item = Multiaddr>, role: Role) {
+    fn add(&mut self, id: PeerId, addresses: impl IntoIterator<Item = Multiaddr>, role: RelayRole) {
         if self.all.len() >= MAX_RELAYS && !self.contains(&id) {
             return;
         }
         let now = Instant::now();
-        let relay = self.all.entry(id).or_insert_with(|| Relay {
+        let relay = self.all.entry(id).or_insert_with(|| KnownRelay {
             role,
             addresses: Vec::new(),
             dials: Vec::new(),
@@ -107,7 +112,7 @@ impl Relays {
             next_reservation: now,
             is_reserved: false,
             is_meeting_point: false,
-            complain_at: (role == Role::Asked).then_some(now + PATIENCE),
+            complain_at: (role == RelayRole::Asked).then_some(now + PATIENCE),
         });
         for address in addresses {
             if !relay.addresses.contains(&address) && relay.addresses.len() < 8 {
@@ -120,8 +125,10 @@ impl Relays {
         self.all.contains_key(peer)
     }
 
-    fn each_named(&self) -> impl Iterator<Item = (&PeerId, &Relay)> {
-        self.all.iter().filter(|(_, relay)| matches!(relay.role, Role::Asked | Role::Invited))
+    fn each_named(&self) -> impl Iterator<Item = (&PeerId, &KnownRelay)> {
+        self.all
+            .iter()
+            .filter(|(_, relay)| matches!(relay.role, RelayRole::Asked | RelayRole::Invited))
     }
 
     pub(super) fn any_named(&self) -> bool {
@@ -135,8 +142,10 @@ impl Relays {
     /// Our addresses at relays. One that was asked for is promised before it has answered, so
     /// that the first invite is already complete.
     pub(super) fn circuits(&self) -> Vec<Multiaddr> {
-        let ours =
-            self.all.iter().filter(|(_, relay)| relay.is_reserved || relay.role == Role::Asked);
+        let ours = self
+            .all
+            .iter()
+            .filter(|(_, relay)| relay.is_reserved || relay.role == RelayRole::Asked);
         let addresses = ours.flat_map(|(id, relay)| relay.full_addresses(*id).take(4));
         addresses.map(|address| address.with(Protocol::P2pCircuit)).collect()
     }
@@ -149,7 +158,7 @@ impl Relays {
     pub(super) fn are_too_few(&self) -> bool {
         self.all
             .values()
-            .filter(|relay| relay.listener.is_some() || relay.role == Role::Borrowed)
+            .filter(|relay| relay.listener.is_some() || relay.role == RelayRole::Borrowed)
             .count()
             < ENOUGH
     }
@@ -165,29 +174,25 @@ impl Relays {
             relay.next_dial = Instant::now();
         }
     }
-}
 
-impl Relay {
-    fn full_addresses(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {
-        self.addresses.iter().map(move |address| address.clone().with(Protocol::P2p(id)))
-    }
-}
-
-impl Node {
     /// One circuit address for each relay that is ready. Only the internet reach goes to relays
     /// that the player has not been shown.
-    pub(super) fn usable_circuits(&mut self, circuits: Vec<Multiaddr>) -> Vec<Multiaddr> {
+    pub(super) fn usable_circuits(
+        &mut self,
+        io: &mut NodeIo,
+        circuits: Vec<Multiaddr>,
+    ) -> Vec<Multiaddr> {
         let mut usable = BTreeMap::new();
         for circuit in circuits {
             let Some((id, address)) = circuit.relay() else {
                 continue;
             };
-            match self.relays.all.get(&id) {
+            match self.all.get(&id) {
                 Some(relay) if relay.is_ready => drop(usable.insert(id, circuit)),
-                Some(relay) if relay.role != Role::Visited => {}
+                Some(relay) if relay.role != RelayRole::Visited => {}
                 _ if self.reach == Reach::Internet => {
-                    self.relays.add(id, [address], Role::Visited);
-                    self.alarm.is_due(self.alarm.now + Duration::from_millis(1));
+                    self.add(id, [address], RelayRole::Visited);
+                    io.alarm.is_due(io.alarm.now + Duration::from_millis(1));
                 }
                 _ => {}
             }
@@ -195,48 +200,49 @@ impl Node {
         usable.into_values().collect()
     }
 
-    pub(super) fn tend_relays(&mut self) {
-        while self.relays.are_too_few()
-            && let Some((id, addresses)) = self.relays.candidates.pop()
+    /// Returns whether a relay has just become ready, which opens new ways to the other players.
+    pub(super) fn tend(&mut self, io: &mut NodeIo, connections: &mut Connections) -> bool {
+        while self.are_too_few()
+            && let Some((id, addresses)) = self.candidates.pop()
         {
-            self.relays.add(id, addresses, Role::Borrowed);
-            if let Some(relay) = self.relays.all.get_mut(&id).filter(|r| r.role == Role::Visited) {
-                relay.role = Role::Borrowed;
+            self.add(id, addresses, RelayRole::Borrowed);
+            if let Some(relay) = self.all.get_mut(&id).filter(|r| r.role == RelayRole::Visited) {
+                relay.role = RelayRole::Borrowed;
             }
         }
-        for id in self.relays.all.keys().copied().collect::<Vec<_>>() {
-            self.tend_relay(id);
-            self.tend_carrier(id);
+        let mut has_news = false;
+        for id in self.all.keys().copied().collect::<Vec<_>>() {
+            let is_ready = |relays: &Self| relays.all.get(&id).is_some_and(|relay| relay.is_ready);
+            let was_ready = is_ready(self);
+            self.tend_relay(io, connections, id);
+            has_news |= is_ready(self) && !was_ready;
+            self.watch_for_stall(io, connections, id);
         }
+        has_news
     }
 
-    fn tend_relay(&mut self, id: PeerId) -> Option<()> {
-        let relay = self.relays.all.get_mut(&id)?;
-        let connections: Vec<_> = self.connections.values().filter(|c| c.peer == id).collect();
-        let mut dial = |relay: &mut Relay, quic: bool| {
+    fn tend_relay(&mut self, io: &mut NodeIo, connections: &Connections, id: PeerId) -> Option<()> {
+        let relay = self.all.get_mut(&id)?;
+        let connections: Vec<_> = connections.values().filter(|c| c.peer == id).collect();
+        let dial = |io: &mut NodeIo, relay: &mut KnownRelay, quic: bool| {
             let addresses = relay.addresses.iter().filter(|a| a.is_quic() == quic).cloned();
             // From our listening port, so that the relay sees the mapping that a punch will use.
-            relay.dials.extend(start_dial(
-                &mut self.swarm,
-                id,
-                addresses.collect(),
-                PortUse::Reuse,
-            ));
+            relay.dials.extend(io.start_dial(id, addresses.collect(), PortUse::Reuse));
         };
         if connections.is_empty() && relay.dials.is_empty() && relay.tcp_due.is_none() {
-            if relay.has_dialled && matches!(relay.role, Role::Borrowed | Role::Visited) {
-                self.relays.all.remove(&id);
+            if relay.has_dialled && matches!(relay.role, RelayRole::Borrowed | RelayRole::Visited) {
+                self.all.remove(&id);
                 return None;
             }
-            if self.alarm.every(&mut relay.next_dial, RETRY) {
+            if io.alarm.every(&mut relay.next_dial, RETRY) {
                 relay.has_dialled = true;
-                dial(relay, true);
-                relay.tcp_due = Some(self.alarm.now + QUIC_HEAD_START);
+                dial(io, relay, true);
+                relay.tcp_due = Some(io.alarm.now + QUIC_HEAD_START);
             }
         }
-        if relay.tcp_due.is_some_and(|at| relay.dials.is_empty() || self.alarm.is_due(at)) {
+        if relay.tcp_due.is_some_and(|at| relay.dials.is_empty() || io.alarm.is_due(at)) {
             relay.tcp_due = None;
-            dial(relay, false);
+            dial(io, relay, false);
         }
 
         let first = connections
@@ -245,60 +251,63 @@ impl Node {
             .min_by_key(|(at, _)| *at);
         let is_complete =
             relay.dials.is_empty() && connections.iter().all(|c| c.identified.is_some());
-        let was_ready = relay.is_ready;
         relay.is_ready =
-            first.is_some_and(|(at, _)| is_complete || self.alarm.is_due(at + STRAGGLER));
-        if relay.is_ready && !was_ready {
-            self.book.hurry();
-            self.discovery.look_again();
-        }
+            first.is_some_and(|(at, _)| is_complete || io.alarm.is_due(at + STRAGGLER));
         if let Some((_, connection)) = first.filter(|_| relay.is_ready)
-            && relay.role != Role::Visited
+            && relay.role != RelayRole::Visited
             && relay.listener.is_none()
-            && self.alarm.every(&mut relay.next_reservation, RETRY)
+            && io.alarm.every(&mut relay.next_reservation, RETRY)
         {
             let address = connection.via().clone().with_p2p(id).ok()?;
-            relay.listener = self.swarm.listen_on(address.with(Protocol::P2pCircuit)).ok();
+            relay.listener = io.swarm.listen_on(address.with(Protocol::P2pCircuit)).ok();
         }
-        if relay.complain_at.is_some_and(|at| self.alarm.is_due(at)) {
+        if relay.complain_at.is_some_and(|at| io.alarm.is_due(at)) {
             relay.complain_at = None;
-            self.tell(Event::Trouble(Trouble::RelayUnreachable));
+            io.tell_owner(Event::Trouble(Trouble::RelayUnreachable));
         }
         Some(())
     }
 
     pub(super) fn on_listener_closed(&mut self, listener: ListenerId) {
-        self.relays.all.retain(|_, relay| {
+        self.all.retain(|_, relay| {
             if relay.listener != Some(listener) {
                 return true;
             }
             relay.listener = None;
-            if std::mem::take(&mut relay.is_reserved) && relay.role == Role::Asked {
+            if std::mem::take(&mut relay.is_reserved) && relay.role == RelayRole::Asked {
                 relay.complain_at = Some(Instant::now() + PATIENCE);
             }
-            relay.role != Role::Borrowed
+            relay.role != RelayRole::Borrowed
         });
     }
 
     /// Connections from a lost address hang without a word, and so would every circuit on them.
-    pub(super) fn on_address_lost(&mut self, lost: &Multiaddr) {
+    pub(super) fn on_address_lost(
+        &self,
+        io: &mut NodeIo,
+        connections: &mut Connections,
+        lost: &Multiaddr,
+    ) {
         let family = |address: &Multiaddr| address.ip().is_none_or(|ip| ip.is_ipv4());
-        for id in self.ids(|c| self.relays.contains(&c.peer) && family(c.via()) == family(lost)) {
-            self.hang_up(id);
-        }
+        connections.hang_up_all(io, |c| self.contains(&c.peer) && family(c.via()) == family(lost));
     }
 
-    pub(super) fn on_relaying(&mut self, event: RelayingEvent) {
+    pub(super) fn on_event(
+        &mut self,
+        io: &mut NodeIo,
+        connections: &mut Connections,
+        event: RelayingEvent,
+    ) {
         match event {
             RelayingEvent::Identify(identify::Event::Received { connection_id, info, .. }) => {
-                self.on_identified(connection_id, &info);
+                self.on_identified(connections, connection_id, &info);
             }
             RelayingEvent::Circuits(relay::client::Event::ReservationReqAccepted {
                 relay_peer_id,
                 ..
             }) => {
                 tracing::debug!(relay = %relay_peer_id, "reserved");
-                if let Some(relay) = self.relays.all.get_mut(&relay_peer_id) {
+                if let Some(relay) = self.all.get_mut(&relay_peer_id) {
                     relay.is_reserved = true;
                     relay.complain_at = None;
                 }
@@ -307,15 +316,19 @@ impl Node {
                 peer,
                 connection,
                 result: Err(ping::Failure::Timeout),
-            }) if self.relays.contains(&peer) => self.hang_up(connection),
-            RelayingEvent::Rendezvous(event) => self.on_rendezvous(event),
+            }) if self.contains(&peer) => connections.hang_up(io, connection),
             RelayingEvent::Punch(event) => tracing::debug!(?event, "hole punch"),
             _ => {}
         }
     }
 
-    fn on_identified(&mut self, id: ConnectionId, info: &identify::Info) {
-        let Some(connection) = self.connections.get_mut(&id) else {
+    fn on_identified(
+        &mut self,
+        connections: &mut Connections,
+        id: ConnectionId,
+        info: &identify::Info,
+    ) {
+        let Some(connection) = connections.get_mut(id) else {
             return;
         };
         connection.identified.get_or_insert_with(Instant::now);
@@ -323,8 +336,8 @@ impl Node {
         let Some((peer, address)) = via.split_peer().filter(|_| !via.is_circuit()) else {
             return;
         };
-        let candidates = &mut self.relays.candidates;
-        if let Some(relay) = self.relays.all.get_mut(&peer) {
+        let candidates = &mut self.candidates;
+        if let Some(relay) = self.all.get_mut(&peer) {
             relay.is_meeting_point = info.protocols.contains(&rendezvous::PROTOCOL_NAME);
         } else if self.reach == Reach::Internet
             && address.is_public()
@@ -341,5 +354,11 @@ impl Node {
             });
             candidates.push((peer, [address].into_iter().chain(other.cloned()).collect()));
         }
+    }
+}
+
+impl KnownRelay {
+    fn full_addresses(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {
+        self.addresses.iter().map(move |address| address.clone().with(Protocol::P2p(id)))
     }
 }

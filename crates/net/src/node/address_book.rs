@@ -6,12 +6,12 @@ use std::{
 };
 
 use libp2p::{Multiaddr, PeerId, core::ConnectedPoint, swarm::ConnectionId};
-use tokio::time::Instant;
 
 use crate::{
     Reach,
     address::Address,
     identity,
+    platform::Instant,
     wire::budget::{Allowance, Budget},
 };
 
@@ -49,13 +49,13 @@ pub(super) enum Standing {
 
 /// The kinds of address, each dialled apart so that one that hangs does not hold up another.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum AddressKind {
     Tcp,
     Quic,
     Circuit,
 }
 
-impl Way {
+impl AddressKind {
     pub(super) fn of(address: &Multiaddr) -> Self {
         if address.is_circuit() {
             Self::Circuit
@@ -90,7 +90,7 @@ pub(super) struct Contact {
     pub next_probe: Instant,
     /// Until when to probe: its connection fell silent instead of closing.
     pub probe_until: Option<Instant>,
-    pub dials: Vec<(ConnectionId, Way)>,
+    pub dials: Vec<(ConnectionId, AddressKind)>,
     /// Whether some dial has come to an end, good or bad.
     pub has_been_tried: bool,
     /// Outlives a connection, or reconnecting would clear a debt.
@@ -109,13 +109,13 @@ impl Contact {
     }
 }
 
-pub(super) struct Book {
+pub(super) struct AddressBook {
     me: PeerId,
     reach: Reach,
     pub contacts: HashMap<PeerId, Contact>,
 }
 
-impl Book {
+impl AddressBook {
     pub(super) fn new(me: PeerId, reach: Reach) -> Self {
         Self { me, reach, contacts: HashMap::new() }
     }
@@ -240,6 +240,13 @@ impl Book {
         if let Some(contact) = self.contacts.get_mut(peer) {
             contact.we_dialled = false;
             contact.shunned |= contact.standing != Standing::Named;
+        }
+    }
+
+    pub(super) fn on_dial_ended(&mut self, peer: &PeerId, id: ConnectionId) {
+        if let Some(contact) = self.contacts.get_mut(peer) {
+            contact.dials.retain(|(other, _)| *other != id);
+            contact.has_been_tried = true;
         }
     }
 

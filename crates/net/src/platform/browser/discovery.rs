@@ -1,0 +1,48 @@
+//! A tab has neither multicast nor the DHT. It finds a table by address, or at a relay.
+
+use libp2p::{
+    PeerId,
+    request_response::ResponseChannel,
+    swarm::{NetworkBehaviour, dummy},
+};
+
+use crate::{Config, NetError, Reach, platform::Finding};
+
+#[derive(NetworkBehaviour)]
+pub(crate) struct LanAndDhtProtocols {
+    none: dummy::Behaviour,
+}
+
+pub(crate) type LanAndDhtEvent = LanAndDhtProtocolsEvent;
+
+impl LanAndDhtProtocols {
+    pub(crate) fn new(_: Reach, _: PeerId) -> Self {
+        Self { none: dummy::Behaviour }
+    }
+
+    pub(crate) fn send_listing(&mut self, _: ResponseChannel<Vec<u8>>, _: Vec<u8>) {}
+}
+
+pub(crate) struct LanAndDht;
+
+impl LanAndDht {
+    pub(crate) fn new(_: &Config) -> Result<Self, NetError> {
+        Ok(Self)
+    }
+
+    pub(crate) fn has_dht(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn announce(&mut self, _: &mut LanAndDhtProtocols, _: &[u8; 32]) {}
+
+    pub(crate) fn look(&mut self, _: &mut LanAndDhtProtocols, _: &[u8; 32]) {}
+
+    pub(crate) fn on_event(
+        &mut self,
+        _: &mut LanAndDhtProtocols,
+        event: LanAndDhtEvent,
+    ) -> Vec<Finding> {
+        match event {}
+    }
+}

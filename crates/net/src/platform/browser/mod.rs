@@ -1,0 +1,9 @@
+//! A browser tab, which has one thread, cannot listen, and dials only WebSockets.
+
+mod discovery;
+mod runtime;
+mod transport;
+
+pub(crate) use discovery::{LanAndDht, LanAndDhtEvent, LanAndDhtProtocols};
+pub(crate) use runtime::{Instant, Sleep, Task, compute, share_thread, sleep_until, spawn};
+pub(crate) use transport::{HolePunch, bind_ports, hole_punch, swarm_config, transport};
