@@ -23,6 +23,7 @@ mod notation;
 mod outcome;
 mod rules;
 mod variant;
+pub mod words;
 
 pub use bid::{Bid, Move};
 pub use bidding::{Bidding, Illegal};

@@ -22,6 +22,24 @@ pub struct Outcome {
     pub loser: Option<Seat>,
 }
 
+impl Outcome {
+    /// Whether the challenged bid speaks of the cup of `seat`, in the round `bidding`.
+    pub fn concerns(&self, bidding: &Bidding, seat: Seat) -> bool {
+        !bidding.own_cup_only() || seat == self.bidder
+    }
+
+    /// Whether `die`, in the cup of `seat`, counts towards the challenged bid.
+    pub fn counts(&self, bidding: &Bidding, seat: Seat, die: u8) -> bool {
+        self.concerns(bidding, seat)
+            && !matches!(self.bid, Move::Bid(bid) if !bidding.matches(die, bid.face))
+    }
+
+    /// Whether a right `exact` brings the challenger a die, which it cannot if their cup is full.
+    pub fn regains(&self, bidding: &Bidding) -> bool {
+        self.loser.is_none() && bidding.dice()[self.challenger] < bidding.rules().dice
+    }
+}
+
 /// Why a round cannot be settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -1,0 +1,123 @@
+//! What a typed line asks for, and what a visit asks of whoever runs it.
+
+use std::{fmt, str::FromStr};
+
+use liars_dice_bots::Level;
+use liars_dice_protocol::{Intent, Text};
+use liars_dice_rules::{Move, words};
+
+/// What a visit asks of its caller.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Give this to the peer.
+    Send(Intent),
+    /// Seat a bot.
+    AddBot(Level),
+    /// Put this on the clipboard.
+    Copy(String),
+    /// Ring the bell: it is the player's turn.
+    Bell,
+    /// The player skipped a reveal, so bots need not wait for it.
+    Skipped,
+    /// End the visit. A seat that has not been left can be resumed.
+    Close,
+    /// End the visit, and the program with it.
+    Interrupt,
+    /// Start serving the page for browsers, and give the visit its link.
+    ServePage,
+}
+
+/// One typed line's meaning: a move, or a command that begins with `/`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Something for the peer to do, such as a move or a line of chat.
+    Intend(Intent),
+    /// Seat a bot.
+    AddBot(Level),
+    /// Remove whoever has this name from the lobby.
+    Remove(String),
+    /// Let browsers join.
+    InvitePhones,
+    /// Something that the visit can answer by itself.
+    Ask(Question),
+}
+
+/// What a player can ask without the table hearing of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Question {
+    /// What can be typed.
+    Help,
+    /// The dice and the bids of this round.
+    Table,
+    /// Who is here.
+    Who,
+    /// The chance of this bid, or else of the standing one.
+    Odds(Option<Move>),
+}
+
+/// Why a line means nothing. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Whether the line was meant as a move, since it was no command.
+    pub as_move: bool,
+    why: String,
+}
+
+pub(crate) const HELP: &str = "\
+On your turn, type a bid such as 3x5 or \"three fives\", or liar to challenge the last one.
+In common-hand, call a hand such as two-pair. In perudo, exact claims that the bid is just right.
+/table repeats your dice and the bids. /odds 3x5 gives a bid's chances. /who lists the players.
+/say TEXT chats. /pause stops your clock, and /ready starts it. /leave gives up your seat.
+In a lobby: /ready, /bot to add a bot, /remove NAME, and /web to invite phones. After a game: /rematch.";
+
+impl FromStr for Command {
+    type Err = Mistake;
+
+    fn from_str(line: &str) -> Result<Self, Mistake> {
+        let line = line.trim();
+        let Some(command) = line.strip_prefix('/') else {
+            return match (line.to_lowercase().as_str(), line.parse::<Move>()) {
+                ("?" | "help", _) => Ok(Self::Ask(Question::Help)),
+                (_, Ok(mv)) => Ok(Self::Intend(Intent::Move(mv))),
+                (_, Err(why)) => Err(Mistake { as_move: true, ..mistake(why) }),
+            };
+        };
+        let (word, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+        Ok(match (word.to_lowercase().as_str(), rest.trim()) {
+            ("say", text) => Self::Intend(Intent::Say(Text::chat(text).map_err(mistake)?)),
+            ("ready", _) => Self::Intend(Intent::Ready),
+            ("pause", _) => Self::Intend(Intent::Pause),
+            ("leave", _) => Self::Intend(Intent::Leave),
+            ("rematch", _) => Self::Intend(Intent::Rematch),
+            ("bot", "") => Self::AddBot(Level::Bosun),
+            ("bot", level) => Self::AddBot(level.parse().map_err(mistake)?),
+            ("remove", who) => Self::Remove(who.to_owned()),
+            ("web", _) => Self::InvitePhones,
+            ("help", _) => Self::Ask(Question::Help),
+            ("table" | "dice", _) => Self::Ask(Question::Table),
+            ("who", _) => Self::Ask(Question::Who),
+            ("odds", "") => Self::Ask(Question::Odds(None)),
+            ("odds", bid) => Self::Ask(Question::Odds(Some(bid.parse().map_err(mistake)?))),
+            _ => {
+                let known = "/say TEXT, /ready, /pause, /leave or /help";
+                return Err(mistake(format!("there is no such command: try {known}")));
+            }
+        })
+    }
+}
+
+fn mistake(why: impl fmt::Display) -> Mistake {
+    Mistake { as_move: false, why: words::sentence(why) }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.why)
+    }
+}
+
+impl std::error::Error for Mistake {}

@@ -1,0 +1,167 @@
+//! The lobby: who is here, and what it is waiting for.
+
+use liars_dice_protocol::{Key, Room, seat_names};
+use liars_dice_rules::{Seat, words};
+
+use crate::{Company, Controls, Mood, Offer, Phrase};
+
+/// A lobby as one visitor sees it.
+pub struct LobbyView {
+    room: Room,
+    pub(crate) names: Vec<String>,
+    controls: Controls,
+}
+
+/// Someone in a lobby.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemberView {
+    /// Their key.
+    pub key: Key,
+    /// Their name, numbered if an earlier member has the same.
+    pub name: String,
+    /// Who they are to this visitor: "you", "Ann's bot", a friend.
+    pub note: Phrase,
+    /// How they are reached.
+    pub link: Phrase,
+    /// Whether they are ready, where the table waits for that.
+    pub ready: Phrase,
+}
+
+impl LobbyView {
+    pub(crate) fn new(room: Room, controls: Controls) -> Self {
+        let names = seat_names(room.members.iter().map(|member| &member.name));
+        Self { room, names, controls }
+    }
+
+    /// The lobby as the protocol has it.
+    pub fn room(&self) -> &Room {
+        &self.room
+    }
+
+    /// "Lobby", or "Rematch".
+    pub fn title(&self) -> &'static str {
+        if self.room.rematch { "Rematch" } else { "Lobby" }
+    }
+
+    /// "Players: 2 of 3".
+    pub fn head_count(&self) -> String {
+        let of = self.room.seats.map(|seats| format!(" of {seats}")).unwrap_or_default();
+        format!("Players: {}{of}", self.room.members.len())
+    }
+
+    /// The seats to show: those taken, and those that are or could be waited for.
+    pub fn places(&self) -> usize {
+        let (room, here) = (&self.room, self.room.members.len());
+        room.seats.unwrap_or(here + 1).min(room.terms.rules.set.max_seats()).max(here)
+    }
+
+    /// Whether every seat is taken.
+    pub fn is_full(&self) -> bool {
+        self.room.members.len() >= self.places()
+    }
+
+    /// Everyone here, in seat order.
+    pub fn members(&self, company: &Company) -> Vec<MemberView> {
+        (0..self.names.len()).map(|place| self.member(place, company)).collect()
+    }
+
+    fn member(&self, place: Seat, company: &Company) -> MemberView {
+        let (room, member, mine) =
+            (&self.room, &self.room.members[place], self.room.me == Some(place));
+        let (owner, mark) = (self.owner_of(place), company.mark_of(member.key, &member.name));
+        let note = match owner {
+            _ if mine => Mood::Quiet.say("you"),
+            Some(owner) if owner == place => Mood::Quiet.say("a bot plays for them"),
+            Some(_) if owner == room.me => Mood::Quiet.say("your bot"),
+            Some(owner) => Mood::Quiet.say(format!("{}'s bot", self.names[owner])),
+            None if mark.is_empty() && place == 0 => Mood::Quiet.say("opened the table"),
+            None => mark,
+        };
+        let link = match mine || owner.is_some() && owner == room.me {
+            true => Phrase::default(),
+            false => company.link_of(member.key, false, false),
+        };
+        let ready =
+            Mood::Good.say(if member.ready && room.seats.is_none() { "✓ ready" } else { "" });
+        MemberView { key: member.key, name: self.names[place].clone(), note, link, ready }
+    }
+
+    /// The place of whoever runs the bot at `place`.
+    pub(crate) fn owner_of(&self, place: Seat) -> Option<Seat> {
+        self.place_of(self.room.members[place].owner?)
+    }
+
+    pub(crate) fn place_of(&self, key: Key) -> Option<Seat> {
+        self.room.members.iter().position(|member| member.key == key)
+    }
+
+    pub(crate) fn key_of(&self, name: &str) -> Option<Key> {
+        let place = self.names.iter().position(|n| n.to_lowercase() == name.to_lowercase())?;
+        Some(self.room.members[place].key)
+    }
+
+    /// A sentence for each member who is no longer in `next`.
+    pub(crate) fn departures(&self, next: &Self) -> Vec<String> {
+        let members = self.room.members.iter().zip(&self.names);
+        let gone = members.filter(|(member, _)| next.place_of(member.key).is_none());
+        gone.map(|(_, name)| format!("{name} has gone.")).collect()
+    }
+
+    fn is_ready(&self) -> bool {
+        self.room.me.is_some_and(|me| self.room.members[me].ready)
+    }
+
+    pub(crate) fn offers(&self, invites: bool) -> Vec<Offer> {
+        let (room, seated) = (&self.room, self.room.me.is_some());
+        let starts_when_ready = room.seats.is_none() || room.rematch && room.members.len() > 1;
+        let offers = [
+            (room.undecided, Offer::SitDown),
+            (seated && !self.is_ready() && starts_when_ready, Offer::Ready),
+            (seated && invites, Offer::CopyInvite),
+            (seated && invites, Offer::InvitePhones),
+            (seated && !self.is_full(), Offer::AddBot),
+            (room.me == Some(0) && room.members.len() > 1, Offer::Remove),
+            (seated, Offer::Chat),
+            (true, Offer::Quit),
+            (true, Offer::Help),
+        ];
+        offers.into_iter().filter_map(|(applies, offer)| applies.then_some(offer)).collect()
+    }
+
+    /// What the lobby is waiting for, and what to do about it.
+    pub fn status(&self) -> String {
+        let (room, here, controls) = (&self.room, self.room.members.len(), self.controls);
+        let members = self.names.iter().zip(&room.members);
+        let late: Vec<_> =
+            members.filter(|(_, member)| !member.ready).map(|(name, _)| name).collect();
+        match room.seats {
+            _ if room.undecided => {
+                format!("{} to agree to these terms and join.", controls.instruct(Offer::SitDown))
+            }
+            _ if room.me.is_none() => "Asking for a seat…".to_owned(),
+            Some(seats) if here >= seats => "Starting…".to_owned(),
+            Some(seats) => {
+                let missing = words::count(seats - here, "more player");
+                match room.rematch && here > 1 {
+                    true => format!(
+                        "Waiting for {missing}; or all {} to start without them.",
+                        controls.how_to(Offer::Ready)
+                    ),
+                    false => format!("Waiting for {missing}."),
+                }
+            }
+            None if here < 2 => {
+                format!(
+                    "Send a friend the invite, or {} to add a bot.",
+                    controls.how_to(Offer::AddBot)
+                )
+            }
+            None if !self.is_ready() => {
+                format!("{} when everyone is here.", controls.instruct(Offer::Ready))
+            }
+            None if late.is_empty() => "Starting…".to_owned(),
+            None => format!("Waiting for {} to be ready.", words::list(late)),
+        }
+    }
+}

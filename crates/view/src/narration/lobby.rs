@@ -1,0 +1,60 @@
+//! The lobby in sentences.
+
+use liars_dice_rules::Seat;
+
+use crate::{Company, Known, LobbyView};
+
+/// What is new in `lobby`, apart from who has gone.
+pub(super) fn changes(
+    before: Option<&LobbyView>,
+    lobby: &LobbyView,
+    company: &Company,
+) -> Vec<String> {
+    let room = lobby.room();
+    let mut said =
+        if before.is_none() && !room.rematch { room.terms.describe() } else { Vec::new() };
+    let was = |key| before.and_then(|before| before.room().members.get(before.place_of(key)?));
+    for (place, member) in room.members.iter().enumerate() {
+        let introduction = || introduce(lobby, place, company);
+        said.extend(match was(member.key) {
+            None if room.me == Some(place) => {
+                Some(format!("You are seated as {}.", introduction()))
+            }
+            None => Some(format!("{} is here.", introduction())),
+            Some(old) if member.ready && !old.ready => {
+                Some(format!("{} is ready.", lobby.names[place]))
+            }
+            Some(_) => None,
+        });
+    }
+    // A status that ends in an ellipsis passes in a moment, and is not worth reading out.
+    let status = lobby.status();
+    if !status.ends_with('…') && before.is_none_or(|before| before.status() != status) {
+        said.push(status);
+    }
+    said
+}
+
+pub(super) fn who(lobby: &LobbyView, company: &Company) -> Vec<String> {
+    let line = |(place, view): (Seat, crate::MemberView)| {
+        let ready = if lobby.room().members[place].ready { "ready" } else { "not ready" };
+        let way = if view.link.is_empty() { view.note } else { view.link };
+        format!("{}: {ready}; {}.", introduce(lobby, place, company), way.text)
+    };
+    lobby.members(company).into_iter().enumerate().map(line).collect()
+}
+
+fn introduce(lobby: &LobbyView, place: Seat, company: &Company) -> String {
+    let member = &lobby.room().members[place];
+    let remark = match (lobby.owner_of(place), company.known.get(&member.key)) {
+        (Some(owner), _) if owner == place => ", a bot".to_owned(),
+        (Some(owner), _) => format!(", {}'s bot", lobby.names[owner]),
+        (_, Some(Known::Friend(old))) if *old != member.name => {
+            format!(", a friend you knew as {old}")
+        }
+        (_, Some(Known::Friend(_))) => ", a friend".to_owned(),
+        (_, Some(Known::NewKey)) => "; careful: you know this name with another key".to_owned(),
+        _ => String::new(),
+    };
+    format!("{} ({}{remark})", lobby.names[place], member.key.fingerprint())
+}

@@ -1,0 +1,170 @@
+//! A visit told in ordinary sentences, one thing after another, for plain mode and for screen
+//! readers. It keeps no table of its own, and only describes the visit's.
+
+mod game;
+mod lobby;
+
+use std::time::Duration;
+
+use liars_dice_protocol::{Event, Key, Step, Time, TurnedAway, Wait};
+use liars_dice_rules::words;
+
+use crate::{
+    Arrival, Controls, Invitation, Link, Question, Stage, TableView, Visit, command::HELP,
+};
+
+/// How long a step that needs no thought may take before it is remarked on.
+const NOTICEABLE: Duration = Duration::from_secs(3);
+
+/// A clock is read out when this much is left.
+const WARNINGS: [Duration; 2] = [Duration::from_secs(30), Duration::from_secs(10)];
+
+#[derive(Default)]
+pub(crate) struct Narration {
+    said: Vec<String>,
+    /// How many sentences of `said` came before a reveal that is still playing.
+    before_reveal: Option<usize>,
+    /// When next to say who is being waited for.
+    reminder: Option<Time>,
+}
+
+impl Narration {
+    pub fn say(&mut self, sentence: String) {
+        self.said.push(sentence);
+    }
+
+    /// What has been said, but for anything that would give away a reveal.
+    pub fn take(&mut self) -> Vec<String> {
+        let ready = self.before_reveal.as_mut().map_or(self.said.len(), std::mem::take);
+        self.said.drain(..ready).collect()
+    }
+
+    pub fn release(&mut self) {
+        self.before_reveal = None;
+    }
+
+    /// Tells of an event that `visit` has just folded in. `news` is what the table talk made of it,
+    /// and `left_behind` is the stage that it replaced.
+    pub fn event(
+        &mut self,
+        visit: &Visit,
+        event: &Event,
+        news: Vec<String>,
+        left_behind: Option<Stage>,
+        now: Time,
+    ) {
+        let lobby_before = match &left_behind {
+            Some(Stage::Lobby(lobby)) => Some(lobby),
+            _ => None,
+        };
+        if visit.table().is_some_and(TableView::is_revealing) {
+            self.before_reveal.get_or_insert(self.said.len());
+        }
+        match (event, visit.stage()) {
+            (Event::TurnedAway(why @ TurnedAway::Left), _) => self.say(words::sentence(why)),
+            (Event::Lobby(_), Stage::Lobby(lobby)) => {
+                self.release();
+                self.said.extend(news);
+                self.said.extend(lobby::changes(lobby_before, lobby, visit.company()));
+            }
+            (Event::Start(start), Stage::Table(table)) => {
+                let terms_told = lobby_before.is_some_and(|lobby| {
+                    lobby.room().rematch || visit.arrival() != Arrival::AgainstBots
+                });
+                self.release();
+                self.said.extend(game::start(table, start.id, terms_told));
+            }
+            (Event::Waiting(wait), Stage::Table(table)) => {
+                let thinking = matches!(wait, Wait::For { step: Step::Turn(_), .. });
+                let (soon, due) = (now + NOTICEABLE, table.time_left(now).map(|left| now + left));
+                // With a short clock or none, a person who is thinking is still mentioned once.
+                let later = next_warning(table, now).or(due.map(|due| soon.min(due)));
+                self.reminder =
+                    Some(if thinking { later.unwrap_or(soon + WARNINGS[0]) } else { soon });
+            }
+            (_, Stage::Table(table)) => self.said.extend(game::event(table, event, news)),
+            (Event::Chat(seat, text), _) => {
+                self.say(format!("{} says: {text}", visit.name_of(*seat)))
+            }
+            _ => {}
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Time> {
+        self.reminder
+    }
+
+    pub fn tick(&mut self, visit: &Visit, now: Time) {
+        if let Some((_, table)) = self.reminder.take_if(|at| *at <= now).zip(visit.table()) {
+            self.said.extend(table.awaited(now));
+            self.reminder = next_warning(table, now);
+        }
+    }
+
+    /// Tells of the first invitation, and of whatever is new in a later one.
+    pub fn invite(&mut self, visit: &Visit, before: Option<&Invitation>, invitation: &Invitation) {
+        let Invitation { code, command, url, .. } = invitation;
+        if visit.controls() != Controls::Lines {
+            return;
+        }
+        self.said.extend(match (visit.arrival(), before) {
+            (Arrival::Opening, None) => Some(format!(
+                "Your table is open. Send your friends this command:\n\n  {command}\n\nOr read them the code: {code}"
+            )),
+            // Only on the internet does a table go on to learn addresses that matter.
+            (Arrival::Opening, Some(before)) if before.command != *command && !before.reach.is_empty() => {
+                Some(format!("Your table has a new address. This command finds it sooner:\n\n  {command}\n"))
+            }
+            (Arrival::Resuming, None) => Some(format!(
+                "Any turn clock ran on while you were away. If the others cannot find you, send them this command:\n\n  {command}\n"
+            )),
+            (arrival @ (Arrival::Joining | Arrival::Watching), None) => Some(arrival.waiting().replace('…', "...")),
+            _ => None,
+        });
+        if before.map_or(url.is_some(), |before| before.url != *url) {
+            self.link_for_phones(visit, invitation);
+        }
+    }
+
+    pub fn link_for_phones(&mut self, visit: &Visit, invitation: &Invitation) {
+        let Some(url) = &invitation.url else { return };
+        self.say(format!("Friends with a phone or a browser open this link:\n\n  {url}\n"));
+        self.said
+            .extend(invitation.qr_lines().filter(|_| visit.shows_pictures()).into_iter().flatten());
+    }
+
+    /// Tells of a player whose connection breaks or mends, before `visit` takes note of it.
+    pub fn link(&mut self, visit: &Visit, key: Key, link: Link) {
+        let Some(table) = visit.table().filter(|table| table.finish().is_none()) else { return };
+        let Some(seat) = table.genesis.seat_of(key).filter(|&seat| table.game.dice()[seat] > 0)
+        else {
+            return;
+        };
+        let name = &table.names[seat];
+        match (visit.company().links.get(&key) == Some(&Link::Lost), link == Link::Lost) {
+            (true, false) => self.say(format!("{name} is back.")),
+            (false, true) => {
+                self.say(format!("The connection to {name} is lost. They may still come back."))
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The answer to a question, a sentence a line.
+pub(crate) fn answer(visit: &Visit, question: Question) -> Vec<String> {
+    match (question, visit.table(), visit.lobby()) {
+        (Question::Help, ..) => HELP.lines().map(str::to_owned).collect(),
+        (Question::Table, Some(table), _) => game::recap(table),
+        (Question::Who, Some(table), _) => game::who(table, visit.company()),
+        (Question::Odds(bid), Some(table), _) => vec![table.odds_sentence(bid)],
+        (_, None, Some(lobby)) => lobby::who(lobby, visit.company()),
+        (_, None, None) => vec!["The table has not been found yet.".to_owned()],
+    }
+}
+
+fn next_warning(table: &TableView, now: Time) -> Option<Time> {
+    let due = now + table.time_left(now)?;
+    let mut warnings = WARNINGS.iter().filter_map(|&left| due.checked_sub(left));
+    warnings.find(|&at| at > now + Duration::from_secs(1))
+}

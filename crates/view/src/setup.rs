@@ -1,0 +1,191 @@
+//! Choosing a table's terms: the rows of the form, their values and what each means.
+
+use liars_dice_bots::Level;
+use liars_dice_protocol::{Terms, Text};
+use liars_dice_rules::{MAX_DICE, MAX_SEATS, RuleSet, words};
+
+use crate::guide::{how_to_play, skill};
+
+const TURN_TIMES: [u32; 6] = [0, 15, 30, 60, 120, 300];
+
+/// What a form settles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The player's name.
+    pub name: Text,
+    /// The table's terms.
+    pub terms: Terms,
+    /// For a game against bots, how many.
+    pub bots: usize,
+    /// How well they play.
+    pub level: Level,
+    /// Whether an open table is listed on the local network.
+    pub listed: bool,
+    /// Whether friends may be far away.
+    pub internet: bool,
+}
+
+/// One row of the form. `Wager` and `Name` are typed, and the rest are picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "`Setup::describe` describes each")]
+pub enum Setting {
+    Rules,
+    Bots,
+    Level,
+    Dice,
+    Hands,
+    Clock,
+    Hints,
+    Drinking,
+    Wager,
+    Reach,
+    Listed,
+    Name,
+}
+
+/// A row of the form in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SettingView {
+    /// What it is called.
+    pub label: &'static str,
+    /// Its present value.
+    pub value: String,
+    /// What it means.
+    pub about: String,
+}
+
+impl Setup {
+    /// Two medium bots, or an unlisted table on the local network.
+    pub fn new(name: Text, terms: Terms) -> Self {
+        Self { name, terms, bots: 2, level: Level::Bosun, listed: false, internet: false }
+    }
+
+    /// The rows of the form that `open`s a table to friends, or else starts a game against bots.
+    pub fn settings(&self, open: bool) -> Vec<Setting> {
+        let hands = self.terms.rules.set == RuleSet::CommonHand;
+        let rows = [
+            (Setting::Rules, true),
+            (Setting::Bots, !open && !hands),
+            (Setting::Level, !open),
+            (Setting::Dice, !hands),
+            (Setting::Hands, hands),
+            (Setting::Clock, open),
+            (Setting::Hints, true),
+            (Setting::Drinking, true),
+            (Setting::Wager, true),
+            (Setting::Reach, open),
+            (Setting::Listed, open),
+            (Setting::Name, true),
+        ];
+        rows.into_iter().filter_map(|(row, shown)| shown.then_some(row)).collect()
+    }
+
+    /// Moves a picked row on to its next value, or back to the one before.
+    pub fn step(&mut self, setting: Setting, forward: bool) {
+        let Self { terms, bots, level, listed, internet, .. } = self;
+        match setting {
+            Setting::Rules => cycle(&mut terms.rules.set, RuleSet::ALL, forward),
+            Setting::Bots => cycle(bots, 1..MAX_SEATS, forward),
+            Setting::Level => cycle(level, Level::ALL, forward),
+            Setting::Dice => cycle(&mut terms.rules.dice, 1..=MAX_DICE, forward),
+            Setting::Hands => cycle(&mut terms.rules.hands, 1..=7, forward),
+            Setting::Clock => cycle(&mut terms.turn_time, TURN_TIMES, forward),
+            Setting::Hints => terms.hints ^= true,
+            Setting::Drinking => terms.drinking ^= true,
+            Setting::Reach => *internet ^= true,
+            Setting::Listed => *listed ^= true,
+            Setting::Wager | Setting::Name => {}
+        }
+    }
+
+    /// Takes the typed rows, or says in a sentence what is wrong with them.
+    pub fn fill_in(&mut self, name: &str, wager: &str) -> Result<(), String> {
+        self.name = Text::name(name).map_err(words::sentence)?;
+        let wager = Some(wager).filter(|wager| !wager.trim().is_empty());
+        self.terms.wager = wager.map(Text::wager).transpose().map_err(words::sentence)?;
+        Ok(())
+    }
+
+    /// What to play by: this, less whatever the kind of game has no use for.
+    pub fn settled(&self, open: bool) -> Self {
+        let mut setup = self.clone();
+        if setup.terms.rules.set == RuleSet::CommonHand {
+            (setup.terms.rules.dice, setup.bots) = (MAX_DICE, 1);
+        }
+        if !open {
+            setup.terms.turn_time = 0;
+        }
+        setup
+    }
+
+    /// A row in words.
+    pub fn describe(&self, setting: Setting) -> SettingView {
+        let Self { terms, bots, level, listed, internet, name } = self;
+        let yes = |yes: bool| if yes { "yes" } else { "no" }.to_owned();
+        let rules = how_to_play(terms.rules).join(" ");
+        let (label, value, about) = match setting {
+            Setting::Rules => ("Rules", terms.rules.set.to_string(), rules.as_str()),
+            Setting::Bots => {
+                ("Opponents", bots.to_string(), "Each bot is a peer, and sees no more than you do.")
+            }
+            Setting::Level => (
+                "Their skill",
+                skill(*level),
+                "A deckhand plays by feel, and a bosun by the odds. A captain reads your bids, and bluffs.",
+            ),
+            Setting::Dice => {
+                ("Dice each", terms.rules.dice.to_string(), "Fewer dice make a shorter game.")
+            }
+            Setting::Hands => (
+                "Hands to win",
+                terms.rules.hands.to_string(),
+                "The first to win this many wins the game.",
+            ),
+            Setting::Clock => {
+                let time = terms.clock().map_or("no clock".to_owned(), words::seconds);
+                ("Time a turn", time, "Whoever takes longer can be put out by the others.")
+            }
+            Setting::Hints => (
+                "Show odds",
+                yes(terms.hints),
+                "The chance that a bid is true, from your own dice alone.",
+            ),
+            Setting::Drinking => (
+                "Drinking game",
+                yes(terms.drinking),
+                "Whoever loses a round takes a drink, and the table keeps a tally.",
+            ),
+            Setting::Wager => (
+                "Wager",
+                terms.wager.as_ref().map(Text::to_string).unwrap_or_default(),
+                "Type a stake, such as \"the washing up\". Everyone signs it before the first roll.",
+            ),
+            Setting::Reach if *internet => (
+                "Friends are",
+                "anywhere".to_owned(),
+                "You meet through the public libp2p network, whose nodes see your address but not the game.",
+            ),
+            Setting::Reach => (
+                "Friends are",
+                "on this network".to_owned(),
+                "Nothing public is contacted, but for a relay that you or the invite name.",
+            ),
+            Setting::Listed => (
+                "List nearby",
+                yes(*listed),
+                "Anyone on this network can then see the table, and sit down with no invite.",
+            ),
+            Setting::Name => ("Your name", name.to_string(), "What the table calls you."),
+        };
+        SettingView { label, value, about: about.to_owned() }
+    }
+}
+
+fn cycle<T: Copy + PartialEq>(value: &mut T, all: impl IntoIterator<Item = T>, forward: bool) {
+    let all: Vec<T> = all.into_iter().collect();
+    let at = all.iter().position(|other| other == value).unwrap_or_default();
+    *value = all[(at + if forward { 1 } else { all.len() - 1 }) % all.len()];
+}

@@ -1,0 +1,155 @@
+//! The table at length: every bid of the round, who is playing, and what was checked.
+
+use liars_dice_protocol::{Body, Player, Time, dice, round::Showdown};
+use liars_dice_rules::{Move, Seat};
+
+use super::TableView;
+use crate::{Company, Mood, Phrase};
+
+/// One move of the round on the screen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BidView {
+    /// Who made it.
+    pub seat: Seat,
+    /// Their whole name.
+    pub name: String,
+    /// The move.
+    pub mv: Move,
+    /// "true" or "bluff", once the cups are up.
+    pub truth: Phrase,
+}
+
+/// Who sits in a seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlayerView {
+    /// The seat.
+    pub seat: Seat,
+    /// Their whole name.
+    pub name: String,
+    /// The fingerprint of their key, to compare aloud.
+    pub fingerprint: String,
+    /// How they are reached, or "you".
+    pub link: Phrase,
+    /// Whether they have been met before.
+    pub mark: Phrase,
+}
+
+/// What this player's own copy of the game checked in the last showdown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The sentence that leads to the checks.
+    pub introduction: String,
+    /// Each check that passed.
+    pub checks: Vec<String>,
+    /// From each seat's commitment to its faces.
+    pub rows: Vec<ProofRow>,
+    /// What this shows, and what it cannot.
+    pub conclusion: &'static str,
+}
+
+/// From one seat's committed rolls to its faces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProofRow {
+    /// The seat.
+    pub seat: Seat,
+    /// Its player's whole name.
+    pub name: String,
+    /// The start of the commitment.
+    pub commit: String,
+    /// The rolls, from 1 to 6.
+    pub rolled: Vec<u8>,
+    /// How far the beacon turned each.
+    pub turned: Vec<u8>,
+    /// The faces that came of it.
+    pub faces: Vec<u8>,
+}
+
+impl ProofRow {
+    /// The headings of `commit`, `rolled`, `turned` and `faces`.
+    pub const HEADINGS: [&str; 4] = ["commit", "rolled", "+ turned by", "= cup"];
+}
+
+impl TableView {
+    /// What to say in place of an empty list of [`bids`](Self::bids).
+    pub const NO_BIDS: &str = "No bids yet.";
+
+    /// The moves of the round on the screen.
+    pub fn bids(&self, now: Time) -> Vec<BidView> {
+        let open = self.reveal.as_ref().filter(|reveal| reveal.is_decided(now));
+        let view = |&(seat, mv): &(Seat, Move)| {
+            let truth = match open.filter(|_| !mv.is_challenge()) {
+                Some(open) if open.round.bidding.holds(&open.cups, seat, mv) => {
+                    Mood::Good.say("true")
+                }
+                Some(_) => Mood::Bad.say("bluff"),
+                None => Phrase::default(),
+            };
+            BidView { seat, name: self.names[seat].clone(), mv, truth }
+        };
+        self.shown().iter().flat_map(|round| &round.moves).map(view).collect()
+    }
+
+    /// Who sits in each seat.
+    pub fn players(&self, company: &Company) -> Vec<PlayerView> {
+        let view = |(seat, player): (Seat, &Player)| PlayerView {
+            seat,
+            name: self.names[seat].clone(),
+            fingerprint: player.key.fingerprint(),
+            link: match self.me == Some(seat) {
+                true => Mood::Plain.say("you"),
+                false => self.link_of(seat, company),
+            },
+            mark: company.mark_of(player.key, &player.name),
+        };
+        self.genesis.players.iter().enumerate().map(view).collect()
+    }
+
+    /// What was checked in the last showdown, if there has been one.
+    pub fn proof(&self) -> Option<Proof> {
+        let (round, showdown, _) = self.checked.as_ref()?;
+        Some(Proof {
+            introduction: format!("Your own copy of the game checked round {round}:"),
+            checks: vec![
+                format!("All {} messages bear their player's signature.", showdown.messages.len()),
+                "Every roll was committed before the cut, and its reveal matched.".to_owned(),
+                format!(
+                    "The beacon, {:.8}, mixes a secret of each player's, and turns each die.",
+                    showdown.beacon
+                ),
+                "Every bid was legal and in turn, and the table agreed on the result.".to_owned(),
+            ],
+            rows: (0..self.names.len())
+                .filter_map(|seat| self.arithmetic(showdown, seat))
+                .collect(),
+            conclusion: "Past 6, a die wraps round to 1. If your own secret was random, nobody could \
+                         choose a face. No check can show that players kept their cups to themselves.",
+        })
+    }
+
+    fn arithmetic(&self, showdown: &Showdown, seat: Seat) -> Option<ProofRow> {
+        let bodies = || showdown.messages.iter().filter(|m| m.seat == seat).map(|m| &m.body);
+        let commit = bodies().find_map(|body| match body {
+            Body::Commit { rolls, .. } => Some(rolls),
+            _ => None,
+        })?;
+        let rolls = bodies().find_map(|body| match body {
+            Body::Reveal { rolls, .. } => Some(rolls),
+            _ => None,
+        })?;
+        let turn = |index| dice::offset(showdown.beacon, self.genesis.players[seat].key, index);
+        let held = showdown.opening.dice()[seat];
+        let dice = || (0..held).zip(rolls).map(|(index, roll)| (roll % 6, turn(index)));
+        Some(ProofRow {
+            seat,
+            name: self.names[seat].clone(),
+            commit: format!("{commit:.8}"),
+            rolled: dice().map(|(roll, _)| roll + 1).collect(),
+            turned: dice().map(|(_, turn)| turn).collect(),
+            faces: dice().map(|(roll, turn)| (roll + turn) % 6 + 1).collect(),
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! What a visitor can do, and what comes of doing it.
+
+use std::time::Duration;
+
+use liars_dice_bots::Level;
+use liars_dice_protocol::Intent;
+
+use super::{Stage, Visit};
+use crate::{Action, Command, Controls, Offer, Question, narration};
+
+/// What to ask a player who wants to quit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct QuitChoices {
+    /// The question.
+    pub question: &'static str,
+    /// The answer that sends [`Intent::Leave`].
+    pub leave: &'static str,
+    /// The answer that closes the visit and keeps the seat, in a game.
+    pub step_away: Option<&'static str>,
+    /// The answer that does nothing.
+    pub stay: &'static str,
+}
+
+impl Visit {
+    /// What the visitor can do now.
+    pub fn offers(&self) -> Vec<Offer> {
+        let invites = self.invitation.is_some();
+        let mut offers = match self.stage() {
+            Stage::Outside => vec![Offer::Quit],
+            Stage::Lobby(lobby) => lobby.offers(invites),
+            Stage::Table(table) => table.offers(invites),
+        };
+        // A page cannot serve itself, so it shows whatever link it has without being asked.
+        offers.retain(|&offer| {
+            offer != Offer::InvitePhones || self.manner.controls != Controls::Buttons
+        });
+        offers
+    }
+
+    /// Takes up an offer that needs no more from the player. Those that open a page or ask a
+    /// question are left to the interface.
+    pub fn take_up(&mut self, offer: Offer) -> Option<Action> {
+        if !self.offers().contains(&offer) {
+            let why = match offer {
+                Offer::Pause if self.terms()?.clock().is_none() => {
+                    "This table has no clock: take your time."
+                }
+                Offer::Proof => "No round has been revealed yet.",
+                _ => return None,
+            };
+            self.reply(why);
+            return None;
+        }
+        match offer {
+            Offer::SitDown | Offer::Ready | Offer::StartClock => Some(Action::Send(Intent::Ready)),
+            Offer::Pause => Some(Action::Send(Intent::Pause)),
+            Offer::Rematch => Some(Action::Send(Intent::Rematch)),
+            Offer::InvitePhones => {
+                self.invitation.as_ref()?.url.is_none().then_some(Action::ServePage)
+            }
+            Offer::HideCup => {
+                self.table_mut()?.cup_hidden ^= true;
+                None
+            }
+            Offer::Skip => {
+                let table = self.table_mut()?;
+                table.reveal = None;
+                // Other people may still be watching, and bots wait for them.
+                if table.genesis.players.iter().filter(|player| player.owner.is_none()).count() <= 1
+                {
+                    self.bots_hold = Some(Duration::ZERO);
+                }
+                Some(Action::Skipped)
+            }
+            _ => None,
+        }
+    }
+
+    /// Follows a command, or says why it cannot be followed.
+    pub fn obey(&mut self, command: Command) -> Result<Option<Action>, String> {
+        Ok(match command {
+            Command::Intend(intent) => {
+                match (&intent, self.table_mut()) {
+                    (Intent::Move(mv), Some(table)) => table.note_sent(*mv),
+                    (Intent::Leave, _) => self.leaving = true,
+                    _ => {}
+                }
+                Some(Action::Send(intent))
+            }
+            Command::AddBot(level) => Some(self.add_bot(level)?),
+            Command::Remove(name) => {
+                let key = self.lobby().and_then(|lobby| lobby.key_of(&name));
+                let key = key.ok_or("Nobody in a lobby here has that name; /who lists them.")?;
+                Some(Action::Send(Intent::Remove(key)))
+            }
+            Command::InvitePhones => match &self.invitation {
+                None => return Err("There is nobody to invite to this table.".to_owned()),
+                Some(invitation) if invitation.url.is_none() => Some(Action::ServePage),
+                Some(invitation) => {
+                    let invitation = invitation.clone();
+                    self.narrate(|narration, visit| narration.link_for_phones(visit, &invitation));
+                    None
+                }
+            },
+            Command::Ask(question) => {
+                self.answer(question);
+                None
+            }
+        })
+    }
+
+    fn add_bot(&self, level: Level) -> Result<Action, &'static str> {
+        match self.lobby() {
+            None => Err("A bot can only be added in the lobby."),
+            Some(lobby) if lobby.is_full() => Err("The table is full."),
+            Some(_) => Ok(Action::AddBot(level)),
+        }
+    }
+
+    fn answer(&mut self, question: Question) {
+        let lines = narration::answer(self, question);
+        self.reply = Some(lines.join(" "));
+        self.narrate(|narration, _| lines.into_iter().for_each(|line| narration.say(line)));
+    }
+
+    /// What to ask before quitting; `None` if there is nothing to lose, and the visit can just close.
+    pub fn quit_choices(&self) -> Option<QuitChoices> {
+        let Some(table) = self.table() else {
+            let (question, leave, stay) = ("Leave this table?", "Leave", "Stay");
+            return self.is_seated().then_some(QuitChoices {
+                question,
+                leave,
+                step_away: None,
+                stay,
+            });
+        };
+        let later = "Step away, and resume later";
+        let (leave, step_away) = match (table.in_play(), table.terms().clock()) {
+            _ if table.me().is_none() || table.finish().is_some() => return None,
+            (true, Some(_)) if table.halt.is_none() => {
+                ("Leave for good, and lose", "Step away: resume before your time runs out")
+            }
+            (true, _) => ("Leave for good, and lose", later),
+            (false, _) => ("Leave; the others play on", later),
+        };
+        Some(QuitChoices {
+            question: "Quit this game?",
+            leave,
+            step_away: Some(step_away),
+            stay: "Keep playing",
+        })
+    }
+}

@@ -1,0 +1,359 @@
+//! One visit to a table: looking for it, its lobby, its games and their endings.
+
+mod choices;
+
+use std::time::Duration;
+
+use liars_dice_protocol::{Event, Key, Terms, Text, Time, TurnedAway};
+use liars_dice_rules::words;
+
+pub use self::choices::QuitChoices;
+use crate::{
+    Action, Company, Controls, Invitation, Known, Link, LobbyView, Mood, Phrase, Picker, Remark,
+    TableView, narration::Narration, reveal_length, table::Manner, talk::Talk,
+};
+
+/// How a visitor comes to the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arrival {
+    /// They open it to friends.
+    Opening,
+    /// They open it for their own bots alone, so there is nobody to invite and no lobby to show.
+    AgainstBots,
+    /// They sit down at a friend's.
+    Joining,
+    /// They come to watch.
+    Watching,
+    /// They return to a saved seat.
+    Resuming,
+}
+
+impl Arrival {
+    /// What to say until there is a lobby or a game to show.
+    pub fn waiting(self) -> &'static str {
+        match self {
+            Self::Opening | Self::AgainstBots => "Setting the table…",
+            Self::Joining => "Looking for the table…",
+            Self::Watching => "Looking for the table, and waiting for its game to begin…",
+            Self::Resuming => "Returning to the table…",
+        }
+    }
+}
+
+/// How far a visit has come.
+#[non_exhaustive]
+pub enum Stage {
+    /// There is nothing to show yet.
+    Outside,
+    /// A lobby.
+    Lobby(LobbyView),
+    /// A game, or its placings.
+    Table(Box<TableView>),
+}
+
+/// One visit to a table, as a player or a spectator: everything that may be shown of it.
+pub struct Visit {
+    arrival: Arrival,
+    manner: Manner,
+    stage: Stage,
+    company: Company,
+    invitation: Option<Invitation>,
+    talk: Talk,
+    narration: Option<Narration>,
+    /// The answer to the last thing that the player did.
+    reply: Option<String>,
+    /// Whether the bell has rung for the turn in hand.
+    rung: bool,
+    leaving: bool,
+    turned_away: Option<TurnedAway>,
+    bots_hold: Option<Duration>,
+    /// Whether the narration may draw a QR code.
+    pictures: bool,
+}
+
+impl Visit {
+    /// A visit that has heard nothing yet.
+    pub fn new(arrival: Arrival, controls: Controls) -> Self {
+        Self {
+            arrival,
+            manner: Manner::new(controls),
+            stage: Stage::Outside,
+            company: Company::default(),
+            invitation: None,
+            talk: Talk::default(),
+            narration: None,
+            reply: None,
+            rung: false,
+            leaving: false,
+            turned_away: None,
+            bots_hold: None,
+            pictures: false,
+        }
+    }
+
+    /// Has all that happens also told in sentences, for [`take_narration`](Self::take_narration).
+    /// With `pictures`, a link comes with its QR code in block characters.
+    pub fn narrated(self, pictures: bool) -> Self {
+        Self { narration: Some(Narration::default()), pictures, ..self }
+    }
+
+    /// Has names cut down with `shorten` wherever they stand in a sentence.
+    pub fn with_short_names(mut self, shorten: fn(&str) -> String) -> Self {
+        self.manner.shorten = shorten;
+        self
+    }
+
+    /// Notes whether a bot plays this seat, which is then spoken of by name and never prompted.
+    pub fn set_bot_plays(&mut self, bot_plays: bool) {
+        self.manner.bot_plays = bot_plays;
+    }
+
+    /// Folds in an event from the peer.
+    pub fn event(&mut self, event: &Event, now: Time) {
+        let (mut news, mut left_behind) = (Vec::new(), None);
+        match (event, &mut self.stage) {
+            (Event::Lobby(room), _) => {
+                let next = LobbyView::new(room.clone(), self.manner.controls);
+                news.extend(self.lobby().iter().flat_map(|lobby| lobby.departures(&next)));
+                left_behind = Some(self.enter(Stage::Lobby(next)));
+            }
+            (Event::Start(start), _) => {
+                let (genesis, game, out) =
+                    (start.genesis.clone(), start.game.clone(), start.out.clone());
+                let table = TableView::new(genesis, start.me, game, out, self.manner);
+                left_behind = Some(self.enter(Stage::Table(Box::new(table))));
+            }
+            (Event::TurnedAway(why), _) => self.turned_away = Some(*why),
+            (Event::Rejected(why), _) => self.reply(why),
+            (Event::Chat(seat, text), _) => {
+                let speaker = (*seat, (self.manner.shorten)(self.name_of(*seat)));
+                self.talk.push(Some(speaker), &text.to_string(), false);
+            }
+            (_, Stage::Table(table)) => {
+                if matches!(event, Event::Move(..) | Event::Round { .. } | Event::End(_)) {
+                    (self.reply, self.rung) = (None, false);
+                }
+                if let Event::Reveal(reveal) = event {
+                    let cups = reveal.showdown.opening.players();
+                    self.bots_hold = Some(reveal_length(table.terms(), cups));
+                }
+                news.extend(table.apply(event, now));
+            }
+            _ => {}
+        }
+        let spoiler = matches!(event, Event::Reveal(_) | Event::Out(..));
+        news.iter().for_each(|news| self.talk.push(None, news, spoiler));
+        self.narrate(|narration, visit| narration.event(visit, event, news, left_behind, now));
+    }
+
+    /// Moves to `stage`, and returns the stage before.
+    fn enter(&mut self, stage: Stage) -> Stage {
+        if self.table().is_some() {
+            self.talk.forget_news();
+        }
+        if self.table().is_some() || matches!(stage, Stage::Table(_)) {
+            (self.reply, self.rung) = (None, false);
+        }
+        std::mem::replace(&mut self.stage, stage)
+    }
+
+    fn narrate(&mut self, tell: impl FnOnce(&mut Narration, &Self)) {
+        if let Some(mut narration) = self.narration.take() {
+            tell(&mut narration, self);
+            self.narration = Some(narration);
+        }
+    }
+
+    pub(crate) fn name_of(&self, seat: usize) -> &str {
+        let name = match &self.stage {
+            Stage::Lobby(lobby) => lobby.names.get(seat),
+            Stage::Table(table) => table.names.get(seat),
+            Stage::Outside => None,
+        };
+        name.map_or("?", String::as_str)
+    }
+
+    /// Gives the visit something to send to friends: the short `code` in words, the `command` that
+    /// joins by the full invite, and the `url` for browsers if there is one.
+    pub fn invite(&mut self, code: String, command: String, url: Option<String>) {
+        let before = self.invitation.take();
+        let reach = before.as_ref().map(|before| before.reach.clone()).unwrap_or_default();
+        let invitation = Invitation { code, command, url, reach };
+        self.narrate(|narration, visit| narration.invite(visit, before.as_ref(), &invitation));
+        self.invitation = Some(invitation).filter(|_| self.arrival != Arrival::AgainstBots);
+    }
+
+    /// Notes in a sentence whether friends elsewhere can reach the table yet.
+    pub fn reach(&mut self, reachable: bool, words: &str) {
+        let phrase = if reachable { Mood::Good } else { Mood::Notable }.say(words::sentence(words));
+        if let Some(invitation) = self.invitation.as_mut().filter(|known| known.reach != phrase) {
+            invitation.reach = phrase.clone();
+            self.narrate(|narration, _| narration.say(phrase.text));
+        }
+    }
+
+    /// Notes how a player is reached, and says whether that changes the picture.
+    pub fn link(&mut self, key: Key, link: Link) -> bool {
+        self.narrate(|narration, visit| narration.link(visit, key, link));
+        self.company.link(key, link)
+    }
+
+    /// Notes what earlier games say of a player.
+    pub fn recognise(&mut self, key: Key, known: Known) {
+        self.company.known.insert(key, known);
+    }
+
+    /// Adds a line of news to the table talk.
+    pub fn notice(&mut self, text: &str) {
+        self.talk.push(None, text, false);
+        self.narrate(|narration, _| narration.say(words::sentence(text)));
+    }
+
+    /// Answers the last thing that the player did. The answer stays until play moves on.
+    pub fn reply(&mut self, text: &str) {
+        self.reply = Some(Text::harmless(text));
+        self.narrate(|narration, _| narration.say(Text::harmless(text)));
+    }
+
+    /// Takes the last answer off the screen.
+    pub fn dismiss_reply(&mut self) {
+        self.reply = None;
+    }
+
+    /// Does what is due. Call it before drawing, until it returns nothing or [`Action::Close`].
+    pub fn tick(&mut self, now: Time) -> Option<Action> {
+        if self.turned_away.is_some() {
+            return Some(Action::Close);
+        }
+        self.narrate(|narration, visit| narration.tick(visit, now));
+        let Stage::Table(table) = &mut self.stage else { return None };
+        if self.leaving && table.finish().is_some() {
+            return Some(Action::Close);
+        }
+        table.tick(now);
+        if !table.is_revealing() {
+            self.talk.release();
+            self.narration.iter_mut().for_each(Narration::release);
+        }
+        (table.picker().is_some() && !std::mem::replace(&mut self.rung, true))
+            .then_some(Action::Bell)
+    }
+
+    /// When [`tick`](Self::tick) is next due, or the picture next changes by itself.
+    pub fn deadline(&self, now: Time) -> Option<Time> {
+        let table = self.table()?;
+        let picture = table.deadline(now).filter(|_| self.manner.controls != Controls::Lines);
+        picture.into_iter().chain(self.narration.as_ref().and_then(Narration::deadline)).min()
+    }
+
+    /// The sentences that have been told since the last call.
+    pub fn take_narration(&mut self) -> Vec<String> {
+        self.narration.as_mut().map(Narration::take).unwrap_or_default()
+    }
+
+    /// How long from now the player's own bots should keep still for a reveal, if that has changed
+    /// since the last call.
+    pub fn take_bots_hold(&mut self) -> Option<Duration> {
+        self.bots_hold.take()
+    }
+
+    /// How the visitor came.
+    pub fn arrival(&self) -> Arrival {
+        self.arrival
+    }
+
+    pub(crate) fn controls(&self) -> Controls {
+        self.manner.controls
+    }
+
+    pub(crate) fn shows_pictures(&self) -> bool {
+        self.pictures
+    }
+
+    /// What to show. The lobby of a game against one's own bots is not worth showing.
+    pub fn stage(&self) -> &Stage {
+        match self.stage {
+            Stage::Lobby(_) if self.arrival == Arrival::AgainstBots => &Stage::Outside,
+            _ => &self.stage,
+        }
+    }
+
+    /// The lobby that the visitor is in, whether it is shown or not.
+    pub fn lobby(&self) -> Option<&LobbyView> {
+        match &self.stage {
+            Stage::Lobby(lobby) => Some(lobby),
+            _ => None,
+        }
+    }
+
+    /// The game, if one has begun.
+    pub fn table(&self) -> Option<&TableView> {
+        match &self.stage {
+            Stage::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    fn table_mut(&mut self) -> Option<&mut TableView> {
+        match &mut self.stage {
+            Stage::Table(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    /// The move being chosen, when the player is being asked for one.
+    pub fn picker_mut(&mut self) -> Option<&mut Picker> {
+        self.table_mut()?.picker_mut()
+    }
+
+    /// The terms of the lobby or the game.
+    pub fn terms(&self) -> Option<&Terms> {
+        self.table().map(TableView::terms).or(self.lobby().map(|lobby| &lobby.room().terms))
+    }
+
+    /// Whether the visitor has a seat.
+    pub fn is_seated(&self) -> bool {
+        self.table().and_then(TableView::me).or(self.lobby().and_then(|l| l.room().me)).is_some()
+    }
+
+    /// How the others are reached.
+    pub fn company(&self) -> &Company {
+        &self.company
+    }
+
+    /// What to send a friend.
+    pub fn invitation(&self) -> Option<&Invitation> {
+        self.invitation.as_ref()
+    }
+
+    /// Chat and news, from the earliest.
+    pub fn talk(&self) -> impl DoubleEndedIterator<Item = &Remark> {
+        self.talk.shown()
+    }
+
+    /// The answer to the last thing that the player did.
+    pub fn last_reply(&self) -> Option<&str> {
+        self.reply.as_deref()
+    }
+
+    /// What the visit is waiting for, and what to do about it.
+    pub fn status(&self, now: Time) -> Phrase {
+        match self.stage() {
+            Stage::Outside => Mood::Strong.say(self.arrival.waiting()),
+            _ if self.leaving => Mood::Strong.say("Telling the table that you are leaving…"),
+            Stage::Lobby(lobby) => Mood::Strong.say(lobby.status()),
+            Stage::Table(table) => table.status(now),
+        }
+    }
+
+    /// Why the lobby ended with no game, if it did.
+    pub fn turned_away(&self) -> Option<TurnedAway> {
+        self.turned_away
+    }
+
+    /// Why this peer stopped signing, if it did and has not since left the game.
+    pub fn halt(&self) -> Option<liars_dice_protocol::Halt> {
+        self.table().filter(|table| table.finish().is_none())?.halt
+    }
+}
