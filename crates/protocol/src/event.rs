@@ -54,7 +54,8 @@ pub enum Event {
     Rejected(String),
     /// Nothing has happened for five turn times. The game goes on if the others come back.
     Stalled,
-    /// This peer will sign nothing more.
+    /// This peer cannot play on. It still takes [`Intent::Leave`](crate::Intent::Leave), and tells
+    /// nothing more of the game but its [`End`](Self::End).
     Halted(Halt),
     /// The game is over for this peer.
     End(Finish),
@@ -78,6 +79,8 @@ pub struct Room {
     pub undecided: bool,
     /// Whether it follows a game.
     pub rematch: bool,
+    /// Whether the opener has not been heard for a while, and is being waited for.
+    pub opener_silent: bool,
 }
 
 /// Someone in a lobby.
@@ -99,21 +102,15 @@ pub struct Member {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum TurnedAway {
-    #[error(
-        "the table is full; ask the opener for a seat, or follow the game with `liars-dice watch`"
-    )]
+    #[error("the table is full; ask the opener for a seat, or watch the game")]
     Full,
-    #[error(
-        "the table is full and its game has already begun; follow it with `liars-dice watch`, or open your own with `liars-dice new`"
-    )]
+    #[error("the table is full and its game has already begun; watch it, or open your own table")]
     Begun,
-    #[error("you already have a seat in this game; return to it with `liars-dice resume`")]
+    #[error("you already have a seat in this game; resume it where you saved it")]
     Seated,
     #[error("the opener removed you from the table; ask them for a new invite")]
     Removed,
-    #[error(
-        "the opener left before the game began; ask for a new invite, or open a table with `liars-dice new`"
-    )]
+    #[error("the opener left before the game began; ask for a new invite, or open your own table")]
     OpenerLeft,
     #[error(
         "the opener changed the terms or proposed a false list of players, so nothing was signed; ask for a new table"
@@ -215,7 +212,8 @@ pub enum Wait {
         /// What.
         step: Step,
         /// The time that they have from now, by this peer's clock, if it is running. Just after a
-        /// showdown it is more than the turn time. A peer that resumes on its own step cannot know.
+        /// showdown it is more than the turn time. A peer that resumes or wakes on its own step
+        /// cannot know.
         left: Option<Duration>,
     },
     /// The votes that make the round's ending final.
@@ -225,21 +223,21 @@ pub enum Wait {
     Return(Seats),
 }
 
-/// Why a peer stopped signing. It displays as cause and next step.
+/// Why a peer cannot play on. It displays as cause and next step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum Halt {
     #[error(
-        "round {0} has two final endings, so someone signed both; `liars-dice verify` on the log names them"
+        "round {0} has two final endings, so someone signed both; verifying the log names them"
     )]
     Fork(u32),
     #[error(
-        "another player holds messages from this seat that this copy never signed, so it is an old backup or a second copy; resume from the latest copy instead"
+        "this saved game lacks messages that its seat has signed, so it is damaged, an old backup or a second copy; resume from the latest copy, or leave to concede"
     )]
     Superseded,
     #[error(
-        "the saved game lacks this round's dice, so playing on would look like cheating; resume from the original copy instead"
+        "the saved game lacks this round's dice, so playing on would look like cheating; resume from the original copy, or leave to concede"
     )]
     SecretsMissing,
 }

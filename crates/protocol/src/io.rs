@@ -14,6 +14,7 @@ pub type Time = Duration;
 #[non_exhaustive]
 pub enum Input<'a> {
     /// Time passed. Due at [`Peer::deadline`](crate::Peer::deadline), and harmless at any other.
+    /// A peer that hears nothing until over a second later takes it that it was asleep.
     Tick,
     /// A holder of the invite can be reached, or is now reached another way.
     Connected(Key),

@@ -24,13 +24,16 @@ pub enum Record {
     Secrets(u32, Secrets),
     /// A message of the game, from anyone.
     Message(Signed),
+    /// This journal lacks something that its seat has signed, so the seat may only leave. A peer
+    /// writes it on meeting such a message. Append it to the sound part of a damaged journal.
+    Superseded,
 }
 
 /// A journal that a crash cannot explain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unreadable {
-    /// A frame other than the last is bad.
+    /// A frame other than the last is bad. The bytes before this place are whole frames.
     #[error("the journal is damaged at byte {0}")]
     Damaged(usize),
     /// A sound frame has another version.

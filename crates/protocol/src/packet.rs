@@ -73,7 +73,7 @@ pub struct Summary {
 #[non_exhaustive]
 pub struct Answer {
     pub(crate) progress: Progress,
-    /// Whether the answerer is in the game, rather than waiting for others to resume.
+    /// Whether the answerer never stopped, or has seen every other player come back since it did.
     pub(crate) playing: bool,
     /// A round that the two peers started from different states.
     pub(crate) diverged: Option<u32>,

@@ -14,7 +14,8 @@ mod tally;
 mod world;
 
 pub use cheat::{Cheat, Trick};
+pub use plan::WIDE_SEEDS;
 pub use run::{Failure, play};
 pub use signing::Signatures;
 pub use tally::Tally;
-pub use world::{Action, Carrier, Node, Role, Tear, Weather, World};
+pub use world::{Action, Carrier, DiskLoss, Node, Role, SleepingClock, Tear, Weather, World};

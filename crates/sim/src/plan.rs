@@ -6,12 +6,28 @@ use liars_dice_protocol::{Intent, Terms, Text};
 use liars_dice_rules::{RuleSet, Rules};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
-use crate::{Action, Cheat, Role, Signatures, Tear, Trick, Weather, World};
+use crate::{
+    Action, Cheat, DiskLoss, Role, Signatures, SleepingClock, Tear, Trick, Weather, World,
+};
 
-/// The odds of 2 to 8 players, and of 1 to 5 dice. Short games at small tables are cheap, and are
-/// where one fault matters most: a majority is near, and the passage to two players is too.
-const PLAYERS: [u32; 7] = [300, 570, 105, 15, 5, 3, 2];
-const DICE: [u32; 5] = [900, 90, 5, 3, 2];
+/// Seeds from this one on draw larger tables and longer games than those below it.
+pub const WIDE_SEEDS: u64 = 1_000_000_000;
+
+/// The odds of 2 to 8 players, and of 1 to 5 dice.
+struct TableOdds {
+    players: [u32; 7],
+    dice: [u32; 5],
+}
+
+/// Short games at small tables are cheap, and are where one fault matters most: a majority is near,
+/// and so is the passage to two players.
+const SMALL: TableOdds =
+    TableOdds { players: [300, 570, 105, 15, 5, 3, 2], dice: [900, 90, 5, 3, 2] };
+
+/// Allowing for the rule sets that fix either number, over half of these games have four players or
+/// more, and over a tenth have five dice.
+const WIDE: TableOdds =
+    TableOdds { players: [150, 250, 300, 150, 70, 40, 40], dice: [730, 140, 20, 10, 100] };
 
 /// What happens when a fault is due.
 #[derive(Clone, Debug)]
@@ -20,6 +36,10 @@ pub(crate) enum Fault {
     Do(Action, Option<(Duration, Action)>),
     /// The node dies, and never comes back.
     Vanish(usize),
+    /// These nodes are frozen, each for its own time.
+    Freeze(Vec<(usize, Duration)>, SleepingClock),
+    /// The node dies, and comes back with a spoiled journal. If it then halts, its player may concede.
+    LoseDisk { at: usize, loss: DiskLoss, concedes: bool },
 }
 
 /// A world about to start, and what will befall it.
@@ -30,11 +50,14 @@ pub(crate) struct Plan {
     pub calm: bool,
     /// Each is due once honest players have signed so many messages. The last is due first.
     pub faults: Vec<(usize, Fault)>,
+    /// A fault in the lobby, and how long after its opening.
+    pub lobby_fault: Option<(Duration, Fault)>,
     /// How long after the first message the network heals.
     pub storm: Duration,
 }
 
-struct Dealer {
+/// Draws the parts of a plan.
+struct Planner {
     rng: Xoshiro256PlusPlus,
     players: usize,
     turn: Duration,
@@ -44,24 +67,31 @@ impl Plan {
     pub fn new(seed: u64, signatures: Signatures) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let set = RuleSet::ALL[rng.random_range(0..RuleSet::ALL.len())];
-        let players = set.max_seats().min(2 + weighted(&PLAYERS, &mut rng));
+        let odds = if seed < WIDE_SEEDS { SMALL } else { WIDE };
+        let players = set.max_seats().min(2 + weighted(&odds.players, &mut rng));
         let rules = match set {
             RuleSet::CommonHand => Rules::new(set).with_hands(1 + u8::from(rng.random_ratio(1, 4))),
-            _ => Rules::new(set).with_dice(1 + weighted(&DICE, &mut rng) as u8),
+            _ => Rules::new(set).with_dice(1 + weighted(&odds.dice, &mut rng) as u8),
         };
         let mut terms = Terms::new(rules.with_any_face(rng.random()));
         (terms.turn_time, terms.witness) = (rng.random_range(4..=8), rng.random_ratio(9, 10));
         let turn = Duration::from_secs(terms.turn_time.into());
+        let dice = if seed < WIDE_SEEDS { rules.dice.min(2) } else { rules.dice };
         let mut plan = Self {
             world: World::table(seed, terms, signatures, players),
             players,
             calm: rng.random_ratio(1, 4),
             faults: Vec::new(),
-            storm: turn.mul_f64(rng.random_range(0.5..4.0)),
+            lobby_fault: None,
+            storm: turn.mul_f64(rng.random_range(0.5..4.0)) * u32::from(dice).div_ceil(2),
         };
         // About as many messages as the game would have with no fault, short of the longest.
-        let length = 2 * players * (players + 1) * usize::from(rules.dice.min(2));
-        Dealer { rng, players, turn }.deal(&mut plan, length);
+        let length = 2 * players * (players + 1) * usize::from(dice);
+        let mut planner = Planner { rng, players, turn };
+        planner.deal(&mut plan, length);
+        planner.add_mishaps(&mut plan, length);
+        plan.faults.reverse();
+        plan.faults.sort_by_key(|&(due, _)| std::cmp::Reverse(due));
         plan
     }
 }
@@ -73,7 +103,7 @@ fn weighted(odds: &[u32], rng: &mut impl RngExt) -> usize {
         .count()
 }
 
-impl Dealer {
+impl Planner {
     fn deal(&mut self, plan: &mut Plan, length: usize) {
         let world = &mut plan.world;
         if self.chance(1) {
@@ -121,8 +151,53 @@ impl Dealer {
         for (due, _) in plan.faults.iter_mut().filter(|(due, _)| *due == 0) {
             *due = self.rng.random_range(1..=length);
         }
-        plan.faults.reverse();
-        plan.faults.sort_by_key(|&(due, _)| std::cmp::Reverse(due));
+    }
+
+    /// Adds sleep, lost journals and the cheater who adapts. A calm game has one fault at most.
+    fn add_mishaps(&mut self, plan: &mut Plan, length: usize) {
+        let has_room = !plan.calm || plan.faults.is_empty();
+        let all_honest = plan.world.nodes.iter().all(|node| node.is_honest());
+        let odds = if plan.calm { 50 } else { 10 };
+        if has_room && all_honest && self.players > 2 && self.chance(odds) {
+            return self.lay_ambush(plan);
+        }
+        let (at, due) = (self.rng.random_range(0..self.players), self.rng.random_range(1..=length));
+        let (clock, nap) = (self.pick(&SleepingClock::ALL), self.turn + self.spell());
+        let fault = match self.rng.random_range(0..100) {
+            _ if !has_room => return,
+            0..12 if plan.world.nodes[at].is_honest() => {
+                let concedes = plan.calm || self.chance(70);
+                Fault::LoseDisk { at, loss: self.pick(&DiskLoss::ALL), concedes }
+            }
+            12..20 => Fault::Freeze((0..self.players).map(|at| (at, nap)).collect(), clock),
+            _ if plan.calm => return,
+            20..28 => {
+                let sleepers = self.side().into_iter();
+                Fault::Freeze(sleepers.map(|at| (at, self.spell() * 2)).collect(), clock)
+            }
+            28..31 => {
+                // A guest who has signed waits only 20 s for the opener, and must then resume.
+                let nap =
+                    Duration::from_secs(self.rng.random_range(5..if at == 0 { 18 } else { 30 }));
+                let after =
+                    Duration::from_millis(self.rng.random_range(0..100 * self.players as u64));
+                return plan.lobby_fault = Some((after, Fault::Freeze(vec![(at, nap)], clock)));
+            }
+            _ => return,
+        };
+        plan.faults.push((due, fault));
+    }
+
+    /// The cheater takes a seat that leads a late ballot of round 1. At a table of three or four, one
+    /// honest player is late once: the others accuse them, and lack only the cheater for a quorum.
+    fn lay_ambush(&mut self, plan: &mut Plan) {
+        let cheater = self.rng.random_range(1..=2);
+        plan.world.lay_ambush(cheater);
+        plan.world.nodes[cheater].doomed = None;
+        if self.players <= 4 {
+            let late = (cheater + self.rng.random_range(1..self.players)) % self.players;
+            plan.world.nodes[late].dawdles = Some(self.turn + Duration::from_millis(500));
+        }
     }
 
     /// Cheaters in league share their victims, and twins share the line along which they split.

@@ -5,13 +5,16 @@ use std::{fmt, panic, time::Duration};
 use liars_dice_protocol::{Event, Intent, Wait};
 
 use crate::{
-    Action, Node, Signatures, Tally, Weather, World,
+    Action, DiskLoss, Node, Signatures, Tally, Weather, World,
     check::{self, Breach, Evidence, Promise},
     plan::{Fault, Plan},
 };
 
 /// Time enough for any lobby, and for any round that is going to end.
 const AGES: Duration = Duration::from_secs(600);
+
+/// Time enough, on a calm network, for a resumed peer to hear from the others.
+const LULL: Duration = Duration::from_millis(500);
 
 /// The most turn times' worth of activity that a healed game may take. None comes near.
 const MOST_SPELLS: usize = 1000;
@@ -68,27 +71,64 @@ pub fn play(
 /// Lets the faults happen, and returns the nodes that vanished.
 fn storm(plan: &mut Plan) -> Vec<usize> {
     let (world, mut vanished) = (&mut plan.world, Vec::new());
+    if let Some((after, fault)) = plan.lobby_fault.take() {
+        world.run_for(after);
+        strike(world, fault, &mut vanished);
+    }
     world.run_until(AGES, |world| world.nodes[0].ledger().is_some());
     let end = world.now() + plan.storm;
     while let Some((due, fault)) = plan.faults.pop() {
         let is_due = |world: &World| world.signed() >= due || world.is_over();
-        if !world.run_until(end - world.now(), is_due) || world.is_over() {
+        if !world.run_until(end.saturating_sub(world.now()), is_due) || world.is_over() {
             break;
         }
-        match fault {
-            Fault::Vanish(at) => {
-                vanished.push(at);
-                world.nodes[at].restarts = None;
-                world.act(Action::Kill(at));
-            }
-            Fault::Do(action, then) => {
-                world.act(action);
-                then.into_iter().for_each(|(delay, action)| world.after(delay, action));
-            }
-        }
+        strike(world, fault, &mut vanished);
     }
-    world.run_until(end - world.now(), World::is_over);
+    world.run_until(end.saturating_sub(world.now()), World::is_over);
     vanished
+}
+
+fn strike(world: &mut World, fault: Fault, vanished: &mut Vec<usize>) {
+    match fault {
+        Fault::Vanish(at) => {
+            vanished.push(at);
+            world.nodes[at].restarts = None;
+            world.act(Action::Kill(at));
+        }
+        Fault::Do(action, then) => {
+            world.act(action);
+            then.into_iter().for_each(|(delay, action)| world.after(delay, action));
+        }
+        Fault::Freeze(sleepers, clock) => {
+            sleepers.into_iter().for_each(|(at, time)| world.freeze(at, time, clock));
+        }
+        Fault::LoseDisk { at, loss, concedes } => lose_disk(world, at, loss, concedes),
+    }
+}
+
+/// Restarts a node on a spoiled journal. The promise needs an answer from a player who holds its
+/// messages, so this happens in a lull of the storm, and the journal is spared if there is none.
+fn lose_disk(world: &mut World, at: usize, loss: DiskLoss, concedes: bool) {
+    let (node, weather) = (&mut world.nodes[at], world.weather);
+    if !node.is_up() || node.is_done() {
+        return;
+    }
+    let restarts = node.restarts.take();
+    (node.doomed, node.exits) = (None, false);
+    world.act(Action::Mend);
+    world.act(Action::Weather(Weather::CALM));
+    world.act(Action::Kill(at));
+    world.run_for(LULL / 10);
+    if !world.nodes[at].is_up() && world.can_remind(at) {
+        world.spoil_disk(at, loss);
+    }
+    world.act(Action::Start(at));
+    world.run_for(LULL);
+    if concedes && world.nodes[at].superseded {
+        world.act(Action::Intent(at, Intent::Leave));
+    }
+    world.nodes[at].restarts = restarts;
+    world.act(Action::Weather(weather));
 }
 
 /// Mends everything but the cheats and the vanished, and waits for every ending that is owed.
@@ -113,6 +153,8 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
             world.act(Action::Start(at));
         }
     }
+
+    world.run_until(AGES, |world| !world.has_sleepers());
 
     let mut patience = AGES;
     for _ in 0..MOST_SPELLS {

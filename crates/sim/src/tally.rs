@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use liars_dice_protocol::{Body, Dropped, Ending, Status};
+use liars_dice_protocol::{Body, Dropped, Ending, Seats, Status};
 
 use crate::{
+    World,
     check::{self, Breach, Evidence},
     plan::Plan,
 };
@@ -51,11 +52,18 @@ impl Tally {
             _ => "end/suspended",
         };
         self.count(end, 1);
+        if game.status() == Status::Playing {
+            self.count(&format!("end/suspended/{}", why_suspended(world, evidence)), 1);
+        }
+        self.count("ambushes", world.ambush_was_sprung().into());
         self.count("inputs", world.inputs as usize);
         self.count("frauds", game.frauds().count());
         for node in &world.nodes {
             self.count("restarts", node.life.saturating_sub(1) as usize);
             self.count("torn-writes", node.torn);
+            self.count("sleeps", node.sleeps);
+            self.count("lost-journals", node.disk_losses);
+            self.count("lost-journals/halted", node.superseded.into());
         }
         for round in game.rounds() {
             let name = match round.ending() {
@@ -80,6 +88,25 @@ impl Tally {
                 }
             }
         }
+    }
+}
+
+/// Which limit of the promise of progress left a game unfinished.
+fn why_suspended(world: &World, evidence: &Evidence<'_>) -> &'static str {
+    let round = evidence.union.current();
+    let staying = world.honest().filter(|n| n.is_up() && !n.is_done() && !n.wants_to_leave);
+    let staying: Seats = staying.filter_map(|node| node.seat()).collect();
+    let players = round.players();
+    let able = players.iter().filter(|&seat| staying.contains(seat)).count();
+    let cheated = players.iter().any(|seat| evidence.cheaters.contains(seat));
+    match (players.len(), round.witness()) {
+        _ if able == 0 => "no-honest-player-left",
+        (2, None) => "heads-up-with-no-witness",
+        (2, Some(witness)) if !staying.contains(witness) => "witness-gone-or-cheating",
+        (2, Some(_)) => "witness-voted-against-the-stayer",
+        (voters, _) if able > voters / 2 => "quorum-includes-an-accused",
+        _ if cheated => "no-quorum-with-cheaters",
+        _ => "no-quorum-by-absence",
     }
 }
 

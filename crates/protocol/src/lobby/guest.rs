@@ -4,20 +4,43 @@ use std::time::Duration;
 
 use liars_dice_rules::MAX_SEATS;
 
-use super::{HEARTBEAT, Profile, show};
+use super::{HEARTBEAT, Profile, RECONNECT_TIME, show};
 use crate::{
     Genesis, Hash, Key, Nonce, Output, Player, Randomness, Room, Signature, Text, Time, TurnedAway,
     journal::Record,
     packet::{Packet, Presence, Roster, Sealed},
 };
 
-/// An opener who has not been heard for this long is gone.
-const SILENCE: Duration = Duration::from_secs(20);
+/// The player is told when the opener has not been heard for this long.
+const QUIET: Duration = Duration::from_secs(10);
+
+/// An opener who only falls silent may be asleep, and is waited for this long.
+const LONG_SILENCE: Duration = Duration::from_secs(300);
+
+/// The wait is shorter if the opener hung up. It is also shorter if this peer has signed the open
+/// proposal: its seat is then saved, and the player should hear that a game may have begun.
+const SHORT_SILENCE: Duration = Duration::from_secs(20);
+
+/// A connection that closes this soon after a roster was hung up. A sleeper's takes longer to fail.
+const HANG_UP: Duration = Duration::from_secs(3);
+
+/// A bot that has no seat this long after its owner has one was refused by that owner.
+const SEATING_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub(crate) struct Guest {
     /// The opener, its last roster, and when that came.
     heard: Option<(Key, Roster, Time)>,
+    /// Whether the opener has hung up since its last roster.
+    hung_up: bool,
+    /// Until when this peer may still be reconnecting after its own sleep.
+    reconnects_by: Time,
+    /// Whether some roster of this visit did not list this peer as refused.
+    was_unrefused: bool,
+    /// For a bot, since when the rosters have shown its owner seated without it.
+    left_standing: Option<Time>,
+    /// This peer's own bots that the opener has refused or removed.
+    refused_bots: Vec<Key>,
     /// For a rematch, the game that it must follow.
     after: Option<Hash>,
     undecided: bool,
@@ -43,8 +66,36 @@ impl Guest {
 
     /// Whether another bot could sit. The opener ignores a member who names more than could.
     pub fn has_room(&self, profile: &Profile) -> bool {
-        let fits = |roster: &Roster| 1 + profile.bots.len() < roster.capacity();
+        let fits = |roster: &Roster| 1 + self.bots(profile).count() < roster.capacity();
         self.roster().is_none_or(|roster| !roster.is_full() && fits(roster))
+    }
+
+    /// The bots that this peer still vouches for.
+    fn bots<'a>(&'a self, profile: &'a Profile) -> impl Iterator<Item = Key> + 'a {
+        profile.bots.iter().copied().filter(|bot| !self.refused_bots.contains(bot))
+    }
+
+    /// Whether this peer has signed a proposal that the opener is not known to have given up.
+    pub fn may_have_begun(&self) -> bool {
+        self.signed.is_some() && self.roster().is_none_or(|last| last.proposed && !last.closed)
+    }
+
+    /// Starts the wait for the opener afresh after a sleep.
+    pub fn wake(&mut self, now: Time) {
+        self.heard.iter_mut().for_each(|(_, _, heard_at)| *heard_at = now);
+        (self.reconnects_by, self.left_standing) = (now + RECONNECT_TIME, None);
+        self.announce();
+    }
+
+    pub fn disconnected(&mut self, now: Time, key: Key) {
+        if let Some((opener, _, heard_at)) = self.heard {
+            self.hung_up |=
+                key == opener && (self.reconnects_by..heard_at + HANG_UP).contains(&now);
+        }
+    }
+
+    fn longest_silence(&self) -> Duration {
+        if self.hung_up || self.may_have_begun() { SHORT_SILENCE } else { LONG_SILENCE }
     }
 
     /// Has a presence sent at the next step.
@@ -102,7 +153,7 @@ impl Guest {
             (self.nonce, self.consent) = (Nonce::random(rng), None);
             self.announce();
         }
-        self.heard = Some((opener, roster, now));
+        (self.heard, self.hung_up) = (Some((opener, roster, now)), false);
         Ok(())
     }
 
@@ -113,17 +164,13 @@ impl Guest {
         profile: &Profile,
         out: &mut Output,
     ) -> Result<(), TurnedAway> {
+        self.check_refusals(profile)?;
         let Some((_, roster, heard_at)) = &self.heard else { return Ok(()) };
-        if roster.closed || now >= *heard_at + SILENCE {
+        if roster.closed || now >= *heard_at + self.longest_silence() {
             return Err(TurnedAway::OpenerLeft);
         }
-        match roster.refused.iter().find(|(key, _)| *key == profile.key()) {
-            Some((_, true)) => return Err(TurnedAway::Removed),
-            // A refusal for want of room may be older than this visit.
-            Some(_) if roster.is_full() => return Err(TurnedAway::Full),
-            _ => {}
-        }
-        show(&mut self.shown, roster, profile.key(), self.undecided, out);
+        let (undecided, opener_silent) = (self.undecided, now >= *heard_at + QUIET);
+        show(&mut self.shown, Room { undecided, opener_silent, ..roster.room(profile.key()) }, out);
 
         // A proposal with another nonce of this peer's is from before a restart, or a replay.
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
@@ -147,8 +194,37 @@ impl Guest {
         Ok(())
     }
 
-    pub fn deadline(&self) -> Option<Time> {
-        self.heard.as_ref().map(|&(_, _, heard_at)| self.next_presence.min(heard_at + SILENCE))
+    /// Notes which of this peer's bots have been refused, and fails if it has been itself.
+    fn check_refusals(&mut self, profile: &Profile) -> Result<(), TurnedAway> {
+        let Some((_, roster, heard_at)) = &self.heard else { return Ok(()) };
+        for (key, _) in &roster.refused {
+            if profile.bots.contains(key) && !self.refused_bots.contains(key) {
+                self.refused_bots.push(*key);
+            }
+        }
+        let me = profile.key();
+        let owner = profile.owner.filter(|&owner| owner != me);
+        // A person's refusal for want of room may date from an earlier visit. A bot comes only once.
+        let is_news = self.was_unrefused || owner.is_some() || roster.is_full();
+        match roster.refused.iter().find(|(key, _)| *key == me) {
+            Some((_, true)) => return Err(TurnedAway::Removed),
+            Some(_) if is_news => return Err(TurnedAway::Full),
+            Some(_) => {}
+            None => self.was_unrefused = true,
+        }
+        let is_seated = |key| roster.place_of(key).is_some();
+        let standing = owner.is_some_and(is_seated) && !is_seated(me) && !roster.proposed;
+        self.left_standing = self.left_standing.or(Some(*heard_at)).filter(|_| standing);
+        match self.left_standing {
+            Some(since) if *heard_at >= since + SEATING_TIME => Err(TurnedAway::Full),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn deadline(&self, now: Time) -> Option<Time> {
+        let &(_, _, heard_at) = self.heard.as_ref()?;
+        let silence = if now < heard_at + QUIET { QUIET } else { self.longest_silence() };
+        Some(self.next_presence.min(heard_at + silence))
     }
 
     fn publish(&mut self, profile: &Profile, leaving: bool, out: &mut Output) {
@@ -159,7 +235,7 @@ impl Guest {
             serial: (roster.serial, self.presences),
             name: profile.name.clone(),
             owner: profile.owner,
-            bots: profile.bots.clone(),
+            bots: self.bots(profile).collect(),
             ready: self.ready || profile.owner.is_some(),
             attempt: roster.attempt,
             nonce: self.nonce,

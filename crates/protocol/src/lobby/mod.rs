@@ -15,6 +15,9 @@ use crate::{Event, Genesis, Key, Member, Output, Room, Signer, Text, packet::Ros
 /// How often the lobby's state is sent when it has not changed.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
+/// How long after waking from sleep a closed connection says nothing about the peer at its far end.
+const RECONNECT_TIME: Duration = Duration::from_secs(10);
+
 /// Who a peer is.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -40,28 +43,32 @@ impl Profile {
     }
 }
 
-/// Tells the player about `roster`, unless it looks as it did.
-fn show(shown: &mut Option<Room>, roster: &Roster, me: Key, undecided: bool, out: &mut Output) {
-    let members = roster.members.iter().map(|(player, ready)| Member {
-        key: player.key,
-        name: player.name.clone(),
-        owner: player.owner,
-        ready: *ready,
-    });
-    let room = Room {
-        terms: roster.terms.clone(),
-        seats: roster.seats,
-        me: roster.place_of(me),
-        members: members.collect(),
-        undecided,
-        rematch: roster.after.is_some(),
-    };
+/// Tells the player about `room`, unless it looks as it did.
+fn show(shown: &mut Option<Room>, room: Room, out: &mut Output) {
     if shown.as_ref() != Some(&room) {
         out.events.push(Event::Lobby(shown.insert(room).clone()));
     }
 }
 
 impl Roster {
+    fn room(&self, me: Key) -> Room {
+        let members = self.members.iter().map(|(player, ready)| Member {
+            key: player.key,
+            name: player.name.clone(),
+            owner: player.owner,
+            ready: *ready,
+        });
+        Room {
+            terms: self.terms.clone(),
+            seats: self.seats,
+            me: self.place_of(me),
+            members: members.collect(),
+            undecided: false,
+            rematch: self.after.is_some(),
+            opener_silent: false,
+        }
+    }
+
     /// The most players that this table takes. A rematch is open to more than it waits for.
     fn capacity(&self) -> usize {
         self.seats.filter(|_| self.after.is_none()).unwrap_or(self.terms.rules.set.max_seats())

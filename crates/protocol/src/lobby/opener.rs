@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{HEARTBEAT, Profile, show};
+use super::{HEARTBEAT, Profile, RECONNECT_TIME, show};
 use crate::{
     Founding, Hash, Key, Nonce, Output, Player, Randomness, Room, Terms, Text, Time,
     packet::{Packet, Presence, Roster, Sealed},
@@ -33,6 +33,8 @@ pub(crate) struct Opener {
     nonce: Nonce,
     ready: bool,
     proposed_at: Time,
+    /// Until when the members may still be reconnecting after this peer's sleep.
+    reconnects_by: Time,
     next_roster: Time,
     shown: Option<Room>,
 }
@@ -63,6 +65,7 @@ impl Opener {
             nonce: Nonce::random(rng),
             ready: false,
             proposed_at: Time::ZERO,
+            reconnects_by: Time::ZERO,
             next_roster: Time::ZERO,
             shown: None,
         }
@@ -82,9 +85,17 @@ impl Opener {
         self.publish(profile, out);
     }
 
+    /// Gives the members time to reconnect after a sleep, and to sign if there is a proposal.
+    pub fn wake(&mut self, now: Time) {
+        (self.reconnects_by, self.proposed_at) = (now + RECONNECT_TIME, now);
+        self.seated.iter_mut().for_each(|seated| seated.expires = self.reconnects_by);
+        self.announce();
+    }
+
     pub fn disconnected(&mut self, now: Time, key: Key) {
+        let gone_at = self.reconnects_by.max(now + SILENCE_DISCONNECTED);
         for seated in self.seated.iter_mut().filter(|seated| seated.key == key) {
-            seated.expires = seated.expires.min(now + SILENCE_DISCONNECTED);
+            seated.expires = seated.expires.min(gone_at);
         }
     }
 
@@ -95,7 +106,7 @@ impl Opener {
         self.refuse(key, true);
     }
 
-    fn refuse(&mut self, key: Key, removed: bool) {
+    pub fn refuse(&mut self, key: Key, removed: bool) {
         if !self.roster.refused.contains(&(key, removed)) {
             self.roster.refused.truncate(REFUSED - 1);
             self.roster.refused.insert(0, (key, removed));
@@ -173,7 +184,7 @@ impl Opener {
             self.next_roster = now + HEARTBEAT;
             self.publish(profile, out);
         }
-        show(&mut self.shown, &self.roster, profile.key(), false, out);
+        show(&mut self.shown, self.roster.room(profile.key()), out);
         None
     }
 

@@ -31,8 +31,10 @@ impl Peer {
 
     pub(super) fn on_disconnected(&mut self, peer: Key) {
         self.connected.remove(&peer);
-        if let Some(Lobby::Opener(opener)) = &mut self.lobby {
-            opener.disconnected(self.now, peer);
+        match &mut self.lobby {
+            Some(Lobby::Opener(opener)) => opener.disconnected(self.now, peer),
+            Some(Lobby::Guest(guest)) => guest.disconnected(self.now, peer),
+            _ => {}
         }
         if let Some(table) = &mut self.table {
             table.disconnected(peer);

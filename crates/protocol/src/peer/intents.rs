@@ -14,7 +14,10 @@ impl Peer {
             (Intent::Say(text), ..) => {
                 self.say(Said::Chat(text), out);
             }
-            (Intent::Leave, Some(_), _) => self.turn_away(TurnedAway::Left, out),
+            (Intent::Leave, Some(_), _) => match &mut self.earlier {
+                Some(earlier) => earlier.leaving = earlier.leaving.or(Some(self.now)),
+                None => self.turn_away(TurnedAway::Left, out),
+            },
             (Intent::Leave, None, Some(table)) => table.leave(self.now),
             (Intent::Leave, None, None) => {}
 
@@ -68,7 +71,11 @@ impl Peer {
         match &mut self.lobby {
             Some(Lobby::Opener(opener)) if opener.has_room(&self.profile) => {}
             Some(Lobby::Guest(guest)) if guest.has_room(&self.profile) => guest.announce(),
-            Some(Lobby::Opener(_) | Lobby::Guest(_)) => return out.reject("The table is full."),
+            Some(Lobby::Opener(opener)) => {
+                opener.refuse(bot, false);
+                return out.reject("The table is full.");
+            }
+            Some(Lobby::Guest(_)) => return out.reject("The table is full."),
             _ => return out.reject("A bot can only be added in the lobby."),
         }
         self.profile.bots.push(bot);

@@ -2,19 +2,20 @@
 
 mod inbox;
 mod intents;
+mod sleep;
 
 use std::{collections::BTreeSet, time::Duration};
 
 use liars_dice_rules::Bidding;
 
 use crate::{
-    BadGenesis, BadMessage, Event, Founding, Input, Key, Ledger, Outgoing, Output, Profile, Signed,
-    Terms, Time, TurnedAway,
+    BadGenesis, BadMessage, Event, Founding, Hash, Input, Key, Ledger, Outgoing, Output, Profile,
+    Signed, Terms, Time, TurnedAway,
     chat::Chat,
     journal::Record,
     lobby::{Guest, Opener},
     packet::{Packet, Request, Roster},
-    table::Table,
+    table::{LEAVE_TIME, Table},
     wire,
 };
 
@@ -44,6 +45,15 @@ enum Lobby {
     Gallery,
 }
 
+/// A game that this seat signed up to before it was restarted, and whose founding is not in its
+/// journal. The game may never have begun, or the journal may have been lost since.
+struct EarlierGame {
+    id: Hash,
+    superseded: bool,
+    /// When the player asked to leave. The leave waits for the game, so that it can concede it.
+    leaving: Option<Time>,
+}
+
 /// One participant: a player, a bot or a spectator. Give it an [`Input::Tick`] to start it.
 pub struct Peer {
     profile: Profile,
@@ -57,8 +67,13 @@ pub struct Peer {
     early: Vec<(Key, Vec<Signed>)>,
     /// A rematch that this peer has not taken up.
     offer: Option<(Key, Roster)>,
+    earlier: Option<EarlierGame>,
+    may_have_begun: bool,
     next_ask: Time,
+    /// The time that the peer has been awake, on which all its timers run.
     now: Time,
+    /// How far the caller's clock is ahead of `now`.
+    slept: Duration,
     /// What a constructor had to say.
     first: Option<Output>,
 }
@@ -74,8 +89,11 @@ impl Peer {
             connected: BTreeSet::new(),
             early: Vec::new(),
             offer: None,
+            earlier: None,
+            may_have_begun: false,
             next_ask: Time::ZERO,
             now: Time::ZERO,
+            slept: Duration::ZERO,
             first: None,
         }
     }
@@ -103,7 +121,8 @@ impl Peer {
         Self::new(profile, rng, Some(Lobby::Gallery))
     }
 
-    /// Returns to the seat in a journal's records.
+    /// Returns to the seat in a journal's records. A [`Record::Proposal`] alone is enough. Whatever
+    /// the records hold, the peer signs nothing until it has heard what the other players hold.
     pub fn resume(
         now: Time,
         profile: Profile,
@@ -112,17 +131,21 @@ impl Peer {
     ) -> Result<Self, BadJournal> {
         let (mut signed, mut founding, mut secrets, mut messages) =
             (None, None, Vec::new(), Vec::new());
+        let mut superseded = false;
         for record in records {
             match record {
                 Record::Proposal(genesis) => signed = Some(genesis.id()),
+                Record::Superseded => superseded = true,
                 Record::Founding(found) => founding = Some(found),
                 Record::Secrets(round, kept) => secrets.push((round, kept)),
                 Record::Message(message) => messages.push(message),
             }
         }
         let Some(founding) = founding else {
-            let guest = Guest::new(false, None, Some(signed.ok_or(BadJournal::NoSeat)?));
-            return Ok(Self::new(profile, rng, Some(Lobby::Guest(Box::new(guest)))));
+            let id = signed.ok_or(BadJournal::NoSeat)?;
+            let lobby = Lobby::Guest(Box::new(Guest::new(false, None, Some(id))));
+            let earlier = Some(EarlierGame { id, superseded, leaving: None });
+            return Ok(Self { earlier, now, ..Self::new(profile, rng, Some(lobby)) });
         };
         founding.genesis.seat_of(profile.key()).ok_or(BadJournal::NoSeat)?;
         let mut ledger = Ledger::with_scheme(founding, profile.signer.scheme())?;
@@ -131,13 +154,13 @@ impl Peer {
 
         let mut out = Output::default();
         let mut table = Table::new(now, ledger, Some(profile.signer.clone()), &mut out);
-        table.restore(now, secrets);
-        Ok(Self { table: Some(table), first: Some(out), ..Self::new(profile, rng, None) })
+        table.restore(now, secrets, superseded);
+        Ok(Self { table: Some(table), first: Some(out), now, ..Self::new(profile, rng, None) })
     }
 
     /// Takes one input, and does everything that is due.
     pub fn handle(&mut self, now: Time, input: Input<'_>) -> Output {
-        self.now = self.now.max(now);
+        self.advance_to(now);
         let mut out = self.first.take().unwrap_or_default();
         match input {
             Input::Tick => {}
@@ -162,13 +185,23 @@ impl Peer {
 
     /// When the next [`Input::Tick`] is due.
     pub fn deadline(&self) -> Option<Time> {
+        self.next_timer().map(|due| due + self.slept)
+    }
+
+    fn next_timer(&self) -> Option<Time> {
         let lobby = match &self.lobby {
             Some(Lobby::Opener(opener)) => Some(opener.deadline()),
-            Some(Lobby::Guest(guest)) => guest.deadline(),
+            Some(Lobby::Guest(guest)) => guest.deadline(self.now),
             _ => None,
         };
         let table = self.table.as_ref().map(|table| table.deadline(self.now));
-        [lobby, table, self.awaits_founding().then_some(self.next_ask)].into_iter().flatten().min()
+        let ask = self.awaits_founding().then_some(self.next_ask);
+        [lobby, table, ask, self.stops_seeking()].into_iter().flatten().min()
+    }
+
+    /// When a player who has asked to leave stops looking for the game to concede.
+    fn stops_seeking(&self) -> Option<Time> {
+        Some(self.earlier.as_ref()?.leaving? + LEAVE_TIME)
     }
 
     /// The game in play, or the last one.
@@ -187,6 +220,12 @@ impl Peer {
         self.table.as_ref().is_none_or(Table::has_served)
     }
 
+    /// After an [`Event::TurnedAway`], whether a genesis that this peer signed may still have
+    /// become a game. If not, its saved seat is of no more use.
+    pub fn may_have_begun(&self) -> bool {
+        self.may_have_begun
+    }
+
     fn awaits_founding(&self) -> bool {
         match &self.lobby {
             Some(Lobby::Guest(guest)) => guest.signed.is_some() || self.table.is_none(),
@@ -200,6 +239,11 @@ impl Peer {
     }
 
     fn step_lobby(&mut self, out: &mut Output) {
+        if let (Some(end), Some(Lobby::Guest(guest))) = (self.stops_seeking(), &self.lobby)
+            && (self.now >= end || guest.roster().is_some())
+        {
+            self.turn_away(TurnedAway::Left, out);
+        }
         match &mut self.lobby {
             Some(Lobby::Opener(opener)) => {
                 if let Some(last) = &self.table {
@@ -228,6 +272,9 @@ impl Peer {
     }
 
     fn turn_away(&mut self, why: TurnedAway, out: &mut Output) {
+        self.earlier = None;
+        self.may_have_begun = matches!(why, TurnedAway::OpenerLeft | TurnedAway::Left)
+            && matches!(&self.lobby, Some(Lobby::Guest(guest)) if guest.may_have_begun());
         match self.lobby.take() {
             Some(Lobby::Opener(mut opener)) => opener.close(&self.profile, out),
             Some(Lobby::Guest(mut guest)) => guest.leave(&self.profile, out),
@@ -247,6 +294,12 @@ impl Peer {
         }
         let mut table =
             Table::new(self.now, ledger, playing.then(|| self.profile.signer.clone()), out);
+        if let Some(earlier) = self.earlier.take().filter(|game| game.id == table.ledger().id()) {
+            table.restore(self.now, [], earlier.superseded);
+            if earlier.leaving.is_some() {
+                table.leave(self.now);
+            }
+        }
         self.connected.iter().for_each(|&peer| table.connected(peer));
         for (peer, messages) in self.early.drain(..) {
             table.receive(self.now, peer, messages);

@@ -51,18 +51,19 @@ impl Ballots {
 
     /// What an honest voter does next.
     pub(super) fn choose(&self, me: Seat, stance: &Stance) -> Choice {
-        let has_voted = |k| self.votes.iter().any(|(&(at, _), by)| at == k && by.contains(me));
-        let Some(ballot) = (0..u16::MAX).find(|&k| !has_voted(k)) else { return Choice::Wait };
+        let Some(ballot) = self.next_ballot(me) else { return Choice::Wait };
         let mut safe = stance.eligible.clone();
         safe.retain(|&ending| self.last_safe(ending) >= ballot);
         if !self.voters.contains(me) || safe.is_empty() && ballot > 0 {
             return Choice::Wait;
         }
 
-        // Past one ballot for each leader, an outdated ending is better than none.
-        let fallback = usize::from(ballot) > self.voters.len();
+        // Split votes can leave no current ending safe for good. Once every voter has had a ballot
+        // to lead, an outdated ending is then better than none.
+        let is_late = usize::from(ballot) > self.voters.len();
+        let fallback = is_late && self.blocking_ballot(me, stance).is_some();
         safe.retain(|ending| fallback || stance.current.contains(ending));
-        safe.sort_by_key(|ending| (!stance.current.contains(ending), *ending));
+        safe.sort_unstable();
         let helps_own_drop = self.own_vote_counts() && stance.gone.contains(me);
         let follows = |&ending: &Ending| ending != Ending::Drop(me) || helps_own_drop;
         if let Some(ending) = safe.iter().copied().filter(follows).find(|&v| self.led(ballot, v)) {
@@ -82,6 +83,19 @@ impl Ballots {
                 Choice::Nil { ballot, at_once: gone && awaited.is_none() }
             }
         }
+    }
+
+    /// If there are current endings and none is safe in `me`'s next ballot, the earlier ballot at
+    /// which the furthest of them lacks a quorum for nil.
+    pub(super) fn blocking_ballot(&self, me: Seat, stance: &Stance) -> Option<u16> {
+        let furthest = stance.current.iter().map(|&ending| self.last_safe(ending)).max()?;
+        (furthest < self.next_ballot(me)?).then_some(furthest)
+    }
+
+    /// The first ballot in which `seat` has not voted.
+    fn next_ballot(&self, seat: Seat) -> Option<u16> {
+        let has_voted = |k| self.votes.iter().any(|(&(at, _), by)| at == k && by.contains(seat));
+        (0..u16::MAX).find(|&k| !has_voted(k))
     }
 
     /// With an even number of voters, two quorums share two, so the dropped player's own vote can

@@ -95,6 +95,12 @@ impl Poll {
         }
     }
 
+    /// The ballot whose missing nil votes keep every current ending from being safe for `me`.
+    pub(crate) fn blocking_ballot(&self, me: Seat, stance: &Stance) -> Option<u16> {
+        let Self::Ballots(ballots) = self else { return None };
+        ballots.blocking_ballot(me, stance)
+    }
+
     /// The highest ballot whose votes are worth keeping.
     pub(crate) fn horizon(&self, eligible: &[Ending]) -> u16 {
         let Self::Ballots(ballots) = self else { return 0 };

@@ -2,11 +2,18 @@
 
 use std::time::Duration;
 
-use crate::{Step, Terms, Time, round::Round};
+use crate::{Seats, Step, Terms, Time, round::Round};
 
-/// A game with a clock is stalled after this many turn times without a message, or `MIN_STALL`.
+/// A game with a clock is stalled after this many turn times with no headway, or `MIN_STALL`.
 const STALL_TURNS: u32 = 5;
 const MIN_STALL: Duration = Duration::from_secs(30);
+
+/// The most time that is allowed for connections to come back after a sleep.
+const WAKING_TIME: Duration = Duration::from_secs(10);
+
+/// All that shows of how far a game has come: the round, the step, who is awaited, how many have
+/// accused them, and the furthest ballot. A cheater's junk changes none of these.
+type Headway = (u32, Step, Seats, usize, u16);
 
 pub(super) struct Clock {
     turn: Option<Duration>,
@@ -17,7 +24,10 @@ pub(super) struct Clock {
     /// Until when players may be watching the last reveal.
     reveal_ends: Time,
     stopped: Option<Time>,
-    last_message: Time,
+    /// After a sleep, no step's time is up before this.
+    awake_by: Time,
+    headway: Option<Headway>,
+    last_headway: Time,
 }
 
 impl Clock {
@@ -30,7 +40,9 @@ impl Clock {
             step_began: now,
             reveal_ends: now,
             stopped: None,
-            last_message: now,
+            awake_by: now,
+            headway: None,
+            last_headway: now,
         }
     }
 
@@ -54,21 +66,40 @@ impl Clock {
         } else if let Some(since) = self.stopped.take() {
             self.step_began += now - since;
             self.reveal_ends += now - since;
-            self.last_message = now;
+            self.last_headway = now;
         }
     }
 
-    pub fn note_message(&mut self, now: Time) {
-        self.last_message = now;
+    /// Allows for the connections that a sleep of this length may have broken.
+    pub fn wake(&mut self, now: Time, sleep: Duration) {
+        self.awake_by = now + sleep.min(WAKING_TIME).min(self.turn.unwrap_or_default());
+        self.last_headway = now;
+    }
+
+    /// Puts off the stall if this peer has just signed something or `round` has made headway, and
+    /// says whether it did.
+    pub fn note_headway(&mut self, now: Time, round: &Round, signed: bool) -> bool {
+        let (step, awaited) = (round.line().step, round.line().awaited);
+        let accusations =
+            round.accusations().filter(|&(x, at, _)| at == step && awaited.contains(x));
+        let accusers = accusations.map(|(_, _, by)| by.len()).sum();
+        let ballot = round.poll().horizon(round.eligible());
+        let headway = Some((round.number(), step, awaited, accusers, ballot));
+        let moved = std::mem::replace(&mut self.headway, headway) != headway || signed;
+        if moved {
+            self.last_headway = now;
+        }
+        moved
     }
 
     /// When the step's time is up, if the clock is running.
     pub fn due(&self) -> Option<Time> {
-        self.turn.filter(|_| self.stopped.is_none()).map(|turn| self.step_began + turn)
+        let turn = self.turn.filter(|_| self.stopped.is_none())?;
+        Some(self.awake_by.max(self.step_began + turn))
     }
 
-    /// When the game counts as stalled, if no message comes.
+    /// When the game counts as stalled, if it makes no headway.
     pub fn stalls(&self) -> Option<Time> {
-        self.turn.map(|turn| self.last_message + MIN_STALL.max(turn * STALL_TURNS))
+        self.turn.map(|turn| self.last_headway + MIN_STALL.max(turn * STALL_TURNS))
     }
 }

@@ -4,7 +4,7 @@ use liars_dice_rules::Seat;
 
 use super::{Table, summary};
 use crate::{
-    Halt, Key, Outgoing, Output, Signed, Time,
+    Key, Outgoing, Output, Signed, Time,
     journal::Record,
     ledger::Intake,
     packet::{Answer, Request, Response, Summary},
@@ -38,18 +38,18 @@ impl Table {
     }
 
     fn keep(&mut self, now: Time, intake: Intake) -> bool {
-        if intake.own_unknown {
-            self.halt.get_or_insert(Halt::Superseded);
-        }
-        if intake.kept.is_empty() {
-            return false;
-        }
-        if let Some(hand) = self.hand.as_mut().filter(|_| self.halt != Some(Halt::Superseded)) {
+        if let Some(hand) = &mut self.hand {
+            // The mark goes first, so that no journal holds the unknown message without it.
+            if intake.own_unknown && !std::mem::replace(&mut self.superseded, true) {
+                hand.unsaved.push(Record::Superseded);
+            }
             hand.unsaved
                 .extend(intake.kept.iter().map(|message| Record::Message(message.signed.clone())));
         }
-        self.note_message(now);
-        true
+        if !intake.kept.is_empty() {
+            self.note_headway(now, false);
+        }
+        !intake.kept.is_empty()
     }
 
     pub fn answer(&mut self, peer: Key, summary: &Summary) -> Response {
@@ -63,6 +63,7 @@ impl Table {
                 self.sync.want(seat);
             }
         }
+        // Readiness is no part of the answer, or one player's would start the other players' clocks.
         Response::Sync(summary::answer(&self.ledger, summary, self.absent.is_empty()))
     }
 
@@ -80,9 +81,10 @@ impl Table {
             // Walk back to the last round that both started alike: its messages show the fork.
             Some(round @ 2..) if expected => self.sync.want_from(seat, round - 1),
             _ if more && learned => self.sync.want(seat),
-            _ => {
-                self.first_answer.get_or_insert(now);
+            None if !answer.more => {
+                self.catch_up.iter_mut().for_each(|catch_up| catch_up.note_answer(now, seat));
             }
+            _ => {}
         }
         self.absent = if answer.playing { Default::default() } else { self.absent.without(seat) };
     }

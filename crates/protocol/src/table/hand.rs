@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use liars_dice_rules::Seat;
 
 use crate::{
-    Body, Halt, Hash, Ledger, Randomness, Signed, Signer, Slot, Step,
+    Body, Hash, Ledger, Randomness, Signed, Signer, Slot, Step,
     dice::{Context, Secrets},
     journal::Record,
     round::Round,
@@ -29,6 +29,24 @@ impl Hand {
         ledger.slot(round, slot, self.seat).next().is_some()
     }
 
+    /// Takes back those of a journal's secrets that open this seat's own commitments. Any others
+    /// come from another seat's journal or another copy's, and opening them would be a fraud.
+    pub fn restore(&mut self, ledger: &Ledger, secrets: impl IntoIterator<Item = (u32, Secrets)>) {
+        let (seat, key) = (self.seat, self.signer.key());
+        self.secrets.extend(secrets.into_iter().filter(|(round, secrets)| {
+            let commit = secrets.commit(&Context::new(ledger.id(), *round, key));
+            ledger.slot(*round, commit.slot(), seat).any(|signed| signed.body == commit)
+        }));
+    }
+
+    /// Whether this seat has committed to dice in the round in play, and no longer has them.
+    pub fn lacks_secrets(&self, ledger: &Ledger) -> bool {
+        let round = ledger.current();
+        !self.secrets.contains_key(&round.number())
+            && round.players().contains(self.seat)
+            && self.has_signed(ledger, round.number(), Slot::Play(Step::Commit))
+    }
+
     /// Signs `body` unless its slot is taken, and says whether it did.
     pub fn sign(&mut self, ledger: &mut Ledger, round: u32, body: Body) -> bool {
         if self.has_signed(ledger, round, body.slot()) {
@@ -41,17 +59,17 @@ impl Hand {
     }
 
     /// Takes the step of play that needs no decision, if one is due, and says whether it did.
-    pub fn play(&mut self, ledger: &mut Ledger, rng: &mut Randomness) -> Result<bool, Halt> {
+    pub fn play(&mut self, ledger: &mut Ledger, rng: &mut Randomness) -> bool {
         let round = ledger.current();
         let (number, step, head) = (round.number(), round.line().step, round.line().head);
         if !round.players().contains(self.seat) {
-            return Ok(false);
+            return false;
         }
         if self.commit(ledger, number, rng) {
-            return Ok(true);
+            return true;
         }
-        let secrets = self.secrets.get(&number).ok_or(Halt::SecretsMissing)?;
-        Ok(match step {
+        let Some(secrets) = self.secrets.get(&number) else { return false };
+        match step {
             Step::Cut => self.sign(ledger, number, secrets.cut(head)),
             Step::Reveal => {
                 let revealed = self.sign(ledger, number, secrets.reveal(head));
@@ -59,7 +77,7 @@ impl Hand {
                 self.commit(ledger, number + 1, rng) || revealed
             }
             Step::Commit | Step::Turn(_) => false,
-        })
+        }
     }
 
     fn commit(&mut self, ledger: &mut Ledger, round: u32, rng: &mut Randomness) -> bool {

@@ -3,6 +3,7 @@
 mod dice;
 mod evidence;
 mod progress;
+mod stopwatch;
 mod story;
 mod verifier;
 mod wiretap;
@@ -10,7 +11,7 @@ mod wiretap;
 use std::fmt;
 
 pub use self::{dice::uniform, progress::progress};
-pub(crate) use self::{evidence::Evidence, story::Story, wiretap::Wiretap};
+pub(crate) use self::{evidence::Evidence, stopwatch::Stopwatch, story::Story, wiretap::Wiretap};
 use crate::World;
 
 /// Something that must hold in every game. The first six are those of `docs/security.md`.

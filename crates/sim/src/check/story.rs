@@ -54,6 +54,10 @@ impl Story {
                 *self = Self { me: seating.me, game, out, ..Self::default() };
                 return Ok(());
             }
+            // A halted peer tells nothing that leads up to its end.
+            Event::End(finish) if self.halt.is_some() => {
+                return ensure(self.finish.replace(finish.clone()).is_none(), "a second end");
+            }
             _ => ensure(self.finish.is_none() && self.halt.is_none(), "an event after the end")?,
         }
         let game = self.game.as_mut().ok_or("an event before the start")?;

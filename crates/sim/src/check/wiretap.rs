@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
-use liars_dice_protocol::{Body, Hash, Ledger, Signed, Slot, Step, packet::Packet, wire};
+use liars_dice_protocol::{Body, Hash, Ledger, Signed, Slot, Step, Time, packet::Packet, wire};
 use liars_dice_rules::Seat;
 
 use super::{Breach, Promise};
@@ -16,7 +16,7 @@ pub(crate) struct Wiretap {
 }
 
 impl Wiretap {
-    pub fn hear(&mut self, node: &Node, bytes: &[u8]) -> Result<(), Breach> {
+    pub fn hear(&mut self, now: Time, node: &Node, bytes: &[u8]) -> Result<(), Breach> {
         let Some(ledger) = node.ledger().filter(|_| node.is_honest()) else { return Ok(()) };
         let Ok(Packet::Messages(messages)) = wire::decode(bytes) else { return Ok(()) };
         if std::mem::replace(&mut self.game, ledger.id()) != ledger.id() {
@@ -33,6 +33,15 @@ impl Wiretap {
                 Entry::Vacant(free) => {
                     Promise::Dice.holds(is_due(ledger, &message), || {
                         format!("a secret was opened early: {message:?}")
+                    })?;
+                    let turn = ledger.genesis().terms.clock().unwrap_or_default();
+                    let hasty =
+                        matches!(slot, Slot::Accuse(..)) && node.stopwatch.is_too_soon(now, turn);
+                    Promise::Eviction.holds(!hasty, || {
+                        format!("a sleeper counted its sleep as waiting: {message:?}")
+                    })?;
+                    Promise::Resume.holds(!node.superseded || slot == Slot::Leave, || {
+                        format!("a superseded seat played on: {message:?}")
                     })?;
                     free.insert(message);
                 }

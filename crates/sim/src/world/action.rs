@@ -2,11 +2,11 @@
 
 use std::convert::Infallible;
 
-use liars_dice_protocol::{Input, Intent, Peer, Randomness, Time, journal};
+use liars_dice_protocol::{Input, Intent, Peer, Randomness, Time};
 use rand::{SeedableRng, TryCryptoRng, TryRng, rngs::StdRng};
 
 use super::{Node, Role, Weather, World};
-use crate::check::{Promise, Story};
+use crate::check::{Promise, Stopwatch, Story};
 
 /// A fault, its repair, or a player's wish.
 #[derive(Clone, Debug)]
@@ -47,7 +47,8 @@ impl World {
             Action::Mend => self.set_links(|_, _, link| (link.cut, link.dark) = (false, false)),
             Action::Weather(weather) => self.weather = weather,
             Action::Intent(at, intent) => {
-                self.nodes[at].wants_to_leave |= intent == Intent::Leave && self.nodes[at].up;
+                let node = &mut self.nodes[at];
+                node.wants_to_leave |= intent == Intent::Leave && node.is_awake();
                 let _ = self.feed(at, Input::Intent(intent));
             }
             Action::Twin(at, company) => self.twin(at, &company),
@@ -66,7 +67,7 @@ impl World {
             Err(why) => return self.breach(Promise::Resume, format!("node {at}: {why}")),
         }
         (node.up, node.life, node.born) = (true, node.life + 1, self.now);
-        node.story = Story::default();
+        (node.story, node.stopwatch) = (Story::default(), Stopwatch::default());
         self.set_links(|_, _, _| {});
         let _ = self.feed(at, Input::Tick);
     }
@@ -76,7 +77,7 @@ impl World {
         if !std::mem::take(&mut node.up) {
             return;
         }
-        (node.wake, node.moves_at) = (None, None);
+        (node.wake, node.moves_at, node.sleep) = (None, None, None);
         if let Some(delay) = node.restarts {
             self.after(delay, Action::Start(at));
         }
@@ -106,12 +107,9 @@ impl Node {
         terms: &liars_dice_protocol::Terms,
         rng: Randomness,
     ) -> Result<Peer, Box<dyn std::error::Error>> {
-        let (saved, profile) = (journal::recover(&self.disk)?, self.profile.clone());
-        self.disk.truncate(saved.length);
+        let (records, profile) = (self.read_disk()?, self.profile.clone());
         Ok(match self.role {
-            _ if !saved.records.is_empty() => {
-                Peer::resume(Time::ZERO, profile, saved.records, rng)?
-            }
+            _ if !records.is_empty() => Peer::resume(Time::ZERO, profile, records, rng)?,
             Role::Opener(seats) => Peer::open(profile, terms.clone(), seats, rng)?,
             Role::Guest => Peer::join(profile, false, rng),
             Role::WaryGuest => Peer::join(profile, true, rng),

@@ -1,22 +1,30 @@
 //! Real peers on a simulated network, under a virtual clock.
 
 mod action;
+mod ambush;
+mod disk;
 mod network;
 mod node;
+mod sleep;
 
 use std::{collections::BTreeMap, rc::Rc, time::Duration};
 
 use liars_dice_protocol::{
-    Event, Input, Intent, Outgoing, Output, Profile, Terms, Text, Time, packet::Packet, wire,
+    Event, Halt, Input, Intent, Outgoing, Output, Profile, Terms, Text, Time, packet::Packet, wire,
 };
 use liars_dice_rules::Seat;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
-use self::network::{Embargo, Link};
 pub use self::{
     action::Action,
+    disk::DiskLoss,
     network::{Carrier, Weather},
     node::{Node, Role, Tear},
+    sleep::SleepingClock,
+};
+use self::{
+    ambush::Ambush,
+    network::{Embargo, Link},
 };
 use crate::{
     Signatures,
@@ -54,6 +62,29 @@ enum Due {
         bytes: Option<Rc<[u8]>>,
     },
     Action(Action),
+    /// The connections of a node that has been frozen since this time fail.
+    HangUp {
+        at: usize,
+        since: Time,
+    },
+    /// A node that has been frozen since this time wakes.
+    Thaw {
+        at: usize,
+        since: Time,
+    },
+}
+
+impl Due {
+    /// The node at which this arrives from the network, if it is of that kind.
+    fn receiver(&self) -> Option<usize> {
+        match *self {
+            Self::Link(to, ..) => Some(to),
+            Self::Gossip { to, .. } | Self::Request { to, .. } | Self::Answer { to, .. } => {
+                Some(to)
+            }
+            Self::Action(_) | Self::HangUp { .. } | Self::Thaw { .. } => None,
+        }
+    }
 }
 
 /// Nodes and the network between them. A peer is woken at its own deadline and at no other time,
@@ -71,8 +102,9 @@ pub struct World {
     agenda: BTreeMap<(u64, u64), Due>,
     scheduled: u64,
     links: [[Link; MAX_NODES]; MAX_NODES],
-    weather: Weather,
+    pub(crate) weather: Weather,
     embargo: Option<Embargo>,
+    ambush: Option<Ambush>,
     wiretap: Wiretap,
     pub(crate) breach: Option<Breach>,
     pub(crate) inputs: u64,
@@ -93,6 +125,7 @@ impl World {
             links: Default::default(),
             weather: Weather::CALM,
             embargo: None,
+            ambush: None,
             wiretap: Wiretap::default(),
             breach: None,
             inputs: 0,
@@ -181,10 +214,14 @@ impl World {
     /// Hands a node any input, and carries out what comes of it.
     pub fn feed(&mut self, at: usize, input: Input<'_>) -> Output {
         let node = &mut self.nodes[at];
-        let local = node.local(self.now);
-        let Some(peer) = node.peer.as_mut().filter(|_| node.up) else { return Output::default() };
+        let (local, awake) = (node.local(self.now), node.is_awake());
+        let Some(peer) = node.peer.as_mut().filter(|_| awake) else { return Output::default() };
         let mut out = peer.handle(local, input);
         let (deadline, turn) = (peer.deadline(), peer.my_turn());
+        let round = peer.ledger().map(|ledger| {
+            node.stopwatch.follow(self.now, ledger);
+            ledger.current().number()
+        });
         self.inputs += 1;
         if let Some(transcript) = &mut self.transcript {
             transcript.push((at, copy(&out)));
@@ -200,8 +237,11 @@ impl World {
         for event in out.events.drain(..) {
             if matches!(event, Event::Turn(bidding) if Some(bidding) == turn) {
                 let think = |most: Duration| most.mul_f64(self.rng.random());
-                node.moves_at = node.thinks.map(think).map(|time| self.now + time);
+                let time =
+                    node.dawdles.take().filter(|_| round == Some(1)).or(node.thinks.map(think));
+                node.moves_at = time.map(|time| self.now + time);
             }
+            node.superseded |= matches!(event, Event::Halted(Halt::Superseded));
             if let Event::Out(seat, _) = event {
                 out_now.push(seat);
             }
@@ -256,10 +296,13 @@ impl World {
         for outgoing in outgoing {
             match outgoing {
                 Outgoing::Publish(bytes) => {
-                    if let Err(breach) = self.wiretap.hear(&self.nodes[at], &bytes) {
+                    if let Err(breach) = self.wiretap.hear(self.now, &self.nodes[at], &bytes) {
                         self.breach.get_or_insert(breach);
                     }
                     self.gossip(at, &bytes.into(), 0);
+                    if self.nodes[at].is_honest() {
+                        self.tip_off(at);
+                    }
                 }
                 Outgoing::Ask(key, bytes) => self.ask(at, key, bytes),
                 other => unreachable!("the simulator cannot send {other:?}"),
@@ -274,7 +317,7 @@ impl World {
 
     /// Does the next thing, if it is due by `end`.
     fn step(&mut self, end: Time) -> bool {
-        let alarms = self.nodes.iter().enumerate();
+        let alarms = self.nodes.iter().enumerate().filter(|(_, node)| node.sleep.is_none());
         let alarm = alarms
             .filter_map(|(at, node)| Some((node.wake.into_iter().chain(node.moves_at).min()?, at)))
             .min()
@@ -317,6 +360,9 @@ impl World {
     }
 
     fn deliver(&mut self, due: Due) {
+        if let Some(sleep) = due.receiver().and_then(|to| self.nodes[to].sleep.as_mut()) {
+            return sleep.backlog.push(due);
+        }
         match due {
             Due::Link(at, other, up) => {
                 let change = if up { Input::Connected } else { Input::Disconnected };
@@ -333,7 +379,9 @@ impl World {
                 let answered = |bytes| Input::Answered(key, bytes);
                 let _ = self.feed(to, bytes.as_deref().map_or(Input::Unanswered(key), answered));
             }
-            Due::Answer { .. } => {}
+            Due::HangUp { at, since } if self.sleeps_since(at, since) => self.hang_up(at),
+            Due::Thaw { at, since } if self.sleeps_since(at, since) => self.thaw(at),
+            Due::Answer { .. } | Due::HangUp { .. } | Due::Thaw { .. } => {}
             Due::Action(action) => self.act(action),
         }
     }

@@ -103,7 +103,8 @@ impl World {
                 let mut link = self.links[a][b];
                 change(a, b, &mut link);
                 let was = link.connected;
-                link.connected = self.nodes[a].up && self.nodes[b].up && !link.cut && !link.barred;
+                let reachable = self.nodes[a].is_reachable() && self.nodes[b].is_reachable();
+                link.connected = reachable && !link.cut && !link.barred;
                 (self.links[a][b], self.links[b][a]) = (link, link);
                 if link.connected != was {
                     self.schedule(Duration::ZERO, Due::Link(a, b, link.connected));
@@ -133,6 +134,11 @@ impl World {
         let edit = |messages: &mut Vec<Signed>| {
             if let Some((cheat, ledger)) = sender.cheat.as_ref().zip(sender.ledger()) {
                 cheat.disguise(ledger, ledger.genesis().seat_of(receiver.key), messages);
+            }
+            if let Some(ambush) = self.ambush.filter(|ambush| ambush.at == from)
+                && let Some((ledger, me)) = sender.ledger().zip(sender.seat())
+            {
+                messages.retain(|message| !ambush.withholds(ledger, me, message));
             }
             if let Some((cheat, ledger)) = receiver.cheat.as_ref().zip(receiver.ledger()) {
                 cheat.censor(ledger, messages);

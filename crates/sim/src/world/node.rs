@@ -3,13 +3,17 @@
 use std::time::Duration;
 
 use liars_dice_protocol::{
-    Event, Finish, Key, Ledger, Peer, Profile, Time,
+    Event, Finish, Genesis, Key, Ledger, Peer, Profile, Time,
     journal::{self, Record},
 };
 use liars_dice_rules::{Bidding, Move, Seat};
 use rand::{Rng, RngExt};
 
-use crate::{Cheat, check::Story};
+use super::sleep::Sleep;
+use crate::{
+    Cheat,
+    check::{Stopwatch, Story},
+};
 
 /// How a node enters when its disk is empty.
 #[derive(Clone, Debug)]
@@ -54,6 +58,8 @@ pub struct Node {
     pub rigged: bool,
     /// The longest that its player thinks; `None` for one who never moves unprompted.
     pub thinks: Option<Duration>,
+    /// How long its player takes over their first move instead, if that is in round 1.
+    pub dawdles: Option<Duration>,
     /// How often, out of 100, its player challenges when a raise is possible.
     pub doubts: u32,
     /// How fast its clock runs, in thousandths of true speed.
@@ -83,6 +89,14 @@ pub struct Node {
     pub(crate) key: Key,
     pub(crate) story: Story,
     pub(crate) wants_to_leave: bool,
+    pub(super) sleep: Option<Sleep>,
+    pub(crate) sleeps: usize,
+    pub(crate) stopwatch: Stopwatch,
+    /// The game that its saved seat names, once its journal can no longer be relied on for that.
+    pub(super) saved_genesis: Option<Genesis>,
+    pub(crate) disk_losses: usize,
+    /// Whether it has told its player, in any life, that it is superseded.
+    pub(crate) superseded: bool,
 }
 
 impl Node {
@@ -94,6 +108,7 @@ impl Node {
             cheat: None,
             rigged: false,
             thinks: Some(Duration::from_millis(100)),
+            dawdles: None,
             doubts: 40,
             speed: 1000,
             disk: Vec::new(),
@@ -112,6 +127,12 @@ impl Node {
             torn: 0,
             story: Story::default(),
             wants_to_leave: false,
+            sleep: None,
+            sleeps: 0,
+            stopwatch: Stopwatch::default(),
+            saved_genesis: None,
+            disk_losses: 0,
+            superseded: false,
         }
     }
 
@@ -123,6 +144,15 @@ impl Node {
     /// Whether it is running.
     pub fn is_up(&self) -> bool {
         self.up
+    }
+
+    /// Whether it is running, and not frozen.
+    pub(super) fn is_awake(&self) -> bool {
+        self.up && self.sleep.is_none()
+    }
+
+    pub(super) fn is_reachable(&self) -> bool {
+        self.up && self.sleep.as_ref().is_none_or(|sleep| !sleep.unreachable)
     }
 
     /// Whether it follows the protocol.
@@ -175,7 +205,7 @@ impl Node {
         // A rematch gets a journal of its own.
         if self.founded && matches!(records[0], Record::Proposal(_)) {
             self.disk.clear();
-            self.founded = false;
+            (self.founded, self.saved_genesis, self.superseded) = (false, None, false);
         }
         let mut frame = journal::frame(records);
         let tear = self.doomed.take_if(|(left, _)| *left == 0).map(|(_, tear)| tear);

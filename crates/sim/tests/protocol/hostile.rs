@@ -1,7 +1,7 @@
 //! Junk, floods, and bytes that are nearly right.
 
 use liars_dice_protocol::{
-    Body, Hash, Out, Step,
+    Body, Event, Hash, Out, Step,
     journal::{self, Unreadable},
     packet::{Packet, Request, Response},
     wire,
@@ -149,6 +149,19 @@ fn a_cheater_who_uses_up_its_ration_at_one_peer_cannot_have_that_peer_evicted() 
     let _ = send(&mut world, z, victim, &junk);
     finish(&mut world);
     assert!(accusers(&world, other, victim).is_empty());
+}
+
+#[test]
+fn a_trickle_of_junk_does_not_put_off_the_stall() {
+    let mut world = deal(cheap_table(1, 2, 2));
+    let [z, victim] = from_the_mover(&world);
+    cheat(&mut world, z, Trick::TwoFaced);
+    for serial in 0..7 {
+        let junk = junk(&world, z, 4 * serial..4 * serial + 2);
+        assert!(send(&mut world, z, victim, &junk).pass_on);
+        world.run_for(TURN);
+    }
+    assert!(world.nodes[victim].told(|event| matches!(event, Event::Stalled)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use liars_dice_protocol::{
     Event, Intent, Key, Nonce, Player, Room, Text, TurnedAway,
     packet::{Packet, Roster, Sealed},
 };
-use liars_dice_sim::{Action, Role, Signatures, Tear, World};
+use liars_dice_sim::{Action, Role, Signatures, SleepingClock, Tear, World};
 
 use crate::support::*;
 
@@ -226,6 +226,109 @@ fn guests_are_told_when_the_opener_leaves_or_vanishes() {
         world.run_for(21 * SECOND);
         assert!(turned_away(&world, 1, TurnedAway::OpenerLeft));
     }
+}
+
+#[test]
+fn a_lobby_outlasts_a_nap_of_the_guest_the_opener_or_both() {
+    for clock in SleepingClock::ALL {
+        for (sleepers, nap) in
+            [(&[1][..], 25), (&[1], 900), (&[0], 25), (&[0], 200), (&[0, 1], 900)]
+        {
+            let mut world = lobby(Some(3), 1);
+            sleepers.iter().for_each(|&at| world.freeze(at, nap * SECOND, clock));
+            world.run_for((nap + 2) * SECOND);
+            assert_eq!(names(&world, 0), ["P0", "P1"], "{sleepers:?} for {nap} s, {clock:?}");
+            assert!(room(&world, 1).me == Some(1) && !room(&world, 1).opener_silent);
+            arrive(&mut world, Role::Guest);
+            assert_eq!(ledger(&world, 1).genesis().players.len(), 3);
+        }
+    }
+}
+
+#[test]
+fn an_opener_who_naps_unseats_nobody_and_a_proposal_outlasts_everyones_nap() {
+    let mut world = lobby(Some(3), 1);
+    let last = world.add(Role::Guest);
+    world.act(Action::Start(last));
+    until(&mut world, |world| rosters(world).any(|roster| roster.proposed));
+    (0..3).for_each(|at| world.freeze(at, (60 + 2 * at as u32) * SECOND, SleepingClock::Jumps));
+    until(&mut world, |world| world.nodes[0].ledger().is_some());
+    let first = rosters(&world).find(|roster| roster.proposed).unwrap();
+    assert!(
+        first.members.iter().map(|(player, _)| player).eq(&ledger(&world, 0).genesis().players)
+    );
+}
+
+#[test]
+fn a_guest_is_told_of_a_silent_opener_and_gives_up_after_five_minutes() {
+    let mut world = lobby(Some(3), 1);
+    world.act(Action::Blackout(vec![0]));
+    world.run_for(11 * SECOND);
+    assert!(room(&world, 1).opener_silent);
+    world.run_for(280 * SECOND);
+    assert!(!turned_away(&world, 1, TurnedAway::OpenerLeft));
+    world.run_for(10 * SECOND);
+    assert!(turned_away(&world, 1, TurnedAway::OpenerLeft));
+}
+
+#[test]
+fn a_signed_proposal_may_have_begun_unless_the_opener_closed_the_lobby() {
+    for (going, may_have_begun) in
+        [(Action::Intent(0, Intent::Leave), false), (Action::Kill(0), true)]
+    {
+        let mut world = lobby(Some(3), 1);
+        world.act(Action::Blackout(vec![1]));
+        let signer = arrive(&mut world, Role::Guest);
+        assert!(!world.nodes[signer].disk.is_empty());
+        world.act(going);
+        until(&mut world, |world| turned_away(world, signer, TurnedAway::OpenerLeft));
+        assert_eq!(world.nodes[signer].peer().unwrap().may_have_begun(), may_have_begun);
+    }
+}
+
+/// A node asks for a bot, which then comes whatever the answer was.
+fn send_bot(world: &mut World, owner: usize) -> usize {
+    let bot = world.add(Role::Guest);
+    world.nodes[bot].profile.owner = Some(world.nodes[owner].key());
+    let key = world.nodes[bot].key();
+    wish(world, owner, Intent::AddBot(key));
+    world.act(Action::Start(bot));
+    bot
+}
+
+#[test]
+fn a_bot_for_which_there_is_no_room_is_turned_away_at_once() {
+    for owner in 0..2 {
+        let mut world = lobby(None, 1);
+        let bots: Vec<_> = (0..9).map(|_| send_bot(&mut world, owner)).collect();
+        world.run_for(3 * SECOND / 2);
+        let refused = bots.iter().filter(|&&bot| turned_away(&world, bot, TurnedAway::Full));
+        assert_eq!((names(&world, 0).len(), refused.count()), (8, 3));
+
+        // A seat that comes free can be given to another bot of the same owner.
+        let seated = room(&world, 0).members[7].key;
+        wish(&mut world, 0, Intent::Remove(seated));
+        world.run_for(SECOND);
+        let bot = send_bot(&mut world, owner);
+        world.run_for(2 * SECOND);
+        assert_eq!(room(&world, bot).me, Some(7));
+    }
+}
+
+#[test]
+fn a_bot_is_turned_away_while_the_last_seat_is_only_kept_or_its_owner_never_vouches() {
+    let mut world = lobby(Some(2), 0);
+    wish(&mut world, 0, Intent::AddBot(stranger()));
+    let bot = send_bot(&mut world, 0);
+    world.run_for(SECOND);
+    assert!(turned_away(&world, bot, TurnedAway::Full));
+
+    let mut world = lobby(None, 1);
+    let bot = world.add(Role::Guest);
+    world.nodes[bot].profile.owner = Some(world.nodes[1].key());
+    world.act(Action::Start(bot));
+    world.run_for(7 * SECOND);
+    assert!(turned_away(&world, bot, TurnedAway::Full));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The protocol, tested through the simulator and the model checker.
 
+mod ambush;
 mod cheats;
 mod clocks;
 mod dice;
@@ -7,8 +8,10 @@ mod endings;
 mod heads_up;
 mod hostile;
 mod lobby;
+mod lost_journals;
 mod model;
 mod rematch;
 mod resume;
 mod seeds;
+mod sleep;
 mod support;

@@ -7,13 +7,9 @@ use liars_dice_protocol::{
     journal::{self, Record},
     packet::Packet,
 };
-use liars_dice_sim::{Action, Tear, World};
+use liars_dice_sim::{Action, Tear};
 
 use crate::support::*;
-
-fn halted(world: &World, at: usize, why: Halt) -> bool {
-    world.nodes[at].told(|event| matches!(event, Event::Halted(halt) if *halt == why))
-}
 
 /// The simulator itself checks, of every message sent, that its slot never held another.
 #[test]
@@ -87,7 +83,8 @@ fn a_restored_backup_refuses_to_sign() {
     holds(&world);
     assert!(halted(&world, x, Halt::Superseded));
     let added = journal::recover(&world.nodes[x].disk[backup.len()..]).unwrap().records;
-    assert!(added.iter().all(|record| matches!(record, Record::Message(m) if m.seat != x)));
+    let mut unmarked = added.iter().take_while(|&record| *record != Record::Superseded);
+    assert!(unmarked.all(|record| matches!(record, Record::Message(m) if m.seat != x)));
 }
 
 #[test]
@@ -130,15 +127,33 @@ fn when_everyone_has_stopped_no_clock_runs_until_all_are_back() {
 }
 
 #[test]
-fn ready_starts_the_clocks_without_the_one_who_is_not_back() {
+fn ready_starts_ones_own_clock_and_nobody_elses() {
     let mut world = deal(table(3));
     let [x, a, b] = from_the_mover(&world);
     (0..3).for_each(|at| world.act(Action::Kill(at)));
     [a, b].into_iter().for_each(|at| world.act(Action::Start(at)));
     world.run_for(TURN);
     wish(&mut world, a, Intent::Ready);
+    world.run_for(3 * TURN);
+    assert_eq!(accusers(&world, a, x), [a]);
+    // Nor does it start the clock of one who resumes afterwards.
+    world.act(Action::Kill(b));
+    world.act(Action::Start(b));
+    world.run_for(3 * TURN);
+    assert_eq!(accusers(&world, a, x), [a]);
+    wish(&mut world, b, Intent::Ready);
     finish(&mut world);
     assert!(matches!(dropped(&world, b)[..], [(seat, Out::Timeout(_))] if seat == x));
+}
+
+#[test]
+fn one_who_resumes_into_a_game_that_never_stopped_needs_no_ready() {
+    let mut world = deal(table(3));
+    let [x, a, b] = from_the_mover(&world);
+    [x, b].into_iter().for_each(|at| world.act(Action::Kill(at)));
+    world.act(Action::Start(b));
+    world.run_for(2 * TURN);
+    assert!(matches!(dropped(&world, a)[..], [(seat, Out::Timeout(_))] if seat == x));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use liars_dice_protocol::{
-    Body, Ending, Event, Input, Intent, Ledger, Out, Outgoing, Output, Signed, Slot, Status, Step,
-    Terms, packet::Packet, round::Round, wire,
+    Body, Ending, Event, Halt, Input, Intent, Ledger, Out, Outgoing, Output, Signed, Slot, Status,
+    Step, Terms, packet::Packet, round::Round, wire,
 };
 use liars_dice_rules::{RuleSet, Rules, Seat};
 use liars_dice_sim::{Action, Cheat, Signatures, Trick, World, check};
@@ -124,6 +124,10 @@ pub fn dropped(world: &World, at: usize) -> Vec<(Seat, Out)> {
         _ => None,
     };
     world.nodes[at].events.iter().filter_map(out).collect()
+}
+
+pub fn halted(world: &World, at: usize, why: Halt) -> bool {
+    world.nodes[at].told(|event| matches!(event, Event::Halted(halt) if *halt == why))
 }
 
 pub fn cheaters(world: &World, at: usize) -> Vec<Seat> {

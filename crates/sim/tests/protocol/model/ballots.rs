@@ -9,9 +9,15 @@ use stateright::{Model, Property};
 
 use super::{SHOWDOWN, Vote, check, every_ending, everyone, finals, options, timely};
 
-/// The votes of up to four voters in up to four ballots: for each slot, a set of values.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Votes([[u8; 4]; 4]);
+/// The votes of up to four voters in the first ballots: for each slot, a set of values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Votes<const BALLOTS: usize = 4>([[u8; 4]; BALLOTS]);
+
+impl<const BALLOTS: usize> Default for Votes<BALLOTS> {
+    fn default() -> Self {
+        Self([[0; 4]; BALLOTS])
+    }
+}
 
 const VALUES: [Option<Ending>; 6] = [
     None,
@@ -22,13 +28,13 @@ const VALUES: [Option<Ending>; 6] = [
     Some(Ending::Drop(3)),
 ];
 
-impl Votes {
+impl<const BALLOTS: usize> Votes<BALLOTS> {
     pub fn with(mut self, seat: Seat, (ballot, value): Vote) -> Self {
         self.0[usize::from(ballot)][seat] |= 1 << VALUES.iter().position(|&v| v == value).unwrap();
         self
     }
 
-    fn count(&self, ballot: u16, seat: Seat) -> u32 {
+    pub fn count(&self, ballot: u16, seat: Seat) -> u32 {
         self.0[usize::from(ballot)][seat].count_ones()
     }
 
@@ -283,4 +289,6 @@ fn deeper() {
     accountability(4, 3);
     progress(3, 3, 2);
     progress(4, 3, 1);
+    super::fallback::every_seating(3, 7);
+    super::fallback::every_seating(4, 6);
 }

@@ -7,6 +7,7 @@
 
 mod ballots;
 mod duel;
+mod fallback;
 mod passage;
 
 use std::{collections::BTreeSet, fmt::Debug, hash::Hash};
