@@ -10,14 +10,14 @@ use serde_json::{Value, json};
 
 use crate::{frozen, log, outcome, support};
 
-fn history(home: &Path) -> Value {
+pub fn history(home: &Path) -> Value {
     let (status, said) = outcome(support::run(home, &["history", "--json"]));
     assert_eq!(status, 0);
     said.parse().unwrap()
 }
 
 /// Files a frozen log as if `seat` had written it.
-fn file_as(home: &Path, vector: &str, seat: usize) -> std::path::PathBuf {
+pub fn file_as(home: &Path, vector: &str, seat: usize) -> std::path::PathBuf {
     let text = fs::read_to_string(log(vector)).unwrap();
     let header: Value = text.lines().next().unwrap().parse().unwrap();
     let [game, key] =

@@ -1,9 +1,11 @@
 //! `verify`, `replay` and `history` through the real binary, and the files frozen for them.
 
 mod browser;
+mod folders;
 mod frozen;
 mod history;
 mod replay;
+mod rivals;
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;

@@ -1,5 +1,7 @@
 //! The verifier beside its floor: `cargo bench -p liars-dice-verify`.
 
+#![expect(clippy::disallowed_methods, reason = "a benchmark reads the clock")]
+
 #[expect(dead_code, reason = "only honest games are staged here")]
 #[path = "../tests/audit/stage.rs"]
 mod stage;

@@ -1,9 +1,10 @@
 //! One round's dice, worked out step by step for a sceptic with a SHA-256 tool.
 
 use liars_dice_protocol::{Body, Ledger, dice, wire};
+use liars_dice_rules::words::spaced;
 use serde::Serialize;
 
-use crate::{Audit, words::spaced};
+use crate::audit::Audit;
 
 /// The arithmetic from the commitments of round `number` to its faces, a line at a time. `None`
 /// unless the round ended in a showdown, since no other round's cups are opened.

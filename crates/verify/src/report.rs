@@ -3,19 +3,23 @@
 use std::{fmt, sync::Arc};
 
 use liars_dice_protocol::{
-    Body, Dropped, Ending, Fraud, FraudKind, Ledger, Seats, Status, Step, Verified, round::Round,
+    Body, Dropped, Ending, Ledger, Seats, Status, Step, Verified, round::Round,
 };
-use liars_dice_rules::Seat;
+use liars_dice_rules::{
+    Seat,
+    words::{count, list},
+};
 
 use crate::{
-    Audit, Fault, Problem, Verdict,
-    compare::both_sides,
-    words::{counted, listed, named},
+    audit::Audit,
+    evidence::{both_sides_in, own_messages},
+    verdict::{Fault, Problem, Verdict},
+    words::{cheated, named, rests_on_timeout},
 };
 
 const CANNOT_PROVE: [&str; 3] = [
     "Whose keys these are. Ask each player for their fingerprint.",
-    "That no other log of this game shows cheating. Verify theirs with this one.",
+    "That no other log shows cheating or a rival ending. Verify theirs with this one.",
     "That nobody showed their cup to a friend, or held two seats.",
 ];
 
@@ -58,16 +62,6 @@ impl fmt::Display for Report {
     }
 }
 
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}", self.line)?;
-        if let Some(round) = self.round {
-            write!(f, ", round {round}")?;
-        }
-        write!(f, ": {}", self.fault)
-    }
-}
-
 impl Audit {
     /// What a player should know about this log.
     pub fn report(&self) -> Report {
@@ -78,16 +72,16 @@ impl Audit {
             }
             return report;
         };
-        let reader = Reader { audit: self, ledger, names: ledger.genesis().names() };
+        let reporter = Reporter { audit: self, ledger, names: ledger.genesis().names() };
         report.add("Game", [ledger.id()]);
-        report.add("Players", reader.players());
+        report.add("Players", reporter.players());
         report.add("Terms, signed by every player", ledger.genesis().terms.describe());
-        report.add("Checked", reader.checked());
-        report.add("Signed both sides of the fork", reader.fork());
-        report.add("Cheating, proven by the cheater's own signature", reader.frauds());
-        report.add("Dropped", ledger.rounds().iter().flat_map(|round| reader.drop_in(round)));
-        report.add("Unproven", ledger.rounds().iter().flat_map(|round| reader.unproven(round)));
-        report.add("Where it stops", reader.stop());
+        report.add("Checked", reporter.checked());
+        report.add("Signed both sides of the fork", reporter.fork());
+        report.add("Cheating, proven by the cheater's own signature", reporter.frauds());
+        report.add("Dropped", ledger.rounds().iter().flat_map(|round| reporter.drop_in(round)));
+        report.add("Unproven", ledger.rounds().iter().flat_map(|round| reporter.unproven(round)));
+        report.add("Where it stops", reporter.stop());
         report.add("What a log cannot prove", CANNOT_PROVE);
         report
     }
@@ -105,15 +99,12 @@ impl Audit {
 
     fn result(&self) -> String {
         let Some(ledger) = &self.ledger else { return String::new() };
-        let (names, rounds) = (ledger.genesis().names(), counted(self.rounds(), "round"));
-        let cheaters = self.cheaters();
-        let caught = match cheaters[..] {
-            [] => String::new(),
-            _ => format!(" {} cheated.", named(&names, cheaters.iter().copied())),
-        };
+        let (names, rounds) = (ledger.genesis().names(), count(self.rounds(), "round"));
+        let caught = cheated(&names, &self.cheaters());
         match (&self.verdict, self.winner(), ledger.game().winner()) {
             (Verdict::Valid, Some(winner), _) => {
-                format!("{} won after {rounds}.{caught}", names[winner])
+                let caveat = rests_on_timeout(&names, &self.timed_out());
+                format!("{} won after {rounds}.{caveat}{caught}", names[winner])
             }
             (Verdict::Valid, None, Some(last)) => {
                 format!(
@@ -150,29 +141,20 @@ fn meaning(fault: &Fault) -> Vec<&'static str> {
     }
 }
 
-/// The messages that convict a cheater, without those that they merely build on.
-pub(crate) fn own_messages(fraud: &Fraud) -> impl Iterator<Item = &Arc<Verified>> {
-    let needs_commit = matches!(fraud.kind, FraudKind::BadShare | FraudKind::BadReveal);
-    let is_pair = matches!(fraud.kind, FraudKind::Equivocation(_) | FraudKind::VoteAfterLeaving);
-    fraud.proof.iter().filter(move |&message| {
-        let commit = message.seat == fraud.seat && matches!(message.body, Body::Commit { .. });
-        is_pair || needs_commit && commit || Some(message) == fraud.proof.last()
-    })
-}
-
-struct Reader<'a> {
+/// Writes the sections of a report.
+struct Reporter<'a> {
     audit: &'a Audit,
     ledger: &'a Ledger,
     names: Vec<String>,
 }
 
-impl Reader<'_> {
+impl Reporter<'_> {
     /// "line 7", "lines 7 and 9".
     fn lines<'m>(&self, messages: impl IntoIterator<Item = &'m Arc<Verified>>) -> String {
         let mut lines: Vec<_> =
             messages.into_iter().filter_map(|m| self.audit.lines.of(m)).collect();
         lines.sort_unstable();
-        format!("line{} {}", if lines.len() == 1 { "" } else { "s" }, listed(lines))
+        format!("line{} {}", if lines.len() == 1 { "" } else { "s" }, list(lines))
     }
 
     fn players(&self) -> impl Iterator<Item = String> {
@@ -197,23 +179,23 @@ impl Reader<'_> {
         [
             format!(
                 "The signatures on the terms and on {}.",
-                counted(self.audit.messages(), "message")
+                count(self.audit.messages(), "message")
             ),
             format!(
                 "{}, each worked out again from a roll sealed before the cut.",
-                counted(dice, "die")
+                count(dice, "die")
             ),
             format!(
                 "{} and {}, by the rules.",
-                counted(moves, "move"),
-                counted(showdowns.len(), "showdown")
+                count(moves, "move"),
+                count(showdowns.len(), "showdown")
             ),
         ]
     }
 
     fn fork(&self) -> Vec<String> {
         let Status::Forked(fork) = self.ledger.status() else { return Vec::new() };
-        let proofs = both_sides(self.ledger, fork.round);
+        let proofs = both_sides_in(self.ledger, fork.round);
         proofs.iter().map(|p| format!("{} ({}).", self.names[p[0].seat], self.lines(p))).collect()
     }
 
@@ -259,7 +241,7 @@ impl Reader<'_> {
         format!("{accusers} said that {name} did not {step} in time ({}).", self.lines(signed))
     }
 
-    /// The accusations that put nobody out. One for each accused is enough to tell.
+    /// The accusations that put nobody out. Only the first against each player is listed.
     fn unproven(&self, round: &Round) -> Vec<String> {
         let mut accusations: Vec<_> = round.accusations().collect();
         accusations.retain(|&(accused, ..)| round.ending() != Some(Ending::Drop(accused)));
@@ -297,7 +279,7 @@ impl Reader<'_> {
             // An honest player commits one round ahead, and no further.
             let later = self.ledger.messages().iter().filter(|m| m.round > number + 1).count();
             if later > 0 {
-                let later = counted(later, "message");
+                let later = count(later, "message");
                 told.push(format!(
                     "Lines are missing: only the signature was checked on {later} of later rounds."
                 ));

@@ -1,25 +1,54 @@
-//! What the commands that read logs have in common.
+//! What the commands that read logs have in common: finding them, and reading them on every core.
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
+    ffi::OsString,
     fs::File,
     io::{self, BufReader},
-    path::Path,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering},
     thread,
 };
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use liars_dice_protocol::Text;
-use liars_dice_verify::{Audit, audit};
+use liars_dice_protocol::{Hash, Text};
+use liars_dice_verify::{Audit, Judgement, Testimony, audit, game_of};
+
+use crate::{Home, flags::Common, program::usage};
+
+/// Folders in which systems and sync tools keep deleted files and their own data. Those whose
+/// names begin with a dot need no entry.
+const TOOLS_FOLDERS: [&str; 9] = [
+    "__MACOSX",
+    "$RECYCLE.BIN",
+    "RECYCLER",
+    "System Volume Information",
+    "lost+found",
+    "@eaDir",
+    "@Recycle",
+    "#recycle",
+    "#snapshot",
+];
 
 /// Audits the file at `path`, or standard input for `-`.
 pub(super) fn read(path: &Path) -> Audit {
     if path == Path::new("-") {
         return audit(io::stdin().lock());
     }
-    File::open(path)
-        .map_or_else(|cause| Audit::unreadable(&cause), |file| audit(BufReader::new(file)))
+    match File::open(path) {
+        Ok(file) => audit(BufReader::new(file)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound && as_id(path).is_some() => {
+            let why = "no file has that name, and `liars-dice history` lists no game with that id";
+            Audit::unreadable(&io::Error::other(why))
+        }
+        Err(cause) => Audit::unreadable(&cause),
+    }
+}
+
+/// The game that the file at `path` says it is a log of.
+pub(super) fn game_in(path: &Path) -> Option<Hash> {
+    game_of(BufReader::new(File::open(path).ok()?))
 }
 
 /// A path, safe to print: a stranger may have named the file.
@@ -27,20 +56,110 @@ pub(super) fn shown(path: &Path) -> String {
     Text::harmless(&path.to_string_lossy())
 }
 
-/// The logs in `folder` and below it, sorted.
-pub(super) fn in_folder(folder: &Path) -> anyhow::Result<Vec<std::path::PathBuf>> {
-    let mut logs = Vec::new();
+/// The logs that an argument stands for: a file, those in a folder, or those that the home holds
+/// of the game whose id begins so. There is at least one, though it may not exist.
+pub(super) fn named_by(argument: &Path, common: &Common) -> anyhow::Result<Vec<PathBuf>> {
+    if argument.is_dir() {
+        let found = in_folder(argument)?;
+        if found.is_empty() {
+            bail!(
+                "there is no *.jsonl log in {}; name a log, or a folder of them",
+                shown(argument)
+            );
+        }
+        return Ok(found);
+    }
+    let found = match as_id(argument).filter(|_| !argument.exists()) {
+        Some(id) => of_game(&id, &common.home()?)?,
+        None => Vec::new(),
+    };
+    Ok(if found.is_empty() { vec![argument.to_owned()] } else { found })
+}
+
+/// The argument in lower case, if it could be the start of a game's id.
+fn as_id(argument: &Path) -> Option<String> {
+    let id = argument.to_str()?.trim().to_ascii_lowercase();
+    (!id.is_empty() && id.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(id)
+}
+
+/// The logs in `home` of the one game whose id begins with `id`.
+fn of_game(id: &str, home: &Home) -> anyhow::Result<Vec<PathBuf>> {
+    let (mut games, mut damaged) = (BTreeMap::<Hash, Vec<PathBuf>>::new(), Vec::new());
+    for path in in_home(home)? {
+        match game_in(&path) {
+            Some(game) => games.entry(game).or_default().push(path),
+            None => damaged.push(path),
+        }
+    }
+    for seat in home.saved_seats().0 {
+        games.entry(seat.game()).or_default();
+    }
+    games.retain(|game, _| game.to_string().starts_with(id));
+    if games.len() > 1 {
+        let ids: Vec<_> = games.keys().map(|game| format!("{game:.*}", id.len() + 8)).collect();
+        let ids = ids.join(", ");
+        return Err(usage(format!("several games begin with {id}; name one of them: {ids}")));
+    }
+    let (game, mut logs) = games.pop_first().unzip();
+    // A log whose header is damaged can be known only by the name that the game gave it.
+    let start = game.map_or(format!("{id:.16}"), |game| format!("{game:.16}"));
+    damaged
+        .retain(|path| path.file_name().is_some_and(|n| n.to_string_lossy().starts_with(&start)));
+    let logs = logs.get_or_insert_default();
+    logs.append(&mut damaged);
+    if let Some(game) = game.filter(|_| logs.is_empty()) {
+        bail!(
+            "game {game:.8} has no log yet. One is written when the game ends or you quit it; \
+             `liars-dice resume {game:.8}` returns to it"
+        );
+    }
+    Ok(std::mem::take(logs))
+}
+
+/// The one of some logs that best shows their game's result, and that result. Among logs that are
+/// all damaged it is the first. `None` if the logs are of several games.
+pub(super) fn best_of(paths: &[PathBuf]) -> Option<(&Path, Option<Judgement>)> {
+    if let [only] = paths {
+        return Some((only, None));
+    }
+    let testify = |path| Some((path, Testimony::new(shown(path), read(path))?));
+    let sound: Vec<(&Path, _)> = paths.iter().map(PathBuf::as_path).filter_map(testify).collect();
+    if sound.is_empty() {
+        return Some((paths.first()?, None));
+    }
+    let judgement = Judgement::new(&sound.iter().map(|(_, log)| log).collect::<Vec<_>>())?;
+    Some((sound[judgement.best_log].0, Some(judgement)))
+}
+
+/// The logs that `home` holds, sorted.
+pub(super) fn in_home(home: &Home) -> anyhow::Result<Vec<PathBuf>> {
+    if home.logs().exists() { in_folder(&home.logs()) } else { Ok(Vec::new()) }
+}
+
+/// The logs in `folder` and below it, sorted, without what systems and sync tools leave there.
+fn in_folder(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let failed = || format!("cannot list the folder {}", shown(folder));
-    for entry in folder.read_dir().with_context(failed)? {
-        let entry = entry.with_context(failed)?;
-        let path = entry.path();
-        // A link to a folder is not followed, since it may lead back here.
-        if entry.file_type().with_context(failed)?.is_dir() {
-            logs.extend(in_folder(&path)?);
-        } else if path.extension().is_some_and(|e| e.eq_ignore_ascii_case("jsonl"))
-            && path.is_file()
+    let entries: Vec<_> = folder.read_dir().and_then(Iterator::collect).with_context(failed)?;
+    let names: BTreeSet<OsString> = entries.iter().map(|entry| entry.file_name()).collect();
+    let mut logs = Vec::new();
+    for entry in entries {
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        // Such names mark a hidden file, a lock, or a copy that is still being written.
+        if name.starts_with(['.', '~'])
+            || TOOLS_FOLDERS.iter().any(|n| n.eq_ignore_ascii_case(&name))
         {
-            logs.push(path);
+            continue;
+        }
+        // A link to a folder is not followed, since it may lead back here.
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            // A folder that cannot be listed is reported like a log that cannot be read.
+            logs.extend(in_folder(&path).unwrap_or_else(|_| vec![path]));
+        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl")) {
+            // Some downloads reserve their name with an empty file until they are complete.
+            let downloading = || names.contains(&OsString::from(format!("{name}.part")));
+            let is_log =
+                |file: std::fs::Metadata| file.is_file() && (file.len() > 0 || !downloading());
+            logs.extend(path.metadata().is_ok_and(is_log).then_some(path));
         }
     }
     logs.sort();
@@ -49,7 +168,7 @@ pub(super) fn in_folder(folder: &Path) -> anyhow::Result<Vec<std::path::PathBuf>
 
 /// A progress bar on standard error, if that is a terminal.
 pub(super) fn progress() -> ProgressBar {
-    let style = ProgressStyle::with_template("Verifying {wide_bar} {pos}/{len} logs");
+    let style = ProgressStyle::with_template("Verifying {wide_bar} {pos}/{len}");
     ProgressBar::new(0).with_style(style.expect("the template is valid"))
 }
 

@@ -55,7 +55,7 @@ impl Command {
             Self::Referee(args) => referee::run(&args),
             Self::Arena(args) => arena::run(args, common).await,
             Self::Verify(args) => verify::run(args, common),
-            Self::Replay(args) => replay::run(args),
+            Self::Replay(args) => replay::run(args, common),
             Self::History(args) => history::run(args, common),
             Self::Completions(args) => completions::run(&args),
             Self::Man(args) => man::run(&args),

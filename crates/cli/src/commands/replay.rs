@@ -8,10 +8,13 @@ use std::{
 
 use anyhow::{Context, bail};
 use liars_dice_bots::odds;
-use liars_dice_verify::{Replay, Verdict};
+use liars_dice_verify::{Replay, Ruling, Verdict};
 
 use super::logs::{self, shown};
-use crate::program::{Exit, usage};
+use crate::{
+    flags::{self, Common},
+    program::{Exit, usage},
+};
 
 /// Step through a verified game with every cup open, or write it as a web page
 #[derive(clap::Args)]
@@ -19,22 +22,35 @@ use crate::program::{Exit, usage};
   liars-dice replay game.jsonl
   liars-dice replay game.jsonl --html game.html")]
 pub(crate) struct Args {
-    /// The game's log, or - for standard input
+    /// The game's log, its id from the history, or - for standard input
+    #[arg(value_parser = flags::path())]
     log: PathBuf,
     /// Write one page that needs no network, to send to friends
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = flags::path())]
     html: Option<PathBuf>,
 }
 
-pub(crate) fn run(args: Args) -> anyhow::Result<Exit> {
-    let audit = logs::read(&args.log);
+pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+    let paths = logs::named_by(&args.log, common)?;
+    let Some((path, judgement)) = logs::best_of(&paths) else {
+        return Err(usage(format!("{} holds several games; name one log", shown(&args.log))));
+    };
+    if let Some(game) = judgement.as_ref().filter(|game| game.ruling == Ruling::Disputed) {
+        let logs: Vec<_> = paths.iter().map(|path| shown(path)).collect();
+        bail!("{} Name the log to replay:\n  {}", game.headline(), logs.join("\n  "));
+    }
+    let audit = logs::read(path);
     let Some(replay) = Replay::new(&audit, odds::chance) else {
-        let (log, headline) = (shown(&args.log), audit.headline());
+        let (log, headline) = (shown(path), audit.headline());
         bail!("{log}: {headline} It cannot be replayed; `liars-dice verify` says more.");
     };
     match &args.html {
-        Some(page) => write_page(&replay, &args.log, page)?,
+        Some(page) => write_page(&replay, path, page)?,
         None => step_through(&replay, io::stdin().is_terminal() && io::stdout().is_terminal())?,
+    }
+    if let Some(judgement) = judgement {
+        let (log, result) = (shown(path), judgement.headline());
+        writeln!(io::stdout(), "That was {log}. By all of the game's logs: {result}")?;
     }
     Ok(if audit.verdict == Verdict::Valid { Exit::Done } else { Exit::Unfinished })
 }
@@ -58,7 +74,7 @@ fn write_page(replay: &Replay<'_>, log: &Path, page: &Path) -> anyhow::Result<()
     )?)
 }
 
-/// True of any log, even a damaged one or one from a newer release, and of no page.
+/// Every log begins so, even a damaged one or one from a newer release, and no page does.
 fn begins_as_json(path: &Path) -> bool {
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()

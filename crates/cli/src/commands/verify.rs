@@ -6,15 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::bail;
 use liars_dice_protocol::Hash;
 use liars_dice_rules::Seat;
-use liars_dice_verify::{Audit, Comparison, Problem, Report, Testimony, Verdict, arithmetic};
+use liars_dice_verify::{
+    Audit, Comparison, Fault, Judgement, Problem, Testimony, Verdict, arithmetic,
+};
 use serde::Serialize;
 
 use super::logs::{self, shown};
 use crate::{
-    flags::Common,
+    flags::{self, Common},
     program::{Exit, usage},
 };
 
@@ -27,8 +28,8 @@ use crate::{
 
 Exit status: 1 if any log is invalid, else 3 if any is unfinished, else 0.")]
 pub(crate) struct Args {
-    /// Logs, folders of *.jsonl logs, or - for standard input
-    #[arg(required = true, value_name = "LOG")]
+    /// Logs, folders of *.jsonl logs, ids from the history, or - for standard input
+    #[arg(required = true, value_name = "LOG", value_parser = flags::path())]
     logs: Vec<PathBuf>,
     /// Print one JSON line for each log
     #[arg(long)]
@@ -38,9 +39,9 @@ pub(crate) struct Args {
     round: Option<u32>,
 }
 
-/// One line of `--json`.
+/// What is said of one log, which is one line of `--json`.
 #[derive(Serialize)]
-struct Finding {
+struct LogFinding {
     log: String,
     verdict: &'static str,
     game: Option<Hash>,
@@ -48,116 +49,142 @@ struct Finding {
     rounds: usize,
     messages: usize,
     cheaters: Vec<Seat>,
+    timed_out: Vec<Seat>,
     #[serde(flatten)]
-    problem: Option<Flaw>,
+    problem: Option<ProblemFields>,
+    result: Option<GameResult>,
     #[serde(skip)]
     headline: String,
 }
 
+/// The fields that only an invalid log has.
 #[derive(Serialize)]
-struct Flaw {
+struct ProblemFields {
     line: usize,
     round: Option<u32>,
     reason: String,
     fork: bool,
 }
 
+/// The result of a log's game, by all of that game's logs.
+#[derive(Serialize)]
+struct GameResult {
+    verdict: &'static str,
+    winner: Option<Seat>,
+    claimants: Vec<Seat>,
+    cheaters: Vec<Seat>,
+    timed_out: Vec<Seat>,
+    rounds: usize,
+    fork_round: Option<u32>,
+}
+
 pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let mut paths = Vec::new();
-    for path in &args.logs {
-        let found = if path.is_dir() { logs::in_folder(path)? } else { vec![path.clone()] };
-        if found.is_empty() {
-            bail!("there is no *.jsonl log in {}; name a log, or a folder of them", shown(path));
-        }
-        paths.extend(found);
+    for argument in &args.logs {
+        paths.extend(logs::named_by(argument, common)?);
     }
     let json = common.wants_json(args.json);
-    match &paths[..] {
-        [path] if !json => explain(path, args.round),
-        _ if args.round.is_some() => {
-            Err(usage("--round explains one log, in words; name just one"))
+    match (&paths[..], args.round) {
+        (_, Some(round)) => {
+            let one = if json || args.logs.len() > 1 { None } else { logs::best_of(&paths) };
+            let (path, _) =
+                one.ok_or_else(|| usage("--round explains one log, in words; name just one"))?;
+            explain(path, Some(round))
         }
+        ([path], None) if !json => explain(path, None),
         _ => survey(&paths, json),
     }
 }
 
-/// One log, at length.
+/// Reports on one log at length.
 fn explain(path: &Path, round: Option<u32>) -> anyhow::Result<Exit> {
     let (audit, mut out) = (logs::read(path), io::stdout().lock());
-    let report = audit.report();
-    match round.filter(|_| audit.ledger.is_some()) {
-        None => write!(out, "{}: {report}", shown(path))?,
-        Some(round) => {
-            writeln!(out, "{}: {}\n", shown(path), report.headline)?;
-            let Some(lines) = arithmetic(&audit, round) else {
-                return Err(usage(format!(
-                    "no cups were opened in round {round}; `liars-dice replay` shows this log's rounds"
-                )));
-            };
-            writeln!(out, "{}", lines.join("\n"))?;
-        }
+    let (report, status) = (audit.report(), exit(&[LogFinding::new(path, &audit)]));
+    if let Some(round) = round.filter(|_| audit.ledger.is_some()) {
+        writeln!(out, "{}: {}\n", shown(path), report.headline)?;
+        let Some(lines) = arithmetic(&audit, round) else {
+            return Err(usage(format!(
+                "no cups were opened in round {round}; `liars-dice replay` shows this log's rounds"
+            )));
+        };
+        writeln!(out, "{}", lines.join("\n"))?;
+        return Ok(status);
     }
-    Ok(exit(&[Finding::new(path, &audit)]))
+    write!(out, "{}: {report}", shown(path))?;
+    if let Some(judgement) = Testimony::new(shown(path), audit).and_then(|l| Judgement::new(&[&l]))
+    {
+        writeln!(out, "\nGame {:.8}: {}", judgement.game, judgement.headline())?;
+    }
+    Ok(status)
 }
 
-/// Any number of logs, a line each, and then what those of one game show together.
+/// Reports on any number of logs with a line each, and ends with the result of each game.
 fn survey(paths: &[PathBuf], json: bool) -> anyhow::Result<Exit> {
     let examine = |path: &PathBuf| {
         let audit = logs::read(path);
-        (Finding::new(path, &audit), Testimony::new(shown(path), audit))
+        (LogFinding::new(path, &audit), Testimony::new(shown(path), audit))
     };
     let (mut findings, testimonies): (Vec<_>, Vec<_>) =
         logs::in_parallel(paths, &logs::progress(), examine).into_iter().unzip();
-    let reports = cross_check(&mut findings, &testimonies);
+    let games = compare_by_game(&mut findings, &testimonies);
 
     let mut out = io::stdout().lock();
     if json {
         for finding in &findings {
             writeln!(out, "{}", serde_json::to_string(finding)?)?;
         }
-    } else {
-        for (path, finding) in paths.iter().zip(&findings) {
-            writeln!(out, "{}: {}", shown(path), finding.headline)?;
-        }
-        reports.iter().try_for_each(|report| write!(out, "\n{report}"))?;
-        let [valid, unfinished, invalid] = ["valid", "unfinished", "invalid"]
-            .map(|verdict| findings.iter().filter(|finding| finding.verdict == verdict).count());
-        writeln!(out, "\n{valid} valid, {unfinished} unfinished, {invalid} invalid.")?;
-        writeln!(out, "Verify one log by itself for its full report.")?;
+        return Ok(exit(&findings));
+    }
+    for (path, finding) in paths.iter().zip(&findings) {
+        writeln!(out, "{}: {}", shown(path), finding.headline)?;
+    }
+    let comparisons = games.iter().filter_map(|(_, comparison)| comparison.as_ref());
+    for comparison in comparisons.filter(|comparison| comparison.problems.len() > 1) {
+        write!(out, "\n{}", comparison.report)?;
+    }
+    let [valid, unfinished, invalid] = ["valid", "unfinished", "invalid"]
+        .map(|verdict| findings.iter().filter(|finding| finding.verdict == verdict).count());
+    writeln!(out, "\n{valid} valid, {unfinished} unfinished, {invalid} invalid.")?;
+    writeln!(out, "Verify one log by itself for its full report.\n")?;
+    for (game, comparison) in &games {
+        let result = match comparison {
+            Some(comparison) => comparison.judgement.headline(),
+            None => "Its result is unknown, since every log of it here is damaged.".to_owned(),
+        };
+        writeln!(out, "Game {game:.8}: {result}")?;
     }
     Ok(exit(&findings))
 }
 
-/// Compares the logs of each game, and corrects their findings by what the others prove.
-fn cross_check(findings: &mut [Finding], testimonies: &[Option<Testimony>]) -> Vec<Report> {
-    let mut games = BTreeMap::<Hash, (Vec<&mut Finding>, Vec<&Testimony>)>::new();
-    for (finding, testimony) in findings.iter_mut().zip(testimonies) {
-        if let Some(testimony) = testimony {
-            let game = games.entry(testimony.game()).or_default();
-            game.0.push(finding);
-            game.1.push(testimony);
+/// Compares the undamaged logs of each game, and corrects their findings by what the others prove.
+fn compare_by_game(
+    findings: &mut [LogFinding],
+    testimonies: &[Option<Testimony>],
+) -> Vec<(Hash, Option<Comparison>)> {
+    let mut places = BTreeMap::<Hash, Vec<usize>>::new();
+    for (place, finding) in findings.iter().enumerate() {
+        if let Some(game) = finding.game {
+            places.entry(game).or_default().push(place);
         }
     }
-    let several = games.into_values().filter(|(findings, _)| findings.len() > 1);
-    let compare = |(findings, testimonies): (Vec<&mut Finding>, Vec<&Testimony>)| {
-        let Comparison { problems, cheaters, report, .. } = Comparison::new(&testimonies)?;
-        for (finding, problem) in findings.into_iter().zip(problems) {
-            finding.cheaters.clone_from(&cheaters);
-            if finding.winner.take_if(|winner| cheaters.contains(winner)).is_some() {
-                finding.headline += " But the logs together disqualify that winner.";
-            }
-            if let Some(problem) = problem {
-                finding.headline = format!("Beside the others, the log is invalid: {problem}.");
-                (finding.verdict, finding.winner) = ("invalid", None);
-                finding.problem = Some(Flaw::new(&problem));
-            }
-        }
-        Some(report)
+    let compare = |places: &&Vec<usize>| {
+        let sound: Vec<_> = places.iter().filter_map(|&at| testimonies[at].as_ref()).collect();
+        Comparison::new(&sound)
     };
-    several.filter_map(compare).collect()
+    let comparisons =
+        logs::in_parallel(&places.values().collect::<Vec<_>>(), &logs::progress(), compare);
+    for (places, comparison) in places.values().zip(&comparisons) {
+        let Some(Comparison { judgement, problems, .. }) = comparison else { continue };
+        places.iter().for_each(|&at| findings[at].result = Some(GameResult::new(judgement)));
+        let sound = places.iter().filter(|&&at| testimonies[at].is_some());
+        for (&at, problem) in sound.zip(problems) {
+            findings[at].correct(&judgement.cheaters, problem.as_ref());
+        }
+    }
+    places.into_keys().zip(comparisons).collect()
 }
 
-fn exit(findings: &[Finding]) -> Exit {
+fn exit(findings: &[LogFinding]) -> Exit {
     let any = |verdict| findings.iter().any(|finding| finding.verdict == verdict);
     match (any("invalid"), any("unfinished")) {
         (true, _) => Exit::Failed,
@@ -166,7 +193,7 @@ fn exit(findings: &[Finding]) -> Exit {
     }
 }
 
-impl Finding {
+impl LogFinding {
     fn new(path: &Path, audit: &Audit) -> Self {
         Self {
             log: path.to_string_lossy().into_owned(),
@@ -176,18 +203,52 @@ impl Finding {
             rounds: audit.rounds(),
             messages: audit.messages(),
             cheaters: audit.cheaters(),
+            timed_out: audit.timed_out(),
+            result: None,
             problem: match &audit.verdict {
-                Verdict::Invalid(problem) => Some(Flaw::new(problem)),
+                Verdict::Invalid(problem) => Some(ProblemFields::new(problem)),
                 _ => None,
             },
             headline: audit.headline(),
         }
     }
+
+    /// Takes in the game's proven `cheaters`, and the `fork` in which this log takes a side.
+    fn correct(&mut self, cheaters: &[Seat], fork: Option<&Problem>) {
+        self.cheaters = cheaters.to_vec();
+        if self.winner.take_if(|winner| cheaters.contains(winner)).is_some() {
+            self.headline += " But the logs together disqualify that winner.";
+        }
+        if let Some(problem) = fork {
+            if self.problem.is_none() {
+                self.headline = format!("Beside the others, the log is invalid: {problem}.");
+            }
+            (self.verdict, self.winner) = ("invalid", None);
+            self.problem = Some(ProblemFields::new(problem));
+        }
+        if self.winner.is_none() {
+            self.timed_out.clear();
+        }
+    }
 }
 
-impl Flaw {
+impl GameResult {
+    fn new(judgement: &Judgement) -> Self {
+        Self {
+            verdict: judgement.ruling.name(),
+            winner: judgement.ruling.winner(),
+            claimants: judgement.claimants.clone(),
+            cheaters: judgement.cheaters.clone(),
+            timed_out: judgement.timed_out.clone(),
+            rounds: judgement.rounds,
+            fork_round: judgement.fork,
+        }
+    }
+}
+
+impl ProblemFields {
     fn new(problem: &Problem) -> Self {
-        let fork = matches!(problem.fault, liars_dice_verify::Fault::Fork(_));
+        let fork = matches!(problem.fault, Fault::Fork(_));
         Self { line: problem.line, round: problem.round, reason: problem.fault.to_string(), fork }
     }
 }

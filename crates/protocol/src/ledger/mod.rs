@@ -208,14 +208,9 @@ impl Ledger {
         if let Some(last) = self.game.winner() {
             return Status::Over(Some(last).filter(honest));
         }
-        // Heads-up, a proven cheat or two leavers end the game with no vote.
         let round = self.current();
-        let (players, gone) = (round.players(), round.gone());
-        let cheated = self.frauds_by(round.number()).any(|fraud| players.contains(fraud.seat));
-        if players.len() == 2 && (cheated || gone == players) {
-            return Status::Over(players.iter().find(|&seat| !gone.contains(seat)).filter(honest));
-        }
-        Status::Playing
+        let cheaters = self.frauds_by(round.number()).map(|fraud| fraud.seat).collect();
+        round.forfeit(cheaters).map_or(Status::Playing, |last| Status::Over(last.filter(honest)))
     }
 
     pub(crate) fn frauds_by(&self, round: u32) -> impl Iterator<Item = &Fraud> {

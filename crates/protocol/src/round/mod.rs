@@ -1,6 +1,7 @@
 //! One round: what its messages show, which endings they allow, and which is final.
 
 mod ballot;
+mod branch;
 mod duel;
 mod play;
 mod poll;
@@ -14,6 +15,7 @@ use self::play::Play;
 pub(crate) use self::pool::Pool;
 pub use self::{
     ballot::Ballots,
+    branch::Branch,
     duel::Duel,
     poll::{Choice, Poll, Stance},
 };
@@ -194,6 +196,15 @@ impl Round {
     /// The players with dice who have left or are proven cheats.
     pub(crate) fn gone(&self) -> Seats {
         self.gone
+    }
+
+    /// Heads-up, a proven cheat or two leavers end the game with no vote. If that has happened,
+    /// this is the player who is left, if one is.
+    pub(crate) fn forfeit(&self, cheaters: Seats) -> Option<Option<Seat>> {
+        let players = self.players();
+        let cheated = players.iter().any(|seat| cheaters.contains(seat));
+        (players.len() == 2 && (cheated || self.gone == players))
+            .then(|| players.iter().find(|&seat| !self.gone.contains(seat)))
     }
 
     pub(crate) fn add(&mut self, message: &Arc<Verified>) {

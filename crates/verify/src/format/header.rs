@@ -6,8 +6,8 @@ use liars_dice_protocol::{
 use liars_dice_rules::{RuleSet, Rules};
 use serde::Serialize;
 
-use super::{Object, VERSION, json::Value};
-use crate::Fault;
+use super::json::{JsonObject, JsonValue};
+use crate::{limits::VERSION, verdict::Fault};
 
 const FORMAT: &str = "liars-dice-log";
 
@@ -72,22 +72,23 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The empty ledger that a header founds.
-pub(crate) fn read(mut header: Object<'_>) -> Result<Ledger, Fault> {
+/// The genesis and the signatures that a header holds. The signatures are not checked here.
+pub(crate) fn read(mut header: JsonObject<'_>) -> Result<Founding, Fault> {
     header.word("format", FORMAT, |name| (name == FORMAT).then_some(())).map_err(|fault| {
         match fault {
             Fault::Repeated(_) => fault,
             _ => Fault::NoHeader,
         }
     })?;
-    // Before anything else, since a newer header may have any other fields.
+    // The version is read before the rest, since a newer header may have any other fields.
     match header.take("version", "a number from 1", |v| v.number().filter(|&v: &u64| v > 0))? {
         VERSION => {}
         newer => return Err(Fault::Newer(newer)),
     }
     let game: Hash = header.hex("game")?;
-    let terms = read_terms(header.take("terms", "an object", Value::object)?)?;
-    let players = header.take("players", "a list of objects", |list| list.list(Value::object))?;
+    let terms = read_terms(header.take("terms", "an object", JsonValue::object)?)?;
+    let players =
+        header.take("players", "a list of objects", |list| list.list(JsonValue::object))?;
     let (players, signatures) = players.into_iter().map(read_player).collect::<Result<_, _>>()?;
     header.finish()?;
 
@@ -95,10 +96,10 @@ pub(crate) fn read(mut header: Object<'_>) -> Result<Ledger, Fault> {
     if genesis.id() != game {
         return Err(Fault::GameId);
     }
-    Ok(Ledger::new(Founding::new(genesis, signatures))?)
+    Ok(Founding::new(genesis, signatures))
 }
 
-fn read_terms(mut from: Object<'_>) -> Result<Terms, Fault> {
+fn read_terms(mut from: JsonObject<'_>) -> Result<Terms, Fault> {
     let named = |name: &str| RuleSet::ALL.into_iter().find(|set| set.name() == name);
     let rules = Rules::new(from.word("rules", "the name of a rule set", named)?)
         .with_dice(from.number("dice")?)
@@ -109,13 +110,13 @@ fn read_terms(mut from: Object<'_>) -> Result<Terms, Fault> {
     terms.witness = from.flag("witness")?;
     terms.hints = from.flag("hints")?;
     terms.drinking = from.flag("drinking")?;
-    terms.wager = from.take("wager", "text or null", Value::string_or_null)?;
+    terms.wager = from.take("wager", "text or null", JsonValue::string_or_null)?;
     from.finish().map(|()| terms)
 }
 
-fn read_player(mut from: Object<'_>) -> Result<(Player, Signature), Fault> {
-    let name = from.take("name", "text", Value::string)?;
-    let owner = from.take("owner", "a key or null", Value::string_or_null)?;
+fn read_player(mut from: JsonObject<'_>) -> Result<(Player, Signature), Fault> {
+    let name = from.take("name", "text", JsonValue::string)?;
+    let owner = from.take("owner", "a key or null", JsonValue::string_or_null)?;
     let player = Player::new(from.hex("key")?, name, from.hex("nonce")?, owner);
     let signature = from.hex("signature")?;
     from.finish().map(|()| (player, signature))

@@ -11,29 +11,28 @@ use serde::{
     de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor, value::StrDeserializer},
 };
 
-use super::MAX_DEPTH;
-use crate::Fault;
+use crate::{limits::MAX_DEPTH, verdict::Fault};
 
-pub(crate) enum Value<'a> {
+pub(crate) enum JsonValue<'a> {
     Null,
     Flag(bool),
     Number(u64),
     Text(Cow<'a, str>),
-    List(Vec<Value<'a>>),
-    Object(Object<'a>),
+    List(Vec<JsonValue<'a>>),
+    Object(JsonObject<'a>),
     /// A negative or fractional number, which no field takes.
     Other,
 }
 
 /// The fields of an object that have not been taken yet.
-pub(crate) struct Object<'a>(Vec<(Cow<'a, str>, Value<'a>)>);
+pub(crate) struct JsonObject<'a>(Vec<(Cow<'a, str>, JsonValue<'a>)>);
 
-impl<'a> Object<'a> {
+impl<'a> JsonObject<'a> {
     pub fn parse(line: &'a [u8]) -> Result<Self, Fault> {
         let text = str::from_utf8(line).map_err(|_| Fault::NotText)?;
         let mut json = serde_json::Deserializer::from_str(text);
-        match Nested(0).deserialize(&mut json).and_then(|value| json.end().map(|()| value)) {
-            Ok(Value::Object(object)) => Ok(object),
+        match AtDepth(0).deserialize(&mut json).and_then(|value| json.end().map(|()| value)) {
+            Ok(JsonValue::Object(object)) => Ok(object),
             Ok(_) => Err(Fault::NotJson(1)),
             // The visitor takes every kind of value, so only its limit gives this kind of error.
             Err(error) if error.is_data() => Err(Fault::TooDeep),
@@ -46,7 +45,7 @@ impl<'a> Object<'a> {
         &mut self,
         key: &'static str,
         what: &'static str,
-        read: impl FnOnce(Value<'a>) -> Option<T>,
+        read: impl FnOnce(JsonValue<'a>) -> Option<T>,
     ) -> Result<T, Fault> {
         let at = self.0.iter().position(|(name, _)| name == key).ok_or(Fault::Missing(key))?;
         let (_, value) = self.0.swap_remove(at);
@@ -57,18 +56,18 @@ impl<'a> Object<'a> {
     }
 
     pub fn number<T: TryFrom<u64>>(&mut self, key: &'static str) -> Result<T, Fault> {
-        self.take(key, "a whole number in range", Value::number)
+        self.take(key, "a whole number in range", JsonValue::number)
     }
 
     pub fn flag(&mut self, key: &'static str) -> Result<bool, Fault> {
         self.take(key, "true or false", |value| match value {
-            Value::Flag(flag) => Some(flag),
+            JsonValue::Flag(flag) => Some(flag),
             _ => None,
         })
     }
 
     pub fn hex<T: for<'de> Deserialize<'de>>(&mut self, key: &'static str) -> Result<T, Fault> {
-        self.take(key, "hex of the right length", Value::string)
+        self.take(key, "hex of the right length", JsonValue::string)
     }
 
     /// Takes a string that `read` knows.
@@ -88,7 +87,7 @@ impl<'a> Object<'a> {
     }
 }
 
-impl<'a> Value<'a> {
+impl<'a> JsonValue<'a> {
     pub fn number<T: TryFrom<u64>>(self) -> Option<T> {
         let Self::Number(number) = self else { return None };
         number.try_into().ok()
@@ -108,7 +107,7 @@ impl<'a> Value<'a> {
         if matches!(self, Self::Null) { Some(None) } else { self.string().map(Some) }
     }
 
-    pub fn object(self) -> Option<Object<'a>> {
+    pub fn object(self) -> Option<JsonObject<'a>> {
         let Self::Object(object) = self else { return None };
         Some(object)
     }
@@ -121,70 +120,70 @@ impl<'a> Value<'a> {
 
 /// Reads a value that stands inside this many others.
 #[derive(Clone, Copy)]
-struct Nested(usize);
+struct AtDepth(usize);
 
-impl Nested {
+impl AtDepth {
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
         if self.0 < MAX_DEPTH { Ok(Self(self.0 + 1)) } else { Err(E::custom("too deep")) }
     }
 }
 
-impl<'a> DeserializeSeed<'a> for Nested {
-    type Value = Value<'a>;
+impl<'a> DeserializeSeed<'a> for AtDepth {
+    type Value = JsonValue<'a>;
 
-    fn deserialize<D: Deserializer<'a>>(self, from: D) -> Result<Value<'a>, D::Error> {
+    fn deserialize<D: Deserializer<'a>>(self, from: D) -> Result<JsonValue<'a>, D::Error> {
         from.deserialize_any(self)
     }
 }
 
-impl<'a> Visitor<'a> for Nested {
-    type Value = Value<'a>;
+impl<'a> Visitor<'a> for AtDepth {
+    type Value = JsonValue<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
     }
 
-    fn visit_unit<E>(self) -> Result<Value<'a>, E> {
-        Ok(Value::Null)
+    fn visit_unit<E>(self) -> Result<JsonValue<'a>, E> {
+        Ok(JsonValue::Null)
     }
 
-    fn visit_bool<E>(self, flag: bool) -> Result<Value<'a>, E> {
-        Ok(Value::Flag(flag))
+    fn visit_bool<E>(self, flag: bool) -> Result<JsonValue<'a>, E> {
+        Ok(JsonValue::Flag(flag))
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<Value<'a>, E> {
-        Ok(Value::Number(number))
+    fn visit_u64<E>(self, number: u64) -> Result<JsonValue<'a>, E> {
+        Ok(JsonValue::Number(number))
     }
 
-    fn visit_i64<E>(self, _: i64) -> Result<Value<'a>, E> {
-        Ok(Value::Other)
+    fn visit_i64<E>(self, _: i64) -> Result<JsonValue<'a>, E> {
+        Ok(JsonValue::Other)
     }
 
-    fn visit_f64<E>(self, _: f64) -> Result<Value<'a>, E> {
-        Ok(Value::Other)
+    fn visit_f64<E>(self, _: f64) -> Result<JsonValue<'a>, E> {
+        Ok(JsonValue::Other)
     }
 
-    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Value<'a>, E> {
-        Ok(Value::Text(text.into()))
+    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<JsonValue<'a>, E> {
+        Ok(JsonValue::Text(text.into()))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Value<'a>, E> {
-        Ok(Value::Text(text.to_owned().into()))
+    fn visit_str<E>(self, text: &str) -> Result<JsonValue<'a>, E> {
+        Ok(JsonValue::Text(text.to_owned().into()))
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Value<'a>, A::Error> {
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<JsonValue<'a>, A::Error> {
         let (inner, mut items) = (self.deeper()?, Vec::new());
         while let Some(item) = list.next_element_seed(inner)? {
             items.push(item);
         }
-        Ok(Value::List(items))
+        Ok(JsonValue::List(items))
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Value<'a>, A::Error> {
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<JsonValue<'a>, A::Error> {
         let (inner, mut fields) = (self.deeper()?, Vec::with_capacity(8));
-        while let Some((Value::Text(key), value)) = map.next_entry_seed(inner, inner)? {
+        while let Some((JsonValue::Text(key), value)) = map.next_entry_seed(inner, inner)? {
             fields.push((key, value));
         }
-        Ok(Value::Object(Object(fields)))
+        Ok(JsonValue::Object(JsonObject(fields)))
     }
 }

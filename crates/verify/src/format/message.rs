@@ -7,12 +7,12 @@ use serde::{
     ser::{Error, SerializeMap},
 };
 
-use super::{Object, json::Value};
-use crate::Fault;
+use super::json::{JsonObject, JsonValue};
+use crate::verdict::Fault;
 
-pub(super) struct Line<'a>(pub &'a Signed);
+pub(super) struct MessageLine<'a>(pub &'a Signed);
 
-impl Serialize for Line<'_> {
+impl Serialize for MessageLine<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut line = to.serialize_map(None)?;
         macro_rules! put {
@@ -58,9 +58,9 @@ impl Serialize for Line<'_> {
 }
 
 /// Reads a message whose round has already been taken.
-pub(crate) fn read(round: u32, mut from: Object<'_>) -> Result<Signed, Fault> {
+pub(crate) fn read(round: u32, mut from: JsonObject<'_>) -> Result<Signed, Fault> {
     let seat = from.number("seat")?;
-    let body = match &*from.take("kind", "text", Value::text)? {
+    let body = match &*from.take("kind", "text", JsonValue::text)? {
         "commit" => Body::Commit { rolls: from.hex("rolls_hash")?, share: from.hex("share_hash")? },
         "cut" => Body::Cut { commits: from.hex("commits")?, share: from.hex("share")? },
         "turn" => Body::Turn {
@@ -70,7 +70,7 @@ pub(crate) fn read(round: u32, mut from: Object<'_>) -> Result<Signed, Fault> {
         },
         "reveal" => Body::Reveal {
             challenge: from.hex("challenge")?,
-            rolls: from.take("rolls", "a list of small numbers", |v| v.list(Value::number))?,
+            rolls: from.take("rolls", "a list of small numbers", |v| v.list(JsonValue::number))?,
             salt: from.hex("salt")?,
         },
         "accuse" => Body::Accuse {
@@ -95,8 +95,8 @@ fn exact_move(text: &str) -> Option<Move> {
     text.parse().ok().filter(|mv: &Move| mv.to_string() == text)
 }
 
-fn read_step(from: &mut Object<'_>) -> Result<Step, Fault> {
-    match &*from.take("step", "text", Value::text)? {
+fn read_step(from: &mut JsonObject<'_>) -> Result<Step, Fault> {
+    match &*from.take("step", "text", JsonValue::text)? {
         "commit" => Ok(Step::Commit),
         "cut" => Ok(Step::Cut),
         "turn" => from.number("index").map(Step::Turn),
@@ -105,8 +105,8 @@ fn read_step(from: &mut Object<'_>) -> Result<Step, Fault> {
     }
 }
 
-fn read_ending(from: &mut Object<'_>) -> Result<Option<Ending>, Fault> {
-    match &*from.take("ending", "text", Value::text)? {
+fn read_ending(from: &mut JsonObject<'_>) -> Result<Option<Ending>, Fault> {
+    match &*from.take("ending", "text", JsonValue::text)? {
         "nil" => Ok(None),
         "showdown" => Ok(Some(Ending::Showdown(from.hex("challenge")?))),
         "drop" => Ok(Some(Ending::Drop(from.number("dropped")?))),

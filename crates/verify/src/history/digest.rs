@@ -1,10 +1,15 @@
-//! What the history keeps of one log.
+//! What the history keeps of one game.
 
-use liars_dice_protocol::{Genesis, Hash, Key, Ledger, Player, round::Round};
+use liars_dice_protocol::{Genesis, Hash, Key, Player};
 use liars_dice_rules::Seat;
 use serde::{Deserialize, Serialize};
 
-use crate::{Audit, Verdict, replay::was_good};
+use crate::{
+    audit::Audit,
+    judgement::{Judgement, Ruling, Story},
+    play::Play,
+    verdict::Verdict,
+};
 
 /// One game in a few numbers. Players' text in it is safe to print.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,16 +21,28 @@ pub struct Digest {
     pub rules: String,
     /// What was at stake.
     pub wager: Option<String>,
-    /// Whether the game came to an end.
+    /// Whether the game came to an end that is not disputed.
     pub over: bool,
     /// Who won it.
     pub winner: Option<Seat>,
     /// How many rounds were final.
     pub rounds: usize,
-    /// How many messages its log holds.
+    /// How many messages its logs hold.
     pub messages: usize,
     /// Who played, by seat.
     pub players: Vec<Entrant>,
+    /// The seats that are proven cheats.
+    #[serde(default)]
+    pub cheaters: Vec<Seat>,
+    /// The seats that were evicted on a timeout on the way to the win.
+    #[serde(default)]
+    pub timed_out: Vec<Seat>,
+    /// Whether some round has two final endings. A win may stand all the same.
+    #[serde(default)]
+    pub forked: bool,
+    /// Whether the game has rival endings, none of which can be preferred.
+    #[serde(default)]
+    pub disputed: bool,
 }
 
 /// One player in one game.
@@ -42,37 +59,40 @@ pub struct Entrant {
     pub play: Play,
 }
 
-/// What a player did in rounds whose cups were opened.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Play {
-    /// Bids made.
-    pub bids: u32,
-    /// Those that the cups did not bear out.
-    pub bluffs: u32,
-    /// Challenges made, `exact` among them.
-    pub challenges: u32,
-    /// Those that were right.
-    pub challenges_won: u32,
-    /// How often each face came up, from 1 to 6.
-    pub faces: [u32; 6],
-}
-
 impl Digest {
-    /// The digest of a log, unless it is invalid.
+    /// The digest of a game, by all of its logs.
+    pub fn judged(judgement: &Judgement) -> Self {
+        Self {
+            over: matches!(judgement.ruling, Ruling::Won(_) | Ruling::NoWinner),
+            winner: judgement.ruling.winner(),
+            messages: judgement.messages,
+            cheaters: judgement.cheaters.clone(),
+            timed_out: judgement.timed_out.clone(),
+            forked: judgement.fork.is_some(),
+            disputed: judgement.ruling == Ruling::Disputed,
+            ..Self::played(&judgement.founding.genesis, &judgement.story)
+        }
+    }
+
+    /// The digest of one log, unless it is invalid. Where a game may have several logs, use
+    /// [`judged`](Self::judged), which also finds the proofs that they hold only together.
     pub fn of(audit: &Audit) -> Option<Self> {
         let ledger = audit.sound_ledger()?;
-        let mut digest = Self {
+        Some(Self {
             over: audit.verdict == Verdict::Valid,
             winner: audit.winner(),
-            rounds: audit.rounds(),
             messages: audit.messages(),
-            ..Self::unplayed(ledger.genesis())
-        };
-        for (entrant, play) in digest.players.iter_mut().zip(Play::of(ledger)) {
-            entrant.play = play;
-        }
-        Some(digest)
+            cheaters: audit.cheaters(),
+            timed_out: audit.timed_out(),
+            ..Self::played(ledger.genesis(), &Story::of(ledger))
+        })
+    }
+
+    fn played(genesis: &Genesis, story: &Story) -> Self {
+        let mut digest = Self { rounds: story.rounds.len(), ..Self::unplayed(genesis) };
+        let plays = Play::of(genesis.players.len(), story.showdowns());
+        digest.players.iter_mut().zip(plays).for_each(|(entrant, play)| entrant.play = play);
+        digest
     }
 
     /// The digest of a game of which only the genesis is known.
@@ -92,37 +112,10 @@ impl Digest {
             rounds: 0,
             messages: 0,
             players: genesis.players.iter().zip(genesis.names()).map(entrant).collect(),
+            cheaters: Vec::new(),
+            timed_out: Vec::new(),
+            forked: false,
+            disputed: false,
         }
-    }
-}
-
-impl Play {
-    /// Each seat's play in a game.
-    pub(crate) fn of(ledger: &Ledger) -> Vec<Self> {
-        let mut plays = vec![Self::default(); ledger.genesis().players.len()];
-        for showdown in ledger.rounds().iter().filter_map(Round::showdown) {
-            for &(seat, mv) in &showdown.moves {
-                let (play, good) = (&mut plays[seat], was_good(showdown, seat, mv));
-                if mv.is_challenge() {
-                    play.challenges += 1;
-                    play.challenges_won += u32::from(good);
-                } else {
-                    play.bids += 1;
-                    play.bluffs += u32::from(!good);
-                }
-            }
-            for (play, cup) in plays.iter_mut().zip(&showdown.cups) {
-                cup.iter().for_each(|&face| play.faces[usize::from(face) - 1] += 1);
-            }
-        }
-        plays
-    }
-
-    pub(super) fn add(&mut self, other: &Self) {
-        self.bids += other.bids;
-        self.bluffs += other.bluffs;
-        self.challenges += other.challenges;
-        self.challenges_won += other.challenges_won;
-        self.faces.iter_mut().zip(other.faces).for_each(|(count, more)| *count += more);
     }
 }

@@ -26,7 +26,7 @@ impl Fairness {
 
 /// The upper tail at five degrees of freedom, by the series of the incomplete gamma function.
 fn tail(chi_square: f64) -> f64 {
-    // Out here the tail is below 1e-40.
+    // Past this value the tail is below 1e-40, and the series would need more terms.
     if chi_square > 200.0 {
         return 0.0;
     }

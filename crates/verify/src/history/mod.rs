@@ -1,22 +1,24 @@
 //! Many games at a glance: records, wagers, bluffs, and whether the dice look fair.
 //!
-//! Auditing a log takes milliseconds, so each is boiled down once to a [`Digest`], which can be
-//! cached. A [`History`] is made of digests alone.
+//! Auditing a log takes milliseconds, so each game is summed up once in a [`Digest`], which can
+//! be cached. A [`History`] is made of digests alone. Its **keeper** is the player whose history it is.
 
 mod digest;
 mod fairness;
 mod text;
 
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::BTreeMap;
 
-use liars_dice_protocol::{Hash, Key};
+use liars_dice_protocol::{Hash, Key, Seats};
 use liars_dice_rules::Seat;
 use serde::Serialize;
 
 pub use self::{
-    digest::{Digest, Entrant, Play},
+    digest::{Digest, Entrant},
     fairness::Fairness,
 };
+use crate::judgement::{Claims, Ruling};
+pub use crate::play::Play;
 
 /// One game, as the keeper of the history saw it.
 #[derive(Clone, Debug, Serialize)]
@@ -27,9 +29,9 @@ pub struct Past {
     pub digest: Digest,
     /// The keeper's seat; `None` if they only watched.
     pub seat: Option<Seat>,
-    /// When it was last played, in seconds since 1970 by the keeper's clock. No log says.
+    /// When it was last played, in seconds since 1970 by the keeper's clock. A log has no dates.
     pub played: u64,
-    /// Where its log is.
+    /// Where its log is. Of several, this is the one that best shows the result.
     pub log: Option<String>,
     /// Whether a saved seat can be returned to.
     pub resumable: bool,
@@ -87,10 +89,12 @@ pub struct Debt {
     pub wager: String,
     /// Whether the keeper owes it, and not the other way round.
     pub you_owe: bool,
-    /// Who owes it.
+    /// PlayerIdentity owes it.
     pub from: Vec<String>,
     /// The winner.
     pub to: String,
+    /// Whether the win rests on a timeout.
+    pub on_timeout: bool,
 }
 
 /// Everything that one home's games add up to.
@@ -106,49 +110,74 @@ pub struct History {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Who<'a> {
-    /// The keeper, under whatever key: a second process plays as a guest.
+enum PlayerIdentity<'a> {
+    /// The keeper. They may have several keys, since a second process plays as a guest.
     You,
     Person(Key),
     Bot(&'a str),
 }
 
 impl History {
-    /// Adds up `games`. Of several accounts of one game, the fullest stands, with the seat of the
-    /// first that has one.
+    /// Adds up `games`. Several accounts of one game are ruled on as its logs would be, and the
+    /// keeper's seat is that of the first account that has one.
     pub fn new(games: impl IntoIterator<Item = Past>) -> Self {
-        let mut distinct = BTreeMap::<Hash, Past>::new();
+        let mut accounts = BTreeMap::<Hash, Vec<Past>>::new();
         for past in games {
-            match distinct.entry(past.digest.game) {
-                Entry::Vacant(place) => drop(place.insert(past)),
-                Entry::Occupied(mut known) => merge(known.get_mut(), past),
-            }
+            accounts.entry(past.digest.game).or_default().push(past);
         }
-        let mut games: Vec<Past> = distinct.into_values().collect();
+        let mut games: Vec<Past> = accounts.values().filter_map(|game| merge(game)).collect();
         games.sort_by_key(|past| std::cmp::Reverse(past.played));
         Self { players: records(&games), wagers: games.iter().filter_map(debt).collect(), games }
     }
 }
 
-fn merge(known: &mut Past, other: Past) {
-    let fullness = |past: &Past| (past.digest.over, past.digest.messages, past.log.is_some());
-    if fullness(&other) > fullness(known) {
-        (known.digest, known.log) = (other.digest, other.log);
-    }
-    known.seat = known.seat.or(other.seat);
-    known.played = known.played.max(other.played);
-    known.resumable = (known.resumable || other.resumable) && !known.digest.over;
+/// One account from several of the same game.
+fn merge(accounts: &[Past]) -> Option<Past> {
+    let digests = accounts.iter().map(|past| &past.digest);
+    let winners: Seats = digests.clone().filter_map(|digest| digest.winner).collect();
+    let claims = Claims {
+        winners,
+        contenders: Seats::default(),
+        cheaters: digests.clone().flat_map(|digest| digest.cheaters.iter().copied()).collect(),
+        forked: winners.len() > 1 || digests.clone().any(|digest| digest.forked),
+        over: digests.clone().any(|digest| digest.over),
+    };
+    let ruling = match digests.clone().any(|digest| digest.disputed) {
+        true => Ruling::Disputed,
+        false => claims.ruling(),
+    };
+    let best = accounts.iter().max_by_key(|Past { digest, log, .. }| {
+        let dice: u32 = digest.players.iter().flat_map(|entrant| entrant.play.faces).sum();
+        (digest.over, digest.winner == ruling.winner(), dice, digest.rounds, log.is_some())
+    })?;
+    let over = matches!(ruling, Ruling::Won(_) | Ruling::NoWinner);
+    let digest = Digest {
+        over,
+        winner: ruling.winner(),
+        cheaters: claims.cheaters.iter().collect(),
+        timed_out: ruling.winner().map_or(Vec::new(), |_| best.digest.timed_out.clone()),
+        forked: claims.forked,
+        disputed: ruling == Ruling::Disputed,
+        ..best.digest.clone()
+    };
+    Some(Past {
+        digest,
+        seat: accounts.iter().find_map(|past| past.seat),
+        played: accounts.iter().map(|past| past.played).max()?,
+        log: best.log.clone(),
+        resumable: !over && accounts.iter().any(|past| past.resumable),
+    })
 }
 
 fn records(games: &[Past]) -> Vec<Record> {
-    let mut records = BTreeMap::<Who<'_>, Record>::new();
+    let mut records = BTreeMap::<PlayerIdentity<'_>, Record>::new();
     for Past { digest, seat: mine, .. } in games.iter().filter(|past| past.seat.is_some()) {
         for (seat, entrant) in digest.players.iter().enumerate() {
             let you = *mine == Some(seat);
             let who = match entrant.bot {
-                _ if you => Who::You,
-                true => Who::Bot(&entrant.name),
-                false => Who::Person(entrant.key),
+                _ if you => PlayerIdentity::You,
+                true => PlayerIdentity::Bot(&entrant.name),
+                false => PlayerIdentity::Person(entrant.key),
             };
             let record = records.entry(who).or_insert_with(|| Record {
                 name: entrant.name.clone(),
@@ -186,5 +215,6 @@ fn debt(past: &Past) -> Option<Debt> {
         you_owe,
         from: from.collect(),
         to: players.get(winner)?.name.clone(),
+        on_timeout: !past.digest.timed_out.is_empty(),
     })
 }

@@ -9,23 +9,23 @@ const TOP: f64 = 20.0;
 const HEIGHT: f64 = 164.0;
 
 /// One line a seat, in a box of 420 by 220.
-pub(super) struct Chart {
+pub(super) struct DiceChart {
     pub title: &'static str,
     /// The height and label of each grid line.
     pub levels: Vec<(f64, u32)>,
     /// The place and number of each labelled round.
     pub ticks: Vec<(f64, usize)>,
-    pub traces: Vec<Trace>,
+    pub traces: Vec<ChartLine>,
 }
 
-pub(super) struct Trace {
+pub(super) struct ChartLine {
     pub seat: Seat,
     pub points: String,
     /// Where the line ends, and its player's initial is written.
     pub end: (f64, f64),
 }
 
-impl Chart {
+impl DiceChart {
     pub fn new(ledger: &Ledger) -> Self {
         let ended = ledger.rounds().iter().filter(|round| round.ending().is_some());
         let games: Vec<&Game> = ended.map(Round::game).chain([ledger.game()]).collect();
@@ -47,7 +47,7 @@ impl Chart {
             let alive = games.iter().enumerate().take(out + 1);
             let points: Vec<_> =
                 alive.map(|(at, game)| (x(at), y(value(game, seat)) + nudge)).collect();
-            Trace {
+            ChartLine {
                 seat,
                 end: points.last().copied().unwrap_or_default(),
                 points: points.iter().map(|(x, y)| format!("{x},{y} ")).collect(),

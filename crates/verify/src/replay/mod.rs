@@ -7,12 +7,12 @@ use liars_dice_protocol::{
     Ending, Ledger, Out,
     round::{Round, Showdown},
 };
-use liars_dice_rules::{Bidding, Move, Outcome, RuleSet, Seat};
-
-use crate::{
-    Audit, Verdict,
-    words::{counted, percent, spaced},
+use liars_dice_rules::{
+    Bidding, Move, Rules, Seat,
+    words::{Names, count, percent, spaced, special_round, spoken, wildness},
 };
+
+use crate::{audit::Audit, play::was_good, verdict::Verdict};
 
 /// The chance that a bid is true, given the bidding, the seat that looks, its cup, the bidder and
 /// the bid: `liars_dice_bots::odds::chance`. It is passed in so that auditing needs no bots.
@@ -23,28 +23,28 @@ pub struct Replay<'a> {
     audit: &'a Audit,
     ledger: &'a Ledger,
     names: Vec<String>,
-    scenes: Vec<Scene>,
+    scenes: Vec<ReplayedRound>,
 }
 
 /// One round.
-struct Scene {
+struct ReplayedRound {
     number: u32,
     /// The dice in play, and what is special about the round.
     setting: String,
     /// Empty if the cups were never opened.
-    cups: Vec<Cup>,
-    calls: Vec<Call>,
+    cups: Vec<OpenCup>,
+    calls: Vec<MarkedMove>,
     ending: Vec<String>,
 }
 
-struct Cup {
+struct OpenCup {
     seat: Seat,
     /// Each face, and whether it counts towards the bid that was challenged.
     dice: Vec<(u8, bool)>,
 }
 
 /// A bid or a challenge.
-struct Call {
+struct MarkedMove {
     seat: Seat,
     mv: Move,
     /// Whether the bid was true or the challenge right, if the cups were opened.
@@ -53,7 +53,7 @@ struct Call {
     odds: Option<f64>,
 }
 
-impl Call {
+impl MarkedMove {
     fn mark(&self) -> &'static str {
         match (self.mv.is_challenge(), self.good) {
             (_, None) => "",
@@ -68,8 +68,12 @@ impl Call {
         self.odds.map(percent).unwrap_or_default()
     }
 
-    fn spoken(&self) -> String {
-        spoken(self.mv)
+    fn spoken(&self, rules: &Rules) -> String {
+        match self.mv {
+            Move::Liar => "Liar!".to_owned(),
+            Move::Exact => "Exact!".to_owned(),
+            mv => spoken(*rules, mv),
+        }
     }
 }
 
@@ -114,16 +118,17 @@ impl<'a> Replay<'a> {
         steps
     }
 
-    fn scene(&self, round: &Round, odds: Odds) -> Scene {
-        let game = round.game();
-        let dice = counted(game.dice().iter().map(|&held| usize::from(held)).sum(), "die");
-        let setting = match (game.rules().set, game.is_special(), game.score()) {
+    fn scene(&self, round: &Round, odds: Odds) -> ReplayedRound {
+        let (game, rules) = (round.game(), round.game().rules());
+        let dice = count(game.dice().iter().map(|&held| usize::from(held)).sum(), "die");
+        let setting = match (rules.set, game.is_special(), game.score()) {
             (_, _, Some([one, other])) => {
                 format!("{} {one}, {} {other}", self.names[0], self.names[1])
             }
-            (RuleSet::Perudo, true, _) => format!("{dice}, palifico: aces are not wild"),
-            (_, true, _) => format!("{dice}, a one-die round: aces are not wild"),
-            (set, ..) if set.has_wild_aces() => format!("{dice}, aces wild"),
+            (_, true, _) => {
+                format!("{dice}, {}: {}", special_round(rules).0, wildness(rules, false))
+            }
+            (set, ..) if set.has_wild_aces() => format!("{dice}, {}", wildness(rules, true)),
             _ => dice,
         };
         let (cups, calls, ending) = match round.showdown() {
@@ -131,37 +136,19 @@ impl<'a> Replay<'a> {
                 (cups(showdown), calls(showdown, odds), self.settled(round, showdown))
             }
             None => {
-                let unseen = |&(seat, mv)| Call { seat, mv, good: None, odds: None };
+                let unseen = |&(seat, mv)| MarkedMove { seat, mv, good: None, odds: None };
                 (Vec::new(), round.line().moves.iter().map(unseen).collect(), self.unsettled(round))
             }
         };
-        Scene { number: round.number(), setting, cups, calls, ending }
+        ReplayedRound { number: round.number(), setting, cups, calls, ending }
     }
 
     fn settled(&self, round: &Round, showdown: &Showdown) -> Vec<String> {
-        let Outcome { bidder, bid, challenger, count, hand, loser, .. } = showdown.outcome;
-        let shown = match (bid, count) {
-            (Move::Bid(bid), Some(count)) => {
-                let whose = match showdown.opening.own_cup_only() {
-                    true => format!("{}'s cup holds", self.names[bidder]),
-                    false => "The table holds".to_owned(),
-                };
-                format!("{whose} {count}, against a bid of {}.", bid.spoken())
-            }
-            _ => {
-                let held = hand.map_or("nothing".to_owned(), |hand| spoken(Move::Call(hand)));
-                format!("{} holds {held}, against a call of {}.", self.names[bidder], spoken(bid))
-            }
-        };
-        let (before, after) = (round.game(), self.ledger.game_after(round));
-        let fate = match loser {
-            Some(_) if after.score().is_some() => "loses the hand",
-            Some(loser) if after.dice()[loser] == 0 => "loses the last die, and is out",
-            Some(_) => "loses a die",
-            None if after.dice() == before.dice() => "is exactly right, and has no die to regain",
-            None => "is exactly right, and regains a die",
-        };
-        vec![shown, format!("{} {fate}.", self.names[loser.unwrap_or(challenger)])]
+        let (names, outcome) = (Names::new(self.names.clone(), None), &showdown.outcome);
+        let drinking = self.ledger.genesis().terms.drinking;
+        let is_out = |&seat: &Seat| self.ledger.game_after(round).dice()[seat] == 0;
+        let out = outcome.loser.filter(is_out).map(|seat| format!("{} out.", names.is(seat)));
+        [names.showdown(&showdown.closing, outcome, drinking)].into_iter().chain(out).collect()
     }
 
     fn unsettled(&self, round: &Round) -> Vec<String> {
@@ -183,20 +170,18 @@ impl<'a> Replay<'a> {
     }
 }
 
-fn cups(showdown: &Showdown) -> Vec<Cup> {
-    let Showdown { opening, outcome, .. } = showdown;
-    let counts = |seat, face| match outcome.bid {
-        _ if opening.own_cup_only() && seat != outcome.bidder => false,
-        Move::Bid(bid) => opening.matches(face, bid.face),
-        _ => true,
-    };
+fn cups(showdown: &Showdown) -> Vec<OpenCup> {
+    let counts = |seat, face| showdown.outcome.counts(&showdown.opening, seat, face);
     let held = showdown.cups.iter().enumerate().filter(|(_, cup)| !cup.is_empty());
-    held.map(|(seat, cup)| Cup { seat, dice: cup.iter().map(|&f| (f, counts(seat, f))).collect() })
-        .collect()
+    held.map(|(seat, cup)| OpenCup {
+        seat,
+        dice: cup.iter().map(|&f| (f, counts(seat, f))).collect(),
+    })
+    .collect()
 }
 
-fn calls(showdown: &Showdown, odds: Odds) -> Vec<Call> {
-    let call = |&(seat, mv): &(Seat, Move)| Call {
+fn calls(showdown: &Showdown, odds: Odds) -> Vec<MarkedMove> {
+    let call = |&(seat, mv): &(Seat, Move)| MarkedMove {
         seat,
         mv,
         good: Some(was_good(showdown, seat, mv)),
@@ -204,22 +189,4 @@ fn calls(showdown: &Showdown, odds: Odds) -> Vec<Call> {
             .then(|| odds(&showdown.opening, seat, &showdown.cups[seat], seat, mv)),
     };
     showdown.moves.iter().map(call).collect()
-}
-
-/// Whether a bid of this showdown was true, or its challenge right.
-pub(crate) fn was_good(showdown: &Showdown, seat: Seat, mv: Move) -> bool {
-    if mv.is_challenge() {
-        showdown.outcome.loser != Some(seat)
-    } else {
-        showdown.opening.holds(&showdown.cups, seat, mv)
-    }
-}
-
-fn spoken(mv: Move) -> String {
-    match mv {
-        Move::Bid(bid) => bid.spoken(),
-        Move::Liar => "Liar!".to_owned(),
-        Move::Exact => "Exact!".to_owned(),
-        _ => mv.to_string().replace('-', " "),
-    }
 }

@@ -3,32 +3,33 @@
 use std::{cmp::Reverse, io};
 
 use askama::Template;
-use liars_dice_protocol::Text;
-use liars_dice_rules::{Move, RuleSet, Seat};
+use liars_dice_protocol::{Text, round::Round};
+use liars_dice_rules::{Move, RuleSet, Rules, Seat, words::count};
 
-use super::{Call, Replay, Scene, chart::Chart};
-use crate::{Report, Verdict, history::Play, words::counted};
+use super::{MarkedMove, Replay, ReplayedRound, chart::DiceChart};
+use crate::{play::Play, report::Report, verdict::Verdict};
 
 #[derive(Template)]
 #[template(path = "replay.html")]
-struct Page<'a> {
+struct ReplayPage<'a> {
     names: &'a [String],
     initials: Vec<String>,
-    scenes: &'a [Scene],
+    scenes: &'a [ReplayedRound],
     headline: String,
     summary: String,
     wager: Option<&'a Text>,
+    rules: Rules,
     /// Whether an ace is drawn as a skull.
     skulls: bool,
-    standings: Vec<Standing>,
-    moments: Vec<Moment>,
-    chart: Chart,
+    standings: Vec<StandingsRow>,
+    moments: Vec<Highlight>,
+    chart: DiceChart,
     verdict: &'static str,
     report: Report,
     command: String,
 }
 
-struct Standing {
+struct StandingsRow {
     seat: Seat,
     fingerprint: String,
     fate: String,
@@ -36,7 +37,7 @@ struct Standing {
 }
 
 /// A bid worth talking about.
-struct Moment {
+struct Highlight {
     title: &'static str,
     round: u32,
     text: String,
@@ -47,22 +48,26 @@ impl Replay<'_> {
     pub fn write_page(&self, log: &str, mut to: impl io::Write) -> io::Result<()> {
         let terms = &self.ledger.genesis().terms;
         let headline = match (self.audit.winner(), &self.audit.verdict) {
+            (Some(winner), _) if !self.audit.timed_out().is_empty() => {
+                format!("{} wins on a timeout", self.names[winner])
+            }
             (Some(winner), _) => format!("{} wins", self.names[winner]),
             (None, Verdict::Valid) => "Nobody wins".to_owned(),
             _ => "An unfinished game".to_owned(),
         };
-        let (players, rounds) = (self.names.len(), counted(self.audit.rounds(), "round"));
-        let page = Page {
+        let (players, rounds) = (self.names.len(), count(self.audit.rounds(), "round"));
+        let page = ReplayPage {
             names: &self.names,
             initials: self.names.iter().map(|name| initials(name)).collect(),
             scenes: &self.scenes,
             headline,
             summary: format!("{} · {players} players · {rounds}", terms.rules.set),
             wager: terms.wager.as_ref(),
+            rules: terms.rules,
             skulls: terms.rules.set == RuleSet::Pirates,
             standings: self.standings(),
             moments: self.moments(),
-            chart: Chart::new(self.ledger),
+            chart: DiceChart::new(self.ledger),
             verdict: self.audit.verdict.name(),
             report: self.audit.report(),
             command: format!("liars-dice verify {}", shell_word(log)),
@@ -72,13 +77,13 @@ impl Replay<'_> {
     }
 
     /// The players, from the winner to the first one out.
-    fn standings(&self) -> Vec<Standing> {
+    fn standings(&self) -> Vec<StandingsRow> {
         let (winner, cheaters) = (self.audit.winner(), self.audit.cheaters());
         let out_in = |seat: Seat| {
             let mut rounds = self.ledger.rounds().iter();
             rounds.find(|round| self.ledger.game_after(round).dice()[seat] == 0).map(|r| r.number())
         };
-        let standing = |(seat, play): (Seat, Play)| Standing {
+        let standing = |(seat, play): (Seat, Play)| StandingsRow {
             seat,
             fingerprint: self.ledger.genesis().players[seat].key.fingerprint(),
             fate: match out_in(seat) {
@@ -90,21 +95,25 @@ impl Replay<'_> {
             },
             play,
         };
-        let mut all: Vec<_> = Play::of(self.ledger).into_iter().enumerate().map(standing).collect();
+        let showdowns = self.ledger.rounds().iter().filter_map(Round::showdown);
+        let plays = Play::of(self.names.len(), showdowns);
+        let mut all: Vec<_> = plays.into_iter().enumerate().map(standing).collect();
         all.sort_by_key(|s| Reverse((winner == Some(s.seat), out_in(s.seat).unwrap_or(u32::MAX))));
         all
     }
 
-    fn moments(&self) -> Vec<Moment> {
-        // The bid with the lowest score, among those that `score` takes; it also sees the reply.
-        let pick = |title, tail: &str, score: fn(&Call, f64, Move) -> Option<f64>| {
+    fn moments(&self) -> Vec<Highlight> {
+        let rules = self.ledger.game().rules();
+        // This picks the bid with the lowest score. `score` is given each bid, its odds and the
+        // move that answered it, and returns `None` for a bid that does not qualify.
+        let pick = |title, tail: &str, score: fn(&MarkedMove, f64, Move) -> Option<f64>| {
             let pairs = self.scenes.iter().flat_map(|s| s.calls.windows(2).map(|p| (s.number, p)));
             let scored = pairs.filter_map(|(round, pair)| {
                 Some((score(&pair[0], pair[0].odds?, pair[1].mv)?, round, &pair[0]))
             });
             let (_, round, call) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
-            let (name, bid, odds) = (&self.names[call.seat], call.spoken(), call.percent());
-            Some(Moment {
+            let (name, bid, odds) = (&self.names[call.seat], call.spoken(&rules), call.percent());
+            Some(Highlight {
                 title,
                 round,
                 text: format!("{name} bid {bid} at odds of {odds}, {tail}."),

@@ -3,6 +3,7 @@
 use liars_dice_protocol::Step;
 use liars_dice_rules::{Move, RuleSet, Seat};
 use liars_dice_verify::history::{Digest, History, Past};
+use unicode_width::UnicodeWidthStr;
 
 use crate::{
     audit,
@@ -66,7 +67,7 @@ fn games_add_up_to_records_wagers_and_faces() {
 }
 
 #[test]
-fn a_game_counts_once_by_its_fullest_log_and_not_at_all_if_only_watched() {
+fn a_game_counts_once_by_its_finished_log_and_not_at_all_if_only_watched() {
     let log = bluffed_away(0..50, ["Ann", "Bo"], 1).0.log();
     let mut short = past(&log[..log.len() / 2], Some(1), 1);
     let left = History::new([short.clone()]).lines(1, 9).join("\n");
@@ -83,4 +84,28 @@ fn a_game_counts_once_by_its_fullest_log_and_not_at_all_if_only_watched() {
     assert_eq!((history.games.len(), latest.seat, latest.resumable), (2, Some(1), false));
     assert_eq!((latest.digest.winner, latest.log.as_deref()), (Some(0), Some("log2")));
     assert_eq!((history.players.len(), history.players[0].games, history.wagers.len()), (2, 1, 1));
+}
+
+#[test]
+fn no_line_is_wider_than_74_columns_and_no_name_is_lost() {
+    for letter in ["W", "海", "🦜", "❤\u{fe0f}", "a b"] {
+        let long = |seat: usize| format!("{seat}{}", letter.repeat(31 / letter.chars().count()));
+        let names: Vec<String> = (0..8).map(long).collect();
+        let mut terms = terms(RuleSet::DeadMansChest, 1);
+        terms.wager = Some(raw_text(&letter.repeat(200 / letter.chars().count())));
+        let mut stage = Stage::named(1, terms, &names.iter().map(|n| &n[..]).collect::<Vec<_>>());
+        stage.accuse(7, &stage.voters_but(Some(7)));
+        stage.drop_seat(7);
+        let (open, over) =
+            (past(&stage.log(), Some(0), 0), past(&stage.finish().log(), Some(0), 0));
+        let (mut resumable, mut veteran) = (open.clone(), over.clone());
+        resumable.resumable = true;
+        veteran.digest.players[1].play.faces = [1_000_000, 1, 1, 1, 1, 1];
+        for past in [open, resumable, over, veteran] {
+            let lines = History::new([past]).lines(364 * 86_400, 99);
+            assert!(lines.iter().all(|line| line.width() <= 74), "{}", lines.join("\n"));
+            let text = lines.concat().replace(' ', "");
+            assert!(names[1..].iter().all(|name| text.contains(&name.replace(' ', ""))), "{text}");
+        }
+    }
 }

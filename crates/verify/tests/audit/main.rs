@@ -3,6 +3,7 @@
 mod comparing;
 mod edits;
 mod history;
+mod judging;
 mod passed_on;
 mod scenarios;
 mod stage;

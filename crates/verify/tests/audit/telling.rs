@@ -130,7 +130,7 @@ Round 1: 2 dice
     1x5   true   17%  Ann
     2x6   bluff   0%  Bo
     liar  right       Ann
-  The table holds 0, against a bid of two sixes. Bo loses the last die, and is out.
+  Bo said two sixes, and there were none. Bo loses a die. Bo is out.
 
 The log is valid. Ann won after 1 round.";
     assert_eq!(steps[1..].join("\n"), expected);

@@ -1,0 +1,167 @@
+//! One result from any number of logs of a game.
+//!
+//! Adding a log never helps a cheat: proofs are pooled, lines that are missing from one log are
+//! supplied by another, and neither the length of a log nor the order of the logs counts.
+
+mod pooled;
+mod ruling;
+mod search;
+mod story;
+mod testimony;
+
+use std::{cmp::Reverse, sync::Arc};
+
+use liars_dice_protocol::{Founding, Fraud, Hash, Ledger, Seats, round::Branch};
+use liars_dice_rules::{Seat, words::count};
+
+use self::{
+    pooled::{PooledEvidence, of_round},
+    search::{Findings, search},
+};
+pub(crate) use self::{ruling::Claims, story::Story};
+pub use self::{ruling::Ruling, testimony::Testimony};
+use crate::{
+    evidence::{Conflict, both_sides},
+    words::{cheated, named, rests_on_timeout},
+};
+
+/// The result of one game, by all of its logs.
+#[non_exhaustive]
+pub struct Judgement {
+    /// The game's id.
+    pub game: Hash,
+    /// What the logs amount to.
+    pub ruling: Ruling,
+    /// Everyone who is the last player standing on some side of the game, cheats included.
+    pub claimants: Vec<Seat>,
+    /// Everyone whom the logs prove to have cheated, one by one or together.
+    pub cheaters: Vec<Seat>,
+    /// The seats that were evicted on a timeout on the way to the win, if there is a winner.
+    pub timed_out: Vec<Seat>,
+    /// The first round that has two final endings, if one has.
+    pub fork: Option<u32>,
+    /// How many final rounds lead to the result. In a dispute, those before the fork.
+    pub rounds: usize,
+    /// How many distinct messages the logs hold.
+    pub messages: usize,
+    /// The place, among the logs given, of the one that best shows the result by itself.
+    pub best_log: usize,
+    pub(crate) founding: Arc<Founding>,
+    pub(crate) story: Story,
+    pub(crate) frauds: Vec<Fraud>,
+    pub(crate) fork_proofs: Vec<Conflict>,
+}
+
+impl Judgement {
+    /// Judges `logs`; `None` unless there are some, and they are all of one game.
+    pub fn new(logs: &[&Testimony]) -> Option<Self> {
+        let first = logs.first().filter(|first| logs.iter().all(|l| l.game() == first.game()))?;
+        let mut pooled = PooledEvidence::new(logs);
+        let mut ledger = Ledger::new(Founding::clone(&first.founding)).ok()?;
+        if logs.len() > 1 {
+            // This finds two messages in one slot, where each stands in another log.
+            ledger.extend(pooled.messages.iter().cloned());
+            pooled.convict(ledger.frauds().cloned());
+        }
+        let Findings { stories, fork, contenders } =
+            search(Branch::first(&ledger), logs, &mut pooled);
+        let fork = logs.iter().filter_map(|log| log.fork).chain(fork).min();
+        let stories = stories.iter().chain(logs.iter().map(|log| &log.story));
+
+        let claims = Claims {
+            winners: stories.clone().filter_map(|story| story.survivor).collect(),
+            contenders,
+            cheaters: pooled.frauds.keys().copied().collect(),
+            forked: fork.is_some(),
+            over: stories.clone().any(|story| story.over),
+        };
+        let ruling = claims.ruling();
+        let mut story = standing_story(ruling, stories, &pooled)?.clone();
+        if ruling == Ruling::Disputed {
+            story.rounds.truncate(fork.map_or(0, |round| round as usize - 1));
+            (story.over, story.survivor) = (false, None);
+        }
+        let won = ruling.winner().is_some();
+        let proofs_in =
+            |round| both_sides(round, of_round(&pooled.messages, round), pooled.frauds.values());
+        Some(Self {
+            game: first.game(),
+            ruling,
+            claimants: claims.winners.iter().collect(),
+            cheaters: claims.cheaters.iter().collect(),
+            timed_out: timeouts(&story, &pooled).iter().filter(|_| won).collect(),
+            fork,
+            rounds: story.rounds.len(),
+            messages: pooled.messages.len(),
+            best_log: best_log(logs, &story)?,
+            founding: first.founding.clone(),
+            fork_proofs: fork.map(proofs_in).unwrap_or_default(),
+            frauds: pooled.frauds.into_values().collect(),
+            story,
+        })
+    }
+
+    /// The result in words. Players' text in it is safe to print.
+    pub fn headline(&self) -> String {
+        let (names, rounds) = (self.founding.genesis.names(), count(self.rounds, "round"));
+        let claimants = named(&names, self.claimants.iter().copied());
+        let result = match (self.ruling, self.fork, self.claimants.len()) {
+            (Ruling::Won(winner), None, _) => format!("{} won after {rounds}.", names[winner]),
+            (Ruling::Won(winner), Some(round), _) => format!(
+                "{} won after {rounds}. The game forks in round {round}, but any other claim to \
+                 the win is by a proven cheat.",
+                names[winner]
+            ),
+            (Ruling::NoWinner, _, 0) => {
+                "Nobody won: each of the last two left or cheated.".to_owned()
+            }
+            (Ruling::NoWinner, ..) => {
+                format!("Nobody won: {claimants} outlasted the rest, but is disqualified.")
+            }
+            (Ruling::Disputed, Some(round), _) => format!(
+                "The result is disputed, and nobody owes anything. The game forks in round \
+                 {round}, and the win is claimed for {claimants}."
+            ),
+            (Ruling::Disputed, None, _) => format!(
+                "The result is disputed, and nobody owes anything. The win is claimed for \
+                 {claimants}, but the logs also hold part of a rival ending."
+            ),
+            (Ruling::Unfinished, ..) => format!("It is unfinished after {rounds}, with no winner."),
+        };
+        result + &rests_on_timeout(&names, &self.timed_out) + &cheated(&names, &self.cheaters)
+    }
+}
+
+/// The story behind `ruling`. Cheaters can write a second story with the same winner, but they
+/// cannot add a showdown to it without that winner's signature. So showdowns decide between them.
+fn standing_story<'a>(
+    ruling: Ruling,
+    stories: impl Iterator<Item = &'a Story>,
+    pooled: &PooledEvidence,
+) -> Option<&'a Story> {
+    let fitting = stories.filter(|story| match ruling {
+        Ruling::Won(winner) => story.survivor == Some(winner),
+        Ruling::NoWinner => story.over,
+        Ruling::Disputed | Ruling::Unfinished => true,
+    });
+    fitting.max_by_key(|story| {
+        let last = story.rounds.last().map(|round| (round.state, round.ending));
+        let timeouts = timeouts(story, pooled).len();
+        (story.showdowns().count(), Reverse(timeouts), story.rounds.len(), last, story.survivor)
+    })
+}
+
+/// The seats that `story` drops although they had neither left nor cheated.
+fn timeouts(story: &Story, pooled: &PooledEvidence) -> Seats {
+    let unexplained = |&(round, seat): &(u32, Seat)| !pooled.gone_by(round).contains(seat);
+    story.drops().filter(unexplained).map(|(_, seat)| seat).collect()
+}
+
+fn best_log(logs: &[&Testimony], story: &Story) -> Option<usize> {
+    (0..logs.len()).max_by_key(|&at| {
+        let Testimony { story: own, fork, frauds, name, .. } = logs[at];
+        let shared = own.shared_with(story);
+        let (agrees, ends_alike) = (shared == own.rounds.len(), own.over == story.over);
+        (fork.is_none(), agrees, shared, ends_alike, frauds.len(), Reverse(name))
+    })
+}
