@@ -1,0 +1,130 @@
+//! What a driver gives a session, and what it is asked to do.
+//!
+//! `T` and `R` are the network's own tokens, for forwarding one piece of gossip and for answering
+//! one request. The session only hands them back.
+
+use std::time::Duration;
+
+use liars_dice_bots::Level;
+use liars_dice_protocol::{Event, Hash, Intent, Key, Room, Text};
+
+use crate::{Job, Thought, Write};
+
+/// Something that happened.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Input<T, R> {
+    /// The player wants something. If it cannot be done, an [`Event::Rejected`] says why.
+    Intent(Intent),
+    /// In a lobby, the player wants another bot of their own. It may be rejected likewise.
+    AddBot(Level),
+    /// The player's bots should keep still for this long from now, while a reveal is shown. Zero
+    /// releases them.
+    HoldBots(Duration),
+    /// The player is done. A game that has ended is first served to any connected player who lacks
+    /// its end, for five seconds at most. One that has not ended can be resumed.
+    Close,
+    /// The result of an [`Effect::Think`].
+    Thought(Thought),
+    /// A holder of the invite can be reached, or is now reached another way.
+    Connected(Key),
+    /// They no longer can.
+    Disconnected(Key),
+    /// Gossip, delivered by this neighbour.
+    Gossip(Key, Vec<u8>, T),
+    /// A request from this peer.
+    Asked(Key, Vec<u8>, R),
+    /// The answer to an [`Effect::Ask`].
+    Answered(Key, Vec<u8>),
+    /// An [`Effect::Ask`] failed.
+    Unanswered(Key),
+    /// The network's search for the table has failed, for this reason.
+    Unreachable(String),
+    /// What the driver stores beside a [`Card`](crate::Card), to find the table again, has changed.
+    HintsChanged,
+}
+
+/// Something for the driver to do. A driver that left one out would be wrong, so the list is
+/// exhaustive.
+#[derive(Debug)]
+pub enum Effect<T, R> {
+    /// Store this durably, and then call [`Session::written`](crate::Session::written).
+    Write(Write),
+    /// Run this wherever a few hundred milliseconds of work do no harm, and push its result as an
+    /// [`Input::Thought`].
+    Think(Job),
+    /// Send this to the whole table. It may be lost.
+    Publish(Vec<u8>),
+    /// Forward this gossip, which was valid and new.
+    PassOn(T),
+    /// Send this request.
+    Ask(Key, Vec<u8>),
+    /// Answer this request.
+    Answer(R, Vec<u8>),
+    /// Tell the network who the players are. In a lobby the list is empty.
+    Seat(Vec<Key>),
+    /// Offer this lobby to the local network, or withdraw the offer.
+    Advertise(Option<Room>),
+    /// Show the player what happened at the table.
+    Show(Event),
+    /// Tell the player something that is no part of the game.
+    Notify(Notice),
+    /// The session is over, and this is its last effect. Hang up.
+    Stop(Result<Closed, Failure>),
+}
+
+/// Something that the player should know. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A write failed that the game can do without. It holds the driver's own words.
+    #[error("{0}. The game does not depend on it")]
+    NotStored(String),
+    /// The network cannot find the others, and goes on trying. It holds the driver's own words.
+    #[error("{0}")]
+    Unreachable(String),
+    /// No other player has answered for some time since this game was resumed.
+    #[error("Nobody else from this game has answered yet. They may be away, or it may be over")]
+    NobodyAnswers,
+    /// The table filled up, or began, before this bot of the player's had sat down.
+    #[error("There was no seat for {0}")]
+    BotUnseated(Text),
+    /// This bot of the player's lacks part of its saved game.
+    #[error("{0} leaves the game, because part of its saved game is lost")]
+    BotHalted(Text),
+}
+
+/// What a session that was closed leaves behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Closed {
+    /// The game for which the player's seat is still saved.
+    pub unfinished: Option<Hash>,
+    /// Whether the session resumed a game with other people, and none of them ever answered.
+    pub unanswered: bool,
+    /// Whether the seat has halted, so that resuming it can only serve to concede.
+    pub halted: bool,
+}
+
+/// Why a session cannot go on. It displays as the cause, and the driver adds the next step.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// A write failed that the game cannot do without. Nothing that rests on it was sent.
+    #[error("{cause}")]
+    NotStored {
+        /// The driver's own words.
+        cause: String,
+        /// The game for which the player's seat is still saved.
+        unfinished: Option<Hash>,
+    },
+    /// The network's search for the table failed. It holds the driver's own words.
+    #[error("{0}")]
+    Unreachable(String),
+    /// Holders of the invite were found, and they offer neither a lobby nor a game.
+    #[error("the table has no open lobby: its game is over, or its opener has gone")]
+    NoLobby,
+    /// The saved seat does not show that this game began, and nobody was found who can say so.
+    #[error("nobody was found who plays game {0:.8}, so it may never have begun, or be over")]
+    NoGame(Hash),
+}

@@ -1,0 +1,155 @@
+//! The session's state, and the order in which it does its work.
+
+mod events;
+mod player;
+mod saving;
+mod start;
+mod timers;
+mod traffic;
+
+use std::{collections::VecDeque, time::Duration};
+
+use liars_dice_protocol::{Key, Randomness, Time};
+
+use self::{saving::Storage, traffic::Delivery};
+use crate::{Effect, Input, comeback::Comeback, local_seat::LocalSeat, routes::Routes};
+
+/// One player's time at one table, with their bots. The [crate's page](crate) says how to drive it.
+///
+/// Its time starts at zero when it is made. `T` and `R` are the network's tokens for forwarding
+/// gossip and for answering a request.
+pub struct Session<T, R> {
+    /// The player's own seat comes first, and is always there.
+    seats: Vec<LocalSeat>,
+    rng: Randomness,
+    pace: Duration,
+    listed: bool,
+    now: Time,
+    inputs: VecDeque<Input<T, R>>,
+    /// What the seats have yet to hear of the input in hand, and of each other's replies to it.
+    deliveries: VecDeque<(Key, Delivery)>,
+    effects: VecDeque<Effect<T, R>>,
+    routes: Routes,
+    storage: Storage,
+    arrival: Arrival,
+    /// In a resumed game, until another player has answered.
+    comeback: Option<Comeback>,
+    /// Whether the game was resumed only to be given up.
+    conceding: bool,
+    /// The gossip that last showed the lobby, and who delivered it.
+    last_roster: Option<Delivery>,
+    stage: Stage,
+}
+
+/// Whether the player has found the table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrival {
+    /// Nobody who holds the invite has been found.
+    Searching,
+    /// Someone has, and has until this time to offer a lobby or a game.
+    Knocking(Time),
+    /// A spectator has found someone, and waits for as long as the lobby lasts.
+    AwaitingGame,
+    Arrived,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Running,
+    /// The player is done, and the end of the game is served to the others until this time.
+    Closing(Time),
+    /// The last effects have been queued.
+    Stopped,
+}
+
+impl<T, R> Session<T, R> {
+    /// Takes note of an input. [`poll`](Self::poll) acts on inputs in order, and drops none.
+    /// Those pushed during a write wait here, so a driver should leave the network's events in the
+    /// network's own bounded queue until the write is done.
+    pub fn push(&mut self, input: Input<T, R>) {
+        self.inputs.push_back(input);
+    }
+
+    /// The next thing to do, if there is one now.
+    pub fn poll(&mut self, now: Time) -> Option<Effect<T, R>> {
+        while !self.storage.is_writing() {
+            if let Some(effect) = self.effects.pop_front() {
+                if let Effect::Write(write) = &effect {
+                    self.storage.begin(write, self.seats[0].key);
+                }
+                return Some(effect);
+            } else if self.stage == Stage::Stopped {
+                break;
+            } else if let Some((to, delivery)) = self.deliveries.pop_front() {
+                // The time stands still meanwhile, so that slow writes cannot make one seat run out
+                // of patience with another.
+                self.deliver(to, delivery);
+                continue;
+            }
+            self.now = self.now.max(now);
+            match self.inputs.pop_front() {
+                Some(input) => self.take(input),
+                None if self.run_timer() => {}
+                None => break,
+            }
+        }
+        None
+    }
+
+    /// The player's key.
+    pub fn key(&self) -> Key {
+        self.player().key
+    }
+
+    /// The keys of the bots that sit beside the player.
+    pub fn bots(&self) -> Vec<Key> {
+        self.seats[1..].iter().map(|bot| bot.key).collect()
+    }
+
+    /// Whether a bot plays the player's own seat.
+    pub fn is_bot(&self) -> bool {
+        self.player().autopilot.is_some()
+    }
+
+    /// Whether a game has begun. It stays so in the lobby of a rematch.
+    pub fn has_game(&self) -> bool {
+        self.player().peer.ledger().is_some()
+    }
+
+    fn take(&mut self, input: Input<T, R>) {
+        match input {
+            Input::Intent(intent) => self.on_intent(intent),
+            Input::AddBot(level) => self.add_bot(level),
+            Input::HoldBots(time) => {
+                let until = self.now.saturating_add(time);
+                let bots = self.seats.iter_mut().flat_map(|seat| &mut seat.autopilot);
+                bots.for_each(|bot| bot.hold(until));
+            }
+            Input::Close => self.close(),
+            Input::Thought(thought) => {
+                let bots = self.seats.iter_mut().flat_map(|seat| &mut seat.autopilot);
+                bots.for_each(|bot| bot.take(&thought));
+            }
+            Input::Connected(peer) => self.on_connected(peer),
+            Input::Disconnected(peer) => self.change_routes(|routes| routes.disconnect(peer)),
+            Input::Gossip(from, bytes, ticket) => self.on_gossip(from, bytes, ticket),
+            Input::Asked(peer, bytes, reply) => self.on_asked(peer, &bytes, reply),
+            Input::Answered(peer, bytes) => self.on_answer(peer, Some(bytes)),
+            Input::Unanswered(peer) => self.on_answer(peer, None),
+            Input::Unreachable(why) => self.on_unreachable(why),
+            Input::HintsChanged => self.save_card(|_| true),
+        }
+    }
+
+    fn player(&self) -> &LocalSeat {
+        &self.seats[0]
+    }
+
+    fn place_of(&self, key: Key) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.key == key)
+    }
+
+    fn emit(&mut self, effect: Effect<T, R>) {
+        self.effects.push_back(effect);
+    }
+}

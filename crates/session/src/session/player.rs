@@ -1,0 +1,58 @@
+//! What the player asks for, and how their bots follow them.
+
+use std::time::Duration;
+
+use liars_dice_bots::Level;
+use liars_dice_protocol::{self as protocol, Event, Intent};
+
+use super::{Session, Stage, start::new_bot, traffic::Delivery};
+use crate::{Effect, names::unused_bot_name};
+
+/// How long after its end a game is still served to players who lack that end.
+const LINGER: Duration = Duration::from_secs(5);
+
+impl<T, R> Session<T, R> {
+    pub(super) fn on_intent(&mut self, intent: Intent) {
+        let bots_follow = matches!(intent, Intent::Rematch | Intent::Ready);
+        if self.try_intent(intent.clone()) && bots_follow {
+            if intent == Intent::Ready {
+                // The player has chosen to go on without whoever is not back.
+                self.reunite_seats();
+            }
+            self.tell_bots(&Delivery::Intent(intent));
+        }
+    }
+
+    /// Gives an intent to the player's seat, and says whether it was accepted.
+    fn try_intent(&mut self, intent: Intent) -> bool {
+        if self.stage != Stage::Running {
+            self.emit(Effect::Show(Event::Rejected("You are leaving the table.".into())));
+            return false;
+        }
+        let output = self.seats[0].handle(self.now, protocol::Input::Intent(intent));
+        let accepted = !output.events.iter().any(|event| matches!(event, Event::Rejected(_)));
+        self.carry_out(0, output, None);
+        accepted
+    }
+
+    pub(super) fn add_bot(&mut self, level: Level) {
+        let name = unused_bot_name(level, self.seats[1..].iter().map(|bot| &bot.name));
+        let bot = new_bot(self.key(), name, level, self.pace, &mut self.rng);
+        let key = bot.key;
+        if !self.try_intent(Intent::AddBot(key)) {
+            return;
+        }
+        let peers = self.seats.iter().map(|seat| seat.key).chain(self.routes.reachable());
+        // With the last roster it can sit down at once, and need not wait a second for the next.
+        let welcome = peers.map(Delivery::Connected).chain(self.last_roster.clone());
+        self.deliveries.extend(welcome.map(|delivery| (key, delivery)));
+        self.tell_others(key, &Delivery::Connected(key));
+        self.seats.push(bot);
+    }
+
+    pub(super) fn close(&mut self) {
+        if self.stage == Stage::Running {
+            self.stage = Stage::Closing(self.player().ended.map_or(self.now, |end| end + LINGER));
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Sessions on a virtual clock, with a made-up network and made-up disks.
+
+mod bots;
+mod resuming;
+mod saving;
+mod world;
