@@ -7,7 +7,11 @@ mod cheats;
 mod docs;
 mod endings;
 mod founding;
+#[cfg(unix)]
+mod frozen;
+mod home;
 mod lobby;
+mod own_bots;
 #[cfg(unix)]
 mod paths;
 mod plain;

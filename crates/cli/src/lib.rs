@@ -34,7 +34,7 @@ mod session;
 mod ui;
 
 pub use liars_dice_bots::Level;
-pub use liars_dice_net::{Invite, Multiaddr, Reach, Route};
+pub use liars_dice_net::{Invite, Multiaddr, Reach, Reachability, Route};
 pub use liars_dice_protocol::{Event, Intent, Key, Terms, Text};
 pub use liars_dice_rules as rules;
 pub use liars_dice_store::{Acquaintance, Home};

@@ -18,9 +18,7 @@ pub enum Error {
         "cannot read {path}: {cause}; check its permissions, or choose another folder with --home DIR"
     )]
     Read { path: PathBuf, cause: io::Error },
-    #[error(
-        "{path} is damaged ({cause}); restore it from a backup, or move it away to do without it"
-    )]
+    #[error("{path} is damaged ({cause}); {}", damage_advice(path))]
     Damaged { path: PathBuf, cause: String },
     #[error("{path} was written by a newer liars-dice; upgrade to open it")]
     Newer { path: PathBuf },
@@ -36,6 +34,14 @@ fn write_advice(cause: &io::Error) -> &'static str {
             "the disk is full, so free some space and try again"
         }
         _ => "make it writable, or choose another folder with --home DIR",
+    }
+}
+
+fn damage_advice(path: &Path) -> &'static str {
+    if path.extension().is_some_and(|ending| ending == "journal") {
+        "its seat can only concede, unless you have a backup from after its last move"
+    } else {
+        "restore it from a backup, or move it away to do without it"
     }
 }
 

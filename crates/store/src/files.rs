@@ -2,8 +2,10 @@
 
 use std::{
     fs::{self, File, OpenOptions, TryLockError},
-    io::{self, BufWriter, Write},
+    io::{self, ErrorKind, Write},
     path::Path,
+    thread,
+    time::Duration,
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -13,6 +15,10 @@ use crate::Error;
 
 /// The version of every JSON file in a home.
 const FORMAT: u32 = 1;
+
+/// The pauses before each new attempt to replace a file.
+const RETRIES: [Duration; 3] =
+    [Duration::from_millis(10), Duration::from_millis(50), Duration::from_millis(250)];
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -26,18 +32,39 @@ pub(crate) fn replace(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let write = || {
-        let folder = path.parent().unwrap_or(path);
+    let mut bytes = Vec::new();
+    fill(&mut bytes).map_err(Error::write(path))?;
+    let folder = path.parent().unwrap_or(path);
+    let mut pauses = RETRIES.into_iter();
+    let mut write = || loop {
         fs::create_dir_all(folder)?;
-        let mut file = BufWriter::new(NamedTempFile::new_in(folder)?);
-        fill(&mut file)?;
-        let file = file.into_inner()?;
+        let mut file = NamedTempFile::new_in(folder)?;
+        file.write_all(&bytes)?;
         file.as_file().sync_all()?;
-        file.persist(path)?;
-        // Only Unix can open a folder, and only there does a new name need flushing.
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        match (file.persist(path).map_err(|failed| failed.error), pauses.next()) {
+            // Only Unix can open a folder, and only there does a new name need flushing.
+            (Ok(_), _) if cfg!(unix) => return File::open(folder)?.sync_all(),
+            // Another process may have taken the file for a leftover, and on Windows a rename is
+            // refused while a virus scanner has either file open.
+            (Err(_), Some(pause)) => thread::sleep(pause),
+            (renamed, _) => return renamed.map(drop),
+        }
     };
     write().map_err(Error::write(path))
+}
+
+/// Deletes the temporary files that killed processes have left in `folder`.
+pub(crate) fn remove_leftovers(folder: &Path) {
+    let is_temporary = |name: &str| {
+        name.strip_prefix(".tmp")
+            .is_some_and(|rest| rest.len() == 6 && rest.bytes().all(|c| c.is_ascii_alphanumeric()))
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_temporary) {
+            // What cannot be deleted now is tried again at the next start.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub(crate) fn save_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
@@ -77,7 +104,7 @@ pub(crate) fn remove(path: &Path) -> Result<(), Error> {
 }
 
 pub(crate) fn is_absent(cause: &io::Error) -> bool {
-    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
 /// Opens or creates a private file, and holds its lock until it is dropped or the process dies.

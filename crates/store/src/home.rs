@@ -90,3 +90,9 @@ impl Home {
 pub(crate) fn stem(game: Hash, key: Key) -> String {
     format!("{game:.16}-{key:.16}")
 }
+
+/// Whether [`stem`] could have made this name.
+pub(crate) fn is_stem(name: &str) -> bool {
+    let is_id = |part: &str| part.len() == 16 && part.bytes().all(|c| c.is_ascii_hexdigit());
+    name.split_once('-').is_some_and(|(game, key)| is_id(game) && is_id(key))
+}

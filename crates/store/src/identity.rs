@@ -40,6 +40,7 @@ impl Home {
         let Some(lock) = files::lock(&self.folder().join("identity.lock"))? else {
             return Ok(None);
         };
+        files::remove_leftovers(self.folder());
         let identity = match self.identity()? {
             Some(identity) => identity,
             None => {

@@ -7,12 +7,15 @@ mod files;
 mod friends;
 mod home;
 mod identity;
+mod journal;
 mod saved;
 mod settings;
+mod tidy;
 
 pub use error::Error;
 pub use friends::{Acquaintance, Friends};
 pub use home::Home;
 pub use identity::Claim;
-pub use saved::{Journal, SavedSeat};
+pub use journal::Journal;
+pub use saved::SavedSeat;
 pub use settings::{Look, Settings, Theme};

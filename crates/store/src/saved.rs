@@ -1,20 +1,15 @@
 //! Unfinished games. Each seat has a card, which says who sat there and how to reach the table,
 //! and a journal, whose lock shows that the seat is being played.
 
-use std::{
-    fs::{self, File},
-    io::{Read, Seek, SeekFrom, Write},
-    path::PathBuf,
-    time::SystemTime,
-};
+use std::{cmp::Reverse, fs, path::PathBuf, time::SystemTime};
 
-use liars_dice_protocol::{
-    Genesis, Hash, Identity, Key, Player, Signer,
-    journal::{self, Record, Unreadable},
-};
+use liars_dice_protocol::{Genesis, Hash, Identity, Key, Player, Signer};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Home, files, home::stem};
+use crate::{
+    Error, Home, files,
+    home::{is_stem, stem},
+};
 
 /// One seat of an unfinished game.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,6 +24,9 @@ pub struct SavedSeat {
     pub bot: Option<String>,
     /// How to reach the table again, in the network's own terms.
     pub network: serde_json::Value,
+    /// How many times in a row it has been resumed with no answer from another player.
+    #[serde(default)]
+    pub unanswered: u32,
     /// When the seat was last played.
     #[serde(skip)]
     pub played: Option<SystemTime>,
@@ -42,7 +40,7 @@ impl SavedSeat {
         bot: Option<String>,
         network: serde_json::Value,
     ) -> Self {
-        Self { genesis, identity, bot, network, played: None }
+        Self { genesis, identity, bot, network, unanswered: 0, played: None }
     }
 
     /// The game's id.
@@ -66,73 +64,26 @@ impl SavedSeat {
     }
 }
 
-/// A seat's journal, open for appending and locked against every other process.
-#[derive(Debug)]
-pub struct Journal {
-    file: File,
-    path: PathBuf,
-}
-
-impl Journal {
-    /// Appends records, and returns once they are on the disk.
-    pub fn append(&mut self, records: &[Record]) -> Result<(), Error> {
-        let written = self.file.write_all(&journal::frame(records));
-        written.and_then(|()| self.file.sync_data()).map_err(Error::write(&self.path))
-    }
-
-    /// Deletes the saved seat, whose game is over or was never founded.
-    pub fn discard(self) -> Result<(), Error> {
-        // The card first, and under the lock: without it, nobody looks for the journal.
-        files::remove(&self.path.with_extension("json"))?;
-        drop(self.file);
-        files::remove(&self.path)
-    }
-}
-
 impl Home {
-    fn journal_path(&self, seat: &SavedSeat) -> PathBuf {
-        self.games().join(stem(seat.game(), seat.key())).with_extension("journal")
+    /// The path of a seat's files, without an ending.
+    pub(crate) fn seat_path(&self, game: Hash, key: Key) -> PathBuf {
+        self.games().join(stem(game, key))
     }
 
     /// Writes a seat's card, in place of any earlier one.
     pub fn save_seat(&self, seat: &SavedSeat) -> Result<(), Error> {
-        files::save_json(&self.journal_path(seat).with_extension("json"), seat)
+        files::save_json(&self.seat_path(seat.game(), seat.key()).with_extension("json"), seat)
     }
 
-    /// Opens a seat's journal, creating it if need be, and returns the records in it.
-    pub fn open_journal(&self, seat: &SavedSeat) -> Result<(Journal, Vec<Record>), Error> {
-        let path = self.journal_path(seat);
-        let mut file = files::lock(&path)?.ok_or(Error::Running)?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(Error::read(&path))?;
-        let found = journal::recover(&bytes).map_err(|why| match why {
-            Unreadable::Newer => Error::Newer { path: path.clone() },
-            _ => Error::damaged(&path, why),
-        })?;
-        if !bytes.is_empty() {
-            // A killed process may have written a frame and never flushed it.
-            let end = found.length as u64;
-            let cut = file.set_len(end).and_then(|()| file.seek(SeekFrom::Start(end)));
-            cut.and_then(|_| file.sync_data()).map_err(Error::write(&path))?;
-        }
-        Ok((Journal { file, path }, found.records))
-    }
-
-    /// Whether some process is playing this seat now.
-    pub fn is_running(&self, seat: &SavedSeat) -> bool {
-        File::open(self.journal_path(seat)).is_ok_and(|file| file.try_lock_shared().is_err())
-    }
-
-    /// Every saved seat, bots' included, the last played first; and the cards that cannot be read.
+    /// Every saved seat, bots' included, and the cards that cannot be read. The last played comes
+    /// first, except that a game that may be over, or may never have begun, comes after the rest.
     pub fn saved_seats(&self) -> (Vec<SavedSeat>, Vec<Error>) {
-        let entries = match fs::read_dir(self.games()) {
-            Ok(entries) => entries,
-            Err(cause) if files::is_absent(&cause) => return Default::default(),
-            Err(cause) => return (Vec::new(), vec![Error::read(&self.games())(cause)]),
+        let cards = match self.seat_files("json") {
+            Ok(cards) => cards,
+            Err(error) => return (Vec::new(), vec![error]),
         };
         let (mut seats, mut errors) = (Vec::new(), Vec::new());
-        let paths = entries.flatten().map(|entry| entry.path());
-        for card in paths.filter(|path| path.extension().is_some_and(|ending| ending == "json")) {
+        for card in cards {
             let played =
                 fs::metadata(card.with_extension("journal")).and_then(|about| about.modified());
             match files::load_json(&card) {
@@ -142,7 +93,23 @@ impl Home {
                 Err(error) => errors.push(error),
             }
         }
-        seats.sort_by_key(|seat| std::cmp::Reverse(seat.played));
+        seats.sort_by_cached_key(|seat| {
+            (seat.unanswered, !self.has_begun(seat), Reverse(seat.played))
+        });
         (seats, errors)
+    }
+
+    /// The files of seats that have this ending. Whatever else an operating system or a sync tool
+    /// has put among them, such as `._NAME` or a conflicted copy, is passed over.
+    pub(crate) fn seat_files(&self, ending: &str) -> Result<Vec<PathBuf>, Error> {
+        let entries = match fs::read_dir(self.games()) {
+            Err(cause) if files::is_absent(&cause) => return Ok(Vec::new()),
+            listed => listed.map_err(Error::read(&self.games()))?,
+        };
+        let is_seats = |path: &PathBuf| {
+            path.extension().is_some_and(|its| its == ending)
+                && path.file_stem().and_then(|stem| stem.to_str()).is_some_and(is_stem)
+        };
+        Ok(entries.flatten().map(|entry| entry.path()).filter(is_seats).collect())
     }
 }

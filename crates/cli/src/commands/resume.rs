@@ -1,28 +1,61 @@
 //! `liars-dice resume`
 
+use std::io::Write;
+
 use crate::{
-    Role,
+    Event, Invite, Role, Session, Update,
     flags::{self, Common},
     program::Exit,
     ui,
 };
 
-/// Return to an unfinished game
+/// Return to an unfinished game, or give it up
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   liars-dice resume
-  liars-dice resume GAME --name NAME --invite INVITE")]
+  liars-dice resume GAME --name NAME --invite INVITE
+  liars-dice resume GAME --leave")]
 pub(crate) struct Args {
-    /// The start of the game's id [default: the latest that is not running]
+    /// The game's id, as `history` prints it [default: the latest that is not running]
     game: Option<String>,
     /// A fresh invite from another player, for when everyone's address has changed
     #[arg(long)]
     invite: Option<String>,
+    /// Concede the game to whoever is still playing it, and clear it from this home
+    #[arg(long, requires = "game")]
+    leave: bool,
 }
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let invite = args.invite.map(|invite| flags::invite(&[invite])).transpose()?;
-    Ok(ui::run(common, common.flag_options()?, Role::Resume { game: args.game, invite })
-        .await?
-        .exit)
+    match args.game {
+        Some(game) if args.leave => leave(&game, invite, common).await,
+        game => {
+            Ok(ui::run(common, common.flag_options()?, Role::Resume { game, invite }).await?.exit)
+        }
+    }
+}
+
+async fn leave(game: &str, invite: Option<Invite>, common: &Common) -> anyhow::Result<Exit> {
+    let mut session = Session::concede(common.flag_options()?, game, invite).await?;
+    writeln!(common.prose(), "Looking for the other players, to tell them that you leave.")?;
+    let mut was_over = false;
+    while let Some(update) = session.next().await {
+        match update {
+            Update::Game(Event::End(finish)) => was_over = finish.over && !finish.departed,
+            Update::Failed(error) => return Err(error.into()),
+            _ => {}
+        }
+    }
+    let closed = session.close().await?;
+    let outcome = match (closed.unanswered, was_over) {
+        (true, _) => "Nobody answered, so nobody was told. The game is cleared from this home.",
+        (false, true) => "The game is over, and is cleared from this home.",
+        (false, false) => "You have left the game, and it is cleared from this home.",
+    };
+    writeln!(common.prose(), "{outcome}")?;
+    if let Some(log) = closed.log {
+        writeln!(common.prose(), "The signed log: {}", log.display())?;
+    }
+    Ok(Exit::Done)
 }

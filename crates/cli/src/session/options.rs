@@ -18,7 +18,7 @@ pub struct Options {
     pub bot: Option<Level>,
     /// About how long bots take over a move. Default: no time.
     pub pace: Duration,
-    /// How far to reach. Default: the LAN, or what a resumed game used.
+    /// How far to reach. Default: what a full invite or a resumed game used, or else the LAN.
     pub reach: Option<Reach>,
     /// Where to listen. Default: free ports.
     pub listen: Vec<Multiaddr>,
@@ -72,7 +72,8 @@ pub enum Role {
         /// Its invite.
         invite: Invite,
     },
-    /// Return to the latest saved seat that is not being played, with its bots.
+    /// Return to the latest saved seat that is not being played, with its bots. A game that may be
+    /// over, or may never have begun, is tried after the others.
     Resume {
         /// Only consider games whose id starts so.
         game: Option<String>,

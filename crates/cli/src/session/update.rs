@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use liars_dice_net::{NetError, Trouble};
 use liars_dice_protocol::{BadGenesis, BadJournal};
 
-use crate::{Acquaintance, Event, Key, Route};
+use crate::{Acquaintance, Event, Key, Reachability, Route};
 
 /// News from a session.
 #[derive(Debug)]
@@ -35,6 +35,8 @@ pub enum Update {
     },
     /// There is no longer a connection to this peer. It may still play through the others.
     Lost(Key),
+    /// Whether friends elsewhere can reach this table. It comes at the start, and on each change.
+    Reachability(Reachability),
     /// What is known of the people in the lobby that the next update shows.
     Friends(Vec<(Key, Acquaintance)>),
     /// Something that the player should know, in a sentence.
@@ -53,6 +55,11 @@ pub struct Closed {
     pub log: Option<PathBuf>,
     /// The command that returns to the seat, if its game is unfinished.
     pub resume: Option<String>,
+    /// What to tell the player about an unfinished game, in sentences that end with a command. For
+    /// a seat that has halted, or a game that may be over, they say how to give it up.
+    pub(crate) next_step: Option<String>,
+    /// Whether a game with other people was resumed, and none of them answered.
+    pub(crate) unanswered: bool,
 }
 
 /// Why a session cannot start or go on. It displays as cause and next step.
@@ -60,24 +67,37 @@ pub struct Closed {
 #[error(transparent)]
 pub struct Error(Box<Cause>);
 
+impl Error {
+    /// Whether a table's code was not found nearby, and a search of the internet might find it.
+    #[expect(dead_code, reason = "for the interfaces")]
+    pub(crate) fn may_be_on_the_internet(&self) -> bool {
+        matches!(&*self.0, Cause::Trouble(trouble) if trouble.may_be_on_the_internet())
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Cause {
     #[error(transparent)]
     Store(#[from] liars_dice_store::Error),
-    #[error(
-        "{0}. Nothing was sent that is not on the disk; `liars-dice resume` then returns to the game"
-    )]
-    Journal(liars_dice_store::Error),
+    /// The session's own failure, with the next step.
+    #[error("{0}")]
+    Stopped(String),
     #[error(transparent)]
     Net(#[from] NetError),
     #[error(transparent)]
     Trouble(#[from] Trouble),
     #[error("these terms cannot be played: {0}")]
     Terms(#[from] BadGenesis),
-    #[error("the saved game cannot be resumed: {0}; restore it from a backup")]
+    #[error("the saved game's card is for another player ({0}); restore it from a backup")]
     Saved(#[from] BadJournal),
-    #[error("the saved game does not say how to reach its table; restore it from a backup")]
-    NoWayBack,
+    #[error(
+        "the saved game does not say how to reach its table; ask a player for an invite and add --invite, or give the game up with `{0}`"
+    )]
+    NoWayBack(String),
+    #[error(
+        "more than one unfinished seat fits; give the whole id that `liars-dice history` prints, and --name if the game has several seats in this home"
+    )]
+    SeveralSeats,
     #[error(
         "there is no unfinished game{0} to resume; `liars-dice history` lists the games in this home"
     )]
@@ -87,11 +107,9 @@ pub(super) enum Cause {
     )]
     OtherTable,
     #[error(
-        "the table has no open lobby: its game is over, or its opener has gone; ask for a rematch or a new invite"
+        "a part of the program stopped, which is a bug; if a game had begun, `liars-dice resume` returns to it"
     )]
-    NoLobby,
-    #[error("the network stopped; `liars-dice resume` returns to the game")]
-    NetStopped,
+    Crashed,
 }
 
 impl<C: Into<Cause>> From<C> for Error {

@@ -116,7 +116,7 @@ pub(super) async fn run(
     let (stop, closed) = (stop?, closed?);
     let exit = match (stop, phase) {
         (Stop::Suspended(reason), Phase::Playing) => {
-            let comeback = closed.resume.map(|command| format!(" To come back, run: {command}"));
+            let comeback = closed.next_step.map(|step| format!(" {step}"));
             let reason = format!("{reason}{}", comeback.unwrap_or_default());
             voice.suspend(&reason, closed.log.as_deref())?;
             Exit::Unfinished
@@ -130,7 +130,7 @@ pub(super) async fn run(
             if matches!(phase, Phase::Playing) && closed.log.is_some() {
                 voice.suspend(&reason, closed.log.as_deref())?;
             }
-            bail!(reason)
+            bail!(closed.next_step.map_or(reason.clone(), |step| format!("{reason}. {step}")))
         }
         _ => Exit::Done,
     };

@@ -1,4 +1,4 @@
-//! The way to a table: what the network is started with, and what a saved seat remembers of it.
+//! What the network is started with. A saved seat remembers it under these field names.
 
 use liars_dice_net::{Config, Net, Saved};
 use liars_dice_protocol::{Identity, VERSION};
@@ -8,7 +8,7 @@ use super::update::Cause;
 use crate::{Invite, Multiaddr, Options, Reach, Update};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Way {
+pub(super) struct NetworkSettings {
     #[serde(with = "as_text")]
     pub invite: Invite,
     pub reach: Reach,
@@ -17,13 +17,14 @@ pub(super) struct Way {
     pub saved: Option<Saved>,
 }
 
-impl Way {
+impl NetworkSettings {
+    /// A full invite brings the reach of its table, unless the player has chosen one.
     pub fn new(invite: Invite, options: &Options) -> Self {
-        Self::local(invite).overridden(options, options.reach.unwrap_or_default())
+        let reach = options.reach.or(invite.reach()).unwrap_or_default();
+        Self::loopback(invite).overridden(options, reach)
     }
 
-    /// A bot's way. It stays on loopback, and its owner passes on what others cannot bring it.
-    pub fn local(invite: Invite) -> Self {
+    pub fn loopback(invite: Invite) -> Self {
         Self {
             invite,
             reach: Reach::Loopback,
@@ -33,7 +34,7 @@ impl Way {
         }
     }
 
-    /// The same way at this reach, with any relays or bootstrap nodes that `options` name instead.
+    /// The same settings at this reach, with any relays or bootstrap nodes that `options` name instead.
     pub fn overridden(self, options: &Options, reach: Reach) -> Self {
         let or = |given: &Vec<Multiaddr>, kept| if given.is_empty() { kept } else { given.clone() };
         let (relays, bootstrap) =
@@ -55,7 +56,9 @@ impl Way {
     pub fn invitation(&self, invite: &Invite, resuming: bool) -> Update {
         let mut command =
             format!("liars-dice {} {invite}", if resuming { "resume --invite" } else { "join" });
-        if self.reach != Reach::default() {
+        // A flag that widened the friend's reach would overrule a limit in their own settings.
+        let goes_without_saying = !resuming && invite.reach() == Some(Reach::Internet);
+        if self.reach != Reach::default() && !goes_without_saying {
             command += &format!(" --network {}", self.reach);
         }
         command.extend(self.bootstrap.iter().map(|node| format!(" --bootstrap {node}")));
