@@ -9,7 +9,10 @@ use ratatui::{
 use tui_input::{Input, InputRequest, backend::crossterm::to_input_request};
 use unicode_width::UnicodeWidthStr;
 
-use crate::paint::{head, tail};
+use crate::{
+    keys::typed,
+    paint::{head, tail},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -36,10 +39,10 @@ impl Field {
     }
 
     pub fn edit(&mut self, event: &Event) {
-        match (event, to_input_request(event)) {
-            (Event::Paste(text), _) => self.insert(text.trim()),
-            (_, Some(InputRequest::InsertChar(c))) => self.insert(&c.to_string()),
-            (_, Some(request)) => drop(self.input.handle(request)),
+        match (event, typed(event), to_input_request(event)) {
+            (Event::Paste(text), ..) => self.insert(text.trim()),
+            (_, Some(c), _) => self.insert(&c.to_string()),
+            (.., Some(request)) => drop(self.input.handle(request)),
             _ => {}
         }
     }

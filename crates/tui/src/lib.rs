@@ -1,32 +1,32 @@
 //! The full-screen interface of Liar's Dice.
 //!
 //! Nothing here touches a terminal, a socket, a disk or a clock. A [`View`] takes keys and the
-//! time, draws itself into a buffer, and returns what it wants done. There are two:
+//! time, draws itself into a buffer, and returns what it wants done. The main two are:
 //!
 //! - [`Menu`]: the start screen, its forms and lists, and the guided round.
-//! - [`Sitting`]: one visit to a table, from the lobby to the placings, folded from the protocol's
-//!   [`Event`](liars_dice_protocol::Event)s.
+//! - [`Sitting`]: one visit to a table, from the lobby to the placings, drawn from a
+//!   [`Visit`](liars_dice_view::Visit).
 
-mod company;
+mod confirm;
 mod field;
 mod keys;
 mod look;
 mod menu;
+mod pager;
 mod paint;
-mod reader;
 mod sitting;
 mod table;
-mod words;
+mod typed_move;
 
 use liars_dice_protocol::Time;
+pub use liars_dice_view::{Action, Known, Link, Setup, reveal_length};
 use ratatui::{buffer::Buffer, crossterm::event::Event};
 
 pub use self::{
-    company::{Known, Link},
+    confirm::Confirm,
     look::{Look, Theme},
-    menu::{Choice, Menu, Setup},
-    sitting::{Action, Sitting},
-    table::reveal_length,
+    menu::{Choice, Menu},
+    sitting::Sitting,
 };
 
 /// Something that fills the terminal.

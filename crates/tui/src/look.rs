@@ -1,7 +1,11 @@
 //! Colours, and doing without them.
 
 use liars_dice_rules::Seat;
-use ratatui::style::{Color, Style};
+use liars_dice_view::{Mood, Phrase};
+use ratatui::{
+    style::{Color, Style},
+    text::Span,
+};
 
 /// Which colours to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,6 +86,21 @@ impl Look {
 
     pub(crate) fn bad(self) -> Style {
         self.ink([167, 203, 160]).bold()
+    }
+
+    pub(crate) fn mood(self, mood: Mood) -> Style {
+        match mood {
+            Mood::Strong => Style::new().bold(),
+            Mood::Quiet => self.faint(),
+            Mood::Notable => self.gold(),
+            Mood::Good => self.good(),
+            Mood::Bad => self.bad(),
+            _ => Style::new(),
+        }
+    }
+
+    pub(crate) fn span(self, phrase: &Phrase) -> Span<'static> {
+        Span::styled(phrase.text.clone(), self.mood(phrase.mood))
     }
 
     /// What is selected, or shouts.

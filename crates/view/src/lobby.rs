@@ -136,8 +136,17 @@ impl LobbyView {
         let late: Vec<_> =
             members.filter(|(_, member)| !member.ready).map(|(name, _)| name).collect();
         match room.seats {
+            _ if room.opener_silent => {
+                "The opener has gone quiet. Waiting for them to come back.".to_owned()
+            }
+            _ if room.undecided && controls == Controls::Buttons => {
+                "Sitting down means that you agree to these terms.".to_owned()
+            }
             _ if room.undecided => {
-                format!("{} to agree to these terms and join.", controls.instruct(Offer::SitDown))
+                format!(
+                    "{} to agree to these terms and sit down.",
+                    controls.instruct(Offer::SitDown)
+                )
             }
             _ if room.me.is_none() => "Asking for a seat…".to_owned(),
             Some(seats) if here >= seats => "Starting…".to_owned(),

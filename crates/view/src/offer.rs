@@ -120,10 +120,15 @@ impl Offer {
 impl Controls {
     /// How to take up `offer`: "press r", "type /rematch", "press Rematch".
     pub fn how_to(self, offer: Offer) -> String {
+        format!("{} {}", if self == Self::Lines { "type" } else { "press" }, self.name(offer))
+    }
+
+    /// The key, line or button for `offer`.
+    pub(crate) fn name(self, offer: Offer) -> String {
         match self {
-            Self::Keys => format!("press {}", offer.key()),
-            Self::Lines => format!("type {}", offer.entry().line),
-            Self::Buttons => format!("press {}", offer.button()),
+            Self::Keys => offer.key().to_owned(),
+            Self::Lines => offer.entry().line.to_owned(),
+            Self::Buttons => offer.button(),
         }
     }
 

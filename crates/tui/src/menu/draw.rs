@@ -1,20 +1,17 @@
 //! The start screen and its lists.
 
 use liars_dice_protocol::Time;
+use liars_dice_view::{Die, MOTTO, StartItem, Tone};
 use ratatui::{
     layout::Rect,
     style::Style,
     text::{Line, Span},
 };
 
-use super::{ITEMS, Item, Menu, Screen};
+use super::{ITEMS, Menu, MenuPage};
 use crate::{
-    paint::{
-        Canvas, beside, big, cell, clip,
-        dice::{Die, Tone},
-        inset, middle, row, rows, wrap_all,
-    },
-    reader, words,
+    pager,
+    paint::{Canvas, beside, big, cell, clip, dice::DieArt, inset, middle, row, rows, wrap_all},
 };
 
 impl Menu {
@@ -22,31 +19,31 @@ impl Menu {
         let frame = middle(screen, 104, 34);
         let body = middle(inset(frame, 0, 1), 80, 22);
         let (title, hints): (_, &[_]) = match &self.screen {
-            Screen::Lesson(lesson) => return lesson.draw(canvas, screen, now),
-            Screen::Start => {
+            MenuPage::Lesson(lesson) => return lesson.draw(canvas, screen, now),
+            MenuPage::Start => {
                 self.draw_start(canvas, body);
                 (None, &[("↑↓", "choose"), ("enter", "go"), ("q", "quit")])
             }
-            Screen::Form(form) => {
+            MenuPage::Form(form) => {
                 form.draw(canvas, body);
                 (
                     Some(""),
                     &[("enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")],
                 )
             }
-            Screen::Join(join) => {
+            MenuPage::Join(join) => {
                 join.draw(canvas, body, &self.setup, &self.nearby);
                 (Some("Join a table"), join.hints())
             }
-            Screen::Resume(at) => {
+            MenuPage::Resume(at) => {
                 let area = rows(body, 1, (self.saved.len() as u16).min(16) + 2);
                 draw_list(canvas, area, "Unfinished games", &self.saved, Some(*at));
                 (Some("Resume"), &[("↑↓", "choose"), ("enter", "resume"), ("esc", "back")])
             }
-            Screen::History(lines, reader) => {
+            MenuPage::History(lines, pager) => {
                 let lines = lines.iter().map(Line::raw).collect();
-                reader.draw(canvas, inset(frame, 0, 1), "History", lines);
-                (Some(""), reader::KEYS)
+                pager.draw(canvas, inset(frame, 0, 1), "History", lines);
+                (Some(""), pager::KEYS)
             }
         };
         if let Some(title) = title {
@@ -56,7 +53,7 @@ impl Menu {
         if !message.is_empty() {
             let height = message.len().min(12) as u16 + 2;
             // On the first screen it takes the logo's place, and leaves the choices in view.
-            let start = matches!(self.screen, Screen::Start);
+            let start = matches!(self.screen, MenuPage::Start);
             let area = rows(
                 body,
                 if start { 10_u16.saturating_sub(height) } else { body.height - height },
@@ -75,18 +72,12 @@ impl Menu {
         let plain = |face| Die::Face(face, Tone::Plain);
         let dice = [plain(3), plain(5), Die::Skull(Tone::Lit), plain(5), plain(6)];
         canvas.lines(rows(area, 4, 5), beside(dice.map(|die| die.large(look))));
-        let motto = "Bluff your friends. No host, and no dice but fair ones.";
-        canvas.centre(row(area, 9), Span::styled(motto, look.faint()));
+        canvas.centre(row(area, 9), Span::styled(MOTTO, look.faint()));
         let list = middle(rows(area, 11, 7), 60, 7);
-        for ((at, (item, key, name, about)), line) in ITEMS.into_iter().enumerate().zip(list.rows())
-        {
-            let about = match self.saved.len() as u64 {
-                saved @ 1.. if item == Item::Resume => Span::styled(
-                    words::count(saved, "unfinished game", "unfinished games"),
-                    look.good(),
-                ),
-                _ => Span::styled(about, look.faint()),
-            };
+        for ((at, (item, key)), line) in ITEMS.into_iter().enumerate().zip(list.rows()) {
+            let (name, about) = item.describe(self.saved.len());
+            let waiting = item == StartItem::Resume && !self.saved.is_empty();
+            let about = Span::styled(about, if waiting { look.good() } else { look.faint() });
             let (mark, style) =
                 if at == self.cursor { ("▸", look.badge()) } else { (" ", Style::new()) };
             let key = Span::styled(format!("{mark} {key} "), look.gold());

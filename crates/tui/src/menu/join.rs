@@ -1,6 +1,8 @@
 //! Finding a table to sit down at: by its invite, or among those nearby.
 
 use liars_dice_protocol::Text;
+use liars_dice_rules::words;
+use liars_dice_view::{Setting, Setup};
 use ratatui::{
     crossterm::event::{Event, KeyCode},
     layout::Rect,
@@ -8,16 +10,15 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use super::{Choice, Setup, draw::draw_list, form};
+use super::{Choice, draw::draw_list, form};
 use crate::{
     field::Field,
     keys::step,
     paint::{Canvas, Hint, inset, row, rows, wrap},
-    words,
 };
 
-/// No invite is nearly this long.
-const MAX_INVITE: usize = 4096;
+/// No invite is nearly this long, even with a whole message round it.
+const MAX_INVITE: usize = 8192;
 
 // The cursor's places. The nearby tables follow.
 const INVITE: usize = 0;
@@ -25,13 +26,13 @@ const NAME: usize = 1;
 const REACH: usize = 2;
 const NEARBY: usize = 3;
 
-pub(super) struct Join {
+pub(super) struct JoinForm {
     invite: Field,
     name: Field,
     cursor: usize,
 }
 
-impl Join {
+impl JoinForm {
     pub fn new(setup: &Setup) -> Self {
         let name = Field::new(&setup.name.to_string(), Text::MAX_NAME);
         Self { invite: Field::new("", MAX_INVITE), name, cursor: INVITE }
@@ -50,7 +51,7 @@ impl Join {
                 self.cursor = step(at, NEARBY + nearby, key == KeyCode::Down);
             }
             (Some(key @ (KeyCode::Enter | KeyCode::Tab)), at) => {
-                setup.name = Text::name(self.name.value()).map_err(|why| words::sentence(&why))?;
+                setup.name = Text::name(self.name.value()).map_err(words::sentence)?;
                 let (setup, invite) = (setup.clone(), self.invite.value().to_owned());
                 return match (key, at) {
                     (KeyCode::Enter, NEARBY..) => Ok(Some(Choice::JoinNearby(setup, at - NEARBY))),
@@ -86,7 +87,7 @@ impl Join {
             if at == INVITE { self.invite.line(inner.width) } else { self.invite.value().into() },
         );
 
-        let (reach, about) = form::reach(setup.internet);
+        let reach = setup.describe(Setting::Reach);
         let settings = inset(rows(area, 4, 4), 1, 0);
         canvas.line(
             settings,
@@ -94,11 +95,11 @@ impl Join {
         );
         canvas.line(
             row(settings, 1),
-            form::entry(look, "The table is", form::Value::Picked(reach), at == REACH),
+            form::entry(look, "The table is", form::Value::Picked(&reach.value), at == REACH),
         );
         if at == REACH {
             let below = inset(rows(settings, 2, 2), 2, 0);
-            canvas.lines(below, wrap(&Line::styled(about, look.faint()), below.width));
+            canvas.lines(below, wrap(&Line::styled(reach.about, look.faint()), below.width));
         }
 
         let list = rows(area, 8, 9);

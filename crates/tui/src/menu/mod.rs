@@ -6,18 +6,18 @@ mod join;
 mod lesson;
 
 use liars_dice_protocol::{Text, Time};
+use liars_dice_view::{Setup, StartItem};
 use ratatui::{
     buffer::Buffer,
     crossterm::event::{Event, KeyCode},
 };
 
-pub use self::form::Setup;
-use self::{form::Form, join::Join, lesson::Lesson};
+use self::{form::Form, join::JoinForm, lesson::LessonScreen};
 use crate::{
     Look, View,
     keys::{interrupts, pressed, step},
+    pager::Pager,
     paint,
-    reader::Reader,
 };
 
 /// What a [`Menu`] asks of its caller.
@@ -44,41 +44,30 @@ pub enum Choice {
     Quit,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Item {
-    Play,
-    Learn,
-    Open,
-    Join,
-    Resume,
-    History,
-    Quit,
-}
-
-/// Each item with its key, its name and a word about it.
-const ITEMS: [(Item, char, &str, &str); 7] = [
-    (Item::Play, 'p', "Play against bots", "a game right now, on this machine"),
-    (Item::Learn, 'l', "Learn to play", "one guided round, in two minutes"),
-    (Item::Open, 'o', "Open a table", "and invite your friends"),
-    (Item::Join, 'j', "Join a table", "by invite, or nearby"),
-    (Item::Resume, 'r', "Resume", "no game is unfinished"),
-    (Item::History, 'h', "History", "games, records and wagers"),
-    (Item::Quit, 'q', "Quit", ""),
+/// Each item of the first screen, with its key.
+const ITEMS: [(StartItem, char); 7] = [
+    (StartItem::Play, 'p'),
+    (StartItem::Learn, 'l'),
+    (StartItem::Open, 'o'),
+    (StartItem::Join, 'j'),
+    (StartItem::Resume, 'r'),
+    (StartItem::History, 'h'),
+    (StartItem::Quit, 'q'),
 ];
 
-enum Screen {
+enum MenuPage {
     Start,
     Form(Box<Form>),
-    Lesson(Box<Lesson>),
-    Join(Box<Join>),
+    Lesson(Box<LessonScreen>),
+    Join(Box<JoinForm>),
     Resume(usize),
-    History(Vec<String>, Reader),
+    History(Vec<String>, Pager),
 }
 
 /// The start screen.
 pub struct Menu {
     look: Look,
-    screen: Screen,
+    screen: MenuPage,
     cursor: usize,
     /// What the forms start from.
     setup: Setup,
@@ -92,17 +81,17 @@ impl Menu {
     /// The start screen, with forms that start from `setup`.
     pub fn new(look: Look, setup: Setup) -> Self {
         let (saved, nearby, message) = Default::default();
-        Self { look, screen: Screen::Start, cursor: 0, setup, saved, nearby, message }
+        Self { look, screen: MenuPage::Start, cursor: 0, setup, saved, nearby, message }
     }
 
     /// Goes back to the first screen.
     pub fn home(&mut self) {
-        self.screen = Screen::Start;
+        self.screen = MenuPage::Start;
     }
 
     /// Whether the list of nearby tables is on the screen.
     pub fn is_joining(&self) -> bool {
-        matches!(self.screen, Screen::Join(..))
+        matches!(self.screen, MenuPage::Join(..))
     }
 
     /// Lists the open tables nearby, a line each.
@@ -114,15 +103,15 @@ impl Menu {
     pub fn saved(&mut self, games: &[String]) {
         self.saved = harmless(games);
         match (&mut self.screen, games.len().checked_sub(1)) {
-            (Screen::Resume(at), Some(last)) => *at = last.min(*at),
-            (Screen::Resume(_), None) => self.home(),
+            (MenuPage::Resume(at), Some(last)) => *at = last.min(*at),
+            (MenuPage::Resume(_), None) => self.home(),
             _ => {}
         }
     }
 
     /// Shows the history.
     pub fn history(&mut self, lines: &[String]) {
-        self.screen = Screen::History(harmless(lines), Reader::default());
+        self.screen = MenuPage::History(harmless(lines), Pager::default());
     }
 
     /// Shows a message until the next key.
@@ -141,17 +130,21 @@ impl Menu {
             _ => return None,
         }
         match ITEMS[self.cursor].0 {
-            Item::Play => self.screen = Screen::Form(Box::new(Form::new(&self.setup, false))),
-            Item::Open => self.screen = Screen::Form(Box::new(Form::new(&self.setup, true))),
-            Item::Learn => self.screen = Screen::Lesson(Box::new(Lesson::new(&self.setup.name)?)),
-            Item::Join => {
-                self.screen = Screen::Join(Box::new(Join::new(&self.setup)));
+            StartItem::Play => {
+                self.screen = MenuPage::Form(Box::new(Form::new(&self.setup, false)))
+            }
+            StartItem::Open => self.screen = MenuPage::Form(Box::new(Form::new(&self.setup, true))),
+            StartItem::Learn => {
+                self.screen = MenuPage::Lesson(Box::new(LessonScreen::new(&self.setup.name)))
+            }
+            StartItem::Join => {
+                self.screen = MenuPage::Join(Box::new(JoinForm::new(&self.setup)));
                 return Some(Choice::Browse);
             }
-            Item::Resume if self.saved.is_empty() => {}
-            Item::Resume => self.screen = Screen::Resume(0),
-            Item::History => return Some(Choice::History),
-            Item::Quit => return Some(Choice::Quit),
+            StartItem::Resume if self.saved.is_empty() => {}
+            StartItem::Resume => self.screen = MenuPage::Resume(0),
+            StartItem::History => return Some(Choice::History),
+            _ => return Some(Choice::Quit),
         }
         None
     }
@@ -170,34 +163,34 @@ impl View for Menu {
         }
         let down = key == Some(KeyCode::Down);
         match (&mut self.screen, key) {
-            (Screen::Start, _) => return self.on_start(key?),
-            (Screen::Lesson(lesson), _) => {
+            (MenuPage::Start, _) => return self.on_start(key?),
+            (MenuPage::Lesson(lesson), _) => {
                 let goes_on = lesson.input(event, now);
                 if !goes_on {
-                    (self.screen, self.cursor) = (Screen::Start, 0);
+                    (self.screen, self.cursor) = (MenuPage::Start, 0);
                 }
             }
             (_, Some(KeyCode::Esc)) => self.home(),
-            (Screen::Form(form), Some(KeyCode::Enter)) => match form.finish() {
+            (MenuPage::Form(form), Some(KeyCode::Enter)) => match form.finish() {
                 Ok(setup) => {
                     self.setup = setup;
-                    return Some(form.choice(self.setup.clone()));
+                    return Some(form.choice(&self.setup));
                 }
                 Err(why) => self.message = vec![why],
             },
-            (Screen::Form(form), _) => form.input(key, event),
-            (Screen::Join(join), _) => {
+            (MenuPage::Form(form), _) => form.input(key, event),
+            (MenuPage::Join(join), _) => {
                 match join.input(key, event, &mut self.setup, self.nearby.len()) {
                     Ok(choice) => return choice,
                     Err(why) => self.message = vec![why],
                 }
             }
-            (Screen::Resume(at), Some(KeyCode::Up | KeyCode::Down)) => {
+            (MenuPage::Resume(at), Some(KeyCode::Up | KeyCode::Down)) => {
                 *at = step(*at, self.saved.len(), down);
             }
-            (Screen::Resume(at), Some(KeyCode::Enter)) => return Some(Choice::Resume(*at)),
+            (MenuPage::Resume(at), Some(KeyCode::Enter)) => return Some(Choice::Resume(*at)),
             (_, Some(KeyCode::Char('q'))) => self.home(),
-            (Screen::History(_, reader), Some(key)) => drop(reader.scroll(key)),
+            (MenuPage::History(_, pager), Some(key)) => drop(pager.scroll(key)),
             _ => {}
         }
         None
@@ -209,7 +202,7 @@ impl View for Menu {
 
     fn deadline(&self, now: Time) -> Option<Time> {
         match &self.screen {
-            Screen::Lesson(lesson) => lesson.deadline(now),
+            MenuPage::Lesson(lesson) => lesson.deadline(now),
             _ => None,
         }
     }

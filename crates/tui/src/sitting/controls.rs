@@ -1,15 +1,16 @@
 //! What each key does. No letter that begins a move is a shortcut, so any move can just be typed.
 
 use liars_dice_protocol::{Intent, Text};
+use liars_dice_view::{Command, Offer, Question, Stage, TableView};
 use ratatui::crossterm::event::{Event, KeyCode};
 
-use super::{Action, Overlay, Page, Sitting, Stage};
+use super::{Overlay, Page, Sitting};
 use crate::{
+    Action,
     field::Field,
     keys::{interrupts, pressed},
-    reader::Reader,
-    table::Table,
-    words,
+    pager::Pager,
+    typed_move,
 };
 
 impl Sitting {
@@ -19,191 +20,172 @@ impl Sitting {
         }
         let key = pressed(event);
         if key.is_some() {
-            self.flash = None;
+            self.visit.dismiss_reply();
         }
         if self.overlay.is_some() {
             return self.on_overlay(key?);
         }
-        let seated = self.is_seated();
+        let seated = self.visit.is_seated();
         match (key, &mut self.chat) {
             (Some(KeyCode::Esc | KeyCode::Tab), Some(_)) => self.chat = None,
             (Some(KeyCode::Enter), Some(_)) => {
-                let line = self.chat.take()?.take();
-                return self.say(&line);
+                let text = Text::chat(&self.chat.take()?.take()).ok()?;
+                return self.obey(Command::Intend(Intent::Say(text)));
             }
             (_, Some(chat)) => chat.edit(event),
-            (Some(KeyCode::Tab), _) if seated => {
-                self.chat = Some(Field::new("", Text::MAX_CHAT));
-            }
+            (Some(KeyCode::Tab), _) if seated => self.chat = Some(Field::new("", Text::MAX_CHAT)),
             _ if !self.typed.is_empty() => return self.on_typing(key, event),
             (Some(KeyCode::Char('?') | KeyCode::F(1)), _) => self.open(Page::Help),
-            (Some(KeyCode::Char('i')), _) if self.invitation.is_some() => {
+            (Some(KeyCode::Char('i')), _) if self.visit.invitation().is_some() => {
                 self.overlay = Some(Overlay::Invite)
             }
             (Some(KeyCode::PageUp), _) => self.open(Page::Talk),
             (Some(KeyCode::Char('/')), _) if seated => self.typed.edit(event),
             (Some(KeyCode::Char('q')), _) => return self.quit(),
             _ => {
-                return match self.stage {
-                    Stage::Outside(_) => (key == Some(KeyCode::Esc)).then_some(Action::Close),
+                return match self.visit.stage() {
                     Stage::Lobby(_) => self.on_lobby(key?),
                     Stage::Table(_) => self.on_table(key, event),
+                    _ => (key == Some(KeyCode::Esc)).then_some(Action::Close),
                 };
             }
         }
         None
     }
 
-    fn is_seated(&self) -> bool {
-        match &self.stage {
-            Stage::Outside(_) => false,
-            Stage::Lobby(lobby) => lobby.room.me.is_some(),
-            Stage::Table(table) => table.me.is_some(),
-        }
+    fn offers(&self, offer: Offer) -> bool {
+        self.visit.offers().contains(&offer)
+    }
+
+    fn obey(&mut self, command: Command) -> Option<Action> {
+        self.visit.obey(command).unwrap_or_else(|why| {
+            self.visit.reply(&why);
+            None
+        })
     }
 
     fn open(&mut self, page: Page) {
         let latest = matches!(page, Page::Talk | Page::Bids);
-        let reader = if latest { Reader::at_end() } else { Reader::default() };
-        self.overlay = Some(Overlay::Page(page, reader));
-    }
-
-    fn say(&self, line: &str) -> Option<Action> {
-        Text::chat(line).ok().map(|text| Action::Send(Intent::Say(text)))
+        let pager = if latest { Pager::at_end() } else { Pager::default() };
+        self.overlay = Some(Overlay::Page(page, pager));
     }
 
     /// Asks first wherever there is something to lose.
     fn quit(&mut self) -> Option<Action> {
-        if !self.is_seated() || self.table().is_some_and(Table::has_ended) {
-            return Some(Action::Close);
-        }
-        self.overlay = Some(Overlay::Leave);
-        None
+        self.overlay = self.visit.quit_choices().map(|_| Overlay::Quit);
+        self.overlay.is_none().then_some(Action::Close)
     }
 
     fn on_overlay(&mut self, key: KeyCode) -> Option<Action> {
         match (self.overlay.take()?, key) {
-            (Overlay::Page(page, mut reader), key) => {
-                self.overlay = reader.scroll(key).then_some(Overlay::Page(page, reader));
+            (Overlay::Page(page, mut pager), key) => {
+                self.overlay = pager.scroll(key).then_some(Overlay::Page(page, pager));
                 None
             }
-            (Overlay::Invite, KeyCode::Char('c')) => self.copy(),
-            (Overlay::Leave, KeyCode::Char('y')) => {
-                self.leaving = true;
-                Some(Action::Send(Intent::Leave))
+            (Overlay::Invite, KeyCode::Char('c')) => {
+                self.copy(self.visit.invitation()?.command.clone())
             }
-            (Overlay::Leave, KeyCode::Char('s')) if self.table().is_some() => Some(Action::Close),
+            (Overlay::Invite, KeyCode::Char('p')) => self.invite_phones(),
+            (Overlay::Phones, KeyCode::Char('c')) => {
+                self.copy(self.visit.invitation()?.url.clone()?)
+            }
+            (Overlay::Quit, KeyCode::Char('y')) => self.obey(Command::Intend(Intent::Leave)),
+            (Overlay::Quit, KeyCode::Char('s')) => self.visit.table().map(|_| Action::Close),
             (Overlay::Remove(key, _), KeyCode::Char('y')) => {
-                Some(Action::Send(Intent::Remove(key)))
+                self.obey(Command::Intend(Intent::Remove(key)))
             }
             _ => None,
         }
     }
 
-    fn copy(&mut self) -> Option<Action> {
-        let command = self.invitation.as_ref()?.command.clone();
-        self.flash =
-            Some("Sent to the clipboard. If nothing pastes, press i and select it.".into());
-        Some(Action::Copy(command))
+    fn copy(&mut self, text: String) -> Option<Action> {
+        self.visit.reply("Sent to the clipboard. If nothing pastes, press i and select it.");
+        Some(Action::Copy(text))
+    }
+
+    fn invite_phones(&mut self) -> Option<Action> {
+        self.overlay = self.visit.invitation().map(|_| Overlay::Phones);
+        self.obey(Command::InvitePhones)
     }
 
     fn on_lobby(&mut self, key: KeyCode) -> Option<Action> {
-        let Stage::Lobby(lobby) = &mut self.stage else { return None };
         match key {
-            KeyCode::Enter => return Some(Action::Send(Intent::Ready)),
-            KeyCode::Esc => return self.quit(),
-            _ if lobby.room.me.is_none() => {}
-            KeyCode::Char('c') => return self.copy(),
-            KeyCode::Char('b') if lobby.room.members.len() >= lobby.places() => {
-                self.flash = Some("The table is full.".into())
-            }
-            KeyCode::Char('b') => return Some(Action::AddBot(lobby.level())),
+            KeyCode::Enter => self.obey(Command::Intend(Intent::Ready)),
+            KeyCode::Esc => self.quit(),
+            _ if !self.visit.is_seated() => None,
+            KeyCode::Char('c') => self.copy(self.visit.invitation()?.command.clone()),
+            KeyCode::Char('p') => self.invite_phones(),
+            KeyCode::Char('b') => self.obey(Command::AddBot(self.cursor.level())),
             KeyCode::Char('x') | KeyCode::Delete => {
-                self.overlay = lobby.selected().map(|(key, name)| Overlay::Remove(key, name));
+                let member = self.cursor.member(&self.visit);
+                self.overlay = member.map(|member| Overlay::Remove(member.key, member.name));
+                None
             }
-            key => lobby.arrow(key),
+            key => {
+                self.cursor.arrow(&self.visit, key);
+                None
+            }
         }
-        None
     }
 
     fn on_table(&mut self, key: Option<KeyCode>, event: &Event) -> Option<Action> {
-        let Stage::Table(table) = &mut self.stage else { return None };
-        match key {
-            Some(KeyCode::Char(' ') | KeyCode::Esc) if table.show.is_some() => {
-                table.show = None;
-                return Some(Action::Skipped);
-            }
-            Some(KeyCode::Char('v')) if table.has_proof() => self.open(Page::Proof),
-            Some(KeyCode::Char('v')) => self.flash = Some("No round has been revealed yet.".into()),
-            Some(KeyCode::Char('r')) if table.offers_rematch() => {
-                return Some(Action::Send(Intent::Rematch));
-            }
-            _ if table.is_over() => {}
+        let offer = match key {
+            Some(KeyCode::Char(' ') | KeyCode::Esc) if self.offers(Offer::Skip) => Offer::Skip,
+            Some(KeyCode::Char('v')) => Offer::Proof,
+            Some(KeyCode::Char('r')) if self.offers(Offer::Rematch) => Offer::Rematch,
+            _ if self.visit.table().is_some_and(TableView::is_over) => return None,
             Some(KeyCode::Esc) => return self.quit(),
-            Some(KeyCode::Char('b')) => self.open(Page::Bids),
-            _ if table.me.is_none() => {}
-            Some(KeyCode::Char('x')) => table.cup_hidden ^= true,
-            Some(KeyCode::Char('w')) if table.awaits_return() => {
-                return Some(Action::Send(Intent::Ready));
-            }
-            Some(KeyCode::Char('w')) if table.terms().clock().is_none() => {
-                self.flash = Some("This table has no clock: take your time.".into());
-            }
-            Some(KeyCode::Char('w')) => return Some(Action::Send(Intent::Pause)),
-            Some(KeyCode::Char(' ')) => {}
+            Some(KeyCode::Char('b')) => Offer::Bids,
+            _ if !self.visit.is_seated() => return None,
+            Some(KeyCode::Char('x')) => Offer::HideCup,
+            Some(KeyCode::Char('w')) if self.offers(Offer::StartClock) => Offer::StartClock,
+            Some(KeyCode::Char('w')) => Offer::Pause,
+            Some(KeyCode::Char(' ')) => return None,
             _ => return self.on_typing(key, event),
+        };
+        match offer {
+            Offer::Proof if self.offers(offer) => self.open(Page::Proof),
+            Offer::Bids => self.open(Page::Bids),
+            _ => return self.visit.take_up(offer),
         }
         None
     }
 
     fn on_typing(&mut self, key: Option<KeyCode>, event: &Event) -> Option<Action> {
-        let picker = match &mut self.stage {
-            Stage::Table(table) if table.prompts() => table.picker.as_mut(),
-            _ => None,
-        };
-        match (key, picker) {
+        let is_command = self.typed.value().starts_with('/');
+        match (key, self.visit.picker_mut()) {
             (Some(KeyCode::Esc), _) => drop(self.typed.take()),
-            (Some(KeyCode::Enter), _) if self.typed.value().starts_with('/') => {
-                return self.command();
-            }
+            (Some(KeyCode::Enter), _) if is_command => return self.command(),
             (Some(KeyCode::Enter), Some(picker)) => match picker.resolve(&self.typed.take()) {
-                Ok(mv) => return Some(Action::Send(Intent::Move(mv))),
-                Err(why) => self.flash = Some(why),
+                Ok(mv) => return self.obey(Command::Intend(Intent::Move(mv))),
+                Err(why) => self.visit.reply(&why),
             },
             (Some(KeyCode::Enter), None) if !self.typed.is_empty() => {
                 self.typed.take();
-                let revealing = self.table().is_some_and(|table| table.show.is_some());
-                let why =
-                    if revealing { "Space skips the reveal." } else { "It is not your turn." };
-                self.flash = Some(format!("{why} To chat, press tab."));
+                let why = if self.offers(Offer::Skip) {
+                    "Space skips the reveal."
+                } else {
+                    "It is not your turn."
+                };
+                self.visit.reply(&format!("{why} To chat, press tab."));
             }
-            (
-                Some(key @ (KeyCode::Up | KeyCode::Down | KeyCode::Left | KeyCode::Right)),
-                Some(picker),
-            ) if !self.typed.value().starts_with('/') => {
-                picker.step_from(&self.typed.take(), key);
+            (Some(key), Some(picker)) if typed_move::is_arrow(key) && !is_command => {
+                typed_move::step(picker, &self.typed.take(), key);
             }
             _ => self.typed.edit(event),
         }
         None
     }
 
-    /// The plain interface's commands that speak to the table work here too.
+    /// Plain mode's commands work here too. Those with a page of their own open it.
     fn command(&mut self) -> Option<Action> {
-        let line = self.typed.take();
-        let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
-        match word.to_lowercase().as_str() {
-            "/say" => return self.say(rest),
-            "/ready" => return Some(Action::Send(Intent::Ready)),
-            "/pause" => return Some(Action::Send(Intent::Pause)),
-            "/rematch" => return Some(Action::Send(Intent::Rematch)),
-            "/leave" => return self.quit(),
-            "/help" => self.open(Page::Help),
-            _ => {
-                let commands = ["/say", "/ready", "/pause", "/rematch", "/leave", "/help"];
-                self.flash =
-                    Some(format!("The commands are {}.", words::list(commands.map(String::from))));
-            }
+        match self.typed.take().parse() {
+            Ok(Command::Intend(Intent::Leave)) => return self.quit(),
+            Ok(Command::InvitePhones) => return self.invite_phones(),
+            Ok(Command::Ask(Question::Help | Question::Who)) => self.open(Page::Help),
+            Ok(Command::Ask(Question::Table)) => self.open(Page::Bids),
+            Ok(command) => return self.obey(command),
+            Err(mistake) => self.visit.reply(&mistake.to_string()),
         }
         None
     }

@@ -12,7 +12,7 @@ const OWN_HEIGHT: u16 = 7;
 /// Five large dice and a frame.
 const CUP_WIDTH: u16 = 47;
 
-pub(crate) struct Plan {
+pub(crate) struct TableLayout {
     pub header: Rect,
     /// The other seats, clockwise.
     pub cards: Vec<Rect>,
@@ -28,7 +28,7 @@ pub(crate) struct Plan {
     pub keys: Rect,
 }
 
-impl Plan {
+impl TableLayout {
     pub fn new(screen: Rect, others: usize) -> Self {
         let area = middle(screen, LARGEST.0, LARGEST.1);
         let [header, body, keys] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);

@@ -1,64 +1,45 @@
 //! The panel beside one's cup: the move being chosen, or the odds while waiting.
 
-use std::time::Duration;
-
-use liars_dice_bots::odds;
-use liars_dice_protocol::Time;
-use liars_dice_rules::{Bid, Bidding, Move, Seat};
+use liars_dice_rules::{Bid, Move, words};
+use liars_dice_view::{Mood, MoveOffer, Picker, TableView, Tone};
 use ratatui::{
     layout::Rect,
     style::Style,
     text::{Line, Span},
 };
 
-use super::{Around, Picker, Round, Table};
+use super::TableScreen;
 use crate::{
     Look,
-    paint::{Canvas, dice::Tone, inset, last_row, row, rows, wrap_all},
-    words,
+    paint::{Canvas, dice::DieArt, inset, last_row, row, rows, wrap_all},
 };
 
-/// With this little left, the clock turns red and gains a mark.
-const HURRY: Duration = Duration::from_secs(10);
-
-impl Table {
-    pub(super) fn draw_turn(&self, canvas: &mut Canvas, area: Rect, around: Around) {
+impl TableScreen<'_> {
+    pub(super) fn draw_turn(&self, canvas: &mut Canvas, area: Rect) {
         let look = canvas.look;
-        let Some(picker) = self.picker.as_ref().filter(|_| self.prompts()) else {
-            return self.draw_waiting(canvas, area, around.now);
-        };
+        let Some(picker) = self.table.picker() else { return self.draw_aside(canvas, area) };
         let inner =
             inset(canvas.panel(area, Span::styled(" YOUR TURN ", look.badge()), true), 1, 0);
-        match self.clock(around.now) {
-            Some(left) if left <= HURRY => {
-                canvas.tag(area, Span::styled(format!("! {}", words::seconds(left)), look.bad()))
-            }
-            Some(left) => canvas.tag(area, Span::styled(words::seconds(left), look.gold())),
-            None => {}
+        canvas.tag(area, look.span(&self.table.turn_clock(self.now)));
+        let typed = picker.resolve(self.typed).ok();
+        let pick = typed.filter(|mv| !mv.is_challenge()).or(picker.pick());
+        let offers = self.table.moves(pick);
+        if let Some(challenge) = offers.iter().find(|o| o.mv.is_challenge() && Some(o.mv) == typed)
+        {
+            return draw_challenge(canvas, inner, challenge);
         }
-        let typed = picker.resolve(around.typed).ok();
-        if let Some(challenge) = typed.filter(|mv| mv.is_challenge()) {
-            return self.draw_challenge(canvas, inner, picker, challenge);
-        }
-        let pick = typed.or(picker.pick);
         canvas.lines(inner, self.dials(look, picker, pick));
-        let legal = |challenge: &(_, Move)| picker.bidding.check(challenge.1).is_ok();
-        let challenges = [("l", Move::Liar), ("e", Move::Exact)].into_iter().filter(legal);
-        let offers: Vec<_> = pick.map(|mv| ("enter", mv)).into_iter().chain(challenges).collect();
         let first = if offers.len() > 2 { 2 } else { 3 };
-        for (line, (key, mv)) in rows(inner, first, 3).rows().zip(offers) {
-            let what = match mv.is_challenge() {
-                true => Span::raw(format!("call {mv}")),
-                false => Span::styled(self.spoken(mv), Style::new().bold()),
-            };
-            canvas.line(line, vec![Span::styled(format!("{key:<6}"), look.gold()), what]);
-            if let Some(chance) = self.chance(mv) {
+        for (line, offer) in rows(inner, first, 3).rows().zip(&offers) {
+            let key = Span::styled(format!("{:<6}", offer.offer.key()), look.gold());
+            let style = if offer.mv.is_challenge() { Style::new() } else { Style::new().bold() };
+            canvas.line(line, vec![key, Span::styled(&offer.words, style)]);
+            if let Some(chance) = offer.chance {
                 canvas.right(line, meter(look, chance, inner.width >= 38));
             }
         }
-        if self.hints() {
-            let legend = Span::styled("% = chance you are right", look.faint());
-            canvas.tag(last_row(area), legend);
+        if offers.iter().any(|offer| offer.chance.is_some()) {
+            canvas.tag(last_row(area), Span::styled(TableView::ODDS_LEGEND, look.faint()));
         }
     }
 
@@ -69,9 +50,9 @@ impl Table {
         match pick {
             Some(Move::Bid(Bid { quantity, face })) => {
                 let choice = |other: u8| match picker.on(other).next() {
-                    _ if other == face => self.die(other, Tone::Lit).small(look),
+                    _ if other == face => self.table.die(other, Tone::Lit).small(look),
                     Some(_) => {
-                        let spans = self.die(other, Tone::Dull).small(look).into_iter();
+                        let spans = self.table.die(other, Tone::Dull).small(look).into_iter();
                         spans.map(|span| span.style(Style::new())).collect()
                     }
                     None => vec![Span::styled(" · ", look.faint())],
@@ -84,108 +65,40 @@ impl Table {
                 ]
             }
             Some(call) => {
-                let hand = vec![Span::styled(format!(" {} ", self.spoken(call)), look.badge())];
+                let hand =
+                    vec![Span::styled(format!(" {} ", self.table.spoken(call)), look.badge())];
                 vec![[label("↑↓", "hand"), hand].concat().into()]
             }
             None => vec!["No raise is left.".into()],
         }
     }
 
-    fn draw_challenge(&self, canvas: &mut Canvas, area: Rect, picker: &Picker, challenge: Move) {
-        let (look, Some((_, bid))) = (canvas.look, picker.bidding.standing()) else { return };
-        let question = format!(" Call {challenge}? ");
-        canvas.centre(row(area, 0), Span::styled(question, look.badge()));
-        canvas.centre(row(area, 1), format!("on {}", self.spoken(bid)));
-        if let Some(chance) = self.chance(challenge) {
-            let odds = format!("{} that you are right", words::percent(chance));
-            canvas.centre(row(area, 2), Span::styled(odds, look.faint()));
+    fn draw_aside(&self, canvas: &mut Canvas, area: Rect) {
+        let (look, aside) = (canvas.look, self.table.aside(self.now));
+        let inner = canvas.box_of(area, aside.title);
+        let mut lines: Vec<Line> = aside.lines.iter().map(|line| look.span(line).into()).collect();
+        lines.push(Line::default());
+        if let Some((label, chance)) = aside.odds {
+            lines.extend([Line::styled(label, look.faint()), meter(look, chance, true)]);
         }
-        let key = |key| Span::styled(key, look.gold());
-        canvas.centre(
-            row(area, 4),
-            vec![key("enter"), " call it   ".into(), key("esc"), " back".into()],
-        );
-    }
-
-    fn draw_waiting(&self, canvas: &mut Canvas, area: Rect, now: Time) {
-        let (look, mut lines) = (canvas.look, Vec::<Line>::new());
-        let title = match self.me {
-            _ if self.show.is_some() => "Reveal",
-            Some(me) if self.in_play() && self.is_you(me) => "Waiting",
-            _ => "Watching",
-        };
-        let inner = canvas.box_of(area, title);
-        if let Some(show) = &self.show {
-            let (aces, bidding) = (words::aces(self.rules()), &show.round.bidding);
-            lines.push(match show.outcome.bid {
-                _ if bidding.own_cup_only() => "Only the bidder's cup counts.".into(),
-                Move::Bid(bid) if bidding.aces_wild() && bid.face != 1 => {
-                    format!("Count the {}s and the {aces}.", bid.face).into()
-                }
-                Move::Bid(Bid { face: 1, .. }) => format!("Only {aces} count.").into(),
-                _ => "Nothing is wild.".into(),
-            });
-            if self.picker.is_some() && show.is_decided(now) {
-                lines.extend(["".into(), Line::styled("Your turn is next.", look.gold())]);
-            }
-        } else if let Some(round) = &self.round {
-            lines = self.outlook(look, round);
-            if self.me.is_some() && !self.in_play() && self.halt.is_none() {
-                lines.insert(0, Line::styled("You are out. Stay, or press q.", look.gold()));
-            }
-        }
-        if let Some(wager) = &self.terms().wager {
-            lines.push(Line::styled(format!("Wager: {wager}"), look.faint()));
-        }
+        lines.extend(aside.wager.map(|wager| Line::styled(wager, look.faint())));
         canvas.lines(inner, wrap_all(lines, inner.width));
-    }
-
-    /// The odds on the standing bid, and who moves.
-    fn outlook(&self, look: Look, round: &Round) -> Vec<Line<'static>> {
-        let Some(turn) = self.bidder() else { return Vec::new() };
-        let next = match round.bidding.after(turn) {
-            next if self.is_you(next) => "You are next.".to_owned(),
-            next => format!("Then {}.", self.who(next)),
-        };
-        let mut lines = vec![format!("{} to move. {next}", self.who(turn)).into(), Line::default()];
-        if let Some((bidder, bid)) = round.bidding.standing().filter(|_| self.hints()) {
-            let chance = self.odds(round, odds::chance, bidder, bid);
-            let source = if round.cup.is_empty() { "Blind odds" } else { "Your odds" };
-            lines.push(Line::styled(format!("{source} that it is true:"), look.faint()));
-            lines.push(meter(look, chance, true));
-        }
-        lines
-    }
-
-    /// Odds would give away a hidden cup, so they hide with it.
-    fn hints(&self) -> bool {
-        self.terms().hints && !self.cup_hidden
-    }
-
-    /// The chance that one's own `mv` would be right.
-    fn chance(&self, mv: Move) -> Option<f64> {
-        let (round, me) = (self.round.as_ref().filter(|_| self.hints())?, self.me?);
-        Some(match (mv, round.bidding.standing()) {
-            (Move::Liar, Some((bidder, bid))) => 1.0 - self.odds(round, odds::chance, bidder, bid),
-            (Move::Exact, Some((bidder, bid))) => self.odds(round, odds::chance_exact, bidder, bid),
-            _ => self.odds(round, odds::chance, me, mv),
-        })
-    }
-
-    fn odds(&self, round: &Round, of: Odds, bidder: Seat, bid: Move) -> f64 {
-        of(&round.bidding, self.me.unwrap_or_default(), &round.cup, bidder, bid)
     }
 }
 
-type Odds = fn(&Bidding, Seat, &[u8], Seat, Move) -> f64;
+fn draw_challenge(canvas: &mut Canvas, area: Rect, challenge: &MoveOffer) {
+    let look = canvas.look;
+    let styles = [look.badge(), Style::new(), look.faint()];
+    for ((line, words), style) in area.rows().zip(&challenge.question).zip(styles) {
+        canvas.centre(line, Span::styled(format!(" {words} "), style));
+    }
+    let key = |key| Span::styled(key, look.gold());
+    canvas
+        .centre(row(area, 4), vec![key("enter"), " call it   ".into(), key("esc"), " back".into()]);
+}
 
 fn meter(look: Look, chance: f64, bar: bool) -> Line<'static> {
-    let style = match chance {
-        0.6.. => look.good(),
-        0.35.. => look.gold(),
-        _ => look.bad(),
-    };
-    let (length, style) = (if bar { 10 } else { 0 }, style.not_bold());
+    let (length, style) = (if bar { 10 } else { 0 }, look.mood(Mood::of_chance(chance)).not_bold());
     let full = (chance * length as f64).round() as usize;
     Line::from(vec![
         Span::styled("■".repeat(full), style),

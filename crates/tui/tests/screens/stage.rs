@@ -157,9 +157,13 @@ impl Stage {
         }
     }
 
+    /// Lets time pass, in steps too short for a peer to think that it has slept.
     pub fn wait(&mut self, milliseconds: u64) {
-        self.now += Duration::from_millis(milliseconds);
-        (0..self.peers.len()).for_each(|peer| self.give(peer, Input::Tick));
+        let until = self.now + Duration::from_millis(milliseconds);
+        while self.now < until {
+            self.now = until.min(self.now + Duration::from_secs(1));
+            (0..self.peers.len()).for_each(|peer| self.give(peer, Input::Tick));
+        }
     }
 
     pub fn intend(&mut self, peer: usize, intent: Intent) {

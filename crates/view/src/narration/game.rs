@@ -37,7 +37,7 @@ pub(super) fn event(table: &TableView, event: &Event, news: Vec<String>) -> Vec<
             let verdict = format!("{} {}", words::truth(&reveal.showdown.outcome), news.concat());
             [lifting(table, &reveal.showdown), vec![verdict]].concat()
         }
-        Event::Accused { .. } => table.trouble().into_iter().collect(),
+        Event::Accused { .. } | Event::Halted(_) => table.trouble().into_iter().collect(),
         Event::Chat(seat, text) => vec![format!("{}: {text}", speech.does(*seat, "say"))],
         Event::End(_) => [vec![String::new()], table.result(), placings(table)].concat(),
         Event::RematchOffered(_) => vec![table.afterwards()],

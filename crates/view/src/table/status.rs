@@ -30,17 +30,21 @@ impl TableView {
     /// What can be done once the game is over.
     pub(crate) fn afterwards(&self) -> String {
         let controls = self.controls;
-        match self.rematch {
-            _ if !self.offers_rematch() => format!("{} to go.", controls.instruct(Offer::Quit)),
-            Some(seat) => format!(
-                "{} a rematch: {} to play.",
-                self.speech.does(seat, "want"),
-                controls.how_to(Offer::Rematch)
-            ),
-            None => format!(
-                "{} for another game, or {} to go.",
-                controls.instruct(Offer::Rematch),
-                controls.how_to(Offer::Quit)
+        let (again, quit) = (Offer::Rematch, Offer::Quit);
+        match (self.rematch.filter(|_| self.offers_rematch()), controls) {
+            (Some(seat), _) => {
+                format!(
+                    "{} a rematch: {} to play.",
+                    self.speech.does(seat, "want"),
+                    controls.how_to(again)
+                )
+            }
+            (None, Controls::Buttons) => String::new(),
+            _ if !self.offers_rematch() => format!("{} to quit.", controls.instruct(quit)),
+            _ => format!(
+                "{} for a rematch, or {} to quit.",
+                controls.instruct(again),
+                controls.name(quit)
             ),
         }
     }

@@ -10,9 +10,9 @@ pub(crate) const KEYS: &[Hint] = &[("↑↓", "scroll"), ("esc", "back")];
 
 /// How far a page is scrolled. Only drawing knows how far it can go, so drawing pulls it back.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reader(Cell<usize>);
+pub(crate) struct Pager(Cell<usize>);
 
-impl Reader {
+impl Pager {
     pub fn at_end() -> Self {
         Self(Cell::new(usize::MAX))
     }

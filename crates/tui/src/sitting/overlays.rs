@@ -1,0 +1,85 @@
+//! The pages and questions that lie over the lobby or the table.
+
+use liars_dice_protocol::Time;
+use liars_dice_view::{Offer, how_to_play};
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{Overlay, Page, Sitting, key_bar::ARROWS, talk};
+use crate::paint::{Canvas, cell, clip, fit, inset, middle, wrap_all};
+
+/// The help page's rows for keys that only the full screen has.
+const OWN_KEYS: [(&str, &str); 4] = [
+    (ARROWS.0, "step through the legal bids; or type one: 3x5, 3 5, three fives"),
+    ("pg up", "show all that was said"),
+    ("ctrl-l", "draw the screen again"),
+    ("/", "type a command of plain mode, such as /odds 3x5"),
+];
+
+impl Sitting {
+    pub(super) fn draw_overlay(&self, canvas: &mut Canvas, area: Rect, now: Time) {
+        let (look, table) = (canvas.look, self.visit.table());
+        match &self.overlay {
+            Some(Overlay::Page(page, pager)) => {
+                let (title, lines) = match (page, table.map(|table| self.table_screen(table, now)))
+                {
+                    (Page::Proof, Some(table)) => ("What was checked", table.proof_page(look)),
+                    (Page::Bids, Some(table)) => ("This round", table.bids_page(look)),
+                    (Page::Talk, _) => ("Table talk", talk::page(&self.visit, look)),
+                    _ => ("How to play", self.help_page(now)),
+                };
+                pager.draw(canvas, area, title, lines);
+                // The game goes on under the page.
+                if table.is_some_and(|table| table.picker().is_some()) {
+                    let status = Line::styled(self.visit.status(now).text, look.badge());
+                    canvas.right(Rect { y: area.bottom(), ..area }, clip(status, 56));
+                }
+            }
+            Some(Overlay::Quit) if let Some(quit) = self.visit.quit_choices() => {
+                let away = quit.step_away.map(|away| ("s", away));
+                let answers = [Some(("y", quit.leave)), away, Some(("esc", quit.stay))];
+                ask(canvas, area, quit.question, answers.into_iter().flatten().collect());
+            }
+            Some(Overlay::Remove(_, name)) => {
+                let answers =
+                    vec![("y", "Remove them, with any bots of theirs"), ("esc", "Let them stay")];
+                ask(canvas, area, &format!("Remove {}?", fit(name, 32)), answers);
+            }
+            _ => {}
+        }
+    }
+
+    fn help_page(&self, now: Time) -> Vec<Line<'static>> {
+        let (look, table) = (self.look, self.visit.table());
+        let Some(terms) = self.visit.terms() else { return vec!["There is no table yet.".into()] };
+        let heading = |text| [Line::default(), Line::styled(text, Style::new().bold())];
+        let mut lines: Vec<Line> = how_to_play(terms.rules).into_iter().map(Line::from).collect();
+        if table.is_some() {
+            let [arrows, rest @ ..] = OWN_KEYS;
+            let offers = Offer::AT_THE_TABLE.map(|offer| (offer.key(), offer.help()));
+            lines.extend(heading("Keys"));
+            lines.extend([arrows].into_iter().chain(offers).chain(rest).map(|(key, what)| {
+                Line::from(vec![Span::styled(cell(key, 7), look.gold()), what.into()])
+            }));
+        }
+        lines.extend(heading("Terms"));
+        lines.extend(terms.describe().into_iter().map(Line::from));
+        if let Some(table) = table {
+            lines.extend(heading("Players"));
+            lines.extend(self.table_screen(table, now).players_page(look));
+        }
+        lines
+    }
+}
+
+fn ask(canvas: &mut Canvas, area: Rect, question: &str, answers: Vec<(&str, &str)>) {
+    let (look, area) = (canvas.look, middle(area, 58, answers.len() as u16 + 4));
+    let line =
+        |(key, what)| Line::from(vec![Span::styled(cell(key, 5), look.gold()), Span::raw(what)]);
+    canvas.clear(area);
+    let inner = canvas.panel(area, Span::styled(question, look.gold()), true);
+    canvas.lines(inset(inner, 2, 1), wrap_all(answers.into_iter().map(line), 52));
+}
