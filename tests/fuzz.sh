@@ -1,48 +1,90 @@
 #!/usr/bin/env bash
-# Fuzzes the decoders, and a live peer under attack from a seated player.
+# Fuzzes the places where outside bytes enter, each for so many seconds of processor time.
 #
-#     tests/fuzz.sh [SECONDS_EACH] [FOLDER]
+#     tests/fuzz.sh [SECONDS_EACH] [FOLDER] [TARGET...]
 #
-# Needs the nightly toolchain and cargo-fuzz. The fuzzing crate is made outside the workspace,
-# which must hold only one binary. The protocol has no unsafe code, so no sanitizer is used.
+# The targets are `decode` (packets and journals), `table` (a live peer, fed by a seated player),
+# `log` (the log reader) and `invite` (the invite parser). It needs the nightly toolchain and
+# cargo-fuzz. The fuzzing crate is made outside the workspace, which must hold only one binary. The
+# project has no unsafe code, so no sanitizer is used.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 seconds=${1:-180}
 folder=${2:-$(mktemp -d)}
+targets=("${@:3}")
+((${#targets[@]})) || targets=(decode table log invite)
 mkdir -p "$folder/src" && cd "$folder"
 
-cp "$root/Cargo.lock" .
-cat >Cargo.toml <<TOML
+# Writes the crate for one target: its dependency, its first inputs, and what takes each input.
+write_crate() {
+    local target=$1 crate=$2 seeds=$3 check=$4 package
+    cp "$root/Cargo.lock" .
+    cat >Cargo.toml <<TOML
 [package]
 name = "fuzz"
 edition = "2024"
 metadata.cargo-fuzz = true
 
+[[bin]]
+name = "$target"
+path = "src/$target.rs"
+
 [dependencies]
 libfuzzer-sys = "0.4"
-liars-dice-sim.path = "$root/crates/sim"
+liars-dice-$crate.path = "$root/crates/$crate"
 
 [workspace]
 TOML
-
-for pair in decode:encodings attack:attacks; do
-    target=${pair%:*}
+    if [[ $crate == net ]]; then
+        # Optimising libp2p would take longer than the fuzzing.
+        printf '[profile.release]\nopt-level = 0\n' >>Cargo.toml
+        for package in libfuzzer-sys strsim data-encoding sha2; do
+            printf 'package.%s.opt-level = 3\n' "$package" >>Cargo.toml
+        done
+    fi
     mkdir -p "corpus/$target"
-    printf '[[bin]]\nname = "%s"\npath = "src/%s.rs"\n' "$target" "$target" >>Cargo.toml
     cat >"src/$target.rs" <<RUST
 #![no_main]
-use liars_dice_sim::hostile;
+use liars_dice_$crate::*;
 
 libfuzzer_sys::fuzz_target!(
-    init: for (number, seed) in hostile::${pair#*:}().iter().enumerate() {
+    init: for (number, seed) in $seeds.iter().enumerate() {
         std::fs::write(format!("corpus/$target/seed-{number}"), seed).unwrap();
     },
-    |bytes: &[u8]| hostile::$target(bytes)
+    |bytes: &[u8]| { $check }
 );
 RUST
-done
+}
 
-for target in decode attack; do
-    cargo +nightly fuzz run --fuzz-dir . --sanitizer none --codegen-units 16 "$target" -- \
-        -max_total_time="$seconds" -rss_limit_mb=256 -print_final_stats=1
+invites='{
+    let id = "p2p/12D3KooWDpJ7As7BWAwRMfu1VU2WCqNjvq387JEYKDBj4kx6nXTN";
+    let places = ["ip4/127.0.0.1/tcp/4001", "ip6/::1/udp/1/quic-v1", "dns/example.org/tcp/443/tls/ws"];
+    let full = Invite::generate().with_addresses(
+        places.map(|place| format!("/{place}/{id}").parse().unwrap()).to_vec(),
+    );
+    [full.code(), full.to_string(), format!("> Join me: <http://example.org/#{full}>.\r\n")]
+}'
+parse_invite='if let Ok(invite) = String::from_utf8_lossy(bytes).parse::<Invite>() {
+    let again: Invite = invite.to_string().parse().unwrap();
+    assert!(again.same_table(&invite) && again.addresses() == invite.addresses());
+}'
+
+for target in "${targets[@]}"; do
+    case $target in
+    decode) write_crate decode sim 'hostile::encodings()' 'hostile::decode(bytes)' ;;
+    table) write_crate table sim 'hostile::attacks()' 'hostile::attack(bytes)' ;;
+    log)
+        write_crate log sim 'hostile::logs()' 'hostile::read_log(bytes)'
+        find "$root/tests/vectors/logs" -name '*.jsonl' -size -16k -exec cp {} corpus/log \;
+        ;;
+    invite) write_crate invite net "$invites" "$parse_invite" ;;
+    *) echo "no such target: $target" >&2 && exit 2 ;;
+    esac
+    cargo +nightly fuzz build --fuzz-dir . --sanitizer none --codegen-units 16 --no-trace-compares
+    target/*/release/"$target" -rss_limit_mb=512 -timeout=120 -print_final_stats=1 "corpus/$target" &
+    fuzzer=$!
+    # libFuzzer's own limit is in elapsed time, which says little on a busy machine.
+    while used=$(ps -o cputimes= -p "$fuzzer") && ((used < seconds)); do sleep 1; done
+    [[ -z $used ]] || kill -USR1 "$fuzzer"
+    wait "$fuzzer"
 done

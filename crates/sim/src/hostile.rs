@@ -9,8 +9,9 @@ use liars_dice_protocol::{
     wire,
 };
 use liars_dice_rules::{RuleSet, Rules};
+use liars_dice_verify::{Verdict, audit, write_log};
 
-use crate::{Action, Cheat, Signatures, Trick, World, check};
+use crate::{Action, Cheat, Node, Signatures, Tally, Trick, World, check, play};
 
 /// The attacker's node and seat. It opens the table, so that its rosters count.
 const ATTACKER: usize = 0;
@@ -64,6 +65,35 @@ pub fn attack(bytes: &[u8]) {
     if let Err(breach) = check::safety(&world) {
         panic!("{breach}");
     }
+}
+
+/// Reads `bytes` as a log, and reports on it. A log that is not refused must give the same winner
+/// and the same cheaters once it has been written out again.
+pub fn read_log(bytes: &[u8]) {
+    let first = audit(bytes);
+    assert!(!first.report().to_string().is_empty());
+    if let Some(ledger) =
+        first.ledger.as_ref().filter(|_| !matches!(first.verdict, Verdict::Invalid(_)))
+    {
+        let mut log = Vec::new();
+        write_log(ledger, &mut log).expect("memory takes any bytes");
+        let again = audit(&log[..]);
+        assert_eq!((again.winner(), again.cheaters()), (first.winner(), first.cheaters()));
+    }
+}
+
+/// Sound inputs for [`read_log`], to start from: the logs of a few games with faults and cheats.
+pub fn logs() -> Vec<Vec<u8>> {
+    let log_of = |seed| {
+        let mut log = Vec::new();
+        let keep = |world: &World| {
+            let ledger = world.honest().find_map(Node::ledger).expect("a game");
+            write_log(ledger, &mut log).expect("memory takes any bytes");
+        };
+        play(seed, Signatures::Real, &mut Tally::default(), keep).expect("a sound game");
+        log
+    };
+    (0..4).map(log_of).collect()
 }
 
 /// Sound inputs for [`decode`], to start from: all that one game sent and wrote.

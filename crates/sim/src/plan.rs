@@ -27,7 +27,7 @@ const SMALL: TableOdds =
 /// Allowing for the rule sets that fix either number, over half of these games have four players or
 /// more, and over a tenth have five dice.
 const WIDE: TableOdds =
-    TableOdds { players: [150, 250, 300, 150, 70, 40, 40], dice: [730, 140, 20, 10, 100] };
+    TableOdds { players: [150, 250, 300, 150, 70, 40, 40], dice: [705, 140, 20, 10, 125] };
 
 /// What happens when a fault is due.
 #[derive(Clone, Debug)]

@@ -54,6 +54,15 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn the_log_reader_takes_any_bytes(bytes in mangled(hostile::logs())) {
+        hostile::read_log(&bytes);
+    }
+}
+
 #[test]
 fn padded_integers_trailing_bytes_and_huge_lengths_are_refused() {
     assert_eq!(wire::decode::<u32>(&[7]), Ok(7));
