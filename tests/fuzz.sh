@@ -81,7 +81,8 @@ for target in "${targets[@]}"; do
     *) echo "no such target: $target" >&2 && exit 2 ;;
     esac
     cargo +nightly fuzz build --fuzz-dir . --sanitizer none --codegen-units 16 --no-trace-compares
-    target/*/release/"$target" -rss_limit_mb=512 -timeout=120 -print_final_stats=1 "corpus/$target" &
+    binary=$(echo target/*/release/"$target")
+    "$binary" -rss_limit_mb=512 -timeout=120 -print_final_stats=1 "corpus/$target" &
     fuzzer=$!
     # libFuzzer's own limit is in elapsed time, which says little on a busy machine.
     while used=$(ps -o cputimes= -p "$fuzzer") && ((used < seconds)); do sleep 1; done

@@ -113,12 +113,16 @@ fn deserialize<'de, D: Deserializer<'de>, const N: usize>(from: D) -> Result<[u8
 where
     [u8; N]: hex::FromHex<Error = hex::FromHexError>,
 {
-    if from.is_human_readable() { hex::deserialize(from) } else { from.deserialize_tuple(N, Raw) }
+    if from.is_human_readable() {
+        hex::deserialize(from)
+    } else {
+        from.deserialize_tuple(N, ByteArrayVisitor)
+    }
 }
 
-struct Raw<const N: usize>;
+struct ByteArrayVisitor<const N: usize>;
 
-impl<'de, const N: usize> de::Visitor<'de> for Raw<N> {
+impl<'de, const N: usize> de::Visitor<'de> for ByteArrayVisitor<N> {
     type Value = [u8; N];
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -17,13 +17,13 @@ const BURST: u32 = 5;
 const REMEMBERED: usize = 1024;
 
 #[derive(Default)]
-pub(crate) struct Chat {
-    /// When each seat will have paid for all that it has said.
+pub(crate) struct ChatLimiter {
+    /// When each seat's whole burst will be available again. Each note moves this on by an interval.
     paid_up: BTreeMap<Seat, Time>,
     heard: VecDeque<Nonce>,
 }
 
-impl Chat {
+impl ChatLimiter {
     /// Whether this peer may say something now.
     pub fn may_say(&mut self, now: Time, seat: Seat, nonce: Nonce) -> bool {
         self.admit(now, seat, nonce, BURST)

@@ -15,6 +15,7 @@ mod genesis;
 mod io;
 pub mod journal;
 mod ledger;
+mod live;
 mod lobby;
 mod message;
 pub mod packet;
@@ -22,7 +23,6 @@ mod peer;
 pub mod round;
 mod seats;
 mod signing;
-mod table;
 mod text;
 pub mod wire;
 

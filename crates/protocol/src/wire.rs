@@ -22,16 +22,16 @@ pub struct Malformed;
 
 /// Encodes a value with bincode's standard configuration.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Buffer(Vec::with_capacity(256));
+    let mut bytes = EncodeBuffer(Vec::with_capacity(256));
     bincode::serde::encode_into_writer(value, &mut bytes, bincode::config::standard())
         .expect("plain data always encodes");
     bytes.0
 }
 
-/// Unlike bincode's own writers, it starts with room for a message and cannot fail.
-struct Buffer(Vec<u8>);
+/// A writer that, unlike bincode's own, starts with room for a message and cannot fail.
+struct EncodeBuffer(Vec<u8>);
 
-impl bincode::enc::write::Writer for Buffer {
+impl bincode::enc::write::Writer for EncodeBuffer {
     #[inline(always)]
     fn write(&mut self, bytes: &[u8]) -> Result<(), bincode::error::EncodeError> {
         self.0.extend_from_slice(bytes);

@@ -4,6 +4,7 @@
 //! cargo run --release -p liars-dice-sim --example simulate -- FIRST_SEED GAMES [real]
 //! ```
 //!
+//! Seeds from 1000000000 on draw larger tables and longer games.
 //! `real` signs with ed25519, and sends logs through the verifier. A run of one game also prints
 //! everything that each player was told.
 

@@ -1,5 +1,5 @@
 //! Ways to cheat. A cheat is an honest [`Peer`](liars_dice_protocol::Peer) whose traffic passes
-//! through a [`Cheat`], which holds the same key and is not so honest.
+//! through a [`Cheat`], which holds the same key and withholds, alters or invents messages.
 
 use std::{collections::BTreeSet, sync::Arc};
 

@@ -31,7 +31,7 @@ const WIDE: TableOdds =
 
 /// What happens when a fault is due.
 #[derive(Clone, Debug)]
-pub(crate) enum Fault {
+pub(crate) enum PlannedFault {
     /// This, and then after a while perhaps that.
     Do(Action, Option<(Duration, Action)>),
     /// The node dies, and never comes back.
@@ -43,15 +43,15 @@ pub(crate) enum Fault {
 }
 
 /// A world about to start, and what will befall it.
-pub(crate) struct Plan {
+pub(crate) struct GamePlan {
     pub world: World,
     pub players: usize,
     /// Whether the network is quick and sure throughout, and the clocks true.
     pub calm: bool,
     /// Each is due once honest players have signed so many messages. The last is due first.
-    pub faults: Vec<(usize, Fault)>,
+    pub faults: Vec<(usize, PlannedFault)>,
     /// A fault in the lobby, and how long after its opening.
-    pub lobby_fault: Option<(Duration, Fault)>,
+    pub lobby_fault: Option<(Duration, PlannedFault)>,
     /// How long after the first message the network heals.
     pub storm: Duration,
 }
@@ -63,7 +63,7 @@ struct Planner {
     turn: Duration,
 }
 
-impl Plan {
+impl GamePlan {
     pub fn new(seed: u64, signatures: Signatures) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let set = RuleSet::ALL[rng.random_range(0..RuleSet::ALL.len())];
@@ -104,14 +104,14 @@ fn weighted(odds: &[u32], rng: &mut impl RngExt) -> usize {
 }
 
 impl Planner {
-    fn deal(&mut self, plan: &mut Plan, length: usize) {
+    fn deal(&mut self, plan: &mut GamePlan, length: usize) {
         let world = &mut plan.world;
         if self.chance(1) {
             world.transcript = Some(Vec::new());
         }
         if self.chance(3) {
             let spectator = world.add(Role::Spectator);
-            plan.faults.push((0, Fault::Do(Action::Start(spectator), None)));
+            plan.faults.push((0, PlannedFault::Do(Action::Start(spectator), None)));
         }
         let exits = self.chance(20);
         for (at, node) in world.nodes.iter_mut().enumerate().take(self.players) {
@@ -154,7 +154,7 @@ impl Planner {
     }
 
     /// Adds sleep, lost journals and the cheater who adapts. A calm game has one fault at most.
-    fn add_mishaps(&mut self, plan: &mut Plan, length: usize) {
+    fn add_mishaps(&mut self, plan: &mut GamePlan, length: usize) {
         let has_room = !plan.calm || plan.faults.is_empty();
         let all_honest = plan.world.nodes.iter().all(|node| node.is_honest());
         let odds = if plan.calm { 50 } else { 10 };
@@ -167,13 +167,13 @@ impl Planner {
             _ if !has_room => return,
             0..12 if plan.world.nodes[at].is_honest() => {
                 let concedes = plan.calm || self.chance(70);
-                Fault::LoseDisk { at, loss: self.pick(&DiskLoss::ALL), concedes }
+                PlannedFault::LoseDisk { at, loss: self.pick(&DiskLoss::ALL), concedes }
             }
-            12..20 => Fault::Freeze((0..self.players).map(|at| (at, nap)).collect(), clock),
+            12..20 => PlannedFault::Freeze((0..self.players).map(|at| (at, nap)).collect(), clock),
             _ if plan.calm => return,
             20..28 => {
                 let sleepers = self.side().into_iter();
-                Fault::Freeze(sleepers.map(|at| (at, self.spell() * 2)).collect(), clock)
+                PlannedFault::Freeze(sleepers.map(|at| (at, self.spell() * 2)).collect(), clock)
             }
             28..31 => {
                 // A guest who has signed waits only 20 s for the opener, and must then resume.
@@ -181,7 +181,8 @@ impl Planner {
                     Duration::from_secs(self.rng.random_range(5..if at == 0 { 18 } else { 30 }));
                 let after =
                     Duration::from_millis(self.rng.random_range(0..100 * self.players as u64));
-                return plan.lobby_fault = Some((after, Fault::Freeze(vec![(at, nap)], clock)));
+                return plan.lobby_fault =
+                    Some((after, PlannedFault::Freeze(vec![(at, nap)], clock)));
             }
             _ => return,
         };
@@ -190,7 +191,7 @@ impl Planner {
 
     /// The cheater takes a seat that leads a late ballot of round 1. At a table of three or four, one
     /// honest player is late once: the others accuse them, and lack only the cheater for a quorum.
-    fn lay_ambush(&mut self, plan: &mut Plan) {
+    fn lay_ambush(&mut self, plan: &mut GamePlan) {
         let cheater = self.rng.random_range(1..=2);
         plan.world.lay_ambush(cheater);
         plan.world.nodes[cheater].doomed = None;
@@ -201,7 +202,7 @@ impl Planner {
     }
 
     /// Cheaters in league share their victims, and twins share the line along which they split.
-    fn corrupt(&mut self, plan: &mut Plan, cheaters: &[usize], length: usize) {
+    fn corrupt(&mut self, plan: &mut GamePlan, cheaters: &[usize], length: usize) {
         let (side, league) = (self.side(), self.chance(50).then(|| self.trick()));
         let (twins_at, mut twins) = (self.rng.random_range(1..=length), Vec::new());
         for &at in cheaters {
@@ -219,11 +220,11 @@ impl Planner {
         }
         let mut company: Vec<usize> = side.into_iter().filter(|at| !twins.contains(at)).collect();
         for (copy, &at) in (plan.world.nodes.len()..).zip(&twins) {
-            plan.faults.push((twins_at, Fault::Do(Action::Twin(at, company.clone()), None)));
+            plan.faults.push((twins_at, PlannedFault::Do(Action::Twin(at, company.clone()), None)));
             company.push(copy);
         }
         if !twins.is_empty() && !plan.calm && self.chance(70) {
-            plan.faults.push((twins_at, Fault::Do(Action::Split(company), None)));
+            plan.faults.push((twins_at, PlannedFault::Do(Action::Split(company), None)));
         }
     }
 
@@ -237,20 +238,20 @@ impl Planner {
         }
     }
 
-    fn fault(&mut self, calm: bool) -> Fault {
+    fn fault(&mut self, calm: bool) -> PlannedFault {
         let (at, spell) = (self.rng.random_range(0..self.players), self.spell());
         let mended = Some((spell, Action::Mend));
         let wish = |intent| Action::Intent(at, intent);
         match self.rng.random_range(0..if calm { 25 } else { 100 }) {
-            0..10 => Fault::Vanish(at),
-            10..22 => Fault::Do(wish(Intent::Leave), None),
-            22..25 => Fault::Do(wish(Intent::Say(Text::chat("liar").expect("short"))), None),
-            25..29 => Fault::Do(wish(Intent::Pause), Some((spell, wish(Intent::Ready)))),
-            29..55 => Fault::Do(Action::Kill(at), None),
-            55..70 => Fault::Do(Action::Split(self.side()), mended),
-            70..85 => Fault::Do(Action::Blackout(self.side()), mended),
-            85..93 => Fault::Do(Action::Cut(at, (at + 1) % self.players), None),
-            _ => Fault::Do(Action::Weather(self.weather()), None),
+            0..10 => PlannedFault::Vanish(at),
+            10..22 => PlannedFault::Do(wish(Intent::Leave), None),
+            22..25 => PlannedFault::Do(wish(Intent::Say(Text::chat("liar").expect("short"))), None),
+            25..29 => PlannedFault::Do(wish(Intent::Pause), Some((spell, wish(Intent::Ready)))),
+            29..55 => PlannedFault::Do(Action::Kill(at), None),
+            55..70 => PlannedFault::Do(Action::Split(self.side()), mended),
+            70..85 => PlannedFault::Do(Action::Blackout(self.side()), mended),
+            85..93 => PlannedFault::Do(Action::Cut(at, (at + 1) % self.players), None),
+            _ => PlannedFault::Do(Action::Weather(self.weather()), None),
         }
     }
 

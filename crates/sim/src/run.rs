@@ -1,4 +1,5 @@
-//! One seeded game: the storm, the healing, and the reckoning.
+//! Plays one seeded game. Its faults happen first, which is called the storm. The network then
+//! heals, and the outcome is checked against every promise.
 
 use std::{fmt, panic, time::Duration};
 
@@ -6,12 +7,12 @@ use liars_dice_protocol::{Event, Intent, Wait};
 
 use crate::{
     Action, DiskLoss, Node, Signatures, Tally, Weather, World,
-    check::{self, Breach, Evidence, Promise},
-    plan::{Fault, Plan},
+    check::{self, Breach, PooledEvidence, Promise},
+    plan::{GamePlan, PlannedFault},
 };
 
 /// Time enough for any lobby, and for any round that is going to end.
-const AGES: Duration = Duration::from_secs(600);
+const LONG_ENOUGH: Duration = Duration::from_secs(600);
 
 /// Time enough, on a calm network, for a resumed peer to hear from the others.
 const LULL: Duration = Duration::from_millis(500);
@@ -48,13 +49,13 @@ pub fn play(
     inspect: impl FnOnce(&World),
 ) -> Result<(), Failure> {
     let game = panic::AssertUnwindSafe(|| {
-        let mut plan = Plan::new(seed, signatures);
+        let mut plan = GamePlan::new(seed, signatures);
         let vanished = storm(&mut plan);
         let finished = heal(&mut plan.world, &vanished);
         inspect(&plan.world);
         check::safety(&plan.world)?;
         finished?;
-        let evidence = Evidence::gather(&plan.world).ok_or_else(|| Breach {
+        let evidence = PooledEvidence::gather(&plan.world).ok_or_else(|| Breach {
             promise: Promise::Progress,
             detail: "the lobby never became a game".to_owned(),
         })?;
@@ -69,13 +70,13 @@ pub fn play(
 }
 
 /// Lets the faults happen, and returns the nodes that vanished.
-fn storm(plan: &mut Plan) -> Vec<usize> {
+fn storm(plan: &mut GamePlan) -> Vec<usize> {
     let (world, mut vanished) = (&mut plan.world, Vec::new());
     if let Some((after, fault)) = plan.lobby_fault.take() {
         world.run_for(after);
         strike(world, fault, &mut vanished);
     }
-    world.run_until(AGES, |world| world.nodes[0].ledger().is_some());
+    world.run_until(LONG_ENOUGH, |world| world.nodes[0].ledger().is_some());
     let end = world.now() + plan.storm;
     while let Some((due, fault)) = plan.faults.pop() {
         let is_due = |world: &World| world.signed() >= due || world.is_over();
@@ -88,21 +89,21 @@ fn storm(plan: &mut Plan) -> Vec<usize> {
     vanished
 }
 
-fn strike(world: &mut World, fault: Fault, vanished: &mut Vec<usize>) {
+fn strike(world: &mut World, fault: PlannedFault, vanished: &mut Vec<usize>) {
     match fault {
-        Fault::Vanish(at) => {
+        PlannedFault::Vanish(at) => {
             vanished.push(at);
             world.nodes[at].restarts = None;
             world.act(Action::Kill(at));
         }
-        Fault::Do(action, then) => {
+        PlannedFault::Do(action, then) => {
             world.act(action);
             then.into_iter().for_each(|(delay, action)| world.after(delay, action));
         }
-        Fault::Freeze(sleepers, clock) => {
+        PlannedFault::Freeze(sleepers, clock) => {
             sleepers.into_iter().for_each(|(at, time)| world.freeze(at, time, clock));
         }
-        Fault::LoseDisk { at, loss, concedes } => lose_disk(world, at, loss, concedes),
+        PlannedFault::LoseDisk { at, loss, concedes } => lose_disk(world, at, loss, concedes),
     }
 }
 
@@ -154,14 +155,16 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
         }
     }
 
-    world.run_until(AGES, |world| !world.has_sleepers());
+    world.run_until(LONG_ENOUGH, |world| !world.has_sleepers());
 
-    let mut patience = AGES;
+    let mut patience = LONG_ENOUGH;
     for _ in 0..MOST_SPELLS {
         for at in 0..world.nodes.len() {
             let node = &world.nodes[at];
-            let stopped =
-                matches!(node.story.wait, Some(Wait::Return(_) | Wait::For { left: None, .. }));
+            let stopped = matches!(
+                node.event_checker.wait,
+                Some(Wait::Return(_) | Wait::For { left: None, .. })
+            );
             if gave_up(node) && node.is_up() {
                 world.act(Action::Kill(at));
             } else if stopped && !node.is_done() {

@@ -21,15 +21,15 @@ impl Signatures {
     /// A new player's signer.
     pub fn signer(self, rng: &mut impl CryptoRng) -> Arc<dyn Signer> {
         match self {
-            Self::StandIn => Arc::new(StandIn(Key(Nonce::random(rng).0))),
+            Self::StandIn => Arc::new(StandInSigner(Key(Nonce::random(rng).0))),
             Self::Real => Arc::new(Identity::generate(rng)),
         }
     }
 }
 
-struct StandIn(Key);
+struct StandInSigner(Key);
 
-impl Signer for StandIn {
+impl Signer for StandInSigner {
     fn key(&self) -> Key {
         self.0
     }
@@ -50,7 +50,7 @@ impl Signer for StandIn {
     }
 }
 
-impl Verifier for StandIn {
+impl Verifier for StandInSigner {
     fn verify(&self, bytes: &[u8], signature: &Signature) -> bool {
         // The rest is free, so that a test can sign one body in two ways, as ed25519 can.
         self.sign(bytes).0[..8] == signature.0[..8]

@@ -1,4 +1,4 @@
-//! What a run of games contained, so that nobody has to take its reach on trust.
+//! Counts what a run of games contained, to show which cases it really reached.
 
 use std::{collections::BTreeMap, fmt};
 
@@ -6,8 +6,8 @@ use liars_dice_protocol::{Body, Dropped, Ending, Seats, Status};
 
 use crate::{
     World,
-    check::{self, Breach, Evidence},
-    plan::Plan,
+    check::{self, Breach, PooledEvidence},
+    plan::GamePlan,
 };
 
 /// Counts by name. It displays one a line, and the counts of separate runs add up.
@@ -36,7 +36,7 @@ impl Tally {
         }
     }
 
-    pub(crate) fn add(&mut self, plan: &Plan, evidence: &Evidence<'_>) {
+    pub(crate) fn add(&mut self, plan: &GamePlan, evidence: &PooledEvidence<'_>) {
         let (world, game) = (&plan.world, &evidence.union);
         let rules = world.terms().rules;
         self.count("games", 1);
@@ -92,7 +92,7 @@ impl Tally {
 }
 
 /// Which limit of the promise of progress left a game unfinished.
-fn why_suspended(world: &World, evidence: &Evidence<'_>) -> &'static str {
+fn why_suspended(world: &World, evidence: &PooledEvidence<'_>) -> &'static str {
     let round = evidence.union.current();
     let staying = world.honest().filter(|n| n.is_up() && !n.is_done() && !n.wants_to_leave);
     let staying: Seats = staying.filter_map(|node| node.seat()).collect();

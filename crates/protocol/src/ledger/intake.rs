@@ -1,6 +1,6 @@
 //! Which messages a live peer keeps. A seated cheater can sign without end, so each signer has a
-//! ration, and beyond it a message is kept only if it proves something new. Nothing refused is
-//! lost: a sync brings it again.
+//! ration, and beyond it a message is kept only if it proves something new. A refused message is
+//! not lost, because a sync can bring it again.
 //!
 //! The ration never holds up play. If it could, a cheater would use theirs up at one peer, move
 //! where only the others could see, and have them evict that peer for not answering.
@@ -41,7 +41,7 @@ impl Ledger {
         let mut round = 0;
         for signed in batch {
             if std::mem::replace(&mut round, signed.round) != signed.round {
-                self.sift(std::mem::take(&mut spare), &mut intake.kept);
+                self.keep_needed(std::mem::take(&mut spare), &mut intake.kept);
             }
             let Ok(bytes) = self.signed_bytes(&signed) else { break };
             let (id, slot, mine) =
@@ -63,7 +63,7 @@ impl Ledger {
                 spare.push(message);
             }
         }
-        self.sift(spare, &mut intake.kept);
+        self.keep_needed(spare, &mut intake.kept);
         intake
     }
 
@@ -86,7 +86,7 @@ impl Ledger {
         let slot_free = self.slot(message.round, slot, message.seat).count() < PER_SLOT;
         match (&message.body, self.round(message.round)) {
             (&Body::Vote { ballot, state, ending }, Some(round)) => {
-                // A certificate may rest on a cheater's third vote in a slot.
+                // A quorum may include a cheater's third vote in a slot, so any vote that counts is kept.
                 let counts =
                     state == round.state() && ending.is_none_or(|v| round.eligible().contains(&v));
                 ballot <= round.poll().horizon(round.eligible()) && (slot_free || counts)
@@ -106,14 +106,15 @@ impl Ledger {
     }
 
     /// Settles, then keeps those `spare` messages of one round that turn out to matter.
-    fn sift(&mut self, mut spare: Vec<Arc<Verified>>, kept: &mut Vec<Arc<Verified>>) {
+    fn keep_needed(&mut self, mut spare: Vec<Arc<Verified>>, kept: &mut Vec<Arc<Verified>>) {
         self.settle();
         spare.retain(|message| message.body != Body::Leave);
         let Some(round) = spare.first().and_then(|message| self.round(message.round)) else {
             return;
         };
         let needed = self.needed(round, &spare);
-        // In slot order: a turn makes room for the next, and evidence for the votes on it.
+        // They are in slot order, because keeping a turn makes room for the next turn, and keeping
+        // the evidence for an ending makes room for the votes on it.
         for message in spare {
             self.settle();
             if needed.contains(&message.id) || self.has_room(&message) {

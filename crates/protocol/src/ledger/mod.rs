@@ -15,7 +15,7 @@ pub(crate) use self::intake::Intake;
 use crate::{
     BadGenesis, Body, Ending, Founding, Genesis, Hash, Scheme, Seats, Signed, Slot, Step, Verified,
     Verifier, ed25519,
-    round::{Pool, Round, Setting},
+    round::{MessagePool, Round, RoundSetting},
     wire,
 };
 
@@ -77,8 +77,8 @@ pub struct Ledger {
     /// Every round that has started. All but the last are final.
     rounds: Vec<Round>,
     /// Messages of rounds that have not started.
-    ahead: BTreeMap<u32, Pool>,
-    leaves: Pool,
+    ahead: BTreeMap<u32, MessagePool>,
+    leaves: MessagePool,
     /// The earliest proof against each seat.
     frauds: [Option<Fraud>; MAX_SEATS],
     game: Game,
@@ -98,7 +98,7 @@ impl Ledger {
         let verifiers = founding.check(scheme)?;
         let Genesis { terms, players } = &founding.genesis;
         let (id, game) = (founding.genesis.id(), Game::new(terms.rules, players.len())?);
-        let first = Round::new(Setting {
+        let first = Round::new(RoundSetting {
             game_id: id,
             keys: players.iter().map(|player| player.key).collect(),
             number: 1,
@@ -113,7 +113,7 @@ impl Ledger {
             verifiers,
             rounds: vec![first],
             ahead: BTreeMap::new(),
-            leaves: Pool::default(),
+            leaves: MessagePool::default(),
             frauds: Default::default(),
             game,
             fork: None,
@@ -174,7 +174,7 @@ impl Ledger {
     /// Every message held, by round; a leave stands with the round from which it holds.
     pub fn messages(&self) -> Vec<&Arc<Verified>> {
         let pools = self.rounds.iter().map(|round| &round.pool).chain(self.ahead.values());
-        let mut messages: Vec<_> = self.leaves().chain(pools.flat_map(Pool::iter)).collect();
+        let mut messages: Vec<_> = self.leaves().chain(pools.flat_map(MessagePool::iter)).collect();
         messages.sort_by_key(|message| message.round);
         messages
     }
@@ -238,14 +238,14 @@ impl Ledger {
     }
 
     pub(crate) fn ahead(&self) -> impl Iterator<Item = &Arc<Verified>> {
-        self.ahead.values().flat_map(Pool::iter)
+        self.ahead.values().flat_map(MessagePool::iter)
     }
 
     pub(crate) fn round(&self, number: u32) -> Option<&Round> {
         self.rounds.get((number as usize).checked_sub(1)?)
     }
 
-    fn pool(&self, round: u32, slot: Slot) -> Option<&Pool> {
+    fn pool(&self, round: u32, slot: Slot) -> Option<&MessagePool> {
         match (slot, self.round(round)) {
             (Slot::Leave, _) => Some(&self.leaves),
             (_, Some(round)) => Some(&round.pool),

@@ -98,7 +98,7 @@ impl Guest {
         if self.hung_up || self.may_have_begun() { SHORT_SILENCE } else { LONG_SILENCE }
     }
 
-    /// Has a presence sent at the next step.
+    /// Arranges for a presence to be sent at the next step.
     pub fn announce(&mut self) {
         self.next_presence = Time::ZERO;
     }
@@ -246,7 +246,7 @@ impl Guest {
     }
 }
 
-/// Whether a genesis is well formed, and pins no stranger's bot on this peer.
+/// Whether a genesis is well formed, and names this peer as the owner of its own bots only.
 fn is_acceptable(genesis: &Genesis, profile: &Profile) -> bool {
     let me = profile.key();
     let mut mine =

@@ -1,4 +1,4 @@
-//! Keeping a lobby.
+//! The opener's side of a lobby: it seats the guests, and proposes the genesis.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ const SIGNING_TIME: Duration = Duration::from_secs(6);
 const REFUSED: usize = 16;
 const REMOVED: usize = 256;
 
-struct Seated {
+struct SeatedGuest {
     key: Key,
     presence: Presence,
     expires: Time,
@@ -28,7 +28,7 @@ struct Seated {
 pub(crate) struct Opener {
     pub roster: Roster,
     /// Everyone but the opener, in the order in which they came.
-    seated: Vec<Seated>,
+    seated: Vec<SeatedGuest>,
     removed: Vec<Key>,
     nonce: Nonce,
     ready: bool,
@@ -71,7 +71,7 @@ impl Opener {
         }
     }
 
-    /// Has the roster sent at the next step.
+    /// Arranges for the roster to be sent at the next step.
     pub fn announce(&mut self) {
         self.next_roster = Time::ZERO;
     }
@@ -125,7 +125,7 @@ impl Opener {
         if presence.lobby != self.roster.lobby || key == profile.key() || !fits {
             return;
         }
-        let seated = Seated { key, presence, expires: now + SILENCE };
+        let seated = SeatedGuest { key, presence, expires: now + SILENCE };
         if let Some(known) = self.seated.iter_mut().find(|known| known.key == key) {
             if seated.presence.serial > known.presence.serial {
                 *known = seated;
@@ -211,7 +211,7 @@ impl Opener {
 
     fn members(&self, profile: &Profile) -> Vec<(Player, bool)> {
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
-        let others = self.seated.iter().map(|Seated { key, presence, .. }| {
+        let others = self.seated.iter().map(|SeatedGuest { key, presence, .. }| {
             (
                 Player::new(*key, presence.name.clone(), presence.nonce, presence.owner),
                 presence.ready,

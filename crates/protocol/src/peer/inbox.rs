@@ -2,7 +2,7 @@
 
 use liars_dice_rules::Seat;
 
-use super::{Lobby, Peer};
+use super::{LobbyRole, Peer};
 use crate::{
     Event, Founding, Hash, Key, Output, Status, Text, TurnedAway,
     lobby::Guest,
@@ -17,27 +17,27 @@ impl Peer {
     pub(super) fn on_connected(&mut self, peer: Key, out: &mut Output) {
         self.connected.insert(peer);
         match &mut self.lobby {
-            Some(Lobby::Opener(opener)) => opener.announce(),
-            Some(Lobby::Guest(guest)) => guest.announce(),
+            Some(LobbyRole::Opener(opener)) => opener.announce(),
+            Some(LobbyRole::Guest(guest)) => guest.announce(),
             _ => {}
         }
         if self.awaits_founding() {
             Self::ask_founding(peer, out);
         }
-        if let Some(table) = &mut self.table {
-            table.connected(peer);
+        if let Some(live) = &mut self.live {
+            live.connected(peer);
         }
     }
 
     pub(super) fn on_disconnected(&mut self, peer: Key) {
         self.connected.remove(&peer);
         match &mut self.lobby {
-            Some(Lobby::Opener(opener)) => opener.disconnected(self.now, peer),
-            Some(Lobby::Guest(guest)) => guest.disconnected(self.now, peer),
+            Some(LobbyRole::Opener(opener)) => opener.disconnected(self.now, peer),
+            Some(LobbyRole::Guest(guest)) => guest.disconnected(self.now, peer),
             _ => {}
         }
-        if let Some(table) = &mut self.table {
-            table.disconnected(peer);
+        if let Some(live) = &mut self.live {
+            live.disconnected(peer);
         }
     }
 
@@ -51,7 +51,7 @@ impl Peer {
                 {
                     self.early.push((peer, messages.clone()));
                 }
-                self.table.as_mut().is_some_and(|table| table.receive(self.now, peer, messages))
+                self.live.as_mut().is_some_and(|live| live.receive(self.now, peer, messages))
             }
             Ok(Packet::Note(note)) => note.holds(scheme) && self.on_note(note, out),
             Ok(Packet::Roster(_) | Packet::Presence(_)) if playing => false,
@@ -60,7 +60,7 @@ impl Peer {
                 true
             }
             Ok(Packet::Presence(presence)) if presence.holds(scheme) => {
-                if let Some(Lobby::Opener(opener)) = &mut self.lobby {
+                if let Some(LobbyRole::Opener(opener)) = &mut self.lobby {
                     opener.hear(self.now, &self.profile, presence.key, presence.value);
                     return false;
                 }
@@ -72,10 +72,10 @@ impl Peer {
     }
 
     pub(super) fn on_asked(&mut self, peer: Key, bytes: &[u8]) -> Response {
-        match (wire::decode(bytes), &mut self.table) {
-            (Ok(Request::Sync(summary)), Some(table)) => table.answer(peer, &summary),
-            (Ok(Request::Founding), Some(table)) => {
-                let ledger = table.ledger();
+        match (wire::decode(bytes), &mut self.live) {
+            (Ok(Request::Sync(summary)), Some(live)) => live.answer(peer, &summary),
+            (Ok(Request::Founding), Some(live)) => {
+                let ledger = live.ledger();
                 Response::Founding(
                     Founding::clone(ledger.founding()),
                     ledger.status() != Status::Playing,
@@ -86,14 +86,14 @@ impl Peer {
     }
 
     pub(super) fn on_answered(&mut self, peer: Key, response: Option<Response>, out: &mut Output) {
-        match (response, &mut self.table) {
+        match (response, &mut self.live) {
             (Some(Response::Founding(founding, over)), _) => {
                 self.on_founding(founding, over, out);
             }
-            (Some(Response::Sync(answer)), Some(table)) => {
-                table.answered(self.now, peer, Some(answer))
+            (Some(Response::Sync(answer)), Some(live)) => {
+                live.answered(self.now, peer, Some(answer))
             }
-            (_, Some(table)) => table.answered(self.now, peer, None),
+            (_, Some(live)) => live.answered(self.now, peer, None),
             (_, None) => {}
         }
     }
@@ -104,10 +104,10 @@ impl Peer {
             return false;
         }
         match &self.lobby {
-            Some(Lobby::Gallery) => self.begin(founding, out),
-            Some(Lobby::Guest(guest)) if guest.signed == Some(id) => self.begin(founding, out),
+            Some(LobbyRole::Spectator) => self.begin(founding, out),
+            Some(LobbyRole::Guest(guest)) if guest.signed == Some(id) => self.begin(founding, out),
             // A game that is over may be followed by a rematch with room in it.
-            Some(Lobby::Guest(_))
+            Some(LobbyRole::Guest(_))
                 if !over && founding.check(self.profile.signer.scheme()).is_ok() =>
             {
                 let seated = founding.genesis.seat_of(self.profile.key()).is_some();
@@ -124,18 +124,18 @@ impl Peer {
             .ledger()
             .filter(|last| roster.after == Some(last.id()) && roster.terms == last.genesis().terms);
         let offered_by = last.and_then(|last| last.genesis().seat_of(opener));
-        if self.table.is_some() && offered_by.is_none() {
+        if self.live.is_some() && offered_by.is_none() {
             return;
         }
-        if let Some(Lobby::Opener(mine)) = &self.lobby
+        if let Some(LobbyRole::Opener(mine)) = &self.lobby
             && offered_by.is_some()
             && opener < self.profile.key()
             && !(mine.roster.proposed || roster.closed)
         {
-            self.lobby = Some(Lobby::Guest(Box::new(Guest::new(false, roster.after, None))));
+            self.lobby = Some(LobbyRole::Guest(Box::new(Guest::new(false, roster.after, None))));
         }
         match (&mut self.lobby, offered_by) {
-            (Some(Lobby::Guest(guest)), _) => {
+            (Some(LobbyRole::Guest(guest)), _) => {
                 if let Err(why) = guest.hear(self.now, opener, roster, &mut self.rng) {
                     self.turn_away(why, out);
                 }
@@ -152,8 +152,8 @@ impl Peer {
     /// The id of the lobby or game in which this peer talks, and the seat of `key` there.
     pub(super) fn place_of(&self, key: Key) -> Option<(Hash, Seat)> {
         let roster = match &self.lobby {
-            Some(Lobby::Opener(opener)) => &opener.roster,
-            Some(Lobby::Guest(guest)) => guest.roster()?,
+            Some(LobbyRole::Opener(opener)) => &opener.roster,
+            Some(LobbyRole::Guest(guest)) => guest.roster()?,
             _ => {
                 return self
                     .ledger()

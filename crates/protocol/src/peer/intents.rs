@@ -1,6 +1,6 @@
 //! What a peer does with each thing that its player asks for.
 
-use super::{Lobby, Peer};
+use super::{LobbyRole, Peer};
 use crate::{
     Intent, Key, Nonce, Output, Status, TurnedAway,
     lobby::{Guest, Opener},
@@ -10,7 +10,7 @@ use crate::{
 impl Peer {
     pub(super) fn on_intent(&mut self, intent: Intent, out: &mut Output) {
         let me = self.profile.key();
-        match (intent, &mut self.lobby, &mut self.table) {
+        match (intent, &mut self.lobby, &mut self.live) {
             (Intent::Say(text), ..) => {
                 self.say(Said::Chat(text), out);
             }
@@ -18,12 +18,12 @@ impl Peer {
                 Some(earlier) => earlier.leaving = earlier.leaving.or(Some(self.now)),
                 None => self.turn_away(TurnedAway::Left, out),
             },
-            (Intent::Leave, None, Some(table)) => table.leave(self.now),
+            (Intent::Leave, None, Some(live)) => live.leave(self.now),
             (Intent::Leave, None, None) => {}
 
-            (Intent::Ready, Some(Lobby::Opener(opener)), _) => opener.set_ready(),
-            (Intent::Ready, Some(Lobby::Guest(guest)), _) => guest.set_ready(),
-            (Intent::Remove(key), Some(Lobby::Opener(opener)), _) if key != me => {
+            (Intent::Ready, Some(LobbyRole::Opener(opener)), _) => opener.set_ready(),
+            (Intent::Ready, Some(LobbyRole::Guest(guest)), _) => guest.set_ready(),
+            (Intent::Remove(key), Some(LobbyRole::Opener(opener)), _) if key != me => {
                 opener.remove(key)
             }
             (Intent::Remove(_), ..) => {
@@ -33,16 +33,16 @@ impl Peer {
             (Intent::Rematch, Some(_), _) => {}
             (_, Some(_), _) | (_, _, None) => out.reject("The game has not started yet."),
 
-            (_, _, Some(table)) if table.me().is_none() => out.reject("You are only watching."),
-            (Intent::Move(mv), _, Some(table)) => table.play(mv, out),
-            (intent @ (Intent::Pause | Intent::Ready), _, Some(table)) => {
-                let was = table.is_paused();
+            (_, _, Some(live)) if live.me().is_none() => out.reject("You are only watching."),
+            (Intent::Move(mv), _, Some(live)) => live.play(mv, out),
+            (intent @ (Intent::Pause | Intent::Ready), _, Some(live)) => {
+                let was = live.is_paused();
                 let paused = intent == Intent::Pause && !was;
                 // The notice is how the player, too, learns what their clock is doing.
                 if (paused == was || self.say(Said::Paused(paused), out))
-                    && let Some(table) = &mut self.table
+                    && let Some(live) = &mut self.live
                 {
-                    table.set_paused(paused);
+                    live.set_paused(paused);
                 }
             }
             (Intent::Rematch, ..) => self.rematch(out),
@@ -69,23 +69,23 @@ impl Peer {
 
     fn add_bot(&mut self, bot: Key, out: &mut Output) {
         match &mut self.lobby {
-            Some(Lobby::Opener(opener)) if opener.has_room(&self.profile) => {}
-            Some(Lobby::Guest(guest)) if guest.has_room(&self.profile) => guest.announce(),
-            Some(Lobby::Opener(opener)) => {
+            Some(LobbyRole::Opener(opener)) if opener.has_room(&self.profile) => {}
+            Some(LobbyRole::Guest(guest)) if guest.has_room(&self.profile) => guest.announce(),
+            Some(LobbyRole::Opener(opener)) => {
                 opener.refuse(bot, false);
                 return out.reject("The table is full.");
             }
-            Some(Lobby::Guest(_)) => return out.reject("The table is full."),
+            Some(LobbyRole::Guest(_)) => return out.reject("The table is full."),
             _ => return out.reject("A bot can only be added in the lobby."),
         }
         self.profile.bots.push(bot);
     }
 
     fn rematch(&mut self, out: &mut Output) {
-        let over = |table: &&crate::table::Table| {
-            table.has_ended() && matches!(table.ledger().status(), Status::Over(_))
+        let over = |live: &&crate::live::LiveGame| {
+            live.has_ended() && matches!(live.ledger().status(), Status::Over(_))
         };
-        let Some(last) = self.table.as_ref().filter(over).map(|table| table.ledger()) else {
+        let Some(last) = self.live.as_ref().filter(over).map(|live| live.ledger()) else {
             return out.reject("A rematch needs a game that is over.");
         };
         let (after, terms) = (Some(last.id()), last.genesis().terms.clone());
@@ -93,9 +93,9 @@ impl Peer {
         let someones_bot = self.profile.owner.is_some_and(|owner| owner != self.profile.key());
         self.lobby = Some(match self.offer {
             None if !someones_bot => {
-                Lobby::Opener(Box::new(Opener::new(terms, None, after, &mut self.rng)))
+                LobbyRole::Opener(Box::new(Opener::new(terms, None, after, &mut self.rng)))
             }
-            _ => Lobby::Guest(Box::new(Guest::new(false, after, None))),
+            _ => LobbyRole::Guest(Box::new(Guest::new(false, after, None))),
         });
         if let Some((opener, roster)) = self.offer.take() {
             self.on_roster(opener, roster, out);

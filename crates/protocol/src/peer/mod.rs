@@ -11,11 +11,11 @@ use liars_dice_rules::Bidding;
 use crate::{
     BadGenesis, BadMessage, Event, Founding, Hash, Input, Key, Ledger, Outgoing, Output, Profile,
     Signed, Terms, Time, TurnedAway,
-    chat::Chat,
+    chat::ChatLimiter,
     journal::Record,
+    live::{LEAVE_TIME, LiveGame},
     lobby::{Guest, Opener},
     packet::{Packet, Request, Roster},
-    table::{LEAVE_TIME, Table},
     wire,
 };
 
@@ -38,11 +38,11 @@ pub enum BadJournal {
     Message(#[from] BadMessage),
 }
 
-enum Lobby {
+enum LobbyRole {
     Opener(Box<Opener>),
     Guest(Box<Guest>),
     /// A spectator, waiting for a game to begin.
-    Gallery,
+    Spectator,
 }
 
 /// A game that this seat signed up to before it was restarted, and whose founding is not in its
@@ -58,12 +58,12 @@ struct EarlierGame {
 pub struct Peer {
     profile: Profile,
     rng: Randomness,
-    lobby: Option<Lobby>,
+    lobby: Option<LobbyRole>,
     /// The game in play, or the last one, which is still served during a rematch's lobby.
-    table: Option<Table>,
-    chat: Chat,
+    live: Option<LiveGame>,
+    chat: ChatLimiter,
     connected: BTreeSet<Key>,
-    /// Messages that overtook the founding.
+    /// Messages of the game that arrived before its founding.
     early: Vec<(Key, Vec<Signed>)>,
     /// A rematch that this peer has not taken up.
     offer: Option<(Key, Roster)>,
@@ -74,18 +74,18 @@ pub struct Peer {
     now: Time,
     /// How far the caller's clock is ahead of `now`.
     slept: Duration,
-    /// What a constructor had to say.
+    /// The events of a resumed game's start, which go out with the first output.
     first: Option<Output>,
 }
 
 impl Peer {
-    fn new(profile: Profile, rng: Randomness, lobby: Option<Lobby>) -> Self {
+    fn new(profile: Profile, rng: Randomness, lobby: Option<LobbyRole>) -> Self {
         Self {
             profile,
             rng,
             lobby,
-            table: None,
-            chat: Chat::default(),
+            live: None,
+            chat: ChatLimiter::default(),
             connected: BTreeSet::new(),
             early: Vec::new(),
             offer: None,
@@ -107,18 +107,18 @@ impl Peer {
     ) -> Result<Self, BadGenesis> {
         terms.check(seats.unwrap_or(2))?;
         let opener = Opener::new(terms, seats, None, &mut rng);
-        Ok(Self::new(profile, rng, Some(Lobby::Opener(Box::new(opener)))))
+        Ok(Self::new(profile, rng, Some(LobbyRole::Opener(Box::new(opener)))))
     }
 
     /// Joins the first lobby heard. If `ask_first`, it takes no seat until
     /// [`Intent::Ready`](crate::Intent::Ready) accepts the terms.
     pub fn join(profile: Profile, ask_first: bool, rng: Randomness) -> Self {
-        Self::new(profile, rng, Some(Lobby::Guest(Box::new(Guest::new(ask_first, None, None)))))
+        Self::new(profile, rng, Some(LobbyRole::Guest(Box::new(Guest::new(ask_first, None, None)))))
     }
 
     /// Watches the first game heard of.
     pub fn watch(profile: Profile, rng: Randomness) -> Self {
-        Self::new(profile, rng, Some(Lobby::Gallery))
+        Self::new(profile, rng, Some(LobbyRole::Spectator))
     }
 
     /// Returns to the seat in a journal's records. A [`Record::Proposal`] alone is enough. Whatever
@@ -143,7 +143,7 @@ impl Peer {
         }
         let Some(founding) = founding else {
             let id = signed.ok_or(BadJournal::NoSeat)?;
-            let lobby = Lobby::Guest(Box::new(Guest::new(false, None, Some(id))));
+            let lobby = LobbyRole::Guest(Box::new(Guest::new(false, None, Some(id))));
             let earlier = Some(EarlierGame { id, superseded, leaving: None });
             return Ok(Self { earlier, now, ..Self::new(profile, rng, Some(lobby)) });
         };
@@ -153,9 +153,9 @@ impl Peer {
         ledger.extend(messages?);
 
         let mut out = Output::default();
-        let mut table = Table::new(now, ledger, Some(profile.signer.clone()), &mut out);
-        table.restore(now, secrets, superseded);
-        Ok(Self { table: Some(table), first: Some(out), now, ..Self::new(profile, rng, None) })
+        let mut live = LiveGame::new(now, ledger, Some(profile.signer.clone()), &mut out);
+        live.restore(now, secrets, superseded);
+        Ok(Self { live: Some(live), first: Some(out), now, ..Self::new(profile, rng, None) })
     }
 
     /// Takes one input, and does everything that is due.
@@ -177,8 +177,8 @@ impl Peer {
             Input::Intent(intent) => self.on_intent(intent, &mut out),
         }
         self.step_lobby(&mut out);
-        if let Some(table) = &mut self.table {
-            table.step(self.now, &mut self.rng, &mut out);
+        if let Some(live) = &mut self.live {
+            live.step(self.now, &mut self.rng, &mut out);
         }
         out
     }
@@ -190,13 +190,13 @@ impl Peer {
 
     fn next_timer(&self) -> Option<Time> {
         let lobby = match &self.lobby {
-            Some(Lobby::Opener(opener)) => Some(opener.deadline()),
-            Some(Lobby::Guest(guest)) => guest.deadline(self.now),
+            Some(LobbyRole::Opener(opener)) => Some(opener.deadline()),
+            Some(LobbyRole::Guest(guest)) => guest.deadline(self.now),
             _ => None,
         };
-        let table = self.table.as_ref().map(|table| table.deadline(self.now));
+        let live = self.live.as_ref().map(|live| live.deadline(self.now));
         let ask = self.awaits_founding().then_some(self.next_ask);
-        [lobby, table, ask, self.stops_seeking()].into_iter().flatten().min()
+        [lobby, live, ask, self.stops_seeking()].into_iter().flatten().min()
     }
 
     /// When a player who has asked to leave stops looking for the game to concede.
@@ -206,18 +206,18 @@ impl Peer {
 
     /// The game in play, or the last one.
     pub fn ledger(&self) -> Option<&Ledger> {
-        self.table.as_ref().map(Table::ledger)
+        self.live.as_ref().map(LiveGame::ledger)
     }
 
     /// The bidding, if this peer can move in it now.
     pub fn my_turn(&self) -> Option<Bidding> {
-        self.table.as_ref()?.my_turn()
+        self.live.as_ref()?.my_turn()
     }
 
     /// Whether every connected player is known to have come as far as this peer, so that it can
     /// go without stranding anyone.
     pub fn has_served(&self) -> bool {
-        self.table.as_ref().is_none_or(Table::has_served)
+        self.live.as_ref().is_none_or(LiveGame::has_served)
     }
 
     /// After an [`Event::TurnedAway`], whether a genesis that this peer signed may still have
@@ -228,8 +228,8 @@ impl Peer {
 
     fn awaits_founding(&self) -> bool {
         match &self.lobby {
-            Some(Lobby::Guest(guest)) => guest.signed.is_some() || self.table.is_none(),
-            Some(Lobby::Gallery) => true,
+            Some(LobbyRole::Guest(guest)) => guest.signed.is_some() || self.live.is_none(),
+            Some(LobbyRole::Spectator) => true,
             _ => false,
         }
     }
@@ -239,14 +239,14 @@ impl Peer {
     }
 
     fn step_lobby(&mut self, out: &mut Output) {
-        if let (Some(end), Some(Lobby::Guest(guest))) = (self.stops_seeking(), &self.lobby)
+        if let (Some(end), Some(LobbyRole::Guest(guest))) = (self.stops_seeking(), &self.lobby)
             && (self.now >= end || guest.roster().is_some())
         {
             self.turn_away(TurnedAway::Left, out);
         }
         match &mut self.lobby {
-            Some(Lobby::Opener(opener)) => {
-                if let Some(last) = &self.table {
+            Some(LobbyRole::Opener(opener)) => {
+                if let Some(last) = &self.live {
                     // A rematch waits for everyone from the last game who is still here.
                     let players = last.ledger().genesis().players.iter();
                     let here = players.filter(|player| self.connected.contains(&player.key));
@@ -258,7 +258,7 @@ impl Peer {
                     self.begin(founding, out);
                 }
             }
-            Some(Lobby::Guest(guest)) => {
+            Some(LobbyRole::Guest(guest)) => {
                 if let Err(why) = guest.step(self.now, &self.profile, out) {
                     self.turn_away(why, out);
                 }
@@ -274,10 +274,10 @@ impl Peer {
     fn turn_away(&mut self, why: TurnedAway, out: &mut Output) {
         self.earlier = None;
         self.may_have_begun = matches!(why, TurnedAway::OpenerLeft | TurnedAway::Left)
-            && matches!(&self.lobby, Some(Lobby::Guest(guest)) if guest.may_have_begun());
+            && matches!(&self.lobby, Some(LobbyRole::Guest(guest)) if guest.may_have_begun());
         match self.lobby.take() {
-            Some(Lobby::Opener(mut opener)) => opener.close(&self.profile, out),
-            Some(Lobby::Guest(mut guest)) => guest.leave(&self.profile, out),
+            Some(LobbyRole::Opener(mut opener)) => opener.close(&self.profile, out),
+            Some(LobbyRole::Guest(mut guest)) => guest.leave(&self.profile, out),
             _ => {}
         }
         out.events.push(Event::TurnedAway(why));
@@ -288,23 +288,23 @@ impl Peer {
         let Ok(ledger) = Ledger::with_scheme(founding, self.profile.signer.scheme()) else {
             return false;
         };
-        let playing = !matches!(self.lobby.take(), Some(Lobby::Gallery));
+        let playing = !matches!(self.lobby.take(), Some(LobbyRole::Spectator));
         if playing {
             out.journal.push(Record::Founding(Founding::clone(ledger.founding())));
         }
-        let mut table =
-            Table::new(self.now, ledger, playing.then(|| self.profile.signer.clone()), out);
-        if let Some(earlier) = self.earlier.take().filter(|game| game.id == table.ledger().id()) {
-            table.restore(self.now, [], earlier.superseded);
+        let mut live =
+            LiveGame::new(self.now, ledger, playing.then(|| self.profile.signer.clone()), out);
+        if let Some(earlier) = self.earlier.take().filter(|game| game.id == live.ledger().id()) {
+            live.restore(self.now, [], earlier.superseded);
             if earlier.leaving.is_some() {
-                table.leave(self.now);
+                live.leave(self.now);
             }
         }
-        self.connected.iter().for_each(|&peer| table.connected(peer));
+        self.connected.iter().for_each(|&peer| live.connected(peer));
         for (peer, messages) in self.early.drain(..) {
-            table.receive(self.now, peer, messages);
+            live.receive(self.now, peer, messages);
         }
-        (self.table, self.offer) = (Some(table), None);
+        (self.live, self.offer) = (Some(live), None);
         true
     }
 }

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use super::{Lobby, Peer};
+use super::{LobbyRole, Peer};
 use crate::Time;
 
 /// A peer that is called more than this long after its deadline has been asleep.
@@ -28,12 +28,12 @@ impl Peer {
         self.now += COUNTED;
         self.slept += gap - COUNTED;
         match &mut self.lobby {
-            Some(Lobby::Opener(opener)) => opener.wake(self.now),
-            Some(Lobby::Guest(guest)) => guest.wake(self.now),
+            Some(LobbyRole::Opener(opener)) => opener.wake(self.now),
+            Some(LobbyRole::Guest(guest)) => guest.wake(self.now),
             _ => {}
         }
-        if let Some(table) = &mut self.table {
-            table.wake(self.now, gap);
+        if let Some(live) = &mut self.live {
+            live.wake(self.now, gap);
         }
     }
 }

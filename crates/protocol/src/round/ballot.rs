@@ -29,7 +29,7 @@ impl Ballots {
         }
     }
 
-    /// Who leads `ballot`. Ballot 0 needs no leader: a showdown leads itself.
+    /// Who leads `ballot`. Ballot 0 has no leader, and any showdown counts as led in it.
     fn leader(&self, ballot: u16) -> Option<Seat> {
         let place =
             (u64::from(self.round) + u64::from(ballot)).checked_rem(self.voters.len() as u64)?;
@@ -76,8 +76,8 @@ impl Ballots {
             Some(ending) if leader == Some(me) => Choice::Lead { ballot, ending },
             _ if stance.current.is_empty() => Choice::Wait,
             awaited => {
-                // Nil is always safe. Waiting first only gives a leader or a showdown its chance,
-                // and one who has left or cheated is owed none.
+                // Nil is always safe. The wait before it only gives a leader or a showdown time to
+                // arrive, and that is pointless if it must come from a leaver or a proven cheat.
                 let gone =
                     leader.map_or(!stance.gone.is_empty(), |seat| stance.gone.contains(seat));
                 Choice::Nil { ballot, at_once: gone && awaited.is_none() }

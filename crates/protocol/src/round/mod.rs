@@ -11,8 +11,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use liars_dice_rules::{Bidding, Game, Move, Outcome, Seat};
 
-use self::play::Play;
-pub(crate) use self::pool::Pool;
+use self::play::PlayTree;
+pub(crate) use self::pool::MessagePool;
 pub use self::{
     ballot::Ballots,
     branch::Branch,
@@ -23,7 +23,7 @@ use crate::{Body, Ending, Fraud, FraudKind, Hash, Key, Seats, Slot, Step, Verifi
 
 /// What is fixed as a round starts.
 #[derive(Clone)]
-pub(crate) struct Setting {
+pub(crate) struct RoundSetting {
     pub game_id: Hash,
     pub keys: Arc<[Key]>,
     pub number: u32,
@@ -34,7 +34,7 @@ pub(crate) struct Setting {
     pub witness: Option<Seat>,
 }
 
-impl Setting {
+impl RoundSetting {
     pub fn context(&self, seat: Seat) -> dice::Context {
         dice::Context::new(self.game_id, self.number, self.keys[seat])
     }
@@ -89,9 +89,9 @@ impl Line {
 /// One round of a game.
 #[derive(Clone)]
 pub struct Round {
-    pub(crate) setting: Setting,
-    pub(crate) pool: Pool,
-    play: Play,
+    pub(crate) setting: RoundSetting,
+    pub(crate) pool: MessagePool,
+    play: PlayTree,
     line: Line,
     /// Whether `play` has messages that `line` does not reflect.
     stale: bool,
@@ -103,10 +103,10 @@ pub struct Round {
 }
 
 impl Round {
-    pub(crate) fn new(setting: Setting) -> Self {
+    pub(crate) fn new(setting: RoundSetting) -> Self {
         Self {
-            pool: Pool::default(),
-            play: Play::default(),
+            pool: MessagePool::default(),
+            play: PlayTree::default(),
             line: Line::undealt(Step::Commit, setting.players, Hash::default()),
             stale: false,
             accusations: BTreeMap::new(),
@@ -288,7 +288,7 @@ impl Round {
         Stance::new(self.eligible.clone(), current, self.gone)
     }
 
-    /// The showdown's messages, or the accusations behind a drop. Leaves and proofs are the ledger's.
+    /// The showdown's messages, or the accusations behind a drop. The ledger holds leaves and proofs.
     pub(crate) fn evidence(&self, ending: Ending) -> Vec<Arc<Verified>> {
         match ending {
             Ending::Showdown(challenge) => {
@@ -308,7 +308,7 @@ impl Round {
     }
 
     /// The setting that follows this round's ending. Its game may be over.
-    pub(crate) fn next(&self, witnessed: bool) -> Option<Setting> {
+    pub(crate) fn next(&self, witnessed: bool) -> Option<RoundSetting> {
         let ending = self.ending?;
         let mut next = self.setting.clone();
         match ending {

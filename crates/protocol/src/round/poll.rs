@@ -74,7 +74,7 @@ impl Poll {
         }
     }
 
-    /// Whether a leave by `seat` must name the next round, its vote in this one being spent.
+    /// Whether a leave by `seat` must name the next round, because it has voted in this one.
     pub fn defers_leave(&self, seat: Seat) -> bool {
         matches!(self, Self::Duel(duel) if duel.has_voted(seat))
     }

@@ -8,13 +8,13 @@ use crate::{Hash, Slot, Verified};
 
 /// A grow-only set of messages that iterates in one order, however it was filled.
 #[derive(Clone, Default)]
-pub(crate) struct Pool {
+pub(crate) struct MessagePool {
     messages: BTreeMap<(Slot, Seat, Hash), Arc<Verified>>,
     /// How many messages other than votes each seat has here.
     counts: [usize; MAX_SEATS],
 }
 
-impl Pool {
+impl MessagePool {
     /// Adds a message, and says whether it was new.
     pub fn insert(&mut self, message: &Arc<Verified>) -> bool {
         let slot = message.body.slot();

@@ -41,15 +41,15 @@ impl RuleSet {
 /// A position and what follows from it. It prints as a sentence.
 #[derive(Clone, Copy, Debug)]
 pub struct Example {
-    setting: Setting,
+    setting: ExampleTable,
     /// The moves so far, from seat 0.
     after: &'static [&'static str],
-    shows: Shows,
+    shows: Lesson,
 }
 
 /// The table that an example is played at.
 #[derive(Clone, Copy, Debug)]
-enum Setting {
+enum ExampleTable {
     /// Full cups, and as many players as it takes.
     Ordinary,
     AnyFace,
@@ -58,15 +58,15 @@ enum Setting {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Shows {
+enum Lesson {
     /// Moves that are legal, and moves that are not.
     Moves(&'static [&'static str], &'static [&'static str]),
     /// The cups, from the bidder's; the count or the hand; and who loses.
-    Showdown(&'static [&'static [u8]], &'static str, Loser),
+    Showdown(&'static [&'static [u8]], &'static str, ExampleLoser),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Loser {
+enum ExampleLoser {
     Bidder,
     Challenger,
     Nobody,
@@ -79,23 +79,23 @@ impl fmt::Display for Example {
             after => write!(f, "After {}", after.join(", "))?,
         }
         match self.setting {
-            Setting::Special(1) if !self.after.is_empty() => f.write_str(", with one die")?,
-            Setting::Special(dice @ 2..) => write!(f, ", with {dice} dice")?,
+            ExampleTable::Special(1) if !self.after.is_empty() => f.write_str(", with one die")?,
+            ExampleTable::Special(dice @ 2..) => write!(f, ", with {dice} dice")?,
             _ => {}
         }
         match self.shows {
-            Shows::Moves(legal, illegal) => {
+            Lesson::Moves(legal, illegal) => {
                 write!(f, ": {} {} legal; ", list(legal), verb(legal))?;
                 write!(f, "{} {} not.", list(illegal), verb(illegal))
             }
-            Shows::Showdown(cups, found, loser) => {
+            Lesson::Showdown(cups, found, loser) => {
                 let cups: Vec<_> =
                     cups.iter().map(|cup| format!("{cup:?}").replace(", ", ",")).collect();
                 let cups: Vec<_> = cups.iter().map(String::as_str).collect();
                 let loser = match loser {
-                    Loser::Bidder => "the bidder",
-                    Loser::Challenger => "the challenger",
-                    Loser::Nobody => "nobody",
+                    ExampleLoser::Bidder => "the bidder",
+                    ExampleLoser::Challenger => "the challenger",
+                    ExampleLoser::Nobody => "nobody",
                 };
                 let what = if found.parse::<u8>().is_ok() { "count" } else { "hand" };
                 write!(f, ": the bidder shows {}, against {}. ", cups[0], list(&cups[1..]))?;
@@ -122,32 +122,32 @@ mod tests {
     use crate::{Bidding, Rules};
 
     fn check(set: RuleSet, example: &Example) {
-        let rules = Rules::new(set).with_any_face(matches!(example.setting, Setting::AnyFace));
+        let rules = Rules::new(set).with_any_face(matches!(example.setting, ExampleTable::AnyFace));
         let dice = match (example.shows, example.setting) {
-            (Shows::Showdown(cups, ..), _) => cups.iter().map(|cup| cup.len() as u8).collect(),
-            (_, Setting::Special(held)) => vec![1, held, 5],
+            (Lesson::Showdown(cups, ..), _) => cups.iter().map(|cup| cup.len() as u8).collect(),
+            (_, ExampleTable::Special(held)) => vec![1, held, 5],
             _ => vec![5; set.max_seats().min(3)],
         };
-        let special = matches!(example.setting, Setting::Special(_));
+        let special = matches!(example.setting, ExampleTable::Special(_));
         let opening = Bidding::new(rules, &dice, 0, special).unwrap();
         let bidding =
             example.after.iter().fold(opening, |at, mv| at.play(mv.parse().unwrap()).unwrap());
         match example.shows {
-            Shows::Moves(legal, illegal) => {
+            Lesson::Moves(legal, illegal) => {
                 let allowed = |mv: &&str| bidding.check(mv.parse().unwrap()).is_ok();
                 assert!(
                     legal.iter().all(allowed) && !illegal.iter().any(allowed),
                     "{set}: {example}"
                 );
             }
-            Shows::Showdown(cups, found, loser) => {
+            Lesson::Showdown(cups, found, loser) => {
                 let cups: Vec<_> = cups.iter().map(|cup| cup.to_vec()).collect();
                 let outcome = bidding.settle(&cups).unwrap();
                 let count = outcome.count.map(|count| count.to_string());
                 let lost = match outcome.loser {
-                    Some(0) => Loser::Bidder,
-                    Some(_) => Loser::Challenger,
-                    None => Loser::Nobody,
+                    Some(0) => ExampleLoser::Bidder,
+                    Some(_) => ExampleLoser::Challenger,
+                    None => ExampleLoser::Nobody,
                 };
                 assert_eq!(outcome.bidder, 0);
                 assert_eq!(count.or(outcome.hand.map(|hand| hand.to_string())).unwrap(), found);

@@ -2,10 +2,9 @@
 
 use super::{
     Example,
-    Loser::{self, Bidder, Challenger, Nobody},
-    Ruling,
-    Setting::{self, AnyFace, Ordinary, Special},
-    Shows,
+    ExampleLoser::{self, Bidder, Challenger, Nobody},
+    ExampleTable::{self, AnyFace, Ordinary, Special},
+    Lesson, Ruling,
 };
 
 type Moves = &'static [&'static str];
@@ -14,17 +13,17 @@ const fn rule(text: &'static str, examples: &'static [Example]) -> Ruling {
     Ruling { text, examples }
 }
 
-const fn moves(setting: Setting, after: Moves, legal: Moves, illegal: Moves) -> Example {
-    Example { setting, after, shows: Shows::Moves(legal, illegal) }
+const fn moves(setting: ExampleTable, after: Moves, legal: Moves, illegal: Moves) -> Example {
+    Example { setting, after, shows: Lesson::Moves(legal, illegal) }
 }
 
 const fn showdown(
     after: Moves,
     cups: &'static [&'static [u8]],
     found: &'static str,
-    loser: Loser,
+    loser: ExampleLoser,
 ) -> Example {
-    Example { setting: Ordinary, after, shows: Shows::Showdown(cups, found, loser) }
+    Example { setting: Ordinary, after, shows: Lesson::Showdown(cups, found, loser) }
 }
 
 pub(super) const COMMON: &[Ruling] = &[

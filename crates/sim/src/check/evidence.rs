@@ -8,7 +8,7 @@ use liars_dice_rules::Seat;
 use super::{Breach, Promise};
 use crate::{Node, World};
 
-pub(crate) struct Evidence<'a> {
+pub(crate) struct PooledEvidence<'a> {
     /// What each honest node knew, running or not.
     pub ledgers: Vec<&'a Ledger>,
     /// All that any node knew, in one ledger.
@@ -18,7 +18,7 @@ pub(crate) struct Evidence<'a> {
     leavers: Seats,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> PooledEvidence<'a> {
     /// The evidence on the first game that some node holds.
     pub fn gather(world: &'a World) -> Option<Self> {
         let game = world.nodes.iter().find_map(Node::ledger)?;
@@ -128,7 +128,7 @@ pub(super) fn quorum(round: &Round) -> usize {
     round.players().len() / 2 + 1
 }
 
-/// A fresh ledger of `game`, given all at once, and backwards, whatever `ledgers` hold.
+/// A fresh ledger of `game` with every message of `ledgers`, added all at once and in reverse order.
 pub(super) fn merge<'a>(
     world: &World,
     game: &Ledger,

@@ -1,17 +1,19 @@
 //! The checkers, kept apart from the code that they check.
 
 mod dice;
+mod events;
 mod evidence;
 mod progress;
 mod stopwatch;
-mod story;
 mod verifier;
 mod wiretap;
 
 use std::fmt;
 
 pub use self::{dice::uniform, progress::progress};
-pub(crate) use self::{evidence::Evidence, stopwatch::Stopwatch, story::Story, wiretap::Wiretap};
+pub(crate) use self::{
+    events::EventChecker, evidence::PooledEvidence, stopwatch::Stopwatch, wiretap::Wiretap,
+};
 use crate::World;
 
 /// Something that must hold in every game. The first six are those of `docs/security.md`.
@@ -64,7 +66,7 @@ impl fmt::Display for Breach {
 pub fn safety(world: &World) -> Result<(), Breach> {
     world.breach.clone().map_or(Ok(()), Err)?;
     dice::secrecy(world)?;
-    let Some(evidence) = Evidence::gather(world) else { return Ok(()) };
+    let Some(evidence) = PooledEvidence::gather(world) else { return Ok(()) };
     evidence.agreement()?;
     evidence.accountability()?;
     evidence.lone_cheater()?;

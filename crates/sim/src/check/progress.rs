@@ -4,14 +4,14 @@ use liars_dice_protocol::{Body, Ending, Ledger, Seats};
 
 use super::{
     Breach, Promise,
-    evidence::{Evidence, fork, quorum},
+    evidence::{PooledEvidence, fork, quorum},
 };
 use crate::{Node, World};
 
-/// For a world that has had a sound network and all the time that it could need: whoever is still
-/// waiting is not owed an ending.
+/// Checks that nobody who is still waiting is owed an ending. The world must have had a sound
+/// network and all the time that it could need.
 pub fn progress(world: &World) -> Result<(), Breach> {
-    let Some(evidence) = Evidence::gather(world) else { return Ok(()) };
+    let Some(evidence) = PooledEvidence::gather(world) else { return Ok(()) };
     if fork(&evidence.union).is_some() {
         return Ok(());
     }

@@ -6,7 +6,7 @@ use liars_dice_protocol::{Input, Intent, Peer, Randomness, Time};
 use rand::{SeedableRng, TryCryptoRng, TryRng, rngs::StdRng};
 
 use super::{Node, Role, Weather, World};
-use crate::check::{Promise, Stopwatch, Story};
+use crate::check::{EventChecker, Promise, Stopwatch};
 
 /// A fault, its repair, or a player's wish.
 #[derive(Clone, Debug)]
@@ -60,14 +60,17 @@ impl World {
         if node.up {
             return;
         }
-        let rng: Randomness =
-            if node.rigged { Box::new(Zeros) } else { Box::new(StdRng::from_rng(&mut self.rng)) };
+        let rng: Randomness = if node.rigged {
+            Box::new(ZeroRandomness)
+        } else {
+            Box::new(StdRng::from_rng(&mut self.rng))
+        };
         match node.boot(&self.terms, rng) {
             Ok(peer) => node.peer = Some(peer),
             Err(why) => return self.breach(Promise::Resume, format!("node {at}: {why}")),
         }
         (node.up, node.life, node.born) = (true, node.life + 1, self.now);
-        (node.story, node.stopwatch) = (Story::default(), Stopwatch::default());
+        (node.event_checker, node.stopwatch) = (EventChecker::default(), Stopwatch::default());
         self.set_links(|_, _, _| {});
         let _ = self.feed(at, Input::Tick);
     }
@@ -119,9 +122,9 @@ impl Node {
 }
 
 /// The randomness of a player who picks their own rolls.
-struct Zeros;
+struct ZeroRandomness;
 
-impl TryRng for Zeros {
+impl TryRng for ZeroRandomness {
     type Error = Infallible;
 
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
@@ -138,4 +141,4 @@ impl TryRng for Zeros {
     }
 }
 
-impl TryCryptoRng for Zeros {}
+impl TryCryptoRng for ZeroRandomness {}

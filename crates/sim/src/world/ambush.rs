@@ -14,7 +14,7 @@ use liars_dice_protocol::{
 };
 use liars_dice_rules::Seat;
 
-use super::{Due, World};
+use super::{Scheduled, World};
 use crate::{Cheat, Trick};
 
 /// How far an ambush has come.
@@ -105,7 +105,7 @@ impl World {
         for to in 0..self.nodes.len() {
             if self.links[from][to].connected && !self.links[from][to].dark {
                 let (bytes, reached) = (bytes.as_slice().into(), 1 << from);
-                self.schedule(Duration::ZERO, Due::Gossip { from, to, bytes, reached });
+                self.schedule(Duration::ZERO, Scheduled::Gossip { from, to, bytes, reached });
             }
         }
     }

@@ -24,7 +24,7 @@ pub use self::{
 };
 use self::{
     ambush::Ambush,
-    network::{Embargo, Link},
+    network::{Embargo, LinkState},
 };
 use crate::{
     Signatures,
@@ -40,7 +40,7 @@ const ARRIVALS: Duration = Duration::from_millis(50);
 /// How long a process takes to hang up.
 const CLOSING_TIME: Duration = Duration::from_millis(50);
 
-enum Due {
+enum Scheduled {
     /// The first node learns that its link to the second is up, or down.
     Link(usize, usize, bool),
     Gossip {
@@ -74,7 +74,7 @@ enum Due {
     },
 }
 
-impl Due {
+impl Scheduled {
     /// The node at which this arrives from the network, if it is of that kind.
     fn receiver(&self) -> Option<usize> {
         match *self {
@@ -99,9 +99,9 @@ pub struct World {
     now: Time,
     rng: StdRng,
     /// What is to happen, by time and then in the order of scheduling.
-    agenda: BTreeMap<(u64, u64), Due>,
+    agenda: BTreeMap<(u64, u64), Scheduled>,
     scheduled: u64,
-    links: [[Link; MAX_NODES]; MAX_NODES],
+    links: [[LinkState; MAX_NODES]; MAX_NODES],
     pub(crate) weather: Weather,
     embargo: Option<Embargo>,
     ambush: Option<Ambush>,
@@ -162,12 +162,12 @@ impl World {
 
     /// Does `action` later.
     pub fn after(&mut self, delay: Duration, action: Action) {
-        self.schedule(delay, Due::Action(action));
+        self.schedule(delay, Scheduled::Action(action));
     }
 
     /// Forgets every action that is still to come.
     pub fn cancel_actions(&mut self) {
-        self.agenda.retain(|_, due| !matches!(due, Due::Action(_)));
+        self.agenda.retain(|_, due| !matches!(due, Scheduled::Action(_)));
     }
 
     /// Runs until `done`, and says whether that came within `limit`.
@@ -232,7 +232,7 @@ impl World {
         }
 
         node.wake = deadline.map(|deadline| node.global(deadline));
-        let told = node.story.follow(&out.events, turn);
+        let told = node.event_checker.follow(&out.events, turn);
         let mut out_now = Vec::new();
         for event in out.events.drain(..) {
             if matches!(event, Event::Turn(bidding) if Some(bidding) == turn) {
@@ -269,7 +269,7 @@ impl World {
     }
 
     fn dismiss_cheat(&mut self, seat: Seat) {
-        let known = self.honest().all(|node| !node.up || node.story.has_dropped(seat));
+        let known = self.honest().all(|node| !node.up || node.event_checker.has_dropped(seat));
         for at in 0..self.nodes.len() {
             let node = &self.nodes[at];
             if known && node.exits && !node.is_honest() && node.seat() == Some(seat) {
@@ -310,7 +310,7 @@ impl World {
         }
     }
 
-    fn schedule(&mut self, delay: Duration, due: Due) {
+    fn schedule(&mut self, delay: Duration, due: Scheduled) {
         self.scheduled += 1;
         self.agenda.insert(((self.now + delay).as_nanos() as u64, self.scheduled), due);
     }
@@ -344,7 +344,7 @@ impl World {
             }
             return;
         }
-        // Whatever a peer would do if woken a moment early, its deadline has failed to announce.
+        // A peer that is woken a moment early must do nothing, or its deadline was too late.
         let early = node.local(time.saturating_sub(Duration::from_micros(1)).max(self.now));
         if time > self.now + Duration::from_micros(1)
             && self.rng.random_ratio(1, 4)
@@ -359,30 +359,30 @@ impl World {
         let _ = self.feed(at, Input::Tick);
     }
 
-    fn deliver(&mut self, due: Due) {
+    fn deliver(&mut self, due: Scheduled) {
         if let Some(sleep) = due.receiver().and_then(|to| self.nodes[to].sleep.as_mut()) {
             return sleep.backlog.push(due);
         }
         match due {
-            Due::Link(at, other, up) => {
+            Scheduled::Link(at, other, up) => {
                 let change = if up { Input::Connected } else { Input::Disconnected };
                 let _ = self.feed(at, change(self.nodes[other].key));
             }
-            Due::Gossip { from, to, bytes, reached } => {
+            Scheduled::Gossip { from, to, bytes, reached } => {
                 if self.feed(to, Input::Gossip(self.nodes[from].key, &bytes)).pass_on {
                     self.gossip(to, &bytes, reached);
                 }
             }
-            Due::Request { from, to, life, bytes } => self.serve(from, to, life, &bytes),
-            Due::Answer { from, to, life, bytes } if self.nodes[to].life == life => {
+            Scheduled::Request { from, to, life, bytes } => self.serve(from, to, life, &bytes),
+            Scheduled::Answer { from, to, life, bytes } if self.nodes[to].life == life => {
                 let key = self.nodes[from].key;
                 let answered = |bytes| Input::Answered(key, bytes);
                 let _ = self.feed(to, bytes.as_deref().map_or(Input::Unanswered(key), answered));
             }
-            Due::HangUp { at, since } if self.sleeps_since(at, since) => self.hang_up(at),
-            Due::Thaw { at, since } if self.sleeps_since(at, since) => self.thaw(at),
-            Due::Answer { .. } | Due::HangUp { .. } | Due::Thaw { .. } => {}
-            Due::Action(action) => self.act(action),
+            Scheduled::HangUp { at, since } if self.sleeps_since(at, since) => self.hang_up(at),
+            Scheduled::Thaw { at, since } if self.sleeps_since(at, since) => self.thaw(at),
+            Scheduled::Answer { .. } | Scheduled::HangUp { .. } | Scheduled::Thaw { .. } => {}
+            Scheduled::Action(action) => self.act(action),
         }
     }
 }

@@ -9,7 +9,7 @@ use liars_dice_protocol::{
 };
 use rand::RngExt;
 
-use super::{Due, World};
+use super::{Scheduled, World};
 
 /// How long a request that is lost takes to fail.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -45,14 +45,14 @@ pub(super) type Embargo = Box<dyn Fn(usize, usize, &Signed) -> bool>;
 
 /// The state of the link between two nodes.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Link {
+pub(super) struct LinkState {
     /// Both ends believe in it.
     pub connected: bool,
     /// It is down, and both ends know.
     pub cut: bool,
     /// It swallows everything, and neither end knows.
     pub dark: bool,
-    /// It never exists, since one end is a twin that keeps to other company.
+    /// It never exists, because one end is a twin that deals only with other nodes.
     pub barred: bool,
 }
 
@@ -66,7 +66,7 @@ pub enum Carrier {
 }
 
 impl Carrier {
-    /// The same bytes, after `edit` has had its way with any messages in them.
+    /// The same bytes, after `edit` has been applied to any messages in them.
     pub fn rewrite(self, bytes: &[u8], edit: impl FnOnce(&mut Vec<Signed>)) -> Vec<u8> {
         match self {
             Self::Gossip => {
@@ -97,7 +97,7 @@ impl World {
         self.embargo = None;
     }
 
-    pub(super) fn set_links(&mut self, change: impl Fn(usize, usize, &mut Link)) {
+    pub(super) fn set_links(&mut self, change: impl Fn(usize, usize, &mut LinkState)) {
         for a in 0..self.nodes.len() {
             for b in 0..a {
                 let mut link = self.links[a][b];
@@ -107,8 +107,8 @@ impl World {
                 link.connected = reachable && !link.cut && !link.barred;
                 (self.links[a][b], self.links[b][a]) = (link, link);
                 if link.connected != was {
-                    self.schedule(Duration::ZERO, Due::Link(a, b, link.connected));
-                    self.schedule(Duration::ZERO, Due::Link(b, a, link.connected));
+                    self.schedule(Duration::ZERO, Scheduled::Link(a, b, link.connected));
+                    self.schedule(Duration::ZERO, Scheduled::Link(b, a, link.connected));
                 }
             }
         }
@@ -126,7 +126,7 @@ impl World {
     }
 
     /// What `to` gets of the bytes that `from` means to send.
-    fn doctor(&mut self, from: usize, to: usize, carrier: Carrier, bytes: Rc<[u8]>) -> Rc<[u8]> {
+    fn tamper(&mut self, from: usize, to: usize, carrier: Carrier, bytes: Rc<[u8]>) -> Rc<[u8]> {
         let (sender, receiver) = (&self.nodes[from], &self.nodes[to]);
         if sender.is_honest() && receiver.is_honest() && self.embargo.is_none() {
             return bytes;
@@ -156,10 +156,13 @@ impl World {
         let targets = neighbours.fold(0, |set, to| set | 1 << to) & !reached;
         let reached = reached | targets | 1 << from;
         for to in (0..self.nodes.len()).filter(|to| targets >> to & 1 == 1) {
-            let bytes = self.doctor(from, to, Carrier::Gossip, bytes.clone());
+            let bytes = self.tamper(from, to, Carrier::Gossip, bytes.clone());
             for _ in 0..1 + u32::from(self.rng.random_ratio(self.weather.duplication, 100)) {
                 if let Some(delay) = self.travel(from, to) {
-                    self.schedule(delay, Due::Gossip { from, to, bytes: bytes.clone(), reached });
+                    self.schedule(
+                        delay,
+                        Scheduled::Gossip { from, to, bytes: bytes.clone(), reached },
+                    );
                 }
             }
         }
@@ -170,7 +173,7 @@ impl World {
         let holds_key = |&to: &usize| self.nodes[to].key == key && !self.links[from][to].barred;
         let Some(to) = (0..self.nodes.len()).find(holds_key) else { return };
         match self.travel(from, to) {
-            Some(delay) => self.schedule(delay, Due::Request { from, to, life, bytes }),
+            Some(delay) => self.schedule(delay, Scheduled::Request { from, to, life, bytes }),
             None => self.fail_request(from, to, life),
         }
     }
@@ -179,14 +182,17 @@ impl World {
         let answer = self.feed(server, Input::Asked(self.nodes[asker].key, request)).answer;
         match answer.zip(self.travel(server, asker)) {
             Some((answer, delay)) => {
-                let bytes = Some(self.doctor(server, asker, Carrier::Answer, answer.into()));
-                self.schedule(delay, Due::Answer { from: server, to: asker, life, bytes });
+                let bytes = Some(self.tamper(server, asker, Carrier::Answer, answer.into()));
+                self.schedule(delay, Scheduled::Answer { from: server, to: asker, life, bytes });
             }
             None => self.fail_request(asker, server, life),
         }
     }
 
     fn fail_request(&mut self, asker: usize, server: usize, life: u32) {
-        self.schedule(REQUEST_TIMEOUT, Due::Answer { from: server, to: asker, life, bytes: None });
+        self.schedule(
+            REQUEST_TIMEOUT,
+            Scheduled::Answer { from: server, to: asker, life, bytes: None },
+        );
     }
 }

@@ -9,10 +9,10 @@ use liars_dice_protocol::{
 use liars_dice_rules::{Bidding, Move, Seat};
 use rand::{Rng, RngExt};
 
-use super::sleep::Sleep;
+use super::sleep::FrozenState;
 use crate::{
     Cheat,
-    check::{Stopwatch, Story},
+    check::{EventChecker, Stopwatch},
 };
 
 /// How a node enters when its disk is empty.
@@ -87,9 +87,9 @@ pub struct Node {
     pub(super) founded: bool,
     pub(crate) torn: usize,
     pub(crate) key: Key,
-    pub(crate) story: Story,
+    pub(crate) event_checker: EventChecker,
     pub(crate) wants_to_leave: bool,
-    pub(super) sleep: Option<Sleep>,
+    pub(super) sleep: Option<FrozenState>,
     pub(crate) sleeps: usize,
     pub(crate) stopwatch: Stopwatch,
     /// The game that its saved seat names, once its journal can no longer be relied on for that.
@@ -125,7 +125,7 @@ impl Node {
             moves_at: None,
             founded: false,
             torn: 0,
-            story: Story::default(),
+            event_checker: EventChecker::default(),
             wants_to_leave: false,
             sleep: None,
             sleeps: 0,
@@ -177,12 +177,12 @@ impl Node {
 
     /// How the game ended, if this life has been told.
     pub fn finish(&self) -> Option<&Finish> {
-        self.story.finish.as_ref()
+        self.event_checker.finish.as_ref()
     }
 
     /// Whether this life has been told the last that it will be of its game.
     pub fn is_done(&self) -> bool {
-        self.story.finish.is_some() || self.story.halt.is_some()
+        self.event_checker.finish.is_some() || self.event_checker.halt.is_some()
     }
 
     /// Whether it has ever told an event like this.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use liars_dice_protocol::{Input, Time};
 
-use super::{Due, World};
+use super::{Scheduled, World};
 
 /// How long a sleeper's connections last before the other ends give up on them.
 const CONNECTIONS_LAST: Duration = Duration::from_secs(12);
@@ -24,13 +24,13 @@ impl SleepingClock {
 }
 
 /// The state of a frozen node.
-pub(super) struct Sleep {
+pub(super) struct FrozenState {
     since: Time,
     clock: SleepingClock,
     /// Whether its connections have failed.
     pub unreachable: bool,
     /// What has arrived in its sockets' buffers.
-    pub backlog: Vec<Due>,
+    pub backlog: Vec<Scheduled>,
 }
 
 impl World {
@@ -40,12 +40,12 @@ impl World {
         if !node.up || node.sleep.is_some() {
             return;
         }
-        node.sleep = Some(Sleep { since, clock, unreachable: false, backlog: Vec::new() });
+        node.sleep = Some(FrozenState { since, clock, unreachable: false, backlog: Vec::new() });
         node.sleeps += 1;
         if time > CONNECTIONS_LAST {
-            self.schedule(CONNECTIONS_LAST, Due::HangUp { at, since });
+            self.schedule(CONNECTIONS_LAST, Scheduled::HangUp { at, since });
         }
-        self.schedule(time, Due::Thaw { at, since });
+        self.schedule(time, Scheduled::Thaw { at, since });
     }
 
     pub(crate) fn has_sleepers(&self) -> bool {

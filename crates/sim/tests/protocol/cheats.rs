@@ -120,7 +120,7 @@ fn rolls_out_of_range_or_too_few_are_cheating_even_if_committed_to() {
             journal::Record::Secrets(1, secrets),
         ]);
         world.lift_embargo();
-        // Its own story is of no account: it may be holding too few dice.
+        // What the cheat tells its own player does not matter, and it may be holding too few dice.
         world.nodes[2].thinks = Some(SECOND);
         world.act(Action::Start(2));
         assert!(world.run_until(AGES, World::is_over));

@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::Terms;
 use liars_dice_rules::{RuleSet, Rules};
-use liars_dice_sim::{Signatures, Tally, World, play};
+use liars_dice_sim::{Signatures, Tally, WIDE_SEEDS, World, play};
 
 use crate::support::*;
 
@@ -24,7 +24,8 @@ fn reaches_far(tally: &Tally) {
     let rounds = rounds.map(|kind| format!("rounds/{kind}"));
     let players = (2..=8).map(|players| format!("games/players/{players}"));
     let sets = RuleSet::ALL.map(|set| format!("games/{set}"));
-    for name in players.chain(ends).chain(rounds).chain(sets).chain(["torn-writes".into()]) {
+    let faults = ["torn-writes", "lost-journals/halted", "sleeps", "ambushes"].map(String::from);
+    for name in players.chain(ends).chain(rounds).chain(sets).chain(faults) {
         assert!(tally.get(&name) > 0, "no {name} in:\n{tally}");
     }
 }
@@ -42,6 +43,12 @@ fn the_next_1500_seeds_keep_every_promise() {
 #[test]
 fn with_real_signatures_the_logs_verify_as_the_peers_saw_them() {
     run(3000..3100, Signatures::Real);
+}
+
+#[test]
+fn larger_tables_and_longer_games_keep_every_promise() {
+    let tally = run(WIDE_SEEDS..WIDE_SEEDS + 60, Signatures::StandIn);
+    assert!(tally.get("games/players/2") + tally.get("games/players/3") < 40, "{tally}");
 }
 
 #[test]

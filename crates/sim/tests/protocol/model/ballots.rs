@@ -52,7 +52,7 @@ impl<const BALLOTS: usize> Votes<BALLOTS> {
 
 /// How a seat departs from the protocol.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Odd {
+enum Deviation {
     Nobody,
     /// Has signed every vote that there is.
     SignedAll(Seat),
@@ -61,33 +61,33 @@ enum Odd {
 }
 
 /// One round. Its property is safety or, if `demand` is set, progress.
-struct Round {
+struct BallotRound {
     voters: usize,
     ballots: u16,
     eligible: Vec<Ending>,
-    odd: Odd,
+    deviant: Deviation,
     /// Whether honest voters may have cast any votes before the network became timely.
     history: bool,
-    demand: Option<Demand>,
+    demand: Option<ProgressGoal>,
     forks: bool,
 }
 
 /// From every state, these voters with this stance must make one of `endings` final.
-struct Demand {
+struct ProgressGoal {
     voters: Seats,
     stance: Stance,
     endings: Vec<Ending>,
 }
 
-impl Round {
-    fn new(voters: usize, ballots: u16, eligible: Vec<Ending>, odd: Odd) -> Self {
-        Self { voters, ballots, eligible, odd, history: true, demand: None, forks: false }
+impl BallotRound {
+    fn new(voters: usize, ballots: u16, eligible: Vec<Ending>, deviant: Deviation) -> Self {
+        Self { voters, ballots, eligible, deviant, history: true, demand: None, forks: false }
     }
 
     fn demand(mut self, absent: Option<Seat>, current: Vec<Ending>, gone: Option<Seat>) -> Self {
         let voters = (0..self.voters).filter(|&seat| Some(seat) != absent).collect();
         let stance = Stance::new(self.eligible.clone(), current, gone.into_iter().collect());
-        self.demand = Some(Demand { voters, stance, endings: self.eligible.clone() });
+        self.demand = Some(ProgressGoal { voters, stance, endings: self.eligible.clone() });
         self
     }
 
@@ -101,13 +101,15 @@ impl Round {
     }
 }
 
-impl Model for Round {
+impl Model for BallotRound {
     type State = Votes;
     type Action = (Seat, Vote);
 
     fn init_states(&self) -> Vec<Votes> {
-        vec![match self.odd {
-            Odd::SignedAll(seat) => self.any_vote().fold(Votes::default(), |v, x| v.with(seat, x)),
+        vec![match self.deviant {
+            Deviation::SignedAll(seat) => {
+                self.any_vote().fold(Votes::default(), |v, x| v.with(seat, x))
+            }
             _ => Votes::default(),
         }]
     }
@@ -115,9 +117,9 @@ impl Model for Round {
     fn actions(&self, votes: &Votes, actions: &mut Vec<(Seat, Vote)>) {
         let poll = votes.poll(self.voters);
         for seat in 0..self.voters {
-            match self.odd {
-                Odd::SignedAll(odd) if odd == seat => {}
-                Odd::Signs(odd, most) if odd == seat => {
+            match self.deviant {
+                Deviation::SignedAll(deviant) if deviant == seat => {}
+                Deviation::Signs(deviant, most) if deviant == seat => {
                     let free =
                         self.any_vote().filter(|&(ballot, _)| votes.count(ballot, seat) < most);
                     actions.extend(free.map(|vote| (seat, vote)));
@@ -138,7 +140,7 @@ impl Model for Round {
     fn properties(&self) -> Vec<Property<Self>> {
         if self.demand.is_some() {
             return vec![Property::always("the round ends", |round: &Self, votes: &Votes| {
-                let Demand { voters, stance, endings } = round.demand.as_ref().unwrap();
+                let ProgressGoal { voters, stance, endings } = round.demand.as_ref().unwrap();
                 let decided = timely(votes.poll(round.voters), *voters, stance);
                 !decided.is_empty() && decided.iter().all(|ending| endings.contains(ending))
             })];
@@ -154,12 +156,12 @@ impl Model for Round {
 
 /// Every full log in which nobody signs twice, whatever else they do. It takes two endings at a
 /// time, since a vote for a third counts for neither; and full logs, since finality only grows.
-struct Logs {
+struct SingleVoteLogs {
     voters: usize,
     ballots: usize,
 }
 
-impl Model for Logs {
+impl Model for SingleVoteLogs {
     /// The two endings, the slots filled so far, and the votes.
     type State = ([Ending; 2], usize, Votes);
     type Action = Option<Ending>;
@@ -195,25 +197,30 @@ impl Model for Logs {
 }
 
 fn agreement(voters: usize, ballots: u16) {
-    let round = Round::new(voters, ballots, every_ending(voters), Odd::Nobody);
+    let round = BallotRound::new(voters, ballots, every_ending(voters), Deviation::Nobody);
     check(&format!("agreement, {voters} voters"), round);
 }
 
 fn lone_cheater(voters: usize, ballots: u16) {
     for z in 0..voters {
-        let round = Round::new(voters, ballots, vec![SHOWDOWN, Ending::Drop(z)], Odd::SignedAll(z));
+        let round = BallotRound::new(
+            voters,
+            ballots,
+            vec![SHOWDOWN, Ending::Drop(z)],
+            Deviation::SignedAll(z),
+        );
         check(&format!("lone cheater, {voters} voters"), round);
     }
 }
 
 fn accountability(voters: usize, ballots: usize) {
-    check(&format!("accountability, {voters} voters"), Logs { voters, ballots });
+    check(&format!("accountability, {voters} voters"), SingleVoteLogs { voters, ballots });
 }
 
 fn progress(voters: usize, ballots: u16, most: u32) {
     let name = format!("progress, {voters} voters");
     for z in 0..voters {
-        let (drop, odd) = (Ending::Drop(z), Odd::Signs(z, most));
+        let (drop, deviant) = (Ending::Drop(z), Deviation::Signs(z, most));
         // The one who is gone has revealed or not, and its drop is absent, outdated or current.
         for (eligible, current, gone) in [
             (vec![SHOWDOWN], vec![SHOWDOWN], None),
@@ -222,11 +229,14 @@ fn progress(voters: usize, ballots: u16, most: u32) {
             (vec![SHOWDOWN, drop], vec![SHOWDOWN], None),
             (vec![SHOWDOWN, drop], vec![SHOWDOWN, drop], Some(z)),
         ] {
-            check(&name, Round::new(voters, ballots, eligible, odd).demand(Some(z), current, gone));
+            check(
+                &name,
+                BallotRound::new(voters, ballots, eligible, deviant).demand(Some(z), current, gone),
+            );
         }
     }
     // Everyone is there, and everyone was accused while they were not.
-    let accused = Round::new(voters, ballots, every_ending(voters), Odd::Nobody);
+    let accused = BallotRound::new(voters, ballots, every_ending(voters), Deviation::Nobody);
     check(&name, accused.demand(None, vec![SHOWDOWN], None));
 }
 
@@ -240,8 +250,8 @@ fn honest_voters_agree() {
 fn a_lone_cheater_cannot_fork_unless_someone_else_can_be_dropped() {
     lone_cheater(3, 4);
     lone_cheater(4, 3);
-    let round = Round::new(3, 2, every_ending(3), Odd::SignedAll(2));
-    check("the limit of that promise", Round { forks: true, ..round });
+    let round = BallotRound::new(3, 2, every_ending(3), Deviation::SignedAll(2));
+    check("the limit of that promise", BallotRound { forks: true, ..round });
 }
 
 #[test]
@@ -260,7 +270,7 @@ fn a_quorum_of_timely_voters_ends_the_round_from_any_state() {
 fn of_four_a_leaver_helps_to_drop_itself_when_another_has_crashed() {
     for (leaver, crashed) in (0..16).map(|pair| (pair / 4, pair % 4)).filter(|(a, b)| a != b) {
         let drop = vec![Ending::Drop(leaver)];
-        let round = Round::new(4, 3, drop.clone(), Odd::Nobody);
+        let round = BallotRound::new(4, 3, drop.clone(), Deviation::Nobody);
         check("a leaver and a crash, 4 voters", round.demand(Some(crashed), drop, Some(leaver)));
     }
 }
@@ -271,9 +281,14 @@ fn an_outdated_drop_does_not_win_on_a_timely_network() {
         let pairs = (0..voters).flat_map(|z| (0..voters).map(move |x| (z, x)));
         for (z, x) in pairs.filter(|(z, x)| z != x) {
             for current in [SHOWDOWN, Ending::Drop(z)] {
-                let round = Round::new(voters, 3, vec![current, Ending::Drop(x)], Odd::Signs(z, 1));
+                let round = BallotRound::new(
+                    voters,
+                    3,
+                    vec![current, Ending::Drop(x)],
+                    Deviation::Signs(z, 1),
+                );
                 let mut round =
-                    Round { history: false, ..round }.demand(Some(z), vec![current], None);
+                    BallotRound { history: false, ..round }.demand(Some(z), vec![current], None);
                 round.demand.as_mut().unwrap().endings = vec![current];
                 check(&format!("outdated drops, {voters} voters"), round);
             }

@@ -12,78 +12,82 @@ use stateright::{Model, Property};
 use super::{SHOWDOWN, check, every_ending, everyone, finals, options, timely};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Act {
+enum HeadsUpMessage {
     Vote(Ending),
     Leave,
 }
 
-type Acts = BTreeSet<(Seat, Act)>;
+type HeadsUpMessages = BTreeSet<(Seat, HeadsUpMessage)>;
 
-struct Duel {
+struct HeadsUpRound {
     witness: Option<Seat>,
     /// Who signs anything at any time.
     cheaters: Seats,
 }
 
-impl Duel {
-    fn poll(&self, acts: &Acts) -> Poll {
+impl HeadsUpRound {
+    fn poll(&self, acts: &HeadsUpMessages) -> Poll {
         let mut poll = Poll::new(1, everyone(2), self.witness);
         for &(seat, act) in acts {
             match act {
-                Act::Vote(ending) => poll.cast(0, seat, Some(ending)),
-                Act::Leave => poll.leave(seat),
+                HeadsUpMessage::Vote(ending) => poll.cast(0, seat, Some(ending)),
+                HeadsUpMessage::Leave => poll.leave(seat),
             }
         }
         poll
     }
 
-    fn finals(&self, acts: &Acts) -> usize {
+    fn finals(&self, acts: &HeadsUpMessages) -> usize {
         finals(&self.poll(acts), &every_ending(2)).len()
     }
 
     /// Whether `voters` finish, if `current` is all that they find current.
-    fn finish(&self, acts: &Acts, voters: &[Seat], current: Ending) -> bool {
+    fn finish(&self, acts: &HeadsUpMessages, voters: &[Seat], current: Ending) -> bool {
         let stance = Stance::new(every_ending(2), vec![current], Seats::default());
         !timely(self.poll(acts), voters.iter().copied().collect(), &stance).is_empty()
     }
 
-    fn stays(&self, acts: &Acts, seat: Seat) -> bool {
-        !self.cheaters.contains(seat) && !acts.contains(&(seat, Act::Leave))
+    fn stays(&self, acts: &HeadsUpMessages, seat: Seat) -> bool {
+        !self.cheaters.contains(seat) && !acts.contains(&(seat, HeadsUpMessage::Leave))
     }
 }
 
-/// The seats whose acts prove them to be cheats.
-fn proven(acts: &Acts) -> Seats {
-    let value = |&(seat, act): &(Seat, Act)| match act {
-        Act::Vote(ending) => (seat, ending),
-        Act::Leave => (seat, Ending::Drop(seat)),
+/// The seats whose messages prove them to be cheats.
+fn proven(acts: &HeadsUpMessages) -> Seats {
+    let value = |&(seat, act): &(Seat, HeadsUpMessage)| match act {
+        HeadsUpMessage::Vote(ending) => (seat, ending),
+        HeadsUpMessage::Leave => (seat, Ending::Drop(seat)),
     };
     let values: BTreeSet<_> = acts.iter().map(value).collect();
     (0..3).filter(|&seat| values.iter().filter(|(by, _)| *by == seat).count() > 1).collect()
 }
 
-impl Model for Duel {
-    type State = Acts;
-    type Action = (Seat, Act);
+impl Model for HeadsUpRound {
+    type State = HeadsUpMessages;
+    type Action = (Seat, HeadsUpMessage);
 
-    fn init_states(&self) -> Vec<Acts> {
-        vec![Acts::new()]
+    fn init_states(&self) -> Vec<HeadsUpMessages> {
+        vec![HeadsUpMessages::new()]
     }
 
-    fn actions(&self, acts: &Acts, actions: &mut Vec<(Seat, Act)>) {
+    fn actions(&self, acts: &HeadsUpMessages, actions: &mut Vec<(Seat, HeadsUpMessage)>) {
         let (poll, endings) = (self.poll(acts), every_ending(2));
         for seat in 0..3 {
             let cheats = self.cheaters.contains(seat);
             let honest = options(&poll, seat, &endings, false).into_iter().filter_map(|(_, v)| v);
             let votes = if cheats { endings.clone() } else { honest.collect() };
-            actions.extend(votes.into_iter().map(|ending| (seat, Act::Vote(ending))));
+            actions.extend(votes.into_iter().map(|ending| (seat, HeadsUpMessage::Vote(ending))));
             if seat < 2 && (cheats || !poll.defers_leave(seat)) {
-                actions.push((seat, Act::Leave));
+                actions.push((seat, HeadsUpMessage::Leave));
             }
         }
     }
 
-    fn next_state(&self, acts: &Acts, action: (Seat, Act)) -> Option<Acts> {
+    fn next_state(
+        &self,
+        acts: &HeadsUpMessages,
+        action: (Seat, HeadsUpMessage),
+    ) -> Option<HeadsUpMessages> {
         Some(acts.iter().copied().chain([action]).collect())
     }
 
@@ -102,16 +106,17 @@ impl Model for Duel {
             }),
             Property::always("a leave needs no witness", |duel: &Self, acts| {
                 [(0, 1), (1, 0)].into_iter().all(|(stayer, leaver)| {
-                    !(duel.stays(acts, stayer) && acts.contains(&(leaver, Act::Leave)))
+                    !(duel.stays(acts, stayer) && acts.contains(&(leaver, HeadsUpMessage::Leave)))
                         || duel.finish(acts, &[stayer], Ending::Drop(leaver))
                 })
             }),
-            Property::always("a witness settles a quit", |duel: &Self, acts: &Acts| {
+            Property::always("a witness settles a quit", |duel: &Self, acts: &HeadsUpMessages| {
                 [(0, 1), (1, 0)].into_iter().all(|(stayer, quitter)| {
-                    let spent = acts.contains(&(2, Act::Vote(Ending::Drop(stayer))));
+                    let spent = acts.contains(&(2, HeadsUpMessage::Vote(Ending::Drop(stayer))));
                     // Once anyone honest has voted a showdown, it is current for good.
-                    let shown =
-                        [stayer, 2].iter().any(|&s| acts.contains(&(s, Act::Vote(SHOWDOWN))));
+                    let shown = [stayer, 2]
+                        .iter()
+                        .any(|&s| acts.contains(&(s, HeadsUpMessage::Vote(SHOWDOWN))));
                     let current = if shown { SHOWDOWN } else { Ending::Drop(quitter) };
                     let owed = duel.witness.is_some() && duel.stays(acts, 2) && !spent;
                     !(owed && duel.stays(acts, stayer)) || duel.finish(acts, &[stayer, 2], current)
@@ -126,7 +131,7 @@ fn two_players_agree_and_finish_with_or_without_a_witness_whoever_cheats() {
     for witness in [None, Some(2)] {
         for set in 0..8 {
             let cheaters = (0..3).filter(|seat| set >> seat & 1 == 1).collect();
-            check("two players", Duel { witness, cheaters });
+            check("two players", HeadsUpRound { witness, cheaters });
         }
     }
 }

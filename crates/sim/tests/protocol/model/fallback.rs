@@ -24,7 +24,7 @@ struct SavedAccusation {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct State {
+struct FallbackState {
     votes: Votes<MOST_BALLOTS>,
     revealed: bool,
     /// Whether an honest voter has backed the drop of the present player.
@@ -32,7 +32,7 @@ struct State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Act {
+enum FallbackStep {
     Reveal,
     Vote(Seat, Vote),
 }
@@ -62,43 +62,48 @@ impl SavedAccusation {
 }
 
 impl Model for SavedAccusation {
-    type State = State;
-    type Action = Act;
+    type State = FallbackState;
+    type Action = FallbackStep;
 
-    fn init_states(&self) -> Vec<State> {
-        vec![State::default()]
+    fn init_states(&self) -> Vec<FallbackState> {
+        vec![FallbackState::default()]
     }
 
-    fn actions(&self, state: &State, actions: &mut Vec<Act>) {
+    fn actions(&self, state: &FallbackState, actions: &mut Vec<FallbackStep>) {
         let (poll, stances) = (state.votes.poll(self.voters), self.stances(state.revealed));
         if !finals(&poll, &stances[0].eligible).is_empty() {
             return;
         }
-        actions.extend((!state.revealed).then_some(Act::Reveal));
+        actions.extend((!state.revealed).then_some(FallbackStep::Reveal));
         let honest = stances.iter().flat_map(|stance| self.honest_votes(&poll, stance));
-        actions.extend(honest.map(|(seat, vote)| Act::Vote(seat, vote)));
+        actions.extend(honest.map(|(seat, vote)| FallbackStep::Vote(seat, vote)));
         // The cheater votes in order. A vote for the drop also stands for holding back its nil.
         if let Some(ballot) = (0..self.ballots).find(|&k| state.votes.count(k, self.cheater) == 0) {
             let values = [None, Some(Ending::Drop(self.present))];
-            actions.extend(values.map(|value| Act::Vote(self.cheater, (ballot, value))));
+            actions.extend(values.map(|value| FallbackStep::Vote(self.cheater, (ballot, value))));
         }
     }
 
-    fn next_state(&self, state: &State, act: Act) -> Option<State> {
+    fn next_state(&self, state: &FallbackState, act: FallbackStep) -> Option<FallbackState> {
         Some(match act {
-            Act::Reveal => State { revealed: true, ..*state },
-            Act::Vote(seat, vote) => {
+            FallbackStep::Reveal => FallbackState { revealed: true, ..*state },
+            FallbackStep::Vote(seat, vote) => {
                 let tricked = seat != self.cheater && vote.1 == Some(Ending::Drop(self.present));
-                State { votes: state.votes.with(seat, vote), tricked, ..*state }
+                FallbackState { votes: state.votes.with(seat, vote), tricked, ..*state }
             }
         })
     }
 
     fn properties(&self) -> Vec<Property<Self>> {
         vec![if self.waits {
-            Property::always("no honest vote drops a present player", |_, s: &State| !s.tricked)
+            Property::always("no honest vote drops a present player", |_, s: &FallbackState| {
+                !s.tricked
+            })
         } else {
-            Property::sometimes("an honest vote to drop a present player", |_, s: &State| s.tricked)
+            Property::sometimes(
+                "an honest vote to drop a present player",
+                |_, s: &FallbackState| s.tricked,
+            )
         }]
     }
 }

@@ -13,7 +13,7 @@ use super::{SHOWDOWN, Vote, ballots::Votes, check, everyone, finals, options, ti
 const BALLOTS: u16 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct State {
+struct PassageState {
     first: Votes,
     /// Who has seen the first round end.
     crossed: Seats,
@@ -23,37 +23,37 @@ struct State {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Action {
+enum PassageStep {
     Vote(Seat, Vote),
     Cross(Seat),
     Leave(Seat),
 }
 
-struct Passage {
+struct ThreeToTwo {
     /// Who loses a last die if the first round ends in its showdown.
     loser: Seat,
     /// Who was accused by both others in the first round.
     accused: Seat,
 }
 
-impl State {
+impl PassageState {
     fn gone(&self, round: u32) -> Seats {
         (0..3).filter(|&seat| self.leaves[seat].is_some_and(|from| from <= round)).collect()
     }
 }
 
-impl Passage {
-    fn eligible(&self, state: &State) -> Vec<Ending> {
+impl ThreeToTwo {
+    fn eligible(&self, state: &PassageState) -> Vec<Ending> {
         let drops = state.gone(1).with(self.accused).iter().map(Ending::Drop);
         [SHOWDOWN].into_iter().chain(drops).collect()
     }
 
-    fn first_finals(&self, state: &State) -> Vec<Ending> {
+    fn first_finals(&self, state: &PassageState) -> Vec<Ending> {
         finals(&state.first.poll(3), &self.eligible(state))
     }
 
     /// The second round's players, poll and endings, if the first ended so.
-    fn second(&self, state: &State, first: Ending) -> (Seats, Poll, Vec<Ending>) {
+    fn second(&self, state: &PassageState, first: Ending) -> (Seats, Poll, Vec<Ending>) {
         let (out, witness) = match first {
             Ending::Showdown(_) => (self.loser, Some(self.loser)),
             Ending::Drop(seat) => (seat, None),
@@ -67,7 +67,7 @@ impl Passage {
         (players, poll, [SHOWDOWN].into_iter().chain(drops.map(Ending::Drop)).collect())
     }
 
-    fn agree(&self, state: &State) -> bool {
+    fn agree(&self, state: &PassageState) -> bool {
         match self.first_finals(state)[..] {
             [] => true,
             [first] => {
@@ -79,7 +79,7 @@ impl Passage {
     }
 
     /// All three see the first round out. Then the one who is out goes, as does any leaver.
-    fn finish(&self, state: &State) -> bool {
+    fn finish(&self, state: &PassageState) -> bool {
         let current = |gone: Seats| {
             let drops = gone.iter().map(Ending::Drop);
             drops.chain([SHOWDOWN]).collect::<Vec<_>>()
@@ -94,15 +94,15 @@ impl Passage {
     }
 }
 
-impl Model for Passage {
-    type State = State;
-    type Action = Action;
+impl Model for ThreeToTwo {
+    type State = PassageState;
+    type Action = PassageStep;
 
-    fn init_states(&self) -> Vec<State> {
-        vec![State::default()]
+    fn init_states(&self) -> Vec<PassageState> {
+        vec![PassageState::default()]
     }
 
-    fn actions(&self, state: &State, actions: &mut Vec<Action>) {
+    fn actions(&self, state: &PassageState, actions: &mut Vec<PassageStep>) {
         let (poll, eligible) = (state.first.poll(3), self.eligible(state));
         let first = finals(&poll, &eligible).first().copied();
         for seat in 0..3 {
@@ -112,29 +112,32 @@ impl Model for Passage {
                     (options(&poll, seat, &eligible, false), players.contains(seat))
                 }
                 None => {
-                    actions.extend(first.map(|_| Action::Cross(seat)));
+                    actions.extend(first.map(|_| PassageStep::Cross(seat)));
                     (options(&poll, seat, &eligible, state.leaves[seat].is_some()), true)
                 }
             };
-            actions
-                .extend(votes.into_iter().filter(|v| v.0 < BALLOTS).map(|v| Action::Vote(seat, v)));
+            actions.extend(
+                votes.into_iter().filter(|v| v.0 < BALLOTS).map(|v| PassageStep::Vote(seat, v)),
+            );
             if holds_dice && state.leaves[seat].is_none() {
-                actions.push(Action::Leave(seat));
+                actions.push(PassageStep::Leave(seat));
             }
         }
     }
 
-    fn next_state(&self, before: &State, action: Action) -> Option<State> {
+    fn next_state(&self, before: &PassageState, action: PassageStep) -> Option<PassageState> {
         let mut state = before.clone();
         match action {
-            Action::Vote(seat, vote) if state.crossed.contains(seat) => state.second[seat] = vote.1,
-            Action::Vote(seat, vote) => state.first = state.first.with(seat, vote),
-            Action::Cross(seat) => state.crossed = state.crossed.with(seat),
-            Action::Leave(seat) if state.crossed.contains(seat) => {
+            PassageStep::Vote(seat, vote) if state.crossed.contains(seat) => {
+                state.second[seat] = vote.1
+            }
+            PassageStep::Vote(seat, vote) => state.first = state.first.with(seat, vote),
+            PassageStep::Cross(seat) => state.crossed = state.crossed.with(seat),
+            PassageStep::Leave(seat) if state.crossed.contains(seat) => {
                 let (_, poll, _) = self.second(before, self.first_finals(before)[0]);
                 state.leaves[seat] = Some(2 + u32::from(poll.defers_leave(seat)));
             }
-            Action::Leave(seat) => {
+            PassageStep::Leave(seat) => {
                 state.leaves[seat] = Some(1 + u32::from(state.first.poll(3).defers_leave(seat)));
             }
         }
@@ -145,7 +148,7 @@ impl Model for Passage {
         vec![
             Property::always("one ending at most in each round", Self::agree),
             Property::always("both rounds end", Self::finish),
-            Property::always("no leave contradicts a vote", |p: &Self, state: &State| {
+            Property::always("no leave contradicts a vote", |p: &Self, state: &PassageState| {
                 let players = p.first_finals(state).first().map(|&first| p.second(state, first).0);
                 let voted =
                     |seat: Seat| state.second[seat].is_some() && state.gone(2).contains(seat);
@@ -167,13 +170,13 @@ impl Model for Passage {
 #[test]
 fn three_become_two_whoever_lags_or_leaves() {
     // Seat 2 leads the second ballot.
-    check("three to two", Passage { loser: 2, accused: 0 });
+    check("three to two", ThreeToTwo { loser: 2, accused: 0 });
 }
 
 #[test]
 #[ignore = "minutes; docs/security.md has the command"]
 fn deeper() {
     for (loser, accused) in (0..9).map(|pair| (pair / 3, pair % 3)) {
-        check("three to two", Passage { loser, accused });
+        check("three to two", ThreeToTwo { loser, accused });
     }
 }

@@ -1,4 +1,4 @@
-//! One peer's patience: how long it has waited at this step, leaving out any pause.
+//! How long this peer has waited at the step in hand, leaving out any pause.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ const WAKING_TIME: Duration = Duration::from_secs(10);
 /// accused them, and the furthest ballot. A cheater's junk changes none of these.
 type Headway = (u32, Step, Seats, usize, u16);
 
-pub(super) struct Clock {
+pub(super) struct TurnClock {
     turn: Option<Duration>,
     reveal: Duration,
     /// The round and step being timed.
@@ -30,7 +30,7 @@ pub(super) struct Clock {
     last_headway: Time,
 }
 
-impl Clock {
+impl TurnClock {
     pub fn new(terms: &Terms, now: Time) -> Self {
         let (turn, reveal) = (terms.clock(), terms.reveal_time());
         Self {

@@ -2,7 +2,7 @@
 
 use liars_dice_rules::{Bidding, Move, Seat};
 
-use super::hand::Hand;
+use super::own_seat::OwnSeat;
 use crate::{Cup, Ending, Event, Hash, Ledger, Out, Reveal, Seats, Status, Step, round::Round};
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Narrator {
     pub fn tell(
         &mut self,
         ledger: &Ledger,
-        hand: Option<&Hand>,
+        own: Option<&OwnSeat>,
         may_move: bool,
         events: &mut Vec<Event>,
     ) {
@@ -41,15 +41,15 @@ impl Narrator {
                 events.push(Event::Cheated(fraud.seat, fraud.kind));
             }
         }
-        // Neither side of a fork is the game, so nothing more is told as if it were.
+        // After a fork neither side counts as the game, so neither is told.
         if matches!(ledger.status(), Status::Forked(_)) {
             return;
         }
         while let Some(round) = ledger.rounds().get(self.place) {
-            self.tell_play(round, hand, events);
+            self.tell_play(round, own, events);
             if round.ending().is_none() {
                 return match ledger.status() {
-                    Status::Playing => self.tell_waiting(round, hand, may_move, events),
+                    Status::Playing => self.tell_waiting(round, own, may_move, events),
                     _ => self.tell_walkover(ledger, round, events),
                 };
             }
@@ -63,7 +63,7 @@ impl Narrator {
         }
     }
 
-    fn tell_play(&mut self, round: &Round, hand: Option<&Hand>, events: &mut Vec<Event>) {
+    fn tell_play(&mut self, round: &Round, own: Option<&OwnSeat>, events: &mut Vec<Event>) {
         let (dealt, moves) = match round.showdown() {
             Some(showdown) => (Some((showdown.beacon, showdown.opening)), &showdown.moves),
             None => (round.line().dealt, &round.line().moves),
@@ -73,7 +73,7 @@ impl Narrator {
         if self.deal.replace(beacon) != Some(beacon) || !moves.starts_with(&self.moves) {
             self.moves.clear();
             self.turn_told = false;
-            let cup = hand.map(|hand| Cup(hand.cup(round, beacon)));
+            let cup = own.map(|own| Cup(own.cup(round, beacon)));
             events.push(Event::Round { number: round.number(), opening, cup });
         }
         if moves.len() == self.moves.len() {
@@ -83,7 +83,7 @@ impl Narrator {
         for (index, &(seat, mv)) in moves.iter().enumerate() {
             if index >= self.moves.len() {
                 // One's own turn is a prompt, and a move already made needs none.
-                if !std::mem::take(&mut self.turn_told) && !is_mine(hand, &bidding) {
+                if !std::mem::take(&mut self.turn_told) && !is_mine(own, &bidding) {
                     events.push(Event::Turn(bidding));
                 }
                 events.push(Event::Move(seat, mv));
@@ -96,14 +96,14 @@ impl Narrator {
     fn tell_waiting(
         &mut self,
         round: &Round,
-        hand: Option<&Hand>,
+        own: Option<&OwnSeat>,
         may_move: bool,
         events: &mut Vec<Event>,
     ) {
         let line = round.line();
         if let Some(bidding) = line.bidding.filter(|bidding| bidding.challenge().is_none())
             && !self.turn_told
-            && (may_move || !is_mine(hand, &bidding))
+            && (may_move || !is_mine(own, &bidding))
         {
             self.turn_told = true;
             events.push(Event::Turn(bidding));
@@ -119,7 +119,7 @@ impl Narrator {
         }
     }
 
-    /// Heads-up, a game can end with no final round.
+    /// Tells who is out when two players' game ends by forfeit, with no final ending.
     fn tell_walkover(&mut self, ledger: &Ledger, round: &Round, events: &mut Vec<Event>) {
         for seat in round.gone().iter() {
             self.tell_out(
@@ -139,8 +139,8 @@ impl Narrator {
     }
 }
 
-fn is_mine(hand: Option<&Hand>, bidding: &Bidding) -> bool {
-    hand.is_some_and(|hand| hand.seat == bidding.turn())
+fn is_mine(own: Option<&OwnSeat>, bidding: &Bidding) -> bool {
+    own.is_some_and(|own| own.seat == bidding.turn())
 }
 
 /// Whom a final round put out, and why.

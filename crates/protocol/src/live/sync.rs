@@ -1,4 +1,4 @@
-//! Whom to ask for missing messages, and when. Gossip is the fast path; this is the guarantee.
+//! Whom to ask for missing messages, and when. Gossip is quicker, but it may lose anything.
 
 use std::time::Duration;
 
@@ -7,18 +7,18 @@ use liars_dice_rules::{MAX_SEATS, Seat};
 use crate::{Seats, Step, Time, packet::Progress, round::Round};
 
 /// How long an answer is waited for.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const ANSWER_TIME: Duration = Duration::from_secs(2);
 
 /// The first probe comes this soon after play last moved on, when no person is being waited for.
 /// Each later one waits twice as long, up to `PATIENCE`.
 const FIRST_PROBE: Duration = Duration::from_millis(250);
 
-/// The count of probes wraps here: twice a number that every count of seats divides, so that the
-/// wrap skips nobody's turn.
+/// The count of probes wraps here. Every number of seats divides 840, and the count moves on to the
+/// next seat at every second probe, so the wrap skips nobody.
 const PROBE_CYCLE: usize = 2 * 840;
 
 #[derive(Default)]
-pub(super) struct Syncer {
+pub(super) struct SyncSchedule {
     pub connected: Seats,
     /// Seats to ask at the next chance, and from which round if not the current one.
     wanted: [Option<Option<u32>>; MAX_SEATS],
@@ -29,14 +29,14 @@ pub(super) struct Syncer {
     /// The round, the step and who is awaited there.
     place: (u32, Option<Step>, Seats),
     quiet_since: Time,
-    /// Probes since play last moved on, and ever.
+    /// The number of probes since play last moved on, and the number since the start.
     probes: (u32, usize),
     /// When everyone was last asked at once.
-    last_call: Option<Time>,
+    everyone_asked_at: Option<Time>,
     pub requests: u8,
 }
 
-impl Syncer {
+impl SyncSchedule {
     pub fn connect(&mut self, seat: Seat) {
         self.connected = self.connected.with(seat);
         // A request on the old connection may never be answered.
@@ -57,7 +57,7 @@ impl Syncer {
         self.wanted[seat] = Some(Some(round));
     }
 
-    /// Has every connected player asked afresh, even one with a request still open.
+    /// Arranges to ask every connected player afresh, even one with a request still open.
     pub fn want_all(&mut self) {
         self.connected.iter().for_each(|seat| self.connect(seat));
     }
@@ -75,17 +75,17 @@ impl Syncer {
     }
 
     /// Whether no request is open or about to be.
-    pub fn is_idle(&self) -> bool {
+    fn is_idle(&self) -> bool {
         self.connected.iter().all(|seat| self.asked[seat].is_none() && self.wanted[seat].is_none())
     }
 
     /// Whether every connected player has been asked since `since`, and has answered or had the
     /// time to. If they have not been asked, they now will be.
-    pub fn has_called(&mut self, now: Time, since: Time) -> bool {
-        match self.last_call.filter(|&called| called >= since) {
-            Some(called) => self.is_idle() || now >= called + PATIENCE,
+    pub fn has_asked_everyone(&mut self, now: Time, since: Time) -> bool {
+        match self.everyone_asked_at.filter(|&asked| asked >= since) {
+            Some(asked) => self.is_idle() || now >= asked + ANSWER_TIME,
             None => {
-                self.last_call = Some(now);
+                self.everyone_asked_at = Some(now);
                 self.want_all();
                 self.connected.is_empty()
             }
@@ -95,7 +95,7 @@ impl Syncer {
     fn next_probe(&self, round: &Round) -> Time {
         let thinking = matches!(round.line().step, Step::Turn(_)) && !round.has_orphans();
         let backoff = FIRST_PROBE * (1 << self.probes.0.min(8));
-        self.quiet_since + if thinking { PATIENCE } else { backoff.min(PATIENCE) }
+        self.quiet_since + if thinking { ANSWER_TIME } else { backoff.min(ANSWER_TIME) }
     }
 
     /// The requests to send now. A probe goes in turn to a player who is awaited, and to anyone.
@@ -121,7 +121,7 @@ impl Syncer {
         }
         let mut due = Vec::new();
         for seat in self.connected.iter() {
-            let free = self.asked[seat].is_none_or(|asked| now >= asked + PATIENCE);
+            let free = self.asked[seat].is_none_or(|asked| now >= asked + ANSWER_TIME);
             if let Some(from) = self.wanted[seat].take_if(|_| free) {
                 self.asked[seat] = Some(now);
                 due.push((seat, from));
@@ -132,9 +132,9 @@ impl Syncer {
 
     pub fn deadline(&self, now: Time, round: &Round) -> Time {
         let blocked = self.connected.iter().filter(|&seat| self.wanted[seat].is_some());
-        let waits = blocked.filter_map(|seat| self.asked[seat]).chain(self.last_call);
+        let waits = blocked.filter_map(|seat| self.asked[seat]).chain(self.everyone_asked_at);
         waits
-            .map(|since| since + PATIENCE)
+            .map(|since| since + ANSWER_TIME)
             .filter(|&at| at > now)
             .fold(self.next_probe(round), Time::min)
     }

@@ -1,4 +1,5 @@
-//! The hand that signs for one seat: its secrets, and the only way to its signature.
+//! The peer's own seat. It holds the secrets, and signs the commit, the cut and the reveal. Every
+//! other message is signed here too, so that no slot is ever used twice.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -11,7 +12,7 @@ use crate::{
     round::Round,
 };
 
-pub(super) struct Hand {
+pub(super) struct OwnSeat {
     pub seat: Seat,
     signer: Arc<dyn Signer>,
     pub secrets: BTreeMap<u32, Secrets>,
@@ -20,7 +21,7 @@ pub(super) struct Hand {
     pub unsent: Vec<Signed>,
 }
 
-impl Hand {
+impl OwnSeat {
     pub fn new(seat: Seat, signer: Arc<dyn Signer>) -> Self {
         Self { seat, signer, secrets: BTreeMap::new(), unsaved: Vec::new(), unsent: Vec::new() }
     }
@@ -73,7 +74,8 @@ impl Hand {
             Step::Cut => self.sign(ledger, number, secrets.cut(head)),
             Step::Reveal => {
                 let revealed = self.sign(ledger, number, secrets.reveal(head));
-                // Saves the next round a hop. Its cut must still wait for this one to be final.
+                // Committing now saves the next round a trip over the network. That round's cut
+                // must still wait until this round is final.
                 self.commit(ledger, number + 1, rng) || revealed
             }
             Step::Commit | Step::Turn(_) => false,

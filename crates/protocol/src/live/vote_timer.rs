@@ -1,10 +1,10 @@
-//! When a vote is cast. What it says is the poll's business.
+//! Decides when this peer casts a vote. The [`Poll`](crate::round::Poll) decides what the vote says.
 
 use std::time::Duration;
 
 use liars_dice_rules::Seat;
 
-use super::sync::PATIENCE;
+use super::sync::ANSWER_TIME;
 use crate::{
     Body, Time,
     round::{Choice, Round},
@@ -18,7 +18,7 @@ const BALLOT_TIME: Duration = Duration::from_secs(2);
 const LEAD_DELAY: Duration = Duration::from_millis(750);
 
 #[derive(Default)]
-pub(super) struct Voter {
+pub(super) struct VoteTimer {
     /// The round and ballot being timed, and since when.
     timing: Option<(u32, u16, Time)>,
     /// The round and ballot of the last vote for an ending.
@@ -28,7 +28,7 @@ pub(super) struct Voter {
     pub due: Option<Time>,
 }
 
-impl Voter {
+impl VoteTimer {
     /// The vote to sign now, if any.
     pub fn next(&mut self, now: Time, round: &Round, me: Seat) -> Option<Body> {
         let number = round.number();
@@ -71,7 +71,7 @@ impl Voter {
         self.blocked.take_if(|&mut (r, k, _)| (r, Some(k)) != (round, ballot));
         let Some(ballot) = ballot else { return now };
         let (_, _, since) = *self.blocked.get_or_insert((round, ballot, now));
-        since + (0..=ballot).map(ballot_time).sum::<Duration>() + 2 * PATIENCE
+        since + (0..=ballot).map(ballot_time).sum::<Duration>() + 2 * ANSWER_TIME
     }
 }
 

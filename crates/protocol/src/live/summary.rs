@@ -12,9 +12,9 @@ use crate::{
 const PAGE: usize = 300;
 
 /// Neither a summary nor an answer ever lists more messages than this.
-const MOST: usize = 1500;
+const MAX_MESSAGES: usize = 1500;
 
-fn short(message: &Verified, quarter: u8) -> [u8; 8] {
+fn short_id(message: &Verified, quarter: u8) -> [u8; 8] {
     message.id.0.as_chunks().0[usize::from(quarter % 4)]
 }
 
@@ -31,14 +31,14 @@ pub(super) fn summarise(ledger: &Ledger, round: &Round, quarter: u8) -> Summary 
         round: round.number(),
         state: round.state(),
         quarter,
-        have: held.take(MOST).map(|message| short(message, quarter)).collect(),
+        have: held.take(MAX_MESSAGES).map(|message| short_id(message, quarter)).collect(),
         frauds: ledger.frauds().map(|fraud| (fraud.seat, fraud.round)).collect(),
     }
 }
 
 pub(super) fn answer(ledger: &Ledger, summary: &Summary, playing: bool) -> Answer {
     let have: BTreeSet<[u8; 8]> = summary.have.iter().copied().collect();
-    let lacks = |message: &&Arc<Verified>| !have.contains(&short(message, summary.quarter));
+    let lacks = |message: &&Arc<Verified>| !have.contains(&short_id(message, summary.quarter));
     let unproven = ledger.frauds().filter(|fraud| {
         !summary.frauds.iter().any(|&(seat, round)| seat == fraud.seat && round <= fraud.round)
     });
@@ -66,7 +66,11 @@ pub(super) fn answer(ledger: &Ledger, summary: &Summary, playing: bool) -> Answe
         progress: progress(ledger),
         playing,
         diverged: diverged.then_some(summary.round),
-        more: more || messages.len() > MOST,
-        messages: messages.into_iter().take(MOST).map(|message| message.signed.clone()).collect(),
+        more: more || messages.len() > MAX_MESSAGES,
+        messages: messages
+            .into_iter()
+            .take(MAX_MESSAGES)
+            .map(|message| message.signed.clone())
+            .collect(),
     }
 }

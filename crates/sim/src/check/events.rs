@@ -6,20 +6,20 @@ use liars_dice_rules::{Bidding, Game, Move, Seat};
 /// What one life of a peer has told its player so far. It keeps a game of its own from the events
 /// alone, and holds each new event against it.
 #[derive(Default)]
-pub(crate) struct Story {
+pub(crate) struct EventChecker {
     me: Option<Seat>,
     game: Option<Game>,
     out: Vec<(Seat, Out)>,
     number: u32,
-    round: Option<Told>,
+    round: Option<ToldRound>,
     /// Whether a cheat has been named; it may have shown this peer a branch that does not count.
-    muddled: bool,
+    cheat_named: bool,
     pub finish: Option<Finish>,
     pub halt: Option<Halt>,
     pub wait: Option<Wait>,
 }
 
-struct Told {
+struct ToldRound {
     bidding: Bidding,
     moves: Vec<(Seat, Move)>,
     cup: Option<Cup>,
@@ -30,7 +30,7 @@ fn ensure(holds: bool, otherwise: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
-impl Story {
+impl EventChecker {
     /// Takes the events of one output. `turn` is the bidding in which the peer can now move.
     pub fn follow(&mut self, events: &[Event], turn: Option<Bidding>) -> Result<(), String> {
         for event in events {
@@ -63,13 +63,13 @@ impl Story {
         let game = self.game.as_mut().ok_or("an event before the start")?;
         match event {
             Event::Round { number, opening, cup } => {
-                let retold = *number == self.number && self.muddled;
+                let retold = *number == self.number && self.cheat_named;
                 ensure(retold || *number > self.number && self.round.is_none(), "rounds overlap")?;
                 ensure(opening.dice() == game.dice(), "the dice do not add up")?;
                 let held = self.me.map(|me| usize::from(game.dice()[me]));
                 ensure(cup.as_ref().map(|cup| cup.len()) == held, "the cup has the wrong size")?;
                 let (bidding, cup) = (*opening, cup.clone());
-                self.round = Some(Told { bidding, moves: Vec::new(), cup, prompted: false });
+                self.round = Some(ToldRound { bidding, moves: Vec::new(), cup, prompted: false });
                 self.number = *number;
             }
             Event::Turn(bidding) => {
@@ -111,7 +111,7 @@ impl Story {
                 ensure(winner.is_none() || winner == game.winner(), "a winner who did not win")?;
                 self.finish = Some(finish.clone());
             }
-            Event::Cheated(..) => self.muddled = true,
+            Event::Cheated(..) => self.cheat_named = true,
             Event::Halted(halt) => self.halt = Some(*halt),
             Event::Waiting(wait) => self.wait = Some(*wait),
             _ => {}

@@ -1,8 +1,8 @@
-//! A table's dealings with the network: taking messages in, and asking for and serving the rest.
+//! Takes in a game's messages from gossip, and sends and answers the syncs that bring the rest.
 
 use liars_dice_rules::Seat;
 
-use super::{Table, summary};
+use super::{LiveGame, summary};
 use crate::{
     Key, Outgoing, Output, Signed, Time,
     journal::Record,
@@ -11,7 +11,7 @@ use crate::{
     wire,
 };
 
-impl Table {
+impl LiveGame {
     fn seat_of(&self, peer: Key) -> Option<Seat> {
         self.ledger.genesis().seat_of(peer).filter(|&seat| Some(seat) != self.me())
     }
@@ -38,12 +38,12 @@ impl Table {
     }
 
     fn keep(&mut self, now: Time, intake: Intake) -> bool {
-        if let Some(hand) = &mut self.hand {
+        if let Some(own) = &mut self.own {
             // The mark goes first, so that no journal holds the unknown message without it.
             if intake.own_unknown && !std::mem::replace(&mut self.superseded, true) {
-                hand.unsaved.push(Record::Superseded);
+                own.unsaved.push(Record::Superseded);
             }
-            hand.unsaved
+            own.unsaved
                 .extend(intake.kept.iter().map(|message| Record::Message(message.signed.clone())));
         }
         if !intake.kept.is_empty() {
@@ -73,7 +73,7 @@ impl Table {
         let expected = self.sync.answered(seat);
         let Some(answer) = answer else { return };
         self.sync.progress[seat] = Some(answer.progress);
-        // Only an answer that taught something is followed up, or two peers could ask for ever.
+        // Only an answer with a new message is followed up, or two peers could ask each other for ever.
         let intake = self.ledger.receive(answer.messages, self.me());
         let more = answer.more || intake.behind;
         let learned = self.keep(now, intake);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use liars_dice_rules::Seat;
 
-use super::sync::PATIENCE;
+use super::sync::ANSWER_TIME;
 use crate::{Seats, Terms, Time};
 
 /// The longest wait for the remaining players when the journal holds nothing that the seat signed.
@@ -23,14 +23,14 @@ pub(super) struct CatchUp {
 
 impl CatchUp {
     pub fn new() -> Self {
-        Self { answered: Seats::default(), first_answer: None, wait: PATIENCE }
+        Self { answered: Seats::default(), first_answer: None, wait: ANSWER_TIME }
     }
 
     /// For a journal with no message of the seat's own. Such a journal has probably been lost, so
     /// the wait is as long as the other players' clocks can safely allow.
     pub fn for_blank_journal(terms: &Terms) -> Self {
         let wait = terms.clock().map_or(LONGEST_WAIT, |turn| turn / 4);
-        Self { wait: wait.clamp(PATIENCE, LONGEST_WAIT), ..Self::new() }
+        Self { wait: wait.clamp(ANSWER_TIME, LONGEST_WAIT), ..Self::new() }
     }
 
     pub fn note_answer(&mut self, now: Time, seat: Seat) {

@@ -1,0 +1,90 @@
+//! Tells the player how the game stands for them: waiting, stalled, halted or ended.
+
+use super::{LEAVE_TIME, LiveGame, own_seat::OwnSeat};
+use crate::{Event, Finish, Halt, Out, Output, Status, Time, Wait};
+
+impl LiveGame {
+    /// Why this peer cannot play on, if it cannot.
+    fn reason_to_halt(&self) -> Option<Halt> {
+        let lacks_secrets = |own: &OwnSeat| own.lacks_secrets(&self.ledger);
+        match self.ledger.status() {
+            _ if self.superseded => Some(Halt::Superseded),
+            _ if self.own.as_ref().is_some_and(lacks_secrets) => Some(Halt::SecretsMissing),
+            Status::Forked(fork) => Some(Halt::Fork(fork.round)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn check_halt(&mut self, out: &mut Output) {
+        if self.halt.is_some() || self.ended {
+            return;
+        }
+        self.halt = self.reason_to_halt();
+        if let Some(halt) = self.halt {
+            if matches!(halt, Halt::Fork(_)) {
+                // All that it still tells at a fork is who has been proven to cheat.
+                self.narrator.tell(&self.ledger, self.own.as_ref(), false, &mut out.events);
+            }
+            out.events.push(Event::Halted(halt));
+            self.vote_timer.due = None;
+            self.sync.want_all();
+        }
+    }
+
+    /// Tells the player that the game has ended for them, or else what it is waiting for.
+    pub(super) fn conclude(&mut self, now: Time, out: &mut Output) {
+        let round = self.ledger.current();
+        let dropped = self
+            .narrator
+            .out
+            .iter()
+            .any(|&(seat, why)| Some(seat) == self.me() && why != Out::Dice);
+        let status = self.ledger.status();
+        let (over, winner) = match status {
+            Status::Over(winner) => (true, winner),
+            _ => (false, None),
+        };
+        let in_play =
+            status == Status::Playing && self.me().is_some_and(|me| round.players().contains(me));
+        let left = self.leaving.is_some_and(|since| !in_play || now >= since + LEAVE_TIME);
+        self.ended = over || dropped || left;
+        if self.ended {
+            let departed = dropped || self.leaving.is_some() && !over;
+            let finish = Finish { over, winner, departed, out: self.narrator.out.clone() };
+            out.events.push(Event::End(finish));
+            // The requests tell the others how far this peer has come, and their answers tell it
+            // whether it may go.
+            self.sync.want_all();
+        } else if self.halt.is_none() {
+            self.tell_wait(now, out);
+        }
+    }
+
+    fn tell_wait(&mut self, now: Time, out: &mut Output) {
+        let round = self.ledger.current();
+        let (seats, step, due) = (round.line().awaited, round.line().step, self.clock.due());
+        let absent = self.awaits_return().then_some(self.absent);
+        let wait = |left| match absent {
+            Some(absent) => Wait::Return(absent),
+            None if seats.is_empty() => Wait::Votes,
+            None => Wait::For { seats, step, left },
+        };
+        let told = self.told_wait.replace((round.number(), wait(due)));
+        let slept = std::mem::take(&mut self.slept);
+        if told != self.told_wait || slept {
+            // It is the others' clocks that put a player out, and those may have run meanwhile.
+            let is_late = (slept || matches!(told, Some((_, Wait::Return(_)))))
+                && self.me().is_some_and(|me| seats.contains(me));
+            let left = due.filter(|_| !is_late).map(|due| due.saturating_sub(now));
+            out.events.push(Event::Waiting(wait(left)));
+        }
+        let just_signed = self.own.as_ref().is_some_and(|own| !own.unsent.is_empty());
+        if let Some(stalls) = self.clock.stalls().filter(|&stalls| now >= stalls)
+            && !(self.stalled || self.paused || just_signed)
+            && self.sync.has_asked_everyone(now, stalls)
+        {
+            self.stalled = true;
+            out.events.push(Event::Stalled);
+        }
+    }
+}
