@@ -40,7 +40,7 @@ pub use arithmetic::arithmetic;
 pub use audit::{Audit, audit, game_of};
 pub use compare::Comparison;
 pub use format::write_log;
-pub use judgement::{Judgement, Ruling, Testimony};
+pub use judgement::{GameResult, Judgement, Testimony};
 pub use limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, VERSION};
 pub use replay::{Odds, Replay};
 pub use report::Report;

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use liars_dice_bots::odds;
-use liars_dice_verify::{Replay, Ruling, Verdict};
+use liars_dice_verify::{GameResult, Replay, Verdict};
 
 use super::logs::{self, shown};
 use crate::{
@@ -35,7 +35,7 @@ pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let Some((path, judgement)) = logs::best_of(&paths) else {
         return Err(usage(format!("{} holds several games; name one log", shown(&args.log))));
     };
-    if let Some(game) = judgement.as_ref().filter(|game| game.ruling == Ruling::Disputed) {
+    if let Some(game) = judgement.as_ref().filter(|game| game.result == GameResult::Disputed) {
         let logs: Vec<_> = paths.iter().map(|path| shown(path)).collect();
         bail!("{} Name the log to replay:\n  {}", game.headline(), logs.join("\n  "));
     }

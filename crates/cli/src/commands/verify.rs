@@ -52,7 +52,7 @@ struct LogFinding {
     timed_out: Vec<Seat>,
     #[serde(flatten)]
     problem: Option<ProblemFields>,
-    result: Option<GameResult>,
+    result: Option<ResultFields>,
     #[serde(skip)]
     headline: String,
 }
@@ -68,7 +68,7 @@ struct ProblemFields {
 
 /// The result of a log's game, by all of that game's logs.
 #[derive(Serialize)]
-struct GameResult {
+struct ResultFields {
     verdict: &'static str,
     winner: Option<Seat>,
     claimants: Vec<Seat>,
@@ -175,7 +175,7 @@ fn compare_by_game(
         logs::in_parallel(&places.values().collect::<Vec<_>>(), &logs::progress(), compare);
     for (places, comparison) in places.values().zip(&comparisons) {
         let Some(Comparison { judgement, problems, .. }) = comparison else { continue };
-        places.iter().for_each(|&at| findings[at].result = Some(GameResult::new(judgement)));
+        places.iter().for_each(|&at| findings[at].result = Some(ResultFields::new(judgement)));
         let sound = places.iter().filter(|&&at| testimonies[at].is_some());
         for (&at, problem) in sound.zip(problems) {
             findings[at].correct(&judgement.cheaters, problem.as_ref());
@@ -232,11 +232,11 @@ impl LogFinding {
     }
 }
 
-impl GameResult {
+impl ResultFields {
     fn new(judgement: &Judgement) -> Self {
         Self {
-            verdict: judgement.ruling.name(),
-            winner: judgement.ruling.winner(),
+            verdict: judgement.result.name(),
+            winner: judgement.result.winner(),
             claimants: judgement.claimants.clone(),
             cheaters: judgement.cheaters.clone(),
             timed_out: judgement.timed_out.clone(),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     audit::Audit,
-    judgement::{Judgement, Ruling, Story},
+    judgement::{GameResult, Judgement, Story},
     play::Play,
     verdict::Verdict,
 };
@@ -63,13 +63,13 @@ impl Digest {
     /// The digest of a game, by all of its logs.
     pub fn judged(judgement: &Judgement) -> Self {
         Self {
-            over: matches!(judgement.ruling, Ruling::Won(_) | Ruling::NoWinner),
-            winner: judgement.ruling.winner(),
+            over: matches!(judgement.result, GameResult::Won(_) | GameResult::NoWinner),
+            winner: judgement.result.winner(),
             messages: judgement.messages,
             cheaters: judgement.cheaters.clone(),
             timed_out: judgement.timed_out.clone(),
             forked: judgement.fork.is_some(),
-            disputed: judgement.ruling == Ruling::Disputed,
+            disputed: judgement.result == GameResult::Disputed,
             ..Self::played(&judgement.founding.genesis, &judgement.story)
         }
     }

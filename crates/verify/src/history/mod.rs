@@ -17,7 +17,7 @@ pub use self::{
     digest::{Digest, Entrant},
     fairness::Fairness,
 };
-use crate::judgement::{Claims, Ruling};
+use crate::judgement::{Claims, GameResult};
 pub use crate::play::Play;
 
 /// One game, as the keeper of the history saw it.
@@ -142,22 +142,22 @@ fn merge(accounts: &[Past]) -> Option<Past> {
         forked: winners.len() > 1 || digests.clone().any(|digest| digest.forked),
         over: digests.clone().any(|digest| digest.over),
     };
-    let ruling = match digests.clone().any(|digest| digest.disputed) {
-        true => Ruling::Disputed,
-        false => claims.ruling(),
+    let result = match digests.clone().any(|digest| digest.disputed) {
+        true => GameResult::Disputed,
+        false => claims.result(),
     };
     let best = accounts.iter().max_by_key(|Past { digest, log, .. }| {
         let dice: u32 = digest.players.iter().flat_map(|entrant| entrant.play.faces).sum();
-        (digest.over, digest.winner == ruling.winner(), dice, digest.rounds, log.is_some())
+        (digest.over, digest.winner == result.winner(), dice, digest.rounds, log.is_some())
     })?;
-    let over = matches!(ruling, Ruling::Won(_) | Ruling::NoWinner);
+    let over = matches!(result, GameResult::Won(_) | GameResult::NoWinner);
     let digest = Digest {
         over,
-        winner: ruling.winner(),
+        winner: result.winner(),
         cheaters: claims.cheaters.iter().collect(),
-        timed_out: ruling.winner().map_or(Vec::new(), |_| best.digest.timed_out.clone()),
+        timed_out: result.winner().map_or(Vec::new(), |_| best.digest.timed_out.clone()),
         forked: claims.forked,
-        disputed: ruling == Ruling::Disputed,
+        disputed: result == GameResult::Disputed,
         ..best.digest.clone()
     };
     Some(Past {

@@ -4,7 +4,7 @@
 //! supplied by another, and neither the length of a log nor the order of the logs counts.
 
 mod pooled;
-mod ruling;
+mod result;
 mod search;
 mod story;
 mod testimony;
@@ -18,8 +18,8 @@ use self::{
     pooled::{PooledEvidence, of_round},
     search::{Findings, search},
 };
-pub(crate) use self::{ruling::Claims, story::Story};
-pub use self::{ruling::Ruling, testimony::Testimony};
+pub(crate) use self::{result::Claims, story::Story};
+pub use self::{result::GameResult, testimony::Testimony};
 use crate::{
     evidence::{Conflict, both_sides},
     words::{cheated, named, rests_on_timeout},
@@ -31,7 +31,7 @@ pub struct Judgement {
     /// The game's id.
     pub game: Hash,
     /// What the logs amount to.
-    pub ruling: Ruling,
+    pub result: GameResult,
     /// Everyone who is the last player standing on some side of the game, cheats included.
     pub claimants: Vec<Seat>,
     /// Everyone whom the logs prove to have cheated, one by one or together.
@@ -75,18 +75,18 @@ impl Judgement {
             forked: fork.is_some(),
             over: stories.clone().any(|story| story.over),
         };
-        let ruling = claims.ruling();
-        let mut story = standing_story(ruling, stories, &pooled)?.clone();
-        if ruling == Ruling::Disputed {
+        let result = claims.result();
+        let mut story = standing_story(result, stories, &pooled)?.clone();
+        if result == GameResult::Disputed {
             story.rounds.truncate(fork.map_or(0, |round| round as usize - 1));
             (story.over, story.survivor) = (false, None);
         }
-        let won = ruling.winner().is_some();
+        let won = result.winner().is_some();
         let proofs_in =
             |round| both_sides(round, of_round(&pooled.messages, round), pooled.frauds.values());
         Some(Self {
             game: first.game(),
-            ruling,
+            result,
             claimants: claims.winners.iter().collect(),
             cheaters: claims.cheaters.iter().collect(),
             timed_out: timeouts(&story, &pooled).iter().filter(|_| won).collect(),
@@ -105,44 +105,46 @@ impl Judgement {
     pub fn headline(&self) -> String {
         let (names, rounds) = (self.founding.genesis.names(), count(self.rounds, "round"));
         let claimants = named(&names, self.claimants.iter().copied());
-        let result = match (self.ruling, self.fork, self.claimants.len()) {
-            (Ruling::Won(winner), None, _) => format!("{} won after {rounds}.", names[winner]),
-            (Ruling::Won(winner), Some(round), _) => format!(
+        let result = match (self.result, self.fork, self.claimants.len()) {
+            (GameResult::Won(winner), None, _) => format!("{} won after {rounds}.", names[winner]),
+            (GameResult::Won(winner), Some(round), _) => format!(
                 "{} won after {rounds}. The game forks in round {round}, but any other claim to \
                  the win is by a proven cheat.",
                 names[winner]
             ),
-            (Ruling::NoWinner, _, 0) => {
+            (GameResult::NoWinner, _, 0) => {
                 "Nobody won: each of the last two left or cheated.".to_owned()
             }
-            (Ruling::NoWinner, ..) => {
+            (GameResult::NoWinner, ..) => {
                 format!("Nobody won: {claimants} outlasted the rest, but is disqualified.")
             }
-            (Ruling::Disputed, Some(round), _) => format!(
+            (GameResult::Disputed, Some(round), _) => format!(
                 "The result is disputed, and nobody owes anything. The game forks in round \
                  {round}, and the win is claimed for {claimants}."
             ),
-            (Ruling::Disputed, None, _) => format!(
+            (GameResult::Disputed, None, _) => format!(
                 "The result is disputed, and nobody owes anything. The win is claimed for \
                  {claimants}, but the logs also hold part of a rival ending."
             ),
-            (Ruling::Unfinished, ..) => format!("It is unfinished after {rounds}, with no winner."),
+            (GameResult::Unfinished, ..) => {
+                format!("It is unfinished after {rounds}, with no winner.")
+            }
         };
         result + &rests_on_timeout(&names, &self.timed_out) + &cheated(&names, &self.cheaters)
     }
 }
 
-/// The story behind `ruling`. Cheaters can write a second story with the same winner, but they
+/// The story behind `result`. Cheaters can write a second story with the same winner, but they
 /// cannot add a showdown to it without that winner's signature. So showdowns decide between them.
 fn standing_story<'a>(
-    ruling: Ruling,
+    result: GameResult,
     stories: impl Iterator<Item = &'a Story>,
     pooled: &PooledEvidence,
 ) -> Option<&'a Story> {
-    let fitting = stories.filter(|story| match ruling {
-        Ruling::Won(winner) => story.survivor == Some(winner),
-        Ruling::NoWinner => story.over,
-        Ruling::Disputed | Ruling::Unfinished => true,
+    let fitting = stories.filter(|story| match result {
+        GameResult::Won(winner) => story.survivor == Some(winner),
+        GameResult::NoWinner => story.over,
+        GameResult::Disputed | GameResult::Unfinished => true,
     });
     fitting.max_by_key(|story| {
         let last = story.rounds.last().map(|round| (round.state, round.ending));

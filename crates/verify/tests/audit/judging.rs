@@ -3,7 +3,7 @@
 use liars_dice_protocol::{Body, Ending, Status, Step};
 use liars_dice_rules::{RuleSet, Seat};
 use liars_dice_verify::{
-    Judgement, Ruling, Testimony, Verdict, game_of,
+    GameResult, Judgement, Testimony, Verdict, game_of,
     history::{Digest, History, Past},
 };
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
@@ -146,7 +146,7 @@ fn a_forged_ending_loses_to_the_real_one_however_it_is_padded_cut_or_joined() {
     ];
     for logs in sets {
         let found = judge(logs);
-        assert_eq!((found.ruling, found.fork), (Ruling::Won(ANN), Some(1)));
+        assert_eq!((found.result, found.fork), (GameResult::Won(ANN), Some(1)));
         assert_eq!((&found.cheaters[..], &found.timed_out[..]), (&[BO, CY][..], &[][..]));
         assert_eq!(Digest::judged(&found).players, honest.players);
     }
@@ -158,7 +158,7 @@ fn two_claimants_who_are_not_proven_cheats_make_a_dispute() {
     let (start, real) = won_by_ann(3, Some(BO));
     let rival = forged(&start, BO).log();
     let found = judge(&[&real, &rival]);
-    assert_eq!((found.ruling, &found.claimants[..]), (Ruling::Disputed, &[ANN, BO][..]));
+    assert_eq!((found.result, &found.claimants[..]), (GameResult::Disputed, &[ANN, BO][..]));
     assert_eq!(found.cheaters, [CY]);
 
     let past = |digest| Past::new(digest, Some(ANN), 0, None, false);
@@ -191,11 +191,11 @@ fn a_flood_in_many_small_logs_hides_no_whole_log_and_hands_no_win_to_a_rival() {
     let scraps = one_log_a_line(&junk);
     let with = |logs: &[&str]| {
         let logs: Vec<_> = logs.iter().map(|log| testify(log)).collect();
-        Judgement::new(&logs.iter().chain(&scraps).collect::<Vec<_>>()).unwrap().ruling
+        Judgement::new(&logs.iter().chain(&scraps).collect::<Vec<_>>()).unwrap().result
     };
     let ([one, other], rival) = (halves(&real), forged(&start, BO).log());
-    assert_eq!(with(&[&real]), Ruling::Won(ANN));
-    assert_eq!(with(&[&one, &other, &rival]), Ruling::Disputed);
+    assert_eq!(with(&[&real]), GameResult::Won(ANN));
+    assert_eq!(with(&[&one, &other, &rival]), GameResult::Disputed);
 }
 
 #[test]
@@ -223,9 +223,12 @@ fn more_sides_than_are_followed_hand_no_win_to_a_rival() {
     }
     let mut logs: Vec<_> = sides.iter().map(|stage| testify(&stage.log())).collect();
     logs.push(testify(&forged(&table(1, 8), BO).log()));
-    let ruling =
-        |from: usize| Judgement::new(&logs[from..].iter().collect::<Vec<_>>()).unwrap().ruling;
-    assert_eq!((logs.len(), ruling(100), ruling(0)), (121, Ruling::Won(BO), Ruling::Disputed));
+    let result =
+        |from: usize| Judgement::new(&logs[from..].iter().collect::<Vec<_>>()).unwrap().result;
+    assert_eq!(
+        (logs.len(), result(100), result(0)),
+        (121, GameResult::Won(BO), GameResult::Disputed)
+    );
 }
 
 #[test]
@@ -246,11 +249,11 @@ fn a_win_by_a_proof_does_not_pass_to_a_rival_when_a_later_log_plays_on() {
     let rival = forged(&proof, BO).log();
     proof.commit(1, CY, &proof.secrets(99, CY));
     let (whole, early, proof) = (whole.log(), early.log(), proof.log());
-    assert_eq!(judge(&[&early, &proof]).ruling, Ruling::Won(ANN));
+    assert_eq!(judge(&[&early, &proof]).result, GameResult::Won(ANN));
     let joined = early.clone() + proof.split_once('\n').unwrap().1;
-    assert_eq!(judge(&[&joined, &whole]).ruling, Ruling::Won(ANN));
-    assert_eq!(judge(&[&whole, &rival]).ruling, Ruling::Won(BO));
-    assert_eq!(judge(&[&early, &proof, &whole, &rival]).ruling, Ruling::Disputed);
+    assert_eq!(judge(&[&joined, &whole]).result, GameResult::Won(ANN));
+    assert_eq!(judge(&[&whole, &rival]).result, GameResult::Won(BO));
+    assert_eq!(judge(&[&early, &proof, &whole, &rival]).result, GameResult::Disputed);
 }
 
 #[test]
@@ -307,11 +310,11 @@ fn more_logs_never_clear_a_cheat_and_never_move_a_win_from_an_honest_player() {
             for (more, after) in subsets.iter().filter(|(more, _)| more & few == *few) {
                 let case = format!("seed {seed}, from logs {few:b} to {more:b}");
                 assert!(before.cheaters.iter().all(|seat| after.cheaters.contains(seat)), "{case}");
-                let honest = before.ruling.winner().filter(|seat| !after.cheaters.contains(seat));
+                let honest = before.result.winner().filter(|seat| !after.cheaters.contains(seat));
                 if let Some(winner) = honest {
-                    assert_eq!(after.ruling.winner().unwrap_or(winner), winner, "{case}");
-                    assert_ne!(after.ruling, Ruling::Unfinished, "{case}");
-                    seen.insert((after.ruling.name(), after.fork.is_some()));
+                    assert_eq!(after.result.winner().unwrap_or(winner), winner, "{case}");
+                    assert_ne!(after.result, GameResult::Unfinished, "{case}");
+                    seen.insert((after.result.name(), after.fork.is_some()));
                 }
             }
         }

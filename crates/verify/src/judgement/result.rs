@@ -6,7 +6,7 @@ use liars_dice_rules::Seat;
 /// What all the logs of a game amount to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Ruling {
+pub enum GameResult {
     /// This seat won, and the wager is owed to it.
     Won(Seat),
     /// The game is over, but its last two players left or its survivor is a proven cheat.
@@ -17,7 +17,7 @@ pub enum Ruling {
     Unfinished,
 }
 
-impl Ruling {
+impl GameResult {
     /// `won`, `no-winner`, `disputed` or `unfinished`.
     pub fn name(self) -> &'static str {
         match self {
@@ -48,16 +48,16 @@ pub(crate) struct Claims {
 }
 
 impl Claims {
-    pub fn ruling(&self) -> Ruling {
+    pub fn result(&self) -> GameResult {
         let clean = |seats: Seats| seats.iter().filter(|&seat| !self.cheaters.contains(seat));
         let unrivalled =
             |winner| clean(self.winners).chain(clean(self.contenders)).all(|seat| seat == winner);
         match clean(self.winners).next() {
-            Some(winner) if unrivalled(winner) => Ruling::Won(winner),
-            Some(_) => Ruling::Disputed,
-            None if self.forked => Ruling::Disputed,
-            None if self.over => Ruling::NoWinner,
-            None => Ruling::Unfinished,
+            Some(winner) if unrivalled(winner) => GameResult::Won(winner),
+            Some(_) => GameResult::Disputed,
+            None if self.forked => GameResult::Disputed,
+            None if self.over => GameResult::NoWinner,
+            None => GameResult::Unfinished,
         }
     }
 }
