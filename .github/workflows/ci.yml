@@ -35,5 +35,9 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The public API is compared with that of the first release.
+          fetch-depth: 0
+      - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: sudo --preserve-env env "PATH=$PATH" .ci/run

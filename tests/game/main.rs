@@ -11,6 +11,7 @@ mod founding;
 mod frozen;
 mod home;
 mod lobby;
+mod old_api;
 mod own_bots;
 #[cfg(unix)]
 mod paths;
