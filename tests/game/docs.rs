@@ -73,7 +73,7 @@ fn shown_in_help(home: &Path) -> Vec<String> {
 /// Runs one command in a shell, with real things in place of its placeholders.
 fn try_out(shown: &str, folder: &Path) {
     let home = tempfile::tempdir().unwrap();
-    let mut line = shown.replace("cargo run --release --", "liars-dice");
+    let mut line = shown.replace("cargo run --", "liars-dice");
     // The lab tests what lies beyond loopback, and long runs say nothing that short ones do not.
     line = line.replace("--network internet", "").replace("LOG", "game.jsonl");
     line = line.replace("0.0.0.0", "127.0.0.1").replace("203.0.113.7", "127.0.0.1");
@@ -152,7 +152,7 @@ fn every_command_shown_works() {
     for command in shown {
         let long = LONG.iter().find(|(words, _)| command.contains(words));
         if command.split(' ').any(|word| word == "liars-dice")
-            || command.starts_with("cargo run --release -- ")
+            || command.starts_with("cargo run -- ")
         {
             try_out(&command, folder);
         } else {

@@ -15,9 +15,9 @@ from stopwatch import Stopwatch
 
 
 class Screen:
-    """Sits down on entering a `with`, under the `wrapper` command if any, and stops on leaving."""
+    """Sits down on entering a `with`, and stops on leaving."""
 
-    def __init__(self, watch: Stopwatch, hosts: Sequence[Host | None], *wrapper: str) -> None:
+    def __init__(self, watch: Stopwatch, hosts: Sequence[Host | None]) -> None:
         own, first, *rest = hosts
         opener = watch.player(first, "new", "--players", "8", "--turn-time", "600")
         invite = watch.nth([opener], "invite", 1)[0]["invite"]
@@ -25,7 +25,7 @@ class Screen:
         self._watch = watch
         self._screen, terminal = pty.openpty()
         fcntl.ioctl(self._screen, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-        words = [*wrapper, *watch.words(own, "join", invite, "--ui", "tui")]
+        words = watch.words(own, "join", invite, "--ui", "tui")
         self.process = subprocess.Popen(
             own.command(*words) if own else words,
             stdin=terminal,
