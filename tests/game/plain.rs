@@ -19,7 +19,7 @@ fn a_game_is_told_in_sentences() {
     let mut player =
         Process::start(home.path(), &["play", "--drinking", "--wager", "the \u{1b}[31mrum"]);
     let round = player.line_with("Round 1. 15 dice in play: you 5, Bosun ");
-    assert!(round.ends_with(" 5. Aces (ones) are wild."), "{round}");
+    assert!(round.ends_with(" 5. Skulls (ones) are wild."), "{round}");
     let cup = player.line_with("Your dice: ");
     let faces: Vec<char> = cup.chars().filter(char::is_ascii_digit).collect();
     assert!(faces.len() == 5 && faces.is_sorted(), "{cup}");
@@ -27,13 +27,9 @@ fn a_game_is_told_in_sentences() {
     assert_eq!(player.exit().0, Some(0));
 
     let said = player.said.join("\n");
-    for words in [
-        "That makes",
-        "a drink: 1 so far",
-        "Placings: 1. ",
-        "The wager is owed to",
-        "liars-dice verify",
-    ] {
+    for words in
+        ["That makes", " a die and drink", "Placings: 1. ", " the wager: the ", "liars-dice verify"]
+    {
         assert!(said.contains(words), "no {words:?} in:\n{said}");
     }
     assert!(!said.contains('\u{1b}'));
@@ -60,7 +56,7 @@ fn a_typo_is_explained_and_hints_follow_the_terms() {
         player.send("3 fvies\n/odds 4x6\n/who");
         player.line_with("That is not a move");
         player.line_with(odds);
-        player.line_with("dice; direct");
+        player.line_with("dice; bot");
     }
 }
 

@@ -3,5 +3,9 @@
 #![cfg(unix)]
 
 mod games;
+#[path = "../../crates/cli/src/outlet.rs"]
+#[expect(dead_code, reason = "only the terminal's own use of it is tried here")]
+mod outlet;
 mod pty;
+mod shell;
 mod terminals;

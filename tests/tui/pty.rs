@@ -2,7 +2,7 @@
 
 use std::{
     io::{Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
     sync::mpsc::{self, Receiver},
     thread,
     time::{Duration, Instant},
@@ -29,6 +29,7 @@ pub fn game(home: &Path, args: &[&str]) -> CommandBuilder {
     command.args(args);
     command.env("LIARS_DICE_NETWORK", "loopback");
     command.env("LIARS_DICE_HOME", home);
+    command.env("TERM", "xterm-256color");
     command.env_remove("NO_COLOR");
     command
 }
@@ -57,6 +58,24 @@ impl Pty {
     pub fn resize(&mut self, cols: u16, rows: u16) {
         self.parser.screen_mut().set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
         self.master.resize(PtySize { cols, rows, ..PtySize::default() }).unwrap();
+    }
+
+    /// Has the terminal report a size that is not its own.
+    pub fn claim_size(&mut self, cols: u16, rows: u16) {
+        self.master.resize(PtySize { cols, rows, ..PtySize::default() }).unwrap();
+    }
+
+    pub fn device(&self) -> PathBuf {
+        self.master.tty_name().unwrap()
+    }
+
+    pub fn is_full_screen(&self) -> bool {
+        self.parser.screen().alternate_screen()
+    }
+
+    /// Waits for the program to exit, and returns its status.
+    pub fn status(&mut self) -> u32 {
+        self.child.wait().unwrap().exit_code()
     }
 
     pub fn id(&self) -> u32 {
@@ -99,7 +118,7 @@ impl Pty {
     #[track_caller]
     pub fn finish(&mut self) -> u32 {
         while self.read(PATIENCE) {}
-        let status = self.child.wait().unwrap().exit_code();
+        let status = self.status();
         let screen = self.parser.screen();
         assert!(self.wrote("\x1b[?1049h"), "it never took the screen: {}", self.text());
         assert!(!(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste()));

@@ -15,8 +15,8 @@ mod terminal;
 fn a_panic_gives_the_terminal_back_before_it_is_reported() {
     const NAME: &str = "terminals::a_panic_gives_the_terminal_back_before_it_is_reported";
     if env::var_os("PANIC_ON_PURPOSE").is_some() {
-        let mut terminal = terminal::Terminal::take().unwrap();
-        terminal.draw(|_| {}).unwrap();
+        let mut terminal = terminal::Terminal::claim();
+        terminal.take().unwrap();
         panic!("on purpose");
     }
     let mut command = CommandBuilder::new(env::current_exe().unwrap());
@@ -30,7 +30,7 @@ fn a_panic_gives_the_terminal_back_before_it_is_reported() {
 
 #[test]
 fn a_signal_gives_the_terminal_back_and_keeps_the_seat() {
-    for signal in ["-TERM", "-HUP", "-INT"] {
+    for signal in ["-TERM", "-HUP", "-INT", "-QUIT", "-USR1", "-ALRM"] {
         let home = tempdir().unwrap();
         let mut pty = Pty::start(game(home.path(), &["play"]));
         pty.see("round 1");

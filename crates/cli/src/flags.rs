@@ -18,7 +18,7 @@ use clap::{
 use liars_dice_rules::{RuleSet, Rules};
 use liars_dice_store::{Look, Settings, Theme};
 
-use crate::{Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, program::usage};
+use crate::{Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, exit::usage};
 
 /// How long a bot seems to think when a person is watching.
 const HUMAN_PACE: Duration = Duration::from_millis(1300);
@@ -98,7 +98,10 @@ impl Common {
 
     pub fn ui(&self) -> Ui {
         let at_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
-        self.ui.unwrap_or(if at_terminal { Ui::Tui } else { Ui::Plain })
+        // Such a terminal cannot move its cursor.
+        let dumb =
+            variable("TERM").is_some_and(|term| term.starts_with("dumb") || term == "unknown");
+        self.ui.unwrap_or(if at_terminal && !dumb { Ui::Tui } else { Ui::Plain })
     }
 
     /// Whether to print JSON, given a command's own `--json`.

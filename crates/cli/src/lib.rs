@@ -27,8 +27,13 @@
 //! ```
 
 mod commands;
+mod exit;
 mod flags;
+mod home_history;
 mod lines;
+mod listing;
+mod logs;
+mod outlet;
 mod program;
 mod session;
 mod ui;

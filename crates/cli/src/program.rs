@@ -1,15 +1,18 @@
-//! The command line as a whole: parsing, dispatch and exit statuses.
+//! The command line as a whole: parsing it, and running the command that it names.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     process::ExitCode,
+    time::Duration,
 };
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::{
     commands::Command,
+    exit::{Exit, Usage},
     flags::{self, Common, Ui},
+    outlet::{ERR, OUT},
     ui,
 };
 
@@ -27,29 +30,11 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 the game is unfinished.";
 /// Liar's Dice in the terminal: peer to peer, with no host, and provably fair
 #[derive(Parser)]
 #[command(name = "liars-dice", version, after_help = EXAMPLES, max_term_width = 100)]
-pub(crate) struct Program {
+struct Program {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     common: Common,
-}
-
-/// How a command ended, as its exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exit {
-    Done = 0,
-    Failed = 1,
-    Usage = 2,
-    Unfinished = 3,
-}
-
-/// An error in what was asked for, rather than in doing it.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Usage(String);
-
-pub(crate) fn usage(message: impl ToString) -> anyhow::Error {
-    Usage(message.to_string()).into()
 }
 
 /// Runs the program on the process's arguments.
@@ -63,7 +48,9 @@ pub fn main() -> ExitCode {
     let exit = run(program).unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is nothing to complain of.
         if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != io::ErrorKind::BrokenPipe) {
-            let _ = writeln!(io::stderr(), "liars-dice: {error:#}");
+            let _ = ERR.send(format!("liars-dice: {error:#}\n"));
+            // If the terminal is held, a caught signal could no longer end a longer wait.
+            ERR.drain_within(Duration::from_secs(if OUT.is_idle() { 5 } else { 0 }));
         }
         if error.is::<Usage>() { Exit::Usage } else { Exit::Failed }
     });
@@ -86,7 +73,7 @@ fn run(Program { command, common }: Program) -> anyhow::Result<Exit> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let exit = runtime.block_on(async {
         match command {
-            Some(command) => Box::pin(command.run(&common)).await,
+            Some(command) => Box::pin(command.run(&common, Program::command)).await,
             None if common.ui() == Ui::Tui && io::stdin().is_terminal() => {
                 ui::tui::start_screen(&common).await
             }

@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
-
-use crate::program::{Exit, Program};
+use crate::exit::Exit;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -14,10 +12,10 @@ pub(crate) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
+pub(crate) fn run(args: &Args, mut program: clap::Command) -> anyhow::Result<Exit> {
     // clap_complete panics if a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Program::command(), "liars-dice", &mut script);
+    clap_complete::generate(args.shell, &mut program, "liars-dice", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Exit::Done)
 }

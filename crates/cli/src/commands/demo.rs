@@ -5,11 +5,11 @@ use std::{io::Write, time::Duration};
 use anyhow::bail;
 use liars_dice_verify::Verdict;
 
-use super::logs;
+use crate::logs;
 use crate::{
     Home, Role,
+    exit::{Exit, usage},
     flags::{Common, CrewFlags, TermsFlags, Ui},
-    program::{Exit, usage},
     ui,
 };
 

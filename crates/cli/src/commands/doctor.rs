@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use liars_dice_net::{Diagnosis, Nat, Probe, diagnose};
 
-use crate::{Reach, flags::Common, program::Exit};
+use crate::{Reach, exit::Exit, flags::Common};
 
 /// Say what this network allows, and what to try
 #[derive(clap::Args)]

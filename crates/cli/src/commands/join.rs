@@ -6,12 +6,12 @@ use std::{
 };
 
 use anyhow::bail;
-use liars_dice_net::Listing;
 
 use crate::{
-    Invite, Reach, Role, Text,
+    Invite, Reach, Role,
+    exit::{Exit, usage},
     flags::{self, Common, Ui},
-    program::{Exit, usage},
+    listing::describe,
     ui,
 };
 
@@ -74,13 +74,4 @@ async fn choose(reach: Reach, common: &Common) -> anyhow::Result<Invite> {
             None => writeln!(out, "Type a number from 1 to {}.", tables.len())?,
         }
     }
-}
-
-pub(crate) fn describe(Listing { opener, rules, players, seats }: &Listing) -> String {
-    let seats = seats.map(|seats| format!(" of {seats}")).unwrap_or_default();
-    Text::harmless(&format!(
-        "{opener}'s table: {rules}, {}{seats} seated ({})",
-        players.len(),
-        players.join(", ")
-    ))
 }

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::CommandFactory;
 
-use crate::program::{Exit, Program};
+use crate::exit::Exit;
 
 /// Write the manual pages into a folder
 #[derive(clap::Args)]
@@ -16,8 +15,8 @@ pub(crate) struct Args {
     folder: PathBuf,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
-    let written = clap_mangen::generate_to(Program::command(), &args.folder);
+pub(crate) fn run(args: &Args, program: clap::Command) -> anyhow::Result<Exit> {
+    let written = clap_mangen::generate_to(program, &args.folder);
     written.with_context(|| format!("cannot write into {}", args.folder.display()))?;
     Ok(Exit::Done)
 }

@@ -4,9 +4,8 @@ mod arena;
 mod completions;
 mod demo;
 mod doctor;
-pub(crate) mod history;
-pub(crate) mod join;
-mod logs;
+mod history;
+mod join;
 mod man;
 mod new;
 mod play;
@@ -20,7 +19,7 @@ mod watch;
 
 use clap::Subcommand;
 
-use crate::{flags::Common, program::Exit};
+use crate::{exit::Exit, flags::Common};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -43,7 +42,12 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub async fn run(self, common: &Common) -> anyhow::Result<Exit> {
+    /// Runs the command. `program` describes the whole command line, for the commands that print it.
+    pub async fn run(
+        self,
+        common: &Common,
+        program: fn() -> clap::Command,
+    ) -> anyhow::Result<Exit> {
         match self {
             Self::Play(args) => play::run(args, common).await,
             Self::New(args) => new::run(args, common).await,
@@ -57,8 +61,8 @@ impl Command {
             Self::Verify(args) => verify::run(args, common),
             Self::Replay(args) => replay::run(args, common),
             Self::History(args) => history::run(args, common),
-            Self::Completions(args) => completions::run(&args),
-            Self::Man(args) => man::run(&args),
+            Self::Completions(args) => completions::run(&args, program()),
+            Self::Man(args) => man::run(&args, program()),
             Self::Relay(args) => relay::run(args, common).await,
             Self::Doctor(args) => doctor::run(args, common).await,
         }

@@ -2,8 +2,8 @@
 
 use crate::{
     Role,
+    exit::{Exit, usage},
     flags::{Common, CrewFlags, TermsFlags},
-    program::{Exit, usage},
     ui,
 };
 

@@ -10,7 +10,7 @@ use liars_dice_bots::{Bot, Sight};
 use liars_dice_rules::{Bidding, Hand, MAX_DICE, Move, RuleSet, Rules, Seat};
 use serde::{Deserialize, Serialize};
 
-use crate::{lines, program::Exit};
+use crate::{exit::Exit, lines};
 
 /// Answer questions about positions: one JSON object a line, in and out
 #[derive(clap::Args)]

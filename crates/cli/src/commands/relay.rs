@@ -7,7 +7,7 @@ use liars_dice_net::{Relay, RelayConfig};
 use liars_dice_protocol::Identity;
 use rand::rngs::StdRng;
 
-use crate::{Home, Multiaddr, flags::Common, program::Exit};
+use crate::{Home, Multiaddr, exit::Exit, flags::Common};
 
 /// Run a relay and meeting point, which is trusted with nothing
 #[derive(clap::Args)]

@@ -10,10 +10,10 @@ use anyhow::{Context, bail};
 use liars_dice_bots::odds;
 use liars_dice_verify::{GameResult, Replay, Verdict};
 
-use super::logs::{self, shown};
+use crate::logs::{self, shown};
 use crate::{
+    exit::{Exit, usage},
     flags::{self, Common},
-    program::{Exit, usage},
 };
 
 /// Step through a verified game with every cup open, or write it as a web page

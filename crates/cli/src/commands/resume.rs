@@ -4,8 +4,8 @@ use std::io::Write;
 
 use crate::{
     Event, Invite, Role, Session, Update,
+    exit::Exit,
     flags::{self, Common},
-    program::Exit,
     ui,
 };
 

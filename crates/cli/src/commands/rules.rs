@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use liars_dice_rules::{RuleSet, Ruling};
 use textwrap::{WordSplitter, fill};
 
-use crate::program::Exit;
+use crate::exit::Exit;
 
 /// Explain a rule set, or list them all
 #[derive(clap::Args)]

@@ -13,10 +13,10 @@ use liars_dice_verify::{
 };
 use serde::Serialize;
 
-use super::logs::{self, shown};
+use crate::logs::{self, shown};
 use crate::{
+    exit::{Exit, usage},
     flags::{self, Common},
-    program::{Exit, usage},
 };
 
 /// Check that games were fair, from their logs alone

@@ -2,8 +2,8 @@
 
 use crate::{
     Role,
+    exit::Exit,
     flags::{self, Common},
-    program::Exit,
     ui,
 };
 

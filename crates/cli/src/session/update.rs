@@ -69,7 +69,6 @@ pub struct Error(Box<Cause>);
 
 impl Error {
     /// Whether a table's code was not found nearby, and a search of the internet might find it.
-    #[expect(dead_code, reason = "for the interfaces")]
     pub(crate) fn may_be_on_the_internet(&self) -> bool {
         matches!(&*self.0, Cause::Trouble(trouble) if trouble.may_be_on_the_internet())
     }

@@ -1,77 +1,71 @@
-//! Lines from standard input, and what they ask for.
+//! Lines from standard input.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
-use liars_dice_rules::Move;
+use liars_dice_view::Command;
 use tokio::sync::mpsc;
 
-use crate::{Intent, Level, Text, lines};
+use crate::{Intent, lines};
 
-/// One line's meaning.
+/// What came from standard input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Typed {
-    /// A move, or the reason why the line is not one.
-    Move(Result<Move, String>),
-    Intent(Intent),
-    AddBot(Level),
-    /// Remove whoever has this name or place in the lobby.
-    Remove(String),
-    /// Something that the interface can answer by itself.
-    Ask(Question),
-    /// A command that cannot be followed, and why.
+    Command(Command),
+    /// A line that was meant as a move but is none, and why.
+    BadMove(String),
+    /// Any other line that means nothing, and why.
     Mistake(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Question {
-    Help,
-    Table,
-    Who,
-    Odds(Option<Move>),
+    /// The input has ended, by the end of a pipe or by Ctrl-D.
+    End,
+    /// The terminal has gone. Unlike the end of input, that is nobody's decision to leave.
+    HungUp,
 }
 
 impl Typed {
+    pub const LEAVE: Self = Self::Command(Command::Intend(Intent::Leave));
+
     fn parse(line: &str) -> Self {
-        let Some(command) = line.strip_prefix('/') else {
-            return match line.to_lowercase().as_str() {
-                "?" | "help" => Self::Ask(Question::Help),
-                _ => Self::Move(line.parse::<Move>().map_err(|why| why.to_string())),
-            };
-        };
-        let (word, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-        let mistake = |why: &dyn ToString| Self::Mistake(why.to_string());
-        match (word.to_lowercase().as_str(), rest.trim()) {
-            ("say", text) => Text::chat(text)
-                .map_or_else(|why| mistake(&why), |text| Self::Intent(Intent::Say(text))),
-            ("ready", _) => Self::Intent(Intent::Ready),
-            ("pause", _) => Self::Intent(Intent::Pause),
-            ("leave", _) => Self::Intent(Intent::Leave),
-            ("rematch", _) => Self::Intent(Intent::Rematch),
-            ("bot", "") => Self::AddBot(Level::Bosun),
-            ("bot", level) => level.parse().map_or_else(|why| mistake(&why), Self::AddBot),
-            ("remove", who) => Self::Remove(who.to_owned()),
-            ("help", _) => Self::Ask(Question::Help),
-            ("table" | "dice", _) => Self::Ask(Question::Table),
-            ("who", _) => Self::Ask(Question::Who),
-            ("odds", "") => Self::Ask(Question::Odds(None)),
-            ("odds", bid) => bid
-                .parse()
-                .map_or_else(|why| mistake(&why), |mv| Self::Ask(Question::Odds(Some(mv)))),
-            _ => {
-                mistake(&"there is no such command: try /say TEXT, /ready, /pause, /leave or /help")
-            }
+        match line.parse() {
+            Ok(command) => Self::Command(command),
+            Err(mistake) if mistake.as_move => Self::BadMove(mistake.to_string()),
+            Err(mistake) => Self::Mistake(mistake.to_string()),
         }
+    }
+
+    pub fn is_move(&self) -> bool {
+        matches!(self, Self::BadMove(_) | Self::Command(Command::Intend(Intent::Move(_))))
     }
 }
 
-/// Reads standard input on a thread of its own. The channel closes at the end of input.
-pub(super) fn read() -> mpsc::Receiver<Typed> {
-    let (sender, typed) = mpsc::channel(16);
-    std::thread::spawn(move || {
-        lines::read(io::stdin().lock()).map_while(Result::ok).try_for_each(|line| {
-            let too_long = |why: lines::TooLong| Typed::Mistake(why.to_string());
-            sender.blocking_send(line.map_or_else(too_long, |line| Typed::parse(&line)))
-        })
-    });
-    typed
+/// Standard input, read on a thread of its own from the first time that a line is wanted.
+#[derive(Default)]
+pub(super) struct Input {
+    lines: Option<mpsc::Receiver<Result<String, lines::TooLong>>>,
+    at_terminal: bool,
+}
+
+impl Input {
+    /// The next line as it was typed; `None` if the input has ended. Safe to cancel.
+    pub async fn line(&mut self) -> Option<Result<String, lines::TooLong>> {
+        let lines = self.lines.get_or_insert_with(|| {
+            self.at_terminal = io::stdin().is_terminal();
+            let (sender, lines) = mpsc::channel(16);
+            std::thread::spawn(move || {
+                let mut all = lines::read(io::stdin().lock()).map_while(Result::ok);
+                all.try_for_each(|line| sender.blocking_send(line))
+            });
+            lines
+        });
+        lines.recv().await
+    }
+
+    /// What the next line means. Safe to cancel.
+    pub async fn next(&mut self) -> Typed {
+        match self.line().await {
+            Some(Ok(line)) => Typed::parse(&line),
+            Some(Err(too_long)) => Typed::Mistake(liars_dice_rules::words::sentence(too_long)),
+            None if self.at_terminal && !io::stdin().is_terminal() => Typed::HungUp,
+            None => Typed::End,
+        }
+    }
 }

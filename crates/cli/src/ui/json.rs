@@ -7,10 +7,14 @@ use std::{
 
 use liars_dice_protocol::{Hash, Out, Wait};
 use liars_dice_rules::{Bidding, Game, Move, Outcome, Seat};
+use liars_dice_view::{Arrival, Controls, TableView, Visit};
 use serde::Serialize;
 
-use super::{driver::Voice, input::Question};
-use crate::{Event, Key, Role, Route, Update};
+use super::line_mode::Printer;
+use crate::{
+    Event, Key, Reachability, Route, Update,
+    outlet::{ERR, OUT},
+};
 
 /// One line of the stream. The arena feeds outside bots the same lines.
 #[derive(Debug, Serialize)]
@@ -97,6 +101,10 @@ pub(crate) enum Line {
     Notice {
         text: String,
     },
+    Reachability {
+        state: Reachability,
+        text: String,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -155,6 +163,12 @@ impl Line {
         Self::Out { seat, reason }
     }
 
+    fn print(self) -> io::Result<()> {
+        let mut line = Vec::new();
+        self.write(&mut line)?;
+        OUT.send(line)
+    }
+
     /// Writes the line whole, and flushes it.
     pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
         let mut line = serde_json::to_vec(self)?;
@@ -164,20 +178,13 @@ impl Line {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Json {
-    /// Whether this peer has an invite worth passing on.
-    invites: bool,
-    me: Option<Seat>,
     log: Option<PathBuf>,
 }
 
 impl Json {
-    pub fn new(role: &Role) -> Self {
-        let invites = matches!(role, Role::Open { .. } | Role::Resume { .. });
-        Self { invites, me: None, log: None }
-    }
-
-    fn line(&mut self, event: &Event) -> Option<Line> {
+    fn line(&self, event: &Event, me: Option<Seat>) -> Option<Line> {
         Some(match event {
             Event::Lobby(room) => {
                 let players = room.members.iter().map(|member| Player {
@@ -189,7 +196,6 @@ impl Json {
                 Line::Lobby { players: players.collect() }
             }
             Event::Start(seating) => {
-                self.me = seating.me;
                 let players = seating.genesis.players.iter().map(|player| Player {
                     name: player.name.to_string(),
                     key: player.key,
@@ -205,7 +211,7 @@ impl Json {
                 }
             }
             Event::Round { number, opening, cup } => Line::round(*number, opening, cup.as_deref()),
-            Event::Turn(bidding) => Line::turn(bidding, self.me),
+            Event::Turn(bidding) => Line::turn(bidding, me),
             Event::Move(seat, mv) => Line::Move { seat: *seat, mv: mv.to_string() },
             Event::Rejected(reason) => Line::Rejected { reason: reason.clone() },
             Event::Reveal(reveal) => Line::reveal(
@@ -231,15 +237,27 @@ impl Json {
     }
 }
 
-impl Voice for Json {
-    fn tell(&mut self, update: &Update) -> io::Result<()> {
+impl Printer for Json {
+    const FOR_PEOPLE: bool = false;
+
+    fn visit(&self, arrival: Arrival) -> Visit {
+        Visit::new(arrival, Controls::Lines)
+    }
+
+    fn print(&mut self, visit: &mut Visit, update: Option<&Update>) -> io::Result<()> {
+        let Some(update) = update else { return Ok(()) };
+        let me = visit.table().and_then(TableView::me);
+        let invites = !matches!(visit.arrival(), Arrival::Joining | Arrival::Watching);
         let line = match update {
-            Update::Invite { invite, code, command } if self.invites => Some(Line::Invite {
+            Update::Invite { invite, code, command } if invites => Some(Line::Invite {
                 invite: invite.clone(),
                 code: code.clone(),
                 command: command.clone(),
             }),
-            Update::Game(event) => self.line(event),
+            Update::Game(event) => self.line(event, me),
+            Update::Reachability(state) if visit.arrival() == Arrival::Opening => {
+                Some(Line::Reachability { state: *state, text: state.to_string() })
+            }
             Update::Link { key, route, rtt } => {
                 let route = Some(if *route == Route::Direct { "direct" } else { "relayed" });
                 Some(Line::Link {
@@ -250,7 +268,8 @@ impl Voice for Json {
             }
             Update::Lost(key) => Some(Line::Link { key: *key, route: None, rtt_ms: None }),
             Update::Notice(text) => {
-                writeln!(io::stderr(), "liars-dice: {text}")?;
+                // A program that has closed standard error still gets the event.
+                let _ = ERR.send(format!("liars-dice: {text}\n"));
                 Some(Line::Notice { text: text.clone() })
             }
             Update::Logged(path) => {
@@ -259,26 +278,19 @@ impl Voice for Json {
             }
             _ => None,
         };
-        line.map_or(Ok(()), |line| line.write(&mut io::stdout()))?;
+        line.map_or(Ok(()), Line::print)?;
         // A player who comes back is told if they are out.
         if let Update::Game(Event::Start(seating)) = update
             && let Some(&(seat, why)) =
-                seating.out.iter().find(|(seat, why)| Some(*seat) == self.me && *why != Out::Dice)
+                seating.out.iter().find(|(seat, why)| Some(*seat) == me && *why != Out::Dice)
         {
-            Line::out(seat, why).write(&mut io::stdout())?;
+            Line::out(seat, why).print()?;
         }
         Ok(())
     }
 
-    fn answer(&mut self, _: Question) -> io::Result<()> {
-        self.reject(
-            "That is for --ui plain. Here, a line is a move, /say TEXT, /ready, /pause or /leave."
-                .into(),
-        )
-    }
-
     fn suspend(&mut self, reason: &str, log: Option<&Path>) -> io::Result<()> {
-        Line::Suspended { reason: reason.to_owned(), log: log.map(shown) }.write(&mut io::stdout())
+        Line::Suspended { reason: reason.to_owned(), log: log.map(shown) }.print()
     }
 }
 

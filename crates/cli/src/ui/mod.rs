@@ -1,9 +1,11 @@
-//! The three interfaces to a session.
+//! The three interfaces to a session. Each draws a view, and sends back what the player chooses.
 
-mod driver;
+mod bridge;
 mod input;
 mod interrupts;
 pub(crate) mod json;
+mod line_mode;
+mod pending;
 mod plain;
 pub(crate) mod tui;
 
@@ -12,8 +14,8 @@ use std::path::PathBuf;
 pub(crate) use self::interrupts::Interrupts;
 use crate::{
     Options, Role,
+    exit::Exit,
     flags::{Common, Ui},
-    program::Exit,
 };
 
 /// How a visit to a table ended.
@@ -24,9 +26,14 @@ pub(crate) struct Ended {
 
 /// Takes a seat, and runs the chosen interface until the player is done with it.
 pub(crate) async fn run(common: &Common, options: Options, role: Role) -> anyhow::Result<Ended> {
-    match common.ui() {
-        Ui::Tui => tui::run(common, options, role).await,
-        Ui::Plain => driver::run(plain::Plain::new(&options, &role), options, role).await,
-        Ui::Json => driver::run(json::Json::new(&role), options, role).await,
-    }
+    let mut interrupts = Interrupts::catch()?;
+    let ended = match common.ui() {
+        Ui::Tui => return tui::run(common, options, role).await,
+        Ui::Plain => {
+            line_mode::run(plain::Plain::new(common.ascii), options, role, &mut interrupts).await
+        }
+        Ui::Json => line_mode::run(json::Json::default(), options, role, &mut interrupts).await,
+    };
+    interrupts.finish_output().await;
+    ended
 }

@@ -1,8 +1,10 @@
 //! `liars-dice arena`
 
+mod fault;
 mod outsider;
 mod process;
 mod report;
+mod series;
 
 use std::{
     io,
@@ -19,13 +21,12 @@ use liars_dice_bots::{
     Baseline, Bot,
     arena::{self, Player},
 };
-use liars_dice_rules::Rules;
 
-use self::{outsider::Outsider, report::Report};
+use self::{outsider::Outsider, report::Report, series::Series};
 use crate::{
     Level,
+    exit::{Exit, usage},
     flags::{Common, TermsFlags},
-    program::{Exit, usage},
     ui::Interrupts,
 };
 
@@ -90,22 +91,6 @@ impl Entrant {
             Self::Baseline(baseline) => baseline.name().to_owned(),
             Self::Command(command) => format!("exec:{command}"),
         }
-    }
-}
-
-/// What everyone in one run of the arena shares.
-struct Series {
-    rules: Rules,
-    names: Vec<String>,
-    seed: u64,
-    turn_time: Option<Duration>,
-    progress: ProgressBar,
-    interrupted: AtomicBool,
-}
-
-impl Series {
-    fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
     }
 }
 

@@ -13,7 +13,7 @@ use liars_dice_protocol::{Hash, Key};
 use liars_dice_rules::{Move, Seat};
 use rand::rngs::StdRng;
 
-use super::{Series, process::Process};
+use super::{fault::Fault, process::Process, series::Series};
 use crate::ui::json::{self, Line};
 
 /// A bot is given up on after this many forfeits in a row that promise nothing better.
@@ -24,23 +24,6 @@ const EXPLAINED: u32 = 5;
 
 /// How often a wait looks for Ctrl-C.
 const GLANCE: Duration = Duration::from_millis(100);
-
-/// Why a bot forfeits.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("it could not be started: {0}")]
-    Start(#[from] io::Error),
-    #[error("it ended ({0}); a bot must play game after game, until its input ends")]
-    Ended(String),
-    #[error("it is not reading its input")]
-    Deaf,
-    #[error("it made no move in {0:?}; flush the output after each move, or raise --turn-time")]
-    Silent(Duration),
-    #[error("it wrote {0:?}: {1}")]
-    Wrote(String, String),
-    #[error("its answer was too long: {0}")]
-    Rambled(String),
-}
 
 pub(super) struct Outsider<'a> {
     series: &'a Series,

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::outsider::Fault;
+use super::fault::Fault;
 use crate::lines::{self, TooLong};
 
 /// How many batches of events, or lines of answers, may wait.

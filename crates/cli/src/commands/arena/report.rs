@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use liars_dice_bots::arena::{Played, interval};
 use serde_json::json;
 
-use super::Series;
+use super::series::Series;
 
 /// Totals, in the order in which the bots were named.
 pub(super) struct Report {

@@ -1,33 +1,28 @@
 //! The full-screen interface: `liars_dice_tui` joined to a terminal and a session.
 
+mod frame;
+mod job_control;
+mod keyboard;
 mod screen;
+mod sitting;
 mod start;
 mod terminal;
-mod visit;
 
-use std::io::{self, Write};
-
-use self::{screen::Screen, start::Start};
+use self::{screen::Screen, start::StartScreen};
 use super::Ended;
-use crate::{Options, Role, flags::Common, program::Exit};
+use crate::{Options, Role, exit::Exit, flags::Common};
 
 pub(crate) async fn start_screen(common: &Common) -> anyhow::Result<Exit> {
     let mut screen = Screen::open(common)?;
-    let mut start = Start::new(common, &screen)?;
+    let mut start = StartScreen::new(common, &screen)?;
     let outcome = Box::pin(start.run(&mut screen)).await;
-    close(screen, &start.parting)?;
+    screen.close(&start.parting).await;
     outcome.map(|()| start.exit)
 }
 
 pub(crate) async fn run(common: &Common, options: Options, role: Role) -> anyhow::Result<Ended> {
     let mut screen = Screen::open(common)?;
-    let parting = visit::visit(&mut screen, options, role).await?;
-    close(screen, &parting.lines)?;
-    Ok(Ended { exit: parting.exit?, log: parting.log })
-}
-
-/// Leaves `lines` on the normal screen, where they outlast the program.
-fn close(screen: Screen, lines: &[String]) -> io::Result<()> {
-    drop(screen);
-    lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))
+    let outcome = sitting::sit(&mut screen, options, role).await?;
+    screen.close(&outcome.lines).await;
+    Ok(Ended { exit: outcome.exit?, log: outcome.log })
 }

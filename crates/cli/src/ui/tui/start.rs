@@ -4,17 +4,13 @@ use std::{future, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
 use liars_dice_net::{Listing, NetError};
-use liars_dice_rules::Rules;
+use liars_dice_rules::{Rules, words::sentence};
 use liars_dice_store::SavedSeat;
 use liars_dice_tui::{Choice, Menu, Setup};
 
-use super::{screen::Screen, visit::visit};
+use super::{screen::Screen, sitting::sit};
 use crate::{
-    Invite, Options, Reach, Role, Terms, Text,
-    commands::{history, join},
-    flags::Common,
-    program::Exit,
-    ui::driver::sentence,
+    Invite, Options, Reach, Role, Terms, Text, exit::Exit, flags::Common, home_history, listing,
 };
 
 /// How long each look for open tables listens, and the rest between looks.
@@ -22,7 +18,7 @@ const SEARCH: Duration = Duration::from_secs(1);
 
 type Tables = Vec<(Listing, Invite)>;
 
-pub(super) struct Start<'a> {
+pub(super) struct StartScreen<'a> {
     common: &'a Common,
     options: Options,
     menu: Menu,
@@ -35,7 +31,7 @@ pub(super) struct Start<'a> {
     pub exit: Exit,
 }
 
-impl<'a> Start<'a> {
+impl<'a> StartScreen<'a> {
     pub fn new(common: &'a Common, screen: &Screen) -> anyhow::Result<Self> {
         let options = common.options()?;
         let terms = Terms::new(Rules::new(common.usual_rules()?));
@@ -51,6 +47,7 @@ impl<'a> Start<'a> {
         self.list_saved();
         loop {
             screen.touch();
+            screen.takes_pastes = self.menu.is_joining();
             // A search that was only set aside would keep its sockets open.
             self.search.take_if(|_| !self.menu.is_joining());
             let found = async {
@@ -69,7 +66,7 @@ impl<'a> Start<'a> {
             match self.follow(choice, screen).await {
                 Ok(true) => {}
                 Ok(false) => return Ok(()),
-                Err(error) => self.menu.tell(&[sentence(&format!("{error:#}"))]),
+                Err(error) => self.menu.tell(&[sentence(format!("{error:#}"))]),
             }
         }
     }
@@ -112,7 +109,7 @@ impl<'a> Start<'a> {
                 return Ok(true);
             }
             Choice::History => {
-                self.menu.history(&history::lines(&options.home)?);
+                self.menu.history(&home_history::lines(&options.home)?);
                 return Ok(true);
             }
             Choice::Quit => return Ok(false),
@@ -120,7 +117,7 @@ impl<'a> Start<'a> {
         };
         // A failed visit comes back to the same screen, which then looks afresh.
         self.look_round(Duration::ZERO);
-        let parting = visit(screen, options, role).await?;
+        let parting = sit(screen, options, role).await?;
         self.parting = parting.lines;
         if parting.interrupted {
             self.exit = parting.exit.unwrap_or(Exit::Failed);
@@ -165,11 +162,11 @@ impl<'a> Start<'a> {
                 // So that the list holds still under the cursor.
                 self.nearby
                     .sort_by_key(|(listing, invite)| (listing.opener.clone(), invite.code()));
-                let lines = self.nearby.iter().map(|(listing, _)| join::describe(listing));
+                let lines = self.nearby.iter().map(|(listing, _)| listing::describe(listing));
                 self.menu.nearby(&lines.collect::<Vec<_>>());
                 self.look_round(SEARCH);
             }
-            Err(error) => self.menu.tell(&[sentence(&error.to_string())]),
+            Err(error) => self.menu.tell(&[sentence(error)]),
         }
     }
 }
@@ -190,9 +187,12 @@ fn rename(options: &mut Options, typed: Text) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// No form overrules `--network loopback`.
+/// No form overrules `--network loopback`. One left at this network sets no limit of its own, so that
+/// a full invite can still bring its reach.
 fn reach_out(options: &mut Options, internet: bool) {
-    if options.reach != Some(Reach::Loopback) {
-        options.reach = Some(if internet { Reach::Internet } else { Reach::Lan });
-    }
+    options.reach = match options.reach {
+        Some(Reach::Loopback) => Some(Reach::Loopback),
+        _ if internet => Some(Reach::Internet),
+        limit => limit.map(|_| Reach::Lan),
+    };
 }

@@ -1,61 +1,86 @@
 //! Taking over the terminal, and giving it back however the program ends.
 
 use std::{
-    io::{self, BufWriter, Stdout},
-    mem::ManuallyDrop,
-    panic,
-    sync::atomic::{AtomicBool, Ordering},
+    io, panic,
+    sync::{
+        Once,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
 };
 
 use crossterm::{
-    clipboard::CopyToClipboard,
-    cursor::Show,
+    Command,
+    cursor::{Hide, MoveTo, Show},
     event::{DisableBracketedPaste, EnableBracketedPaste},
-    execute,
-    style::{Print, ResetColor},
-    terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode},
+    queue,
+    style::ResetColor,
+    terminal::{
+        self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
+        LeaveAlternateScreen,
+    },
 };
-use ratatui::{backend::CrosstermBackend, buffer::Buffer};
+
+use crate::outlet::OUT;
+
+/// How long a terminal gets to take what restores it, before the process stops or reports a panic.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
+static CRASHED: AtomicBool = AtomicBool::new(false);
 
-/// The terminal in raw mode, on its alternate screen, until this is dropped or anything panics.
-pub(super) struct Terminal(
-    // Its own drop would complain, and so panic, at a terminal that has hung up.
-    ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
-);
+/// The claim on the terminal. Dropping it gives the terminal back, and so does any panic.
+pub(super) struct Terminal(());
 
 impl Terminal {
-    pub fn take() -> io::Result<Self> {
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-        let terminal = Self(ManuallyDrop::new(ratatui::Terminal::new(backend)?));
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            give_back();
-            report(panic);
-        }));
+    /// Claims the terminal, but leaves it as it is until [`take`](Self::take).
+    pub fn claim() -> Self {
+        static HOOK: Once = Once::new();
+        HOOK.call_once(|| {
+            let report = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                CRASHED.store(true, Ordering::SeqCst);
+                give_back();
+                report(panic);
+            }));
+        });
+        Self(())
+    }
+
+    /// Puts the terminal in raw mode, on its alternate screen.
+    pub fn take(&mut self) -> io::Result<()> {
+        // After a stop that could not be caught, the shell has put back its own modes.
+        terminal::disable_raw_mode()?;
         TAKEN.store(true, Ordering::SeqCst);
-        enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen)?;
+        terminal::enable_raw_mode()?;
+        let mut bytes = Vec::new();
+        // Without wrapping, a character that is wider than expected cannot spill into the next row.
+        queue!(bytes, EnterAlternateScreen, Hide, DisableLineWrap)?;
         // Old Windows consoles lack it; there, a paste arrives as keys.
-        let _ = execute!(io::stdout(), EnableBracketedPaste);
-        Ok(terminal)
+        let _ = queue!(bytes, EnableBracketedPaste);
+        OUT.send(bytes)
     }
 
-    pub fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        if !TAKEN.load(Ordering::SeqCst) {
-            return Err(io::Error::other("part of the program crashed, as reported above"));
+    /// Whether it may be drawn on. Fails once any part of the program has panicked.
+    pub fn is_taken(&self) -> io::Result<bool> {
+        match CRASHED.load(Ordering::SeqCst) {
+            true => Err(io::Error::other("part of the program crashed, as reported above")),
+            false => Ok(TAKEN.load(Ordering::SeqCst)),
         }
-        self.0.draw(|frame| draw(frame.buffer_mut())).map(drop)
     }
 
-    pub fn ring(&mut self) -> io::Result<()> {
-        execute!(self.0.backend_mut(), Print('\x07'))
+    /// Leaves the terminal as it was found, with `note` under the shell's last line.
+    pub fn hand_over(&mut self, note: &str) {
+        if give_back() && OUT.send(note).is_ok() {
+            OUT.drain_within(PATIENCE);
+        }
     }
 
-    /// Asks the terminal to copy `text`, by OSC 52. It does not say whether it did.
-    pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        execute!(self.0.backend_mut(), CopyToClipboard::to_clipboard_from(text))
+    /// Sends one command, such as a request to ring the bell.
+    pub fn send(&mut self, command: impl Command) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        queue!(bytes, command)?;
+        OUT.send(bytes)
     }
 }
 
@@ -65,10 +90,30 @@ impl Drop for Terminal {
     }
 }
 
-fn give_back() {
-    if TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = disable_raw_mode();
-        let _ = execute!(io::stdout(), DisableBracketedPaste);
-        let _ = execute!(io::stdout(), ResetColor, LeaveAlternateScreen, Show);
+/// Whether the shell has left the terminal to this process. One with no job control always has.
+pub(super) fn is_in_foreground() -> bool {
+    #[cfg(unix)]
+    return rustix::termios::tcgetpgrp(io::stdin())
+        .map_or(true, |group| group == rustix::process::getpgrp());
+    #[cfg(not(unix))]
+    true
+}
+
+/// Restores the terminal, and says whether there was anything to restore.
+fn give_back() -> bool {
+    if !TAKEN.swap(false, Ordering::SeqCst) {
+        return false;
     }
+    let mut bytes = Vec::new();
+    let _ = queue!(bytes, DisableBracketedPaste);
+    // A terminal with no alternate screen would otherwise keep the picture, cup and all.
+    let _ = queue!(bytes, ResetColor, Clear(ClearType::All), MoveTo(0, 0));
+    let _ = queue!(bytes, EnableLineWrap, LeaveAlternateScreen, Show);
+    let _ = OUT.send(bytes);
+    OUT.drain_within(PATIENCE);
+    // From the background, changing the modes would stop the process, and they are the shell's.
+    if is_in_foreground() {
+        let _ = terminal::disable_raw_mode();
+    }
+    true
 }

@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use liars_dice_protocol::{Hash, Text};
 use liars_dice_verify::{Audit, Judgement, Testimony, audit, game_of};
 
-use crate::{Home, flags::Common, program::usage};
+use crate::{Home, exit::usage, flags::Common};
 
 /// Folders in which systems and sync tools keep deleted files and their own data. Those whose
 /// names begin with a dot need no entry.
