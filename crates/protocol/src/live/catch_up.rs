@@ -43,9 +43,12 @@ impl CatchUp {
         self.first_answer.map(|first| first + self.wait)
     }
 
+    pub fn has_heard(&self, seat: Seat) -> bool {
+        self.answered.contains(seat)
+    }
+
     /// Whether someone has answered, and all of `expected` have answered or had the time to.
     pub fn is_done(&self, now: Time, mut expected: impl Iterator<Item = Seat>) -> bool {
-        self.deadline()
-            .is_some_and(|end| now >= end || expected.all(|seat| self.answered.contains(seat)))
+        self.deadline().is_some_and(|end| now >= end || expected.all(|seat| self.has_heard(seat)))
     }
 }

@@ -38,6 +38,7 @@ impl LiveGame {
     }
 
     fn keep(&mut self, now: Time, intake: Intake) -> bool {
+        self.heard_everyone &= !intake.own_unknown;
         if let Some(own) = &mut self.own {
             // The mark goes first, so that no journal holds the unknown message without it.
             if intake.own_unknown && !std::mem::replace(&mut self.superseded, true) {

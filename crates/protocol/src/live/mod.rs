@@ -37,6 +37,9 @@ pub(crate) struct LiveGame {
     narrator: Narrator,
     /// Set while the peer is learning what the others hold. It signs nothing meanwhile.
     catch_up: Option<CatchUp>,
+    /// Whether every other player answered the last catch-up, and no unknown message of this seat's
+    /// has come since. Only then does a halted seat know every ballot in which it has voted.
+    heard_everyone: bool,
     /// After a restart, the players who are not yet back. The clock waits for them, unless `ready`.
     absent: Seats,
     ready: bool,
@@ -84,6 +87,7 @@ impl LiveGame {
             vote_timer: VoteTimer::default(),
             narrator,
             catch_up: None,
+            heard_everyone: false,
             absent: Seats::default(),
             ready: false,
             paused: false,
@@ -240,6 +244,9 @@ impl LiveGame {
         let (me, round, connected) = (self.me(), self.ledger.current(), self.sync.connected);
         let staying = round.players().iter().filter(|&seat| !round.gone().contains(seat));
         let others = staying.chain(connected.iter()).filter(|&seat| Some(seat) != me);
-        self.catch_up.take_if(|catch_up| catch_up.is_done(now, others));
+        if let Some(done) = self.catch_up.take_if(|catch_up| catch_up.is_done(now, others)) {
+            self.heard_everyone =
+                round.players().iter().all(|seat| Some(seat) == me || done.has_heard(seat));
+        }
     }
 }

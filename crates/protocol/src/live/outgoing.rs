@@ -24,7 +24,10 @@ impl LiveGame {
         }
 
         let round = ledger.current();
-        if !round.is_voter(me) || self.halt.is_some() {
+        // A halted seat votes only to see its own leave through, which may need its vote.
+        let concedes =
+            self.leaving.is_some() && round.players().contains(me) && self.heard_everyone;
+        if !round.is_voter(me) || self.halt.is_some() && !concedes {
             return false;
         }
         if let Some(vote) = self.vote_timer.next(now, round, me) {
@@ -36,7 +39,8 @@ impl LiveGame {
             ledger.frauds_by(number).any(|fraud| round.players().contains(fraud.seat));
         let (step, state) = (round.line().step, round.state());
         let unaccused = |&seat: &Seat| !own.has_signed(ledger, number, Slot::Accuse(seat, step));
-        let overdue = self.clock.due().filter(|&due| now >= due && !cheat_in_play);
+        let overdue =
+            self.clock.due().filter(|&due| now >= due && !cheat_in_play && self.halt.is_none());
         match overdue.zip(round.line().awaited.without(me).iter().find(unaccused)) {
             Some((due, accused)) if self.sync.has_asked_everyone(now, due) => {
                 own.sign(ledger, number, Body::Accuse { accused, step, state })

@@ -40,7 +40,9 @@ impl Wiretap {
                     Promise::Eviction.holds(!hasty, || {
                         format!("a sleeper counted its sleep as waiting: {message:?}")
                     })?;
-                    Promise::Resume.holds(!node.superseded || slot == Slot::Leave, || {
+                    let has_left = ledger.leaves().any(|leave| leave.seat == message.seat);
+                    let concedes = has_left && matches!(slot, Slot::Leave | Slot::Vote(_));
+                    Promise::Resume.holds(!node.superseded || concedes, || {
                         format!("a superseded seat played on: {message:?}")
                     })?;
                     free.insert(message);

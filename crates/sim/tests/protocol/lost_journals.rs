@@ -1,5 +1,5 @@
 //! Journals that are empty, old or damaged. The simulator itself checks, of every message sent,
-//! that its slot never held another, and that a superseded seat signs nothing but a leave.
+//! that its slot never held another, and that a superseded seat does nothing but leave.
 
 use liars_dice_protocol::{
     Body, Event, Halt, Intent, Out, Status, TurnedAway,
@@ -134,6 +134,32 @@ fn a_halted_copy_does_not_concede_until_it_has_heard_what_the_other_copy_has_sig
     wish(&mut world, x, Intent::Leave);
     world.run_for(SECOND);
     assert_eq!((round(&world, x).number(), ledger(&world, x).leaves().count()), (1, 0));
+}
+
+/// A player and their bot share a disk, and so lose their journals together.
+#[test]
+fn two_halted_seats_that_the_quorum_needs_can_both_concede() {
+    for players in [3, 4] {
+        let mut world = deal(table(players));
+        (0..2).for_each(|at| restart(&mut world, at, DiskLoss::Emptied));
+        world.run_for(SECOND);
+        (0..2).for_each(|at| wish(&mut world, at, Intent::Leave));
+        finish(&mut world);
+        assert_eq!(dropped(&world, 2), [(0, Out::Left), (1, Out::Left)]);
+    }
+}
+
+#[test]
+fn a_halted_leaver_casts_no_vote_while_someone_who_may_hold_an_earlier_one_is_away() {
+    let mut world = table(4);
+    world.embargo(|_, to, m| matches!(m.body, Body::Vote { .. }) && (to, m.seat) != (3, 0));
+    world.run_for(5 * SECOND);
+    world.act(Action::Kill(3));
+    restart(&mut world, 0, DiskLoss::Emptied);
+    world.embargo(|_, _, m| matches!(m.body, Body::Reveal { .. }) && m.seat == 3);
+    wish(&mut world, 0, Intent::Leave);
+    until(&mut world, |world| world.nodes[0].finish().is_some());
+    assert_eq!(ledger(&world, 1).leaves().count(), 1);
 }
 
 #[test]
