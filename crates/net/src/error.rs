@@ -117,6 +117,18 @@ pub enum Trouble {
          is still open, ask your friend to open a new one, or try from another network"
     )]
     FoundButUnreachable,
+    /// The invite names another machine, and the reach is loopback.
+    #[error(
+        "the table is not on this machine's loopback, which is all that your network setting \
+         allows. Add --network lan"
+    )]
+    NeedsLan,
+    /// The table is on the internet, and could not be reached with the lesser reach that was set.
+    #[error(
+        "nobody answers at the invite's addresses, and your network setting does not allow \
+         looking for the table on the internet. Add --network internet"
+    )]
+    NeedsInternet,
 }
 
 impl Trouble {

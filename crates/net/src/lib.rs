@@ -63,7 +63,7 @@ pub use listing::Listing;
 pub use nearby::nearby;
 pub use reachability::Reachability;
 #[cfg(not(target_family = "wasm"))]
-pub use relay::{Relay, RelayConfig, RelayLimits};
+pub use relay::{Relay, RelayConfig, RelayGauge, RelayLimits, RelayLoad};
 
 /// A peer's ed25519 public key, which is also its identity on the network.
 pub type PeerKey = [u8; 32];

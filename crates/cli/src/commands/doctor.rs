@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use liars_dice_net::{Diagnosis, Nat, Probe, diagnose};
+use liars_dice_net::{Diagnosis, Nat, Probe, Reachability, diagnose};
 
 use crate::{Reach, exit::Exit, flags::Common};
 
@@ -25,6 +25,7 @@ pub(crate) async fn run(_: Args, common: &Common) -> anyhow::Result<Exit> {
     report.relays(&found, reach);
     report.internet(&found, reach);
     report.nat(&found);
+    report.firewall(reach);
 
     let mut out = io::stdout().lock();
     for (subject, finding) in report.findings {
@@ -73,7 +74,7 @@ impl Report {
             ),
             (true, peers) => (
                 format!("works; libp2p programs that answered: {peers}"),
-                "On this network, the short code is enough.",
+                "On this network, try the short code.",
             ),
         };
         self.found("Multicast", finding);
@@ -84,10 +85,12 @@ impl Report {
         for probe in &found.relays {
             self.found("Relay", format!("{}\n{:12}{}", probe.address, "", relay_verdict(probe)));
         }
-        if found.relays.iter().any(|probe| probe.reserved && probe.rtt.is_some()) {
+        if found.relays.iter().any(|probe| probe.carried && probe.rtt.is_some()) {
             self.advice.push(
                 "For a friend elsewhere, open the table with this --relay and send the invite.",
             );
+        } else if found.relays.iter().any(|probe| probe.rtt.is_some()) {
+            self.advice.push("The relay answers but will not carry a game. Wait, or use another.");
         } else if !found.relays.is_empty() {
             self.advice
                 .push("Check that the relay is running, and that its TCP and UDP ports are open.");
@@ -95,7 +98,7 @@ impl Report {
             self.found("Relay", "none given");
             if reach != Reach::Internet {
                 self.advice.push(
-                    "For a friend elsewhere, both add --network internet, or run `liars-dice relay` on a public machine.",
+                    "For a friend elsewhere, try `liars-dice doctor --network internet`, or run `liars-dice relay` on a public machine.",
                 );
             }
         }
@@ -114,18 +117,47 @@ impl Report {
             "UPnP",
             if found.upnp_works { "the router opened a port" } else { "no router opened a port" },
         );
-        self.advice.push(match answered {
-            0 => "The DHT is out of reach. Name another way in with --bootstrap, or use a --relay.",
-            _ => "For a friend elsewhere, both add --network internet; the short code is enough.",
-        });
+        let (finding, advice) = match (found.trial, found.public_relay_works) {
+            _ if answered == 0 => {
+                return self.advice.push(
+                    "The DHT is out of reach. Check that this machine is online, or try another network.",
+                );
+            }
+            (Some(Reachability::ByCode), true) => (
+                "listed in the DHT, and reached through a public relay",
+                "For a friend elsewhere, open the table with --network internet. Their own network has not been tried.",
+            ),
+            (Some(Reachability::ByCode), false) => (
+                "listed in the DHT, but not reached through a public relay",
+                "A friend elsewhere may not get in by the DHT alone. If not, let them open the table.",
+            ),
+            (Some(Reachability::ByInvite | Reachability::ThroughRelay), _) => (
+                "has a public address or a relay, but the DHT did not list it",
+                "For a friend elsewhere, send the full invite: the code may not be found.",
+            ),
+            _ => (
+                "no public relay gave it a reservation",
+                "A friend elsewhere cannot get in now. Let them open the table, or run `liars-dice relay` on a public machine.",
+            ),
+        };
+        self.found("Trial table", finding);
+        self.advice.push(advice);
+    }
+
+    fn firewall(&mut self, reach: Reach) {
+        if reach != Reach::Loopback {
+            self.found("Firewall", "not tried: only another machine can test it");
+            self.advice
+                .push("If the system asks whether liars-dice may accept connections, allow it.");
+        }
     }
 
     fn nat(&mut self, found: &Diagnosis) {
         let finding = match found.nat {
             Nat::Unknown => "unknown: it takes a relay or the DHT to see this machine from outside",
             Nat::Absent => "none between here and those who answered",
-            Nat::Cone => "cone: hole punching should give direct connections",
-            Nat::Symmetric => "symmetric: hole punching will fail",
+            Nat::Cone => "cone: hole punching can work, if the other side allows it too",
+            Nat::Symmetric => "symmetric: hole punching is unlikely to work",
             Nat::ChangesPorts => "changes ports, so perhaps symmetric; a second relay would tell",
         };
         self.found("NAT", finding);
@@ -138,9 +170,10 @@ impl Report {
 
 fn relay_verdict(probe: &Probe) -> String {
     let Some(rtt) = probe.rtt else { return "does not answer".into() };
-    let offer = match (probe.reserved, probe.is_meeting_point) {
+    let offer = match (probe.carried, probe.is_meeting_point) {
         (true, true) => "relays, and finds a table by its code",
         (true, false) => "relays, but needs the full invite",
+        (false, _) if probe.reserved => "gives a reservation, but carried no connection",
         (false, _) => "gives no reservation",
     };
     format!("answers in {} ms; {offer}", rtt.as_millis())

@@ -1,23 +1,40 @@
 //! `liars-dice relay`
 
-use std::io::{self, Write};
+use std::{
+    io::{self, IsTerminal, Write},
+    thread,
+    time::{Duration, Instant},
+};
 
 use anyhow::Context;
-use liars_dice_net::{Relay, RelayConfig};
+use liars_dice_net::{Relay, RelayConfig, RelayGauge, RelayLoad};
 use liars_dice_protocol::Identity;
 use rand::rngs::StdRng;
 
 use crate::{Home, Multiaddr, exit::Exit, flags::Common};
 
+const BYTES_PER_MEGABIT: f64 = 125_000.0;
+
 /// Run a relay and meeting point, which is trusted with nothing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   liars-dice relay
+  liars-dice relay --bandwidth 5
   liars-dice relay --listen /ip4/0.0.0.0/tcp/4747 --external /ip4/203.0.113.7/tcp/4747")]
 pub(crate) struct Args {
     /// The public address, where it differs from the one listened on (repeatable)
     #[arg(long, value_name = "MULTIADDR")]
     external: Vec<Multiaddr>,
+    /// The most to send, in megabits a second, shared fairly between tables [default: 50]
+    #[arg(long, value_name = "MBIT", value_parser = bytes_per_second)]
+    bandwidth: Option<u64>,
+}
+
+fn bytes_per_second(megabits: &str) -> Result<u64, &'static str> {
+    match megabits.trim().parse::<f64>() {
+        Ok(megabits @ 0.1..=1e6) => Ok((megabits * BYTES_PER_MEGABIT) as u64),
+        _ => Err("give megabits a second as a number from 0.1 to 1000000, such as 20"),
+    }
 }
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
@@ -31,6 +48,8 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let mut config =
         RelayConfig::new(claim.identity().secret().into(), options.reach.unwrap_or_default());
     (config.listen, config.external) = (options.listen, args.external);
+    let cap = args.bandwidth.unwrap_or(config.limits.bytes_per_second);
+    config.limits.bytes_per_second = cap;
     let relay = Relay::start(config).await?;
     let lines: String = relay.addresses().iter().map(|address| format!("{address}\n")).collect();
     io::stdout().write_all(lines.as_bytes())?;
@@ -38,9 +57,45 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         io::stderr(),
         "The relay is up. Players pass a line above to --relay. Ctrl-C stops it."
     )?;
+    // A terminal that is held, or a pipe that nobody reads, then stops only the status line.
+    let gauge = relay.gauge();
+    thread::spawn(move || show_load(&gauge, cap));
     tokio::select! {
         () = relay.run() => {}
         stopped = tokio::signal::ctrl_c() => stopped?,
     }
     Ok(Exit::Done)
+}
+
+/// Keeps one line up to date on a terminal. In a log, it adds a line when there is news.
+fn show_load(gauge: &RelayGauge, cap: u64) -> io::Result<()> {
+    let is_terminal = io::stderr().is_terminal();
+    let period = Duration::from_secs(if is_terminal { 1 } else { 10 });
+    let (mut shown, mut sent, mut since) = (String::new(), 0, Instant::now());
+    loop {
+        let load = gauge.read();
+        let rate = (load.sent - sent) as f64 / since.elapsed().max(period).as_secs_f64();
+        (sent, since) = (load.sent, Instant::now());
+        let line = status(load, rate, cap as f64);
+        if is_terminal {
+            write!(io::stderr(), "\r{line:width$}", width = shown.len())?;
+        } else if line != shown {
+            writeln!(io::stderr(), "{line}")?;
+        }
+        shown = line;
+        thread::sleep(period);
+    }
+}
+
+fn status(
+    RelayLoad { tables, players, circuits, sent, .. }: RelayLoad,
+    rate: f64,
+    cap: f64,
+) -> String {
+    format!(
+        "tables {tables}, players {players}, circuits {circuits}; {:.2} of {} Mbit/s; {:.1} MB sent",
+        rate / BYTES_PER_MEGABIT,
+        cap / BYTES_PER_MEGABIT,
+        sent as f64 / 1e6,
+    )
 }

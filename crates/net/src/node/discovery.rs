@@ -6,7 +6,7 @@ use libp2p::{Multiaddr, PeerId, rendezvous};
 
 use super::{
     address_book::{AddressBook, Source},
-    connections::{Connection, Connections},
+    connections::{Connection, Connections, Stage},
     io::NodeIo,
     members::Members,
     relays::Relays,
@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Config, Listing, NetError,
     address::Address,
-    platform::{Finding, Instant, LanAndDht, LanAndDhtEvent},
+    platform::{DhtStatus, DhtWishes, Finding, Instant, LanAndDht, LanAndDhtEvent},
     wire::codec,
 };
 
@@ -26,7 +26,9 @@ const EAGER: Duration = Duration::from_secs(1);
 const CALM: Duration = Duration::from_secs(30);
 const ANNOUNCE: Duration = Duration::from_secs(5 * 60);
 const RETRY: Duration = Duration::from_secs(10);
-const REGISTRATION: Duration = Duration::from_secs(15 * 60);
+pub(crate) const REGISTRATION: Duration = Duration::from_secs(15 * 60);
+/// Connections to nodes of the DHT. An announcement needs the nearest twenty at once.
+const MAX_DHT_CONNECTIONS: usize = 64;
 
 /// Whom we have yet to find, which sets how often we look.
 #[derive(Clone, Copy)]
@@ -46,10 +48,14 @@ impl Need {
         io: &NodeIo,
         connections: &Connections,
         members: &Members,
+        book: &AddressBook,
         search: &Search,
     ) -> Self {
         let (me, seats) = (io.swarm.local_peer_id(), members.seats());
-        let is_missing = |seat: &PeerId| seat != me && connections.best_to(seat).is_none();
+        // Another player's bot has a seat but never an address, and is not to be looked for.
+        let has_address = |seat| book.contacts.get(seat).is_some_and(|c| !c.addresses().is_empty());
+        let is_missing =
+            |seat| seat != me && connections.best_to(seat).is_none() && has_address(seat);
         if search.is_on() {
             Self::TheTable
         } else if members.is_empty() && !seats.is_empty() {
@@ -68,6 +74,8 @@ pub(super) struct Discovery {
     lan_and_dht: LanAndDht,
     looked: Option<Instant>,
     next_announcement: Instant,
+    /// Whether a relay or the DHT has named anyone else at this table.
+    has_found: bool,
 }
 
 impl Discovery {
@@ -78,7 +86,16 @@ impl Discovery {
             lan_and_dht: LanAndDht::new(config)?,
             looked: None,
             next_announcement: Instant::now(),
+            has_found: false,
         })
+    }
+
+    pub(super) fn has_found(&self) -> bool {
+        self.has_found
+    }
+
+    pub(super) fn dht_status(&self) -> DhtStatus {
+        self.lan_and_dht.dht_status().unwrap_or_default()
     }
 
     pub(super) fn advertise(&mut self, listing: Option<Listing>) {
@@ -103,9 +120,12 @@ impl Discovery {
     ) {
         for finding in self.lan_and_dht.on_event(&mut io.swarm.behaviour_mut().lan_and_dht, event) {
             match finding {
-                Finding::Peer(peer, addresses) => on_found(book, search, peer, addresses),
-                Finding::Announced => self.look_again(),
-                Finding::AnnouncementFailed => self.next_announcement = Instant::now() + RETRY,
+                Finding::Nearby(peer, addresses) => on_found(book, search, peer, addresses),
+                Finding::AtMeetingPlace(peer, addresses) => {
+                    self.has_found = true;
+                    on_found(book, search, peer, addresses);
+                }
+                Finding::DhtProgress => {}
                 Finding::ListingWanted(id, channel) => {
                     if let Some(listing) = &self.listing
                         && connections.get(id).is_some_and(|connection| is_near(io, connection))
@@ -123,6 +143,7 @@ impl Discovery {
 
     pub(super) fn on_rendezvous(
         &mut self,
+        me: PeerId,
         book: &mut AddressBook,
         search: &Search,
         event: rendezvous::client::Event,
@@ -131,6 +152,7 @@ impl Discovery {
         match event {
             Discovered { registrations, .. } => {
                 for record in registrations.into_iter().map(|registration| registration.record) {
+                    self.has_found |= record.peer_id() != me;
                     on_found(book, search, record.peer_id(), record.addresses().to_vec());
                 }
             }
@@ -152,7 +174,7 @@ impl Discovery {
         need: Need,
     ) {
         let points = relays.meeting_points();
-        if points.is_empty() && !self.lan_and_dht.has_dht() {
+        if points.is_empty() && self.lan_and_dht.dht_status().is_none() {
             return;
         }
         let Some(place) = secrets.stretched().map(|secret| secret.meeting_place()) else {
@@ -162,19 +184,15 @@ impl Discovery {
             Need::TheTable => Some(EAGER),
             Need::AnyPlayer => Some(RETRY),
             Need::MorePlayers => Some(CALM),
-            // A walk through the DHT also turns up relays.
-            Need::Nobody => {
-                (self.lan_and_dht.has_dht() && relays.are_too_few()).then_some(CALM * 4)
-            }
+            Need::Nobody => None,
         };
         let looks =
             pace.is_some_and(|pace| self.looked.is_none_or(|at| io.alarm.is_due(at + pace)));
-        let announces = io.swarm.external_addresses().next().is_some()
-            && io.alarm.every(&mut self.next_announcement, ANNOUNCE);
-        if looks {
+        let has_addresses = io.swarm.external_addresses().next().is_some();
+        let announces = has_addresses && io.alarm.every(&mut self.next_announcement, ANNOUNCE);
+        if let Some(pace) = pace.filter(|_| looks) {
             self.looked = Some(io.alarm.now);
-        } else if !announces {
-            return;
+            io.alarm.is_due(io.alarm.now + pace);
         }
 
         let behaviour = io.swarm.behaviour_mut();
@@ -190,12 +208,26 @@ impl Discovery {
                 }
             }
         }
-        if announces {
-            self.lan_and_dht.announce(&mut behaviour.lan_and_dht, &place);
+        let needs_relays = relays.are_too_few();
+        let wishes = DhtWishes { place, looks, announces, has_addresses, needs_relays };
+        if let Some(at) =
+            self.lan_and_dht.tend_dht(&mut behaviour.lan_and_dht, &wishes, io.alarm.now)
+        {
+            io.alarm.is_due(at);
         }
-        if looks {
-            self.lan_and_dht.look(&mut behaviour.lan_and_dht, &place);
-        }
+    }
+}
+
+/// A walk leaves a connection to every node that it asked, and each may hold a socket.
+pub(super) fn close_spare_dht_connections(
+    io: &mut NodeIo,
+    connections: &mut Connections,
+    relays: &Relays,
+) {
+    let oldest_first = connections
+        .ids(|c| c.stage == Stage::Foreign && c.endpoint.is_dialer() && !relays.contains(&c.peer));
+    for id in oldest_first.into_iter().rev().skip(MAX_DHT_CONNECTIONS) {
+        connections.hang_up(io, id);
     }
 }
 

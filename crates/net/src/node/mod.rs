@@ -12,6 +12,7 @@ mod dialing;
 mod discovery;
 mod io;
 mod members;
+mod outlook;
 mod own_addresses;
 mod relays;
 mod search;
@@ -40,9 +41,11 @@ use address_book::{AddressBook, Source};
 use admission::{Admission, AdmissionOutcome};
 use behaviour::{BehaviourEvent, RelayingEvent};
 use connections::{Connection, Connections, Stage};
+pub(crate) use discovery::REGISTRATION;
 use discovery::{Discovery, Need};
 use io::{Alarm, NodeIo};
 use members::Members;
+use outlook::Outlook;
 use own_addresses::OwnAddresses;
 use relays::Relays;
 use search::Search;
@@ -73,6 +76,7 @@ pub(crate) struct Node {
     relays: Relays,
     discovery: Discovery,
     search: Search,
+    outlook: Outlook,
     /// Once the owner is done: when to stop waiting for the goodbyes.
     closing: Option<Instant>,
 }
@@ -106,6 +110,7 @@ impl Node {
             search: Search::new(&config, relays.any_named()),
             relays,
             discovery,
+            outlook: Outlook::new(config.reach),
             closing: None,
         });
         for event in early_events {
@@ -178,10 +183,12 @@ impl Node {
                 discovery.look_again();
             }
             dialing::tend(io, book, connections, members, relays);
-            let need = Need::of(io, connections, members, &self.search);
+            let need = Need::of(io, connections, members, book, &self.search);
             discovery.tend(io, &mut admission.secrets, relays, need);
             own.tend(io, connections, members, book, relays);
-            self.search.tend(io, connections, book);
+            discovery::close_spare_dht_connections(io, connections, relays);
+            self.outlook.tend(io, relays, discovery.dht_status());
+            self.search.tend(io, connections, book, relays, discovery);
         }
         members.note_losses(io, connections);
         io.alarm.is_ringing = false;
@@ -226,7 +233,7 @@ impl Node {
             }
 
             SwarmEvent::Behaviour(BehaviourEvent::Relaying(RelayingEvent::Rendezvous(event))) => {
-                discovery.on_rendezvous(book, search, event);
+                discovery.on_rendezvous(*io.swarm.local_peer_id(), book, search, event);
             }
             SwarmEvent::Behaviour(BehaviourEvent::Relaying(event)) => {
                 relays.on_event(io, connections, event);

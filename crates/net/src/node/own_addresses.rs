@@ -94,7 +94,8 @@ impl OwnAddresses {
                 addresses.extend(at(peer, best));
             }
         }
-        let invite = self.invite.borrow().bare().with_addresses(addresses);
+        let mut invite = self.invite.borrow().bare().with_addresses(addresses);
+        invite.is_on_internet = self.reach == Reach::Internet;
         if self.invite.borrow().addresses() != invite.addresses() {
             self.invite.send_replace(invite);
             // The first invite is there when `start` returns.

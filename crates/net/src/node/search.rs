@@ -7,18 +7,29 @@ use libp2p::PeerId;
 use super::{
     address_book::{AddressBook, Standing},
     connections::Connections,
+    discovery::Discovery,
     io::NodeIo,
+    relays::Relays,
 };
-use crate::{Config, Event, Reach, Trouble, platform::Instant};
+use crate::{Config, Event, Reach, Trouble, address::Address, platform::Instant};
 
 /// Slow handshakes are waited for, but no longer than this past the usual patience.
 const OVERTIME: Duration = Duration::from_secs(15);
+/// A DHT that has said nothing for this long is not waited for any more.
+const DHT_SILENCE: Duration = Duration::from_secs(25);
 
 /// Lasts from the start until the first peer is in, or until the verdict.
 pub(super) struct Search {
     /// `None` once the search is over, or if there was nobody to look for.
     deadline: Option<Instant>,
-    verdict: Trouble,
+    started: Instant,
+    reach: Reach,
+    /// The reach that the invite asks for, or `None` for a code.
+    needs: Option<Reach>,
+    /// Whether a relay is where the table should be: the invite's, or with a code, the player's.
+    is_by_relay: bool,
+    /// Why a peer that the invite names turned us away.
+    refusal: Option<Trouble>,
 }
 
 impl Search {
@@ -26,7 +37,7 @@ impl Search {
         let has_addresses = !config.invite.addresses().is_empty();
         let is_needed = has_addresses || !(config.invite.is_new || config.saved.is_some());
         let seconds = match config.reach {
-            Reach::Internet => 90,
+            Reach::Internet => 60,
             _ if has_relays => 15,
             Reach::Loopback if has_addresses => 1,
             Reach::Lan if has_addresses => 4,
@@ -34,7 +45,14 @@ impl Search {
         };
         Self {
             deadline: is_needed.then(|| Instant::now() + Duration::from_secs(seconds)),
-            verdict: if has_addresses { Trouble::Unreachable } else { Trouble::NotFound },
+            started: Instant::now(),
+            reach: config.reach,
+            needs: config.invite.reach(),
+            is_by_relay: match config.invite.addresses() {
+                [] => has_relays,
+                addresses => addresses.iter().any(Address::is_circuit),
+            },
+            refusal: None,
         }
     }
 
@@ -60,24 +78,90 @@ impl Search {
         if !self.is_on() || (why == Trouble::WrongSecret && !named.contains(&peer)) {
             return;
         }
-        self.verdict = why.clone();
+        self.refusal = Some(why.clone());
         if why != Trouble::WrongSecret || named == [peer] {
             self.end();
             io.tell_owner(Event::Trouble(why));
         }
     }
 
-    pub(super) fn tend(&mut self, io: &mut NodeIo, connections: &Connections, book: &AddressBook) {
-        let Some(deadline) = self.deadline else {
+    pub(super) fn tend(
+        &mut self,
+        io: &mut NodeIo,
+        connections: &Connections,
+        book: &AddressBook,
+        relays: &Relays,
+        discovery: &Discovery,
+    ) {
+        let Some(mut deadline) = self.deadline else {
             return;
         };
+        let progress = Progress {
+            relay_answers: relays.any_named_answers(),
+            dht_answers: discovery.dht_status().answers,
+            has_found: discovery.has_found(),
+        };
+        if !(progress.dht_answers || progress.relay_answers || progress.has_found) {
+            deadline = deadline.min(self.started + DHT_SILENCE);
+        }
         let mut contacts = book.contacts.values();
         let is_hopeful = connections.values().any(|connection| connection.is_proving())
             || contacts.any(|contact| !contact.has_been_tried && !contact.dials.is_empty());
         let overtime = if is_hopeful { OVERTIME } else { Duration::ZERO };
         if io.alarm.is_due(deadline + overtime) {
-            io.tell_owner(Event::Trouble(self.verdict.clone()));
+            let verdict = self.refusal.take().unwrap_or_else(|| self.failed_stage(progress));
+            io.tell_owner(Event::Trouble(verdict));
             self.end();
+        }
+    }
+
+    fn failed_stage(&self, progress: Progress) -> Trouble {
+        let is_full_invite = self.needs.is_some();
+        match (self.reach, self.needs) {
+            (Reach::Loopback, Some(Reach::Lan)) => Trouble::NeedsLan,
+            (Reach::Loopback | Reach::Lan, Some(Reach::Internet)) => Trouble::NeedsInternet,
+            _ if progress.has_found => Trouble::FoundButUnreachable,
+            (Reach::Internet, None) if progress.dht_answers => Trouble::NotFoundInDht,
+            (Reach::Internet, Some(_)) if progress.dht_answers => Trouble::GoneFromInternet,
+            (Reach::Internet, _) if !progress.relay_answers => Trouble::DhtUnreachable,
+            _ if self.is_by_relay && !progress.relay_answers => Trouble::TableRelayDown,
+            _ if self.is_by_relay && is_full_invite => Trouble::GoneFromRelay,
+            (Reach::Internet, _) => Trouble::DhtUnreachable,
+            _ if self.is_by_relay => Trouble::NotFoundAtRelay,
+            _ if is_full_invite => Trouble::Unreachable,
+            _ => Trouble::NotFound,
+        }
+    }
+}
+
+/// The stages of a search that have worked.
+#[derive(Clone, Copy)]
+struct Progress {
+    relay_answers: bool,
+    dht_answers: bool,
+    has_found: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_verdict_advises_a_step_that_the_player_has_taken() {
+        for case in 0..16 * 3 * 4 {
+            let reaches = [Reach::Loopback, Reach::Lan, Reach::Internet];
+            let (reach, needs) = (reaches[case / 16 % 3], reaches.get(case / 48).copied());
+            let [is_by_relay, relay_answers, dht_answers, has_found] =
+                [1, 2, 4, 8].map(|bit| case & bit != 0);
+            let (deadline, started, refusal) = (None, Instant::now(), None);
+            let search = Search { deadline, started, reach, needs, is_by_relay, refusal };
+            let verdict = search.failed_stage(Progress { relay_answers, dht_answers, has_found });
+            let words = verdict.to_string();
+            assert!(verdict.bars_joining());
+            assert!(!words.contains(&format!("--network {reach}")), "{reach}: {words}");
+            assert!(!(is_by_relay && words.contains("--relay")), "{words}");
+            assert!(!(needs.is_some() && words.contains("full invite")), "{words}");
+            assert!(!(reach == Reach::Internet && verdict.may_be_on_the_internet()), "{words}");
         }
     }
 }

@@ -17,10 +17,32 @@ pub(crate) use native::*;
 
 /// What the LAN or the DHT has to tell the node.
 pub(crate) enum Finding {
-    /// Someone who may be at this table.
-    Peer(PeerId, Vec<Multiaddr>),
-    Announced,
-    AnnouncementFailed,
+    /// A libp2p program on the LAN, which may be at any table or none.
+    Nearby(PeerId, Vec<Multiaddr>),
+    /// Someone whom the DHT lists under this table's name.
+    AtMeetingPlace(PeerId, Vec<Multiaddr>),
+    /// A walk has got on, which may have changed the [`DhtStatus`].
+    DhtProgress,
     /// Someone asks whether this is an open table.
     ListingWanted(ConnectionId, ResponseChannel<Vec<u8>>),
+}
+
+/// What the node wants of the DHT at this moment.
+#[derive(Default)]
+pub(crate) struct DhtWishes {
+    /// The name under which the table meets.
+    pub place: [u8; 32],
+    pub looks: bool,
+    pub announces: bool,
+    /// Whether we have any address worth announcing.
+    pub has_addresses: bool,
+    pub needs_relays: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct DhtStatus {
+    /// Whether some node answered the latest walk.
+    pub answers: bool,
+    /// Whether a lookup has found our own announcement.
+    pub lists_us: bool,
 }

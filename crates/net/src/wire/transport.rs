@@ -1,6 +1,6 @@
 //! Builds a swarm on the platform's transports, with the same limits everywhere.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use futures::{AsyncRead, AsyncWrite};
 use libp2p::{
@@ -28,10 +28,13 @@ pub(crate) const MAX_STREAMS: u32 = 96;
 const PLAYER_HANDSHAKES: usize = 64;
 const RELAY_HANDSHAKES: usize = 512;
 
+/// Changes each connection before the swarm has it.
+pub(crate) type ConnectionWrapper = Arc<dyn Fn(SecureConnection) -> SecureConnection + Send + Sync>;
+
 /// Whom a transport serves.
 pub(crate) enum Kind {
     Player { circuits: Option<relay::client::Transport>, admitted: Admitted, dials: Dials },
-    Relay,
+    Relay(ConnectionWrapper),
 }
 
 impl Kind {
@@ -47,13 +50,19 @@ pub(crate) fn swarm<B: NetworkBehaviour>(
     kind: Kind,
     behaviour: B,
 ) -> Result<Swarm<B>, NetError> {
-    let (circuits, admitted, dials, max_handshakes) = match kind {
+    let (inner, dials, max_handshakes) = match kind {
         Kind::Player { circuits, admitted, dials } => {
-            (circuits, Some(admitted), dials, PLAYER_HANDSHAKES)
+            (platform::transport(key, reach, circuits, Some(admitted))?, dials, PLAYER_HANDSHAKES)
         }
-        Kind::Relay => (None, None, Dials::default(), RELAY_HANDSHAKES),
+        Kind::Relay(wrap) => {
+            let inner = platform::transport(key, reach, None, None)?;
+            (
+                inner.map(move |connection, _| wrap(connection)).boxed(),
+                Dials::default(),
+                RELAY_HANDSHAKES,
+            )
+        }
     };
-    let inner = platform::transport(key, reach, circuits, admitted)?;
     let guard = Guard { inner, reach, dials, max_handshakes, handshakes: VecDeque::new() };
     let config = platform::swarm_config().with_idle_connection_timeout(IDLE_TIMEOUT);
     Ok(Swarm::new(guard.boxed(), behaviour, key.public().to_peer_id(), config))

@@ -165,11 +165,72 @@ async fn a_relay_turns_away_connections_past_its_limit_for_one_source() {
 }
 
 #[tokio::test]
+async fn a_capped_relay_counts_its_tables_and_serves_a_quiet_one_beside_a_flood() {
+    let mut config = RelayConfig::new(SigningKey::from_bytes(&[200; 32]), Reach::Loopback);
+    config.listen = vec![address("/ip4/127.0.0.1/tcp/0")];
+    config.limits.bytes_per_second = 50_000;
+    let relay = Relay::start(config).await.unwrap();
+    let (at, gauge) = (relay.addresses()[0].clone(), relay.gauge());
+    tokio::spawn(relay.run());
+    let mut tables = Vec::new();
+    for seed in [1, 3] {
+        let mut opener = behind(&at, seed, Invite::generate()).await;
+        let mut guest = behind(&at, seed + 1, opener.net.invite()).await;
+        meet(&mut opener, &mut guest).await;
+        tables.push((opener, guest));
+    }
+    let load = gauge.read();
+    assert_eq!((load.tables, load.players), (2, 4));
+    assert!(load.circuits >= 2 && load.sent > 0, "{load:?}");
+
+    // The flood is twenty seconds' worth, and the quiet table is done long before it is through.
+    for number in 0..20 {
+        tables[0].0.net.publish(vec![number; 50_000]);
+    }
+    tables[0].1.hears(&[0; 50_000]).await;
+    let (opener, guest) = &mut tables[1];
+    for number in 0..20 {
+        opener.net.publish(vec![number]);
+        guest.hears(&[number]).await;
+    }
+    let sent = gauge.read().sent - load.sent;
+    assert!((50_000..1_000_000).contains(&sent), "{sent}");
+}
+
+#[tokio::test]
+async fn a_full_relay_is_told_apart_from_a_dead_one() {
+    let (addresses, _task) = relay(|config| config.limits.players = 1).await;
+    let mut anne = behind(&addresses[0], 1, Invite::generate()).await;
+    let mut jack = behind(&addresses[0], 2, Invite::generate()).await;
+    // Whichever asks second is refused.
+    let trouble = tokio::select! { one = anne.trouble() => one, other = jack.trouble() => other };
+    assert_eq!(trouble, Trouble::RelayFull);
+}
+
+#[tokio::test]
+async fn a_newcomer_is_told_whether_the_relay_or_the_table_is_missing() {
+    let (addresses, _task) = relay(|_| {}).await;
+    let (dead, task) = relay(|_| {}).await;
+    task.abort();
+    let closed = |relay: &Multiaddr| {
+        let circuit = relay.clone().with(Protocol::P2pCircuit);
+        let opener = libp2p::identity::Keypair::generate_ed25519().public().to_peer_id();
+        Invite::generate().with_addresses(vec![circuit.with(Protocol::P2p(opener))])
+    };
+    let mut by_code = behind(&addresses[0], 1, code(&Invite::generate())).await;
+    let mut by_invite = Peer::with(config(2, closed(&addresses[0]))).await;
+    let mut by_dead_relay = Peer::with(config(3, closed(&dead[0]))).await;
+    assert_eq!(by_code.trouble().await, Trouble::NotFoundAtRelay);
+    assert_eq!(by_invite.trouble().await, Trouble::GoneFromRelay);
+    assert_eq!(by_dead_relay.trouble().await, Trouble::TableRelayDown);
+}
+
+#[tokio::test]
 async fn the_doctor_tells_a_live_relay_from_a_dead_one() {
     let (addresses, task) = relay(|_| {}).await;
     let found = diagnose(Reach::Loopback, &[], &addresses, &[]).await.unwrap();
     let probe = &found.relays[0];
-    assert!(probe.rtt.is_some() && probe.reserved && probe.is_meeting_point, "{probe:?}");
+    assert!(probe.rtt.is_some() && probe.carried && probe.is_meeting_point, "{probe:?}");
     assert_eq!(found.nat, Nat::Absent);
 
     task.abort();

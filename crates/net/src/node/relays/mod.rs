@@ -1,5 +1,7 @@
 //! The client's side of relays: staying connected, holding reservations, and borrowing public ones.
 
+mod candidates;
+mod observed;
 mod stall;
 
 use std::{collections::BTreeMap, time::Duration};
@@ -15,25 +17,35 @@ use libp2p::{
 
 use super::{behaviour::RelayingEvent, connections::Connections, io::NodeIo};
 use crate::{
-    Config, Event, NetError, Reach, Trouble,
+    Config, Event, NetError, Reach, Reachability, Trouble,
     address::{self, Address},
     platform::Instant,
     wire::guard::Dials,
 };
+use candidates::Candidates;
+use observed::ObservedAddresses;
 pub(super) use stall::replace_if_stalled;
 
 /// Reservations to hold in all before public relays are left alone.
 const ENOUGH: usize = 2;
 const MAX_RELAYS: usize = 24;
-const MAX_CANDIDATES: usize = 16;
 /// QUIC goes first, since the first connection carries the circuits, and TCP stalls for longer
 /// after a loss. Both are wanted: each shows us the address that a hole punch over it needs.
 const QUIC_HEAD_START: Duration = Duration::from_millis(1500);
 /// Once one transport has shown us our address, how long the other is waited for.
 const STRAGGLER: Duration = Duration::from_millis(500);
-const RETRY: Duration = Duration::from_secs(2);
 /// How long a relay that was asked for may fail before the player is told.
 const PATIENCE: Duration = Duration::from_secs(8);
+
+/// A game may depend on this relay, so a short outage must not cost a long wait.
+fn time_between_dials(failing_for: Duration) -> Duration {
+    (failing_for / 8).clamp(Duration::from_secs(2), Duration::from_secs(30))
+}
+
+/// A relay that is full stays so for a while, and asking adds to its load.
+fn time_between_reservations(failing_for: Duration) -> Duration {
+    failing_for.clamp(Duration::from_secs(2), Duration::from_secs(120))
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum RelayRole {
@@ -61,6 +73,10 @@ struct KnownRelay {
     listener: Option<ListenerId>,
     next_reservation: Instant,
     is_reserved: bool,
+    /// When it became known, or last lost its reservation.
+    unreserved_since: Instant,
+    /// Whether the latest request for a reservation failed.
+    has_refused: bool,
     is_meeting_point: bool,
     complain_at: Option<Instant>,
 }
@@ -69,13 +85,22 @@ pub(super) struct Relays {
     reach: Reach,
     dials: Dials,
     all: BTreeMap<PeerId, KnownRelay>,
-    candidates: Vec<(PeerId, Vec<Multiaddr>)>,
+    candidates: Candidates,
+    observed: ObservedAddresses,
+    /// The circuit addresses that we have declared as external, for the DHT to list.
+    published: Vec<Multiaddr>,
 }
 
 impl Relays {
     pub(super) fn new(config: &Config, dials: Dials) -> Result<Self, NetError> {
-        let mut relays =
-            Self { reach: config.reach, dials, all: BTreeMap::new(), candidates: Vec::new() };
+        let mut relays = Self {
+            reach: config.reach,
+            dials,
+            all: BTreeMap::new(),
+            candidates: Candidates::default(),
+            observed: ObservedAddresses::default(),
+            published: Vec::new(),
+        };
         let circuits = config.listen.iter().filter_map(Address::relay);
         let circuits = circuits.map(|(id, address)| address.with(Protocol::P2p(id)));
         let asked: Vec<_> = config.relays.iter().cloned().chain(circuits).collect();
@@ -111,6 +136,8 @@ impl Relays {
             listener: None,
             next_reservation: now,
             is_reserved: false,
+            unreserved_since: now,
+            has_refused: false,
             is_meeting_point: false,
             complain_at: (role == RelayRole::Asked).then_some(now + PATIENCE),
         });
@@ -135,6 +162,22 @@ impl Relays {
         self.each_named().next().is_some()
     }
 
+    pub(super) fn any_named_answers(&self) -> bool {
+        self.each_named().any(|(_, relay)| relay.is_ready)
+    }
+
+    /// `None` if neither the player nor the invite has named a relay.
+    pub(super) fn reachability_by_named(&self, io: &mut NodeIo) -> Option<Reachability> {
+        let since = self.each_named().map(|(_, relay)| relay.unreserved_since).max()?;
+        Some(if self.each_named().any(|(_, relay)| relay.is_reserved) {
+            Reachability::ThroughRelay
+        } else if io.alarm.is_due(since + PATIENCE) {
+            Reachability::RelayFailed
+        } else {
+            Reachability::Preparing
+        })
+    }
+
     pub(super) fn named(&self) -> Vec<Multiaddr> {
         self.each_named().flat_map(|(id, relay)| relay.full_addresses(*id)).collect()
     }
@@ -146,8 +189,23 @@ impl Relays {
             .all
             .iter()
             .filter(|(_, relay)| relay.is_reserved || relay.role == RelayRole::Asked);
-        let addresses = ours.flat_map(|(id, relay)| relay.full_addresses(*id).take(4));
-        addresses.map(|address| address.with(Protocol::P2pCircuit)).collect()
+        ours.flat_map(|(id, relay)| relay.circuits(*id)).collect()
+    }
+
+    /// The relay client declares only the address that it reserved at. A friend may have only the
+    /// other IP family, or only the other transport.
+    fn publish_circuits(&mut self, io: &mut NodeIo) {
+        let me = Protocol::P2p(*io.swarm.local_peer_id());
+        let reserved = self.all.iter().filter(|(_, relay)| relay.is_reserved);
+        let circuits = reserved.flat_map(|(id, relay)| relay.circuits(*id));
+        let circuits: Vec<_> = circuits.map(|circuit| circuit.with(me.clone())).collect();
+        for gone in self.published.iter().filter(|old| !circuits.contains(old)) {
+            io.swarm.remove_external_address(gone);
+        }
+        for new in circuits.iter().filter(|new| !self.published.contains(new)) {
+            io.swarm.add_external_address(new.clone());
+        }
+        self.published = circuits;
     }
 
     pub(super) fn meeting_points(&self) -> Vec<PeerId> {
@@ -188,7 +246,11 @@ impl Relays {
                 continue;
             };
             match self.all.get(&id) {
-                Some(relay) if relay.is_ready => drop(usable.insert(id, circuit)),
+                Some(relay) if relay.is_ready => {
+                    // The relay is connected, but libp2p would still resolve a name, or fail to.
+                    let by_ip = relay.circuits(id).find(|other| other.ip().is_some());
+                    usable.insert(id, by_ip.filter(|_| address.ip().is_none()).unwrap_or(circuit));
+                }
                 Some(relay) if relay.role != RelayRole::Visited => {}
                 _ if self.reach == Reach::Internet => {
                     self.add(id, [address], RelayRole::Visited);
@@ -203,7 +265,7 @@ impl Relays {
     /// Returns whether a relay has just become ready, which opens new ways to the other players.
     pub(super) fn tend(&mut self, io: &mut NodeIo, connections: &mut Connections) -> bool {
         while self.are_too_few()
-            && let Some((id, addresses)) = self.candidates.pop()
+            && let Some((id, addresses)) = self.candidates.take()
         {
             self.add(id, addresses, RelayRole::Borrowed);
             if let Some(relay) = self.all.get_mut(&id).filter(|r| r.role == RelayRole::Visited) {
@@ -218,12 +280,16 @@ impl Relays {
             has_news |= is_ready(self) && !was_ready;
             self.watch_for_stall(io, connections, id);
         }
+        if self.reach == Reach::Internet {
+            self.publish_circuits(io);
+        }
         has_news
     }
 
     fn tend_relay(&mut self, io: &mut NodeIo, connections: &Connections, id: PeerId) -> Option<()> {
         let relay = self.all.get_mut(&id)?;
         let connections: Vec<_> = connections.values().filter(|c| c.peer == id).collect();
+        let failing_for = io.alarm.now.saturating_duration_since(relay.unreserved_since);
         let dial = |io: &mut NodeIo, relay: &mut KnownRelay, quic: bool| {
             let addresses = relay.addresses.iter().filter(|a| a.is_quic() == quic).cloned();
             // From our listening port, so that the relay sees the mapping that a punch will use.
@@ -234,7 +300,7 @@ impl Relays {
                 self.all.remove(&id);
                 return None;
             }
-            if io.alarm.every(&mut relay.next_dial, RETRY) {
+            if io.alarm.every(&mut relay.next_dial, time_between_dials(failing_for)) {
                 relay.has_dialled = true;
                 dial(io, relay, true);
                 relay.tcp_due = Some(io.alarm.now + QUIC_HEAD_START);
@@ -256,26 +322,40 @@ impl Relays {
         if let Some((_, connection)) = first.filter(|_| relay.is_ready)
             && relay.role != RelayRole::Visited
             && relay.listener.is_none()
-            && io.alarm.every(&mut relay.next_reservation, RETRY)
+            && io.alarm.every(&mut relay.next_reservation, time_between_reservations(failing_for))
         {
-            let address = connection.via().clone().with_p2p(id).ok()?;
-            relay.listener = io.swarm.listen_on(address.with(Protocol::P2pCircuit)).ok();
+            // This address is published, so it should be one that a friend can dial.
+            let is_in_use = |circuit: &Multiaddr| {
+                circuit.relay().is_some_and(|(_, at)| at == connection.via().bare())
+            };
+            let circuit = relay.circuits(id).find(is_in_use).or(relay.circuits(id).next())?;
+            relay.listener = io.swarm.listen_on(circuit).ok();
         }
         if relay.complain_at.is_some_and(|at| io.alarm.is_due(at)) {
             relay.complain_at = None;
-            io.tell_owner(Event::Trouble(Trouble::RelayUnreachable));
+            let was_refused = relay.is_ready && relay.has_refused;
+            let trouble = if was_refused { Trouble::RelayFull } else { Trouble::RelayUnreachable };
+            io.tell_owner(Event::Trouble(trouble));
         }
         Some(())
     }
 
     pub(super) fn on_listener_closed(&mut self, listener: ListenerId) {
-        self.all.retain(|_, relay| {
+        self.all.retain(|id, relay| {
             if relay.listener != Some(listener) {
                 return true;
             }
             relay.listener = None;
-            if std::mem::take(&mut relay.is_reserved) && relay.role == RelayRole::Asked {
-                relay.complain_at = Some(Instant::now() + PATIENCE);
+            if std::mem::take(&mut relay.is_reserved) {
+                relay.unreserved_since = Instant::now();
+                relay.next_reservation = relay
+                    .next_reservation
+                    .min(Instant::now() + time_between_reservations(Duration::ZERO));
+                relay.complain_at =
+                    (relay.role == RelayRole::Asked).then(|| Instant::now() + PATIENCE);
+            } else {
+                relay.has_refused = true;
+                self.candidates.on_refusal(*id);
             }
             relay.role != RelayRole::Borrowed
         });
@@ -300,7 +380,7 @@ impl Relays {
     ) {
         match event {
             RelayingEvent::Identify(identify::Event::Received { connection_id, info, .. }) => {
-                self.on_identified(connections, connection_id, &info);
+                self.on_identified(io, connections, connection_id, &info);
             }
             RelayingEvent::Circuits(relay::client::Event::ReservationReqAccepted {
                 relay_peer_id,
@@ -308,7 +388,7 @@ impl Relays {
             }) => {
                 tracing::debug!(relay = %relay_peer_id, "reserved");
                 if let Some(relay) = self.all.get_mut(&relay_peer_id) {
-                    relay.is_reserved = true;
+                    (relay.is_reserved, relay.has_refused) = (true, false);
                     relay.complain_at = None;
                 }
             }
@@ -324,6 +404,7 @@ impl Relays {
 
     fn on_identified(
         &mut self,
+        io: &mut NodeIo,
         connections: &mut Connections,
         id: ConnectionId,
         info: &identify::Info,
@@ -336,29 +417,51 @@ impl Relays {
         let Some((peer, address)) = via.split_peer().filter(|_| !via.is_circuit()) else {
             return;
         };
-        let candidates = &mut self.candidates;
+        let by_relay = self.contains(&peer);
+        self.observed.note(io, connection, info.observed_addr.bare(), by_relay);
+
+        // The address that we dialled has been shown to work, so it is preferred among its kind.
+        let offered = [address.clone()].into_iter().chain(info.listen_addrs.iter().cloned());
+        let mut by_ip = address::one_of_each_kind(offered.filter(|a| a.is_dialable(self.reach)));
+        by_ip.retain(|address| address.ip().is_some());
         if let Some(relay) = self.all.get_mut(&peer) {
             relay.is_meeting_point = info.protocols.contains(&rendezvous::PROTOCOL_NAME);
+            if address.is_dnsaddr() {
+                let role = relay.role;
+                self.add(peer, by_ip, role);
+            }
         } else if self.reach == Reach::Internet
-            && address.is_public()
+            && connection.endpoint.is_dialer()
             && info.protocols.contains(&relay::HOP_PROTOCOL_NAME)
-            && candidates.len() < MAX_CANDIDATES
-            && candidates.iter().all(|(other, _)| *other != peer)
+            && by_ip.first().is_some_and(Address::is_public)
         {
-            // A friend whose network blocks one transport may have the other.
-            let other = info.listen_addrs.iter().find(|other| {
-                other.ip() == address.ip()
-                    && other.is_quic() != address.is_quic()
-                    && other.is_dialable(self.reach)
-                    && other.iter().all(|part| !matches!(part, Protocol::P2p(_)))
-            });
-            candidates.push((peer, [address].into_iter().chain(other.cloned()).collect()));
+            self.candidates.on_offer(peer, by_ip);
         }
     }
 }
 
 impl KnownRelay {
+    /// A `/dnsaddr` name stands in only until the relay has told us its addresses.
+    fn circuits(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {
+        let is_resolved = !self.addresses.iter().all(Address::is_dnsaddr);
+        let usable = self.full_addresses(id).filter(move |a| !(is_resolved && a.is_dnsaddr()));
+        usable.take(4).map(|address| address.with(Protocol::P2pCircuit))
+    }
+
     fn full_addresses(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {
         self.addresses.iter().map(move |address| address.clone().with(Protocol::P2p(id)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_relay_is_asked_soon_at_first_and_then_rarely() {
+        let next = |at: &Duration| Some(*at + time_between_reservations(*at));
+        let asked = std::iter::successors(Some(Duration::ZERO), next).map(|at| at.as_secs());
+        let in_ten_minutes: Vec<_> = asked.take_while(|at| *at < 600).collect();
+        assert_eq!(in_ten_minutes, [0, 2, 4, 8, 16, 32, 64, 128, 248, 368, 488]);
     }
 }

@@ -6,7 +6,10 @@ use libp2p::{
     swarm::{NetworkBehaviour, dummy},
 };
 
-use crate::{Config, NetError, Reach, platform::Finding};
+use crate::{
+    Config, NetError, Reach,
+    platform::{DhtStatus, DhtWishes, Finding, Instant},
+};
 
 #[derive(NetworkBehaviour)]
 pub(crate) struct LanAndDhtProtocols {
@@ -30,13 +33,18 @@ impl LanAndDht {
         Ok(Self)
     }
 
-    pub(crate) fn has_dht(&self) -> bool {
-        false
+    pub(crate) fn dht_status(&self) -> Option<DhtStatus> {
+        None
     }
 
-    pub(crate) fn announce(&mut self, _: &mut LanAndDhtProtocols, _: &[u8; 32]) {}
-
-    pub(crate) fn look(&mut self, _: &mut LanAndDhtProtocols, _: &[u8; 32]) {}
+    pub(crate) fn tend_dht(
+        &mut self,
+        _: &mut LanAndDhtProtocols,
+        _: &DhtWishes,
+        _: Instant,
+    ) -> Option<Instant> {
+        None
+    }
 
     pub(crate) fn on_event(
         &mut self,

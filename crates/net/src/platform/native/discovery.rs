@@ -1,19 +1,20 @@
 //! The ways to find a table that only a process has: mDNS, open listings, and the public DHT.
 
 use libp2p::{
-    Multiaddr, PeerId, autonat,
-    core::Endpoint,
-    kad::{self, GetProvidersOk, QueryId, QueryResult, RecordKey, store::MemoryStore},
-    mdns,
+    PeerId, autonat, mdns,
     request_response::{self, Message, ProtocolSupport, ResponseChannel},
-    swarm::{ConnectionId, NetworkBehaviour, behaviour::toggle::Toggle},
+    swarm::{NetworkBehaviour, behaviour::toggle::Toggle},
     upnp,
 };
 
+use super::{
+    Instant,
+    dht::{BoundedKademlia, DhtWalks},
+};
 use crate::{
-    Config, NetError, Reach, address,
+    Config, NetError, Reach, address, identity,
     nearby::{self, Multicast},
-    platform::Finding,
+    platform::{DhtStatus, DhtWishes, Finding},
     wire::codec::Opaque,
 };
 
@@ -29,7 +30,7 @@ pub(crate) type LanAndDhtEvent = LanAndDhtProtocolsEvent;
 
 #[derive(NetworkBehaviour)]
 pub(crate) struct InternetProtocols {
-    dht: kad::Behaviour<MemoryStore>,
+    dht: BoundedKademlia,
     autonat: autonat::v2::client::Behaviour,
     upnp: upnp::tokio::Behaviour,
 }
@@ -37,8 +38,7 @@ pub(crate) struct InternetProtocols {
 impl LanAndDhtProtocols {
     pub(crate) fn new(reach: Reach, me: PeerId) -> Self {
         let internet = (reach == Reach::Internet).then(|| {
-            let mut dht = kad::Behaviour::new(me, MemoryStore::new(me));
-            dht.set_mode(Some(kad::Mode::Client));
+            let dht = BoundedKademlia::new(me);
             InternetProtocols { dht, autonat: Default::default(), upnp: Default::default() }
         });
         let listings =
@@ -59,45 +59,30 @@ impl LanAndDhtProtocols {
 
 /// Drives the [`LanAndDhtProtocols`].
 pub(crate) struct LanAndDht {
-    bootstrap: Vec<(PeerId, Multiaddr)>,
-    lookup: Option<QueryId>,
+    /// `None` short of the internet reach.
+    walks: Option<DhtWalks>,
 }
 
 impl LanAndDht {
     pub(crate) fn new(config: &Config) -> Result<Self, NetError> {
-        Ok(Self { bootstrap: address::bootstrap(&config.bootstrap, config.reach)?, lookup: None })
+        let bootstrap = address::bootstrap(&config.bootstrap, config.reach)?;
+        let me = identity::keypair(&config.key).public().to_peer_id();
+        Ok(Self { walks: (!bootstrap.is_empty()).then(|| DhtWalks::new(me, bootstrap)) })
     }
 
-    pub(crate) fn has_dht(&self) -> bool {
-        !self.bootstrap.is_empty()
+    /// `None` if there is no DHT.
+    pub(crate) fn dht_status(&self) -> Option<DhtStatus> {
+        Some(self.walks.as_ref()?.status)
     }
 
-    /// Tells the DHT that we are at the table's meeting place.
-    pub(crate) fn announce(&mut self, protocols: &mut LanAndDhtProtocols, place: &[u8; 32]) {
-        if let Some(dht) = self.dht(protocols) {
-            let _ = dht.start_providing(record_key(place));
-        }
-    }
-
-    /// Asks the DHT who else is there, unless it is still being asked.
-    pub(crate) fn look(&mut self, protocols: &mut LanAndDhtProtocols, place: &[u8; 32]) {
-        if let Some(dht) = self.dht(protocols)
-            && self.lookup.is_none()
-        {
-            self.lookup = Some(dht.get_providers(record_key(place)));
-        }
-    }
-
-    fn dht<'a>(
-        &self,
-        protocols: &'a mut LanAndDhtProtocols,
-    ) -> Option<&'a mut kad::Behaviour<MemoryStore>> {
-        let dht = &mut protocols.internet.as_mut()?.dht;
-        // The DHT forgets a node that it once failed to reach, as when we were offline.
-        for (peer, address) in &self.bootstrap {
-            dht.add_address(peer, address.clone());
-        }
-        Some(dht)
+    /// Returns when it should next be called.
+    pub(crate) fn tend_dht(
+        &mut self,
+        protocols: &mut LanAndDhtProtocols,
+        wishes: &DhtWishes,
+        now: Instant,
+    ) -> Option<Instant> {
+        self.walks.as_mut()?.tend(&mut protocols.internet.as_mut()?.dht, wishes, now)
     }
 
     pub(crate) fn on_event(
@@ -108,7 +93,7 @@ impl LanAndDht {
         match (event, protocols.internet.as_mut()) {
             (LanAndDhtEvent::Multicast(mdns::Event::Discovered(found)), _) => found
                 .into_iter()
-                .map(|(peer, address)| Finding::Peer(peer, vec![address]))
+                .map(|(peer, address)| Finding::Nearby(peer, vec![address]))
                 .collect(),
             (
                 LanAndDhtEvent::Listings(request_response::Event::Message {
@@ -119,7 +104,7 @@ impl LanAndDht {
                 _,
             ) => vec![Finding::ListingWanted(connection_id, channel)],
             (LanAndDhtEvent::Internet(InternetProtocolsEvent::Dht(event)), Some(internet)) => {
-                self.on_dht(&mut internet.dht, event)
+                self.walks.as_mut().map_or(Vec::new(), |w| w.on_event(&mut internet.dht, event))
             }
             (LanAndDhtEvent::Internet(event), _) => {
                 tracing::debug!(?event, "reachability");
@@ -128,39 +113,4 @@ impl LanAndDht {
             _ => Vec::new(),
         }
     }
-
-    fn on_dht(&mut self, dht: &mut kad::Behaviour<MemoryStore>, event: kad::Event) -> Vec<Finding> {
-        let kad::Event::OutboundQueryProgressed { id, result, step, stats } = event else {
-            return Vec::new();
-        };
-        if step.last && self.lookup == Some(id) {
-            self.lookup = None;
-        }
-        match result {
-            QueryResult::GetProviders(Ok(GetProvidersOk::FoundProviders { providers, .. })) => {
-                // The event has no addresses; the running query gives them up for a dial.
-                let locate = |peer| {
-                    let unused = ConnectionId::new_unchecked(0);
-                    let addresses = dht.handle_pending_outbound_connection(
-                        unused,
-                        Some(peer),
-                        &[],
-                        Endpoint::Dialer,
-                    );
-                    Finding::Peer(peer, addresses.unwrap_or_default())
-                };
-                providers.into_iter().map(locate).collect()
-            }
-            QueryResult::StartProviding(_) if stats.num_successes() == 0 => {
-                vec![Finding::AnnouncementFailed]
-            }
-            QueryResult::StartProviding(_) => vec![Finding::Announced],
-            _ => Vec::new(),
-        }
-    }
-}
-
-/// Other implementations expect a multihash: SHA-256, 32 bytes.
-fn record_key(place: &[u8; 32]) -> RecordKey {
-    RecordKey::new(&[&[0x12, 32], &place[..]].concat())
 }

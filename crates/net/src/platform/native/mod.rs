@@ -1,6 +1,8 @@
 //! A process on tokio, with sockets of its own.
 
+mod dht;
 mod discovery;
+mod routed;
 mod runtime;
 mod transport;
 

@@ -14,6 +14,7 @@ use libp2p::{
     tcp,
 };
 
+use super::routed::RoutedQuic;
 use crate::{
     Config, NetError, Reach,
     listen::Ports,
@@ -55,7 +56,7 @@ pub(crate) fn transport(
         .or_transport(tcp::tokio::Transport::new(tcp::Config::new().nodelay(true)))
         .map(move |socket, endpoint| Metered::new(socket, &endpoint, admitted));
     let all = secure(sockets.boxed(), key)?
-        .or_transport(quic::tokio::Transport::new(quic))
+        .or_transport(RoutedQuic(quic::tokio::Transport::new(quic)))
         .map(|connection, _| match connection {
             Either::Left(connection) => connection,
             Either::Right((peer, muxer)) => (peer, StreamMuxerBox::new(muxer)),

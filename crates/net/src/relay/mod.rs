@@ -3,7 +3,10 @@
 //! Circuits are encrypted from player to player, and the relay holds no invite, so it can read
 //! nothing and decide nothing.
 
-use std::{collections::HashMap, net::IpAddr, num::NonZeroU32, time::Duration};
+mod bandwidth;
+mod capped;
+
+use std::{collections::HashMap, net::IpAddr, num::NonZeroU32, sync::Arc, time::Duration};
 
 use ed25519_dalek::SigningKey;
 use futures::StreamExt;
@@ -21,13 +24,15 @@ use crate::{
     listen::{self, Ports},
     wire::transport::{self, Kind},
 };
+use bandwidth::Bandwidth;
+pub use bandwidth::{RelayGauge, RelayLoad};
 
 /// Taken if it is free, so that a relay's address outlasts a restart.
 const USUAL_PORT: u16 = 4747;
 
 const HOUR: Duration = Duration::from_secs(60 * 60);
 
-/// What a relay gives away. The defaults suit 500 full tables.
+/// What a relay gives away. The defaults have room for 500 tables.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct RelayLimits {
@@ -39,6 +44,8 @@ pub struct RelayLimits {
     pub circuit_bytes: u64,
     /// How long one circuit lasts.
     pub circuit_time: Duration,
+    /// What the relay sends in all. Tables that want more than there is get equal shares.
+    pub bytes_per_second: u64,
 }
 
 impl Default for RelayLimits {
@@ -48,6 +55,7 @@ impl Default for RelayLimits {
             connections_per_source: 512,
             circuit_bytes: 4 * 1024 * 1024,
             circuit_time: 2 * HOUR,
+            bytes_per_second: 50_000_000 / 8,
         }
     }
 }
@@ -136,6 +144,7 @@ pub struct Relay {
     limits: RelayLimits,
     addresses: Vec<Multiaddr>,
     clients: HashMap<ConnectionId, Client>,
+    bandwidth: Arc<Bandwidth>,
 }
 
 impl Relay {
@@ -143,7 +152,9 @@ impl Relay {
     pub async fn start(config: RelayConfig) -> Result<Self, NetError> {
         let key = identity::keypair(&config.key);
         let behaviour = Behaviour::new(&key, config.limits);
-        let mut swarm = transport::swarm(&key, config.reach, Kind::Relay, behaviour)?;
+        let bandwidth = Bandwidth::new(config.limits.bytes_per_second);
+        let kind = Kind::Relay(capped::by(bandwidth.clone()));
+        let mut swarm = transport::swarm(&key, config.reach, kind, behaviour)?;
         let mut usual = listen::defaults(config.reach, USUAL_PORT);
         usual.retain(|_| config.listen.is_empty());
         let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &usual };
@@ -163,7 +174,8 @@ impl Relay {
         }
         let id = Protocol::P2p(*swarm.local_peer_id());
         let addresses = public.into_iter().map(|address| address.with(id.clone())).collect();
-        let mut relay = Self { swarm, limits: config.limits, addresses, clients: HashMap::new() };
+        let mut relay =
+            Self { swarm, limits: config.limits, addresses, clients: HashMap::new(), bandwidth };
         for event in early_events {
             relay.on_event(event);
         }
@@ -173,6 +185,11 @@ impl Relay {
     /// What players pass to `--relay`.
     pub fn addresses(&self) -> &[Multiaddr] {
         &self.addresses
+    }
+
+    /// Shows the load while the relay runs.
+    pub fn gauge(&self) -> RelayGauge {
+        RelayGauge(self.bandwidth.clone())
     }
 
     /// Serves until dropped.
@@ -188,10 +205,14 @@ impl Relay {
                 let from = endpoint.get_remote_address();
                 let client =
                     Client { peer: peer_id, source: from.source(), is_quic: from.is_quic() };
+                self.bandwidth.on_arrival(peer_id);
                 self.on_client(connection_id, client);
             }
-            SwarmEvent::ConnectionClosed { connection_id, .. } => {
+            SwarmEvent::ConnectionClosed { peer_id, connection_id, num_established, .. } => {
                 self.clients.remove(&connection_id);
+                if num_established == 0 {
+                    self.bandwidth.on_departure(&peer_id);
+                }
             }
             SwarmEvent::Behaviour(BehaviourEvent::Ping(ping::Event {
                 connection,
@@ -200,7 +221,20 @@ impl Relay {
             })) => {
                 self.swarm.close_connection(connection);
             }
-            SwarmEvent::Behaviour(BehaviourEvent::Circuits(event)) => tracing::debug!(?event),
+            SwarmEvent::Behaviour(BehaviourEvent::Circuits(event)) => self.on_circuit(&event),
+            _ => {}
+        }
+    }
+
+    fn on_circuit(&self, event: &relay::Event) {
+        tracing::debug!(?event);
+        match *event {
+            relay::Event::CircuitReqAccepted { src_peer_id, dst_peer_id } => {
+                self.bandwidth.on_circuit_opened(src_peer_id, dst_peer_id);
+            }
+            relay::Event::CircuitClosed { src_peer_id, dst_peer_id, .. } => {
+                self.bandwidth.on_circuit_closed(src_peer_id, dst_peer_id);
+            }
             _ => {}
         }
     }

@@ -1,5 +1,7 @@
 //! Finding out what this network allows.
 
+mod trial;
+
 use std::{collections::HashSet, net::IpAddr, time::Duration};
 
 use ed25519_dalek::SigningKey;
@@ -7,7 +9,8 @@ use futures::StreamExt;
 use libp2p::{
     Multiaddr, PeerId, Swarm, identify, mdns,
     multiaddr::Protocol,
-    ping, relay, rendezvous,
+    ping, relay,
+    rendezvous::{self, Namespace},
     swarm::{
         ConnectionId, NetworkBehaviour, SwarmEvent,
         behaviour::toggle::Toggle,
@@ -18,11 +21,12 @@ use libp2p::{
 use tokio::time::{Instant, timeout_at};
 
 use crate::{
-    NetError, Reach,
+    Config, Invite, NetError, Reach, Reachability,
     address::{self, Address},
     identity,
     listen::Ports,
     nearby::Multicast,
+    node::REGISTRATION,
     wire::transport::{self, Kind},
 };
 
@@ -48,6 +52,10 @@ pub struct Diagnosis {
     pub upnp_works: bool,
     /// What lies between here and those who answered.
     pub nat: Nat,
+    /// How far a trial table got. One is opened only if a relay or the DHT has answered.
+    pub trial: Option<Reachability>,
+    /// Whether a connection to the trial table was made through a relay of the DHT's.
+    pub public_relay_works: bool,
 }
 
 /// What one address answered.
@@ -60,7 +68,9 @@ pub struct Probe {
     pub rtt: Option<Duration>,
     /// Whether it gave us a reservation.
     pub reserved: bool,
-    /// Whether it is a rendezvous point, where a code alone finds a table.
+    /// Whether a connection to a trial table was made through it.
+    pub carried: bool,
+    /// Whether it took a registration as a rendezvous point, where a code alone finds a table.
     pub is_meeting_point: bool,
     /// The address that it saw us at.
     pub seen_as: Option<Multiaddr>,
@@ -113,6 +123,7 @@ impl Nat {
 #[derive(NetworkBehaviour)]
 struct Doctor {
     circuits: relay::client::Behaviour,
+    rendezvous: rendezvous::client::Behaviour,
     identify: identify::Behaviour,
     ping: ping::Behaviour,
     /// Answers with our addresses.
@@ -122,24 +133,32 @@ struct Doctor {
     upnp: Toggle<upnp::tokio::Behaviour>,
 }
 
-struct Visit {
+struct Checkup {
     swarm: Swarm<Doctor>,
     found: Diagnosis,
     nearby: HashSet<PeerId>,
-    /// Relays that have been asked for a reservation, and those that have yet to answer.
+    /// Relays that have been asked for a reservation.
     asked: HashSet<PeerId>,
+    /// Relays that say that they are rendezvous points.
+    meeting_points: HashSet<PeerId>,
+    /// Reservations and registrations that have yet to be answered.
     awaited: usize,
     awaits_upnp: bool,
 }
 
 /// Tries the interfaces, multicast, each relay and, with [`Reach::Internet`], the router and the
-/// DHT's bootstrap nodes. It contacts nothing that a game with the same settings would not.
+/// DHT. Where those answer, it opens a trial table and connects to it. It contacts nothing that a game with the same settings would not.
 pub async fn diagnose(
     reach: Reach,
     listen: &[Multiaddr],
     relays: &[Multiaddr],
     bootstrap: &[Multiaddr],
 ) -> Result<Diagnosis, NetError> {
+    let mut trial =
+        Config::new(SigningKey::from_bytes(&rand::random()), Invite::generate(), reach, 0);
+    // Our own swarm holds the ports that were asked for.
+    trial.listen = listen.iter().filter(|a| !a.is_circuit()).map(|a| a.with_port(0)).collect();
+    (trial.relays, trial.bootstrap) = (relays.to_vec(), bootstrap.to_vec());
     let relays = address::named_peers(relays, reach)?;
     let bootstrap = address::bootstrap(bootstrap, reach)?;
     let key = identity::keypair(&SigningKey::from_bytes(&rand::random()));
@@ -148,6 +167,7 @@ pub async fn diagnose(
     let awaits_upnp = reach == Reach::Internet;
     let doctor = Doctor {
         circuits,
+        rendezvous: rendezvous::client::Behaviour::new(key.clone()),
         identify: transport::identify(&key),
         ping: ping::Behaviour::default(),
         multicast: Multicast::new(reach, me),
@@ -164,6 +184,7 @@ pub async fn diagnose(
             address: address.with(Protocol::P2p(peer)),
             rtt: None,
             reserved: false,
+            carried: false,
             is_meeting_point: false,
             seen_as: None,
             connection: options.connection_id(),
@@ -175,34 +196,40 @@ pub async fn diagnose(
         bootstrap: bootstrap.into_iter().map(&mut probe).collect(),
         ..Diagnosis::default()
     };
-    let mut visit = Visit {
+    let mut checkup = Checkup {
         swarm,
         found,
         nearby: HashSet::new(),
         asked: HashSet::new(),
+        meeting_points: HashSet::new(),
         awaited: 0,
         awaits_upnp,
     };
     for event in early_events {
-        visit.on_event(event);
+        checkup.on_event(event);
     }
     let start = Instant::now();
     let shortest = if reach == Reach::Loopback { Duration::ZERO } else { MULTICAST_WAIT };
-    while let deadline = start + if visit.is_waiting() { LONGEST_WAIT } else { shortest }
-        && let Ok(event) = timeout_at(deadline, visit.swarm.select_next_some()).await
+    while let deadline = start + if checkup.is_waiting() { LONGEST_WAIT } else { shortest }
+        && let Ok(event) = timeout_at(deadline, checkup.swarm.select_next_some()).await
     {
-        visit.on_event(event);
+        checkup.on_event(event);
     }
-    Ok(visit.conclude(reach))
+    checkup.try_a_table(trial).await?;
+    Ok(checkup.conclude(reach))
 }
 
-impl Visit {
+impl Checkup {
     fn probes(&mut self) -> impl Iterator<Item = &mut Probe> {
         self.found.relays.iter_mut().chain(&mut self.found.bootstrap)
     }
 
     fn probe(&mut self, id: ConnectionId) -> Option<&mut Probe> {
         self.probes().find(|probe| probe.connection == id)
+    }
+
+    fn probes_of(&mut self, peer: PeerId) -> impl Iterator<Item = &mut Probe> {
+        self.probes().filter(move |probe| probe.address.iter().last() == Some(Protocol::P2p(peer)))
     }
 
     fn is_waiting(&mut self) -> bool {
@@ -229,7 +256,9 @@ impl Visit {
             })) => {
                 let probe = self.probe(connection_id)?;
                 probe.seen_as = Some(info.observed_addr.bare());
-                probe.is_meeting_point = info.protocols.contains(&rendezvous::PROTOCOL_NAME);
+                if info.protocols.contains(&rendezvous::PROTOCOL_NAME) {
+                    self.meeting_points.insert(peer_id);
+                }
                 let relay =
                     self.found.relays.iter().find(|relay| relay.connection == connection_id)?;
                 let circuit = relay.address.clone().with(Protocol::P2pCircuit);
@@ -241,8 +270,17 @@ impl Visit {
                 relay::client::Event::ReservationReqAccepted { relay_peer_id, .. },
             )) => {
                 self.awaited = self.awaited.saturating_sub(1);
-                for probe in self.probes() {
-                    probe.reserved |= probe.address.split_peer()?.0 == relay_peer_id;
+                self.probes_of(relay_peer_id).for_each(|probe| probe.reserved = true);
+                self.meeting_points.get(&relay_peer_id)?;
+                let (name, lifetime) = (Namespace::from_static("doctor"), REGISTRATION.as_secs());
+                let rendezvous = &mut self.swarm.behaviour_mut().rendezvous;
+                rendezvous.register(name, relay_peer_id, Some(lifetime)).ok()?;
+                self.awaited += 1;
+            }
+            SwarmEvent::Behaviour(DoctorEvent::Rendezvous(event)) => {
+                self.awaited = self.awaited.saturating_sub(1);
+                if let rendezvous::client::Event::Registered { rendezvous_node, .. } = event {
+                    self.probes_of(rendezvous_node).for_each(|probe| probe.is_meeting_point = true);
                 }
             }
             SwarmEvent::Behaviour(DoctorEvent::Listener(mdns::Event::Discovered(peers))) => {
