@@ -5,57 +5,124 @@ found on the PATH, or named in KUBO or MINIUPNPD.
 """
 
 import base64
-import json
+import contextlib
 import os
 import shutil
 import socket
+import statistics
+import threading
 import time
 
+import kubo
 from lab import TCP, WAN, Host, Lab
 from scenarios import ONLY_TCP, Scenario, ms
 from table import PATIENCE, Player, Relay, Table, game, repeated
 
-KUBO = os.environ.get("KUBO") or shutil.which("ipfs")
 MINIUPNPD = os.environ.get("MINIUPNPD") or shutil.which("miniupnpd")
 # kubo's relays cut a circuit after two minutes.
 LONGER_THAN_A_CIRCUIT = 150
 
 
-def start_kubo(lab: Lab, host: Host, bootstrap: list[str]) -> list[str]:
-    """Returns its addresses. Whatever would call home is off, and the lab has no way out."""
-    assert KUBO, "put kubo's `ipfs` on the PATH, or name it in KUBO"
-    folder = lab.folder / host.namespace
-    ipfs = ["env", f"IPFS_PATH={folder}", "IPFS_TELEMETRY=off", KUBO]
-    host.run(*ipfs, "init", "--empty-repo")
-    listen = [f"/ip4/{host.ip}/tcp/4001", f"/ip4/{host.ip}/udp/4001/quic-v1"]
-    config = json.loads((folder / "config").read_text())
-    config |= {
-        "Addresses": {"Swarm": listen, "API": [], "Gateway": []},
-        "AutoConf": {"Enabled": False},
-        "AutoTLS": {"Enabled": False},
-        "Bootstrap": bootstrap,
-        "Discovery": {"MDNS": {"Enabled": False}},
-        "DNS": {"Resolvers": {}},
-        "Internal": {"Libp2pForceReachability": "public"},
-        "Ipns": {"DelegatedPublishers": []},
-        "Routing": {"Type": "dhtserver", "DelegatedRouters": []},
-        "Swarm": {"DisableNatPortMap": True},
-    }
-    (folder / "config").write_text(json.dumps(config))
-    with (folder / "errors").open("w") as errors:
-        daemon = lab.spawn(host, [*ipfs, "daemon"], errors)
-    assert daemon.stdout
-    assert any("Daemon is ready" in line for line in daemon.stdout), (folder / "errors").read_text()
-    return [f"{address}/p2p/{config['Identity']['PeerID']}" for address in listen]
-
-
 def dht(lab: Lab) -> tuple[Host, list[str]]:
     """Three kubo nodes, and the flags that name the first."""
     wan = lab.switch()
-    first = start_kubo(lab, lab.server(wan, 1), [])
-    for number in (2, 3):
-        start_kubo(lab, lab.server(wan, number), first)
-    return wan, repeated("--bootstrap", first)
+    first = kubo.Node(lab, wan, 1)
+    kubo.crowd(lab, wan, range(2, 4), [first])
+    return wan, repeated("--bootstrap", first.addresses[:2])
+
+
+def time_to_lobby(player: Player) -> float:
+    return float(player.wait("lobby")["at"] - player.started)
+
+
+def bootstrap_nodes_behind_two_levels_of_dnsaddr_are_the_only_relays(lab: Lab) -> str:
+    wan = lab.switch()
+    first = kubo.Node(lab, wan, 1, key="rsa")
+    nodes = [first, kubo.Node(lab, wan, 2, [first], key="rsa")]
+    kubo.Node(lab, wan, 3, nodes, relays=False)
+    names, flags = kubo.publish(lab, wan, nodes)
+    hosts = [lab.home(wan, number, "symmetric") for number in range(3)]
+    for host in hosts:
+        host.use_name_server(names)
+    table = Table(lab, network="internet")
+    opener = table.open(hosts[0], 4, *flags, dice=1)
+    first_invite = table.invite
+    by_code = time_to_lobby(table.seat(hosts[1], "join", table.code, *flags))
+    opener.wait("reachability", state="by_code")
+
+    # This invite names no relay yet, so it works only by bringing its reach with it.
+    table.network = ""
+    by_invite = time_to_lobby(table.seat(hosts[2], "join", first_invite, *flags))
+    # This friend has no DNS, no IPv4 and no UDP, and the opener has no IPv6.
+    table.network = "lan"
+    narrow = lab.host(wan, f"{kubo.WAN6}::99")
+    narrow.filter("output", "meta l4proto udp drop")
+    table.seat(narrow, "join", opener.all("invite")[-1]["invite"])
+    table.finish()
+
+    report = hosts[0].run(*game(lab, "doctor", "doctor", *flags, network="internet"))
+    assert "listed in the DHT, and reached through a public relay" in report, report
+    return f"start to lobby {ms(by_code)} by code, {ms(by_invite)} by the first invite"
+
+
+def a_dht_with_no_relay_is_entered_without_dns_and_promises_nothing(lab: Lab) -> None:
+    wan = lab.switch()
+    node = kubo.Node(lab, wan, 1, key="rsa", relays=False)
+    host = lab.home(wan, 0, "symmetric")
+    host.use_name_server(lab.name_server(wan, []))
+    flags = repeated("--bootstrap", [f"/dnsaddr/{kubo.DOMAIN}/p2p/{node.id}", node.addresses[0]])
+    opener = Table(lab, network="internet").open(host, 2, *flags)
+    report = host.run(*game(lab, "doctor", "doctor", *flags, network="internet"))
+    assert "1 of 2 bootstrap nodes answered" in report and "no public relay" in report, report
+    opener.wait("reachability", state="no_public_relay")
+
+
+def most_open_files(players: list[Player], done: threading.Event, peaks: list[int]) -> None:
+    while not done.wait(0.05):
+        for player in list(players):
+            with contextlib.suppress(OSError):  # the process has ended
+                peaks.append(len(os.listdir(f"/proc/{player.process.pid}/fd")))
+
+
+def half_dead_dht(lab: Lab, tries: int) -> str:
+    """Each friend starts the moment that the opener shows the code."""
+    wan = lab.switch()
+    first = kubo.Node(lab, wan, 1, key="rsa", relays=False)
+    entries = [first, kubo.Node(lab, wan, 2, [first], key="rsa", relays=False)]
+    others = kubo.crowd(lab, wan, range(3, 21), entries)
+    names, flags = kubo.publish(lab, wan, entries)
+    hosts = [lab.home(wan, number, "symmetric", delay_ms=50) for number in range(2)]
+    for host in hosts:
+        host.use_name_server(names)
+    time.sleep(5)  # kubo does not say when its routing table is full
+    dead = others[:7]
+    for node in dead:
+        node.vanish()
+
+    times: list[float] = []
+    files: list[int] = []
+    for attempt in range(tries):
+        table, done = Table(lab, "internet", f"try{attempt}-"), threading.Event()
+        threading.Thread(
+            target=most_open_files, args=(table.players, done, files), daemon=True
+        ).start()
+        table.open(hosts[0], 2, *flags, dice=1)
+        times.append(time_to_lobby(table.seat(hosts[1], "join", table.code, *flags)))
+        table.finish()
+        done.set()
+    median = statistics.median(times)
+    figures = f"code to lobby: median {ms(median)}, worst {ms(max(times))}; {max(files)} open files"
+    assert median < 15 and max(files) <= 200, figures
+    assert all(node.was_dialled_by_a_home() for node in dead), f"some dead were not met; {figures}"
+    return figures
+
+
+def twenty_nodes_with_a_third_dead_ten_times(lab: Lab) -> str:
+    return half_dead_dht(lab, 10)
+
+
+def twenty_nodes_with_a_third_dead_three_times(lab: Lab) -> str:
+    return half_dead_dht(lab, 3)
 
 
 def a_game_on_borrowed_relays_outlasts_their_circuits(lab: Lab) -> str:
@@ -146,9 +213,16 @@ def upnp_opens_a_port(lab: Lab) -> None:
     reached_directly(lab, wan, host, flags)
 
 
-SCENARIOS: list[Scenario] = [
-    a_game_on_borrowed_relays_outlasts_their_circuits,
+QUICK: list[Scenario] = [
+    bootstrap_nodes_behind_two_levels_of_dnsaddr_are_the_only_relays,
+    a_dht_with_no_relay_is_entered_without_dns_and_promises_nothing,
     cone_to_cone_meets_in_the_dht_and_punches_through,
     autonat_confirms_a_forwarded_port,
+]
+SHORT: list[Scenario] = [*QUICK, twenty_nodes_with_a_third_dead_three_times]
+SCENARIOS: list[Scenario] = [
+    *QUICK,
+    twenty_nodes_with_a_third_dead_ten_times,
+    a_game_on_borrowed_relays_outlasts_their_circuits,
     upnp_opens_a_port,
 ]

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,11 +12,17 @@ from pathlib import Path
 from typing import IO, Literal, Self
 
 # Looks public to libp2p, which will not borrow a relay at a private or reserved address.
-WAN = "44.0"
+WAN, WHOLE_WAN = "44.0", "44.0.0.0/8"
 
 TCP, QUIC = "tcp/4747", "udp/4747/quic-v1"
 
-Nat = Literal["cone", "symmetric"]
+# A "shifting" router is a cone that maps INNER_PORT to OUTER_PORT. A "double" one is an ordinary
+# cone behind a carrier's shifting router.
+Nat = Literal["cone", "symmetric", "shifting", "double"]
+INNER_PORT, OUTER_PORT = 5000, 25000
+
+# `ip netns exec` puts the files of a namespace's folder here in place of those in /etc.
+NAMESPACE_FILES = Path("/etc/netns")
 
 _labs = itertools.count()
 
@@ -46,6 +53,11 @@ class Host:
         """Adds an nftables rule, until `unfilter`."""
         chain = f"chain {hook} {{ type filter hook {hook} priority -10; {rule}; }}"
         self.run("nft", "-f", "-", stdin=f"table inet test {{ {chain}\n}}\n")
+
+    def use_name_server(self, server: "Host") -> None:
+        folder = NAMESPACE_FILES / self.namespace
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "resolv.conf").write_text(f"nameserver {server.ip}\n")
 
     def cut_off(self) -> None:
         """Loses every packet, in and out, until `unfilter`."""
@@ -82,6 +94,7 @@ class Lab:
             process.wait()
         for host in self._hosts:
             subprocess.run(["ip", "netns", "del", host.namespace], check=False)
+            shutil.rmtree(NAMESPACE_FILES / host.namespace, ignore_errors=True)
         self._folder.cleanup()
 
     def spawn(
@@ -134,29 +147,57 @@ class Lab:
         server.configure("link set eth0 multicast off")
         return server
 
-    def home(self, wan: Host, number: int, nat: Nat) -> Host:
+    def name_server(self, wan: Host, records: Sequence[tuple[str, str]]) -> Host:
+        """Serves each name's address, or its TXT record if the name starts with `_dnsaddr`."""
+        server = self.server(wan, 53)
+        words = [
+            "dnsmasq",
+            "--no-daemon",
+            "--conf-file=",
+            "--no-resolv",
+            "--no-hosts",
+            "--local=/#/",
+        ]
+        for name, value in records:
+            kind = "txt" if name.startswith("_dnsaddr") else "host"
+            words.append(f"--{kind}-record={name},{value}")
+        output = self.spawn(server, ["sh", "-c", 'exec "$@" 2>&1', "sh", *words]).stdout
+        assert output and any("started" in line for line in output), "dnsmasq did not start"
+        return server
+
+    def home(self, wan: Host, number: int, nat: Nat, delay_ms: int = 0) -> Host:
         """A machine behind a router that drops whatever it did not ask for."""
-        router = self.host(wan, f"{WAN}.{100 + number}.1")
+        router = self.host(wan, f"{WAN}.{100 + number}.1", delay_ms)
+        router.configure(f"route add {WHOLE_WAN} dev eth0")
+        if nat == "double":
+            router, nat = self._behind(router, f"100.{64 + number}", "shifting"), "cone"
+        return self._behind(router, f"10.{number}", nat)
+
+    def _behind(self, router: Host, network: str, nat: Nat) -> Host:
         host = self._namespace()
-        host.ip, host.router = f"10.{number}.0.2", router
+        host.ip, host.router = f"{network}.0.2", router
         router.configure(
             f"link add lan type veth peer name eth0 netns {host.namespace}",
-            f"addr add 10.{number}.0.1/16 dev lan",
+            f"addr add {network}.0.1/16 dev lan",
             "link set lan up",
         )
         host.configure(
             f"addr add {host.ip}/16 dev eth0",
             "link set eth0 up",
-            f"route add default via 10.{number}.0.1",
+            f"route add default via {network}.0.1",
         )
         router.run("sysctl", "-qw", "net.ipv4.ip_forward=1")
-        ports = "random" if nat == "symmetric" else ""
+        rules = [f"masquerade {'random' if nat == 'symmetric' else ''}"]
+        if nat == "shifting":
+            shift = f"sport {INNER_PORT} masquerade to :{OUTER_PORT}"
+            rules = [f"tcp {shift}", f"udp {shift}", *rules]
+        outwards = "; ".join(f'oifname "eth0" {rule}' for rule in rules)
         unasked = 'iifname "eth0" ct status dnat accept; iifname "eth0" ct state new,invalid drop'
-        rules = f"""table ip router {{
-          chain out {{ type nat hook postrouting priority srcnat; oifname "eth0" masquerade {ports}; }}
+        table = f"""table ip router {{
+          chain out {{ type nat hook postrouting priority srcnat; {outwards}; }}
           chain in {{ type filter hook input priority filter; {unasked}; }}
           chain through {{ type filter hook forward priority filter; {unasked}; }}
         }}
         """
-        router.run("nft", "-f", "-", stdin=rules)
+        router.run("nft", "-f", "-", stdin=table)
         return host

@@ -29,11 +29,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="run only scenarios whose names contain one")
     parser.add_argument("--internet", action="store_true", help="the slow ones; see internet.py")
+    parser.add_argument("--short", action="store_true", help="a short form of --internet")
     parser.add_argument("--jobs", type=int, default=3, help="scenarios at once; 1 for figures")
     options = parser.parse_args()
     if os.geteuid() != 0:
         parser.error("making network namespaces needs root")
     offered = internet.SCENARIOS if options.internet else scenarios.SCENARIOS
+    offered = internet.SHORT if options.short else offered
     chosen = [s for s in offered if any(name in s.__name__ for name in options.names or [""])]
     if not chosen:
         parser.error("no scenario has such a name")

@@ -6,14 +6,16 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from lab import QUIC, TCP, WAN, Host, Lab, Nat
-from table import Relay, Table, game, repeated
+from lab import INNER_PORT, QUIC, TCP, WAN, Host, Lab, Nat
+from table import PATIENCE, Relay, Table, game, repeated
 
 Scenario = Callable[[Lab], str | None]
 SCENARIOS: list[Scenario] = []
 
 ONLY_TCP = ["--listen", "/ip4/0.0.0.0/tcp/0"]
 ONLY_QUIC = ["--listen", "/ip4/0.0.0.0/udp/0/quic-v1"]
+INNER_TCP = ["--listen", f"/ip4/0.0.0.0/tcp/{INNER_PORT}"]
+INNER_QUIC = ["--listen", f"/ip4/0.0.0.0/udp/{INNER_PORT}/quic-v1"]
 
 
 def scenario(function: Scenario) -> Scenario:
@@ -115,8 +117,8 @@ def without_multicast_the_code_fails_and_the_full_invite_works(lab: Lab) -> None
     table.finish()
 
 
-def outlive_the_relay(lab: Lab, transport: str, listen: list[str]) -> str:
-    hosts, relay = homes(lab, ["cone", "cone"], transport)
+def outlive_the_relay(lab: Lab, transport: str, listen: list[str], nat: Nat = "cone") -> str:
+    hosts, relay = homes(lab, [nat, nat], transport)
     table = Table(lab)
     table.gather(hosts, *relay.flags, *listen, by_code=True, dice=3)
     direct = max(player.wait("link", route="direct")["at"] for player in table.players)
@@ -134,6 +136,26 @@ def cone_to_cone_over_quic_outlives_the_relay(lab: Lab) -> str:
 @scenario
 def cone_to_cone_over_tcp_outlives_the_relay(lab: Lab) -> str:
     return outlive_the_relay(lab, TCP, ONLY_TCP)
+
+
+@scenario
+def routers_that_change_the_port_are_punched_over_quic(lab: Lab) -> str:
+    return outlive_the_relay(lab, QUIC, INNER_QUIC, "shifting")
+
+
+@scenario
+def routers_that_change_the_port_are_punched_over_tcp(lab: Lab) -> str:
+    return outlive_the_relay(lab, TCP, INNER_TCP, "shifting")
+
+
+@scenario
+def double_nats_are_punched_over_quic(lab: Lab) -> str:
+    return outlive_the_relay(lab, QUIC, INNER_QUIC, "double")
+
+
+@scenario
+def double_nats_are_punched_over_tcp(lab: Lab) -> str:
+    return outlive_the_relay(lab, TCP, INNER_TCP, "double")
 
 
 @scenario
@@ -268,6 +290,50 @@ def a_relay_can_be_named_by_its_host_name(lab: Lab) -> None:
     table.gather([host, host], "--listen", f"{named}/p2p-circuit", by_code=True)
     table.players[1].wait("link", route="relayed")
     table.finish()
+
+
+@scenario
+def a_relay_can_be_named_by_dnsaddr(lab: Lab) -> None:
+    wan = lab.switch()
+    addresses = Relay(lab, lab.server(wan, 0), TCP, QUIC).flags[1::2]
+    names = lab.name_server(wan, [("_dnsaddr.example.net", f"dnsaddr={a}") for a in addresses])
+    hosts = [lab.home(wan, number, "symmetric") for number in range(2)]
+    for host in hosts:
+        host.use_name_server(names)
+    table = Table(lab)
+    named = f"/dnsaddr/example.net/p2p/{addresses[0].split('/')[-1]}"
+    table.gather(hosts, "--relay", named, by_code=False)
+    table.finish()
+
+
+@scenario
+def a_relay_with_little_bandwidth_carries_a_game_and_shows_its_load(lab: Lab) -> str:
+    wan = lab.switch()
+    relay = Relay(lab, lab.server(wan, 0), TCP, QUIC, flags=["--bandwidth", "0.2"])
+    table = Table(lab)
+    table.gather([lab.home(wan, n, "symmetric") for n in range(3)], *relay.flags, by_code=True)
+    deadline = time.monotonic() + PATIENCE
+    while "tables 1, players 3" not in (line := relay.errors.read_text().splitlines()[-1]):
+        assert time.monotonic() < deadline, line
+        time.sleep(0.5)
+    assert "of 0.2 Mbit/s" in line, line
+    table.finish()
+    return line
+
+
+@scenario
+def with_the_dht_out_of_reach_everyone_is_told_so(lab: Lab) -> None:
+    hosts, gone = homes(lab, ["cone", "cone"], TCP)
+    gone.process.kill()
+    flags = ["--bootstrap", gone.flags[1]]
+    table = Table(lab, network="internet")
+    opener = table.open(hosts[0], 2, *flags)
+    friend = table.seat(hosts[1], "join", table.code, *flags)
+    report = hosts[1].run(*game(lab, "doctor", "doctor", *flags, network="internet"))
+    assert "The DHT is out of reach" in report and "friends elsewhere can" not in report, report
+    opener.wait("reachability", state="no_dht")
+    said = friend.last_words()
+    assert "no node of the public DHT answers" in said and "--network" not in said, said
 
 
 @scenario

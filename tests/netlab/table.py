@@ -20,7 +20,11 @@ Event = dict[str, Any]
 
 
 def game(lab: Lab, home: str, *words: str, network: str = "lan") -> list[str]:
-    return [BINARY, *words, "--home", str(lab.folder / home), "--network", network]
+    """A command line. With an empty `network`, the game is left to choose its reach."""
+    words = (BINARY, *words, "--home", str(lab.folder / home))
+    return (
+        [*words, "--network", network] if network else ["env", "-u", "LIARS_DICE_NETWORK", *words]
+    )
 
 
 def repeated(flag: str, values: Sequence[str]) -> list[str]:
@@ -30,10 +34,11 @@ def repeated(flag: str, values: Sequence[str]) -> list[str]:
 class Relay:
     """`liars-dice relay`, on the given transports."""
 
-    def __init__(self, lab: Lab, host: Host, *transports: str) -> None:
+    def __init__(self, lab: Lab, host: Host, *transports: str, flags: Sequence[str] = ()) -> None:
         listen = [f"/ip4/{host.ip}/{transport}" for transport in transports]
-        words = game(lab, host.namespace, "relay", *repeated("--listen", listen))
-        with (lab.folder / f"{host.namespace}.err").open("w") as errors:
+        words = game(lab, host.namespace, "relay", *repeated("--listen", listen), *flags)
+        self.errors = lab.folder / f"{host.namespace}.err"
+        with self.errors.open("w") as errors:
             self.process = lab.spawn(host, words, errors)
         output = self.process.stdout
         assert output
@@ -89,6 +94,11 @@ class Player:
             found = self.all(kind, **fields)
         assert len(found) >= count, f"{self.name} never saw {kind} {fields}\n{self.table.story()}"
         return found[count - 1]
+
+    def last_words(self) -> str:
+        """What it said on standard error, once it has given up."""
+        assert self.process.wait(PATIENCE) == 1, self.table.story()
+        return self.errors.read_text()
 
     def wait_for_links(self, peers: int) -> list[Event]:
         """The latest measured link to each peer, once there are that many."""
