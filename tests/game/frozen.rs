@@ -2,7 +2,7 @@
 
 use std::{thread, time::Duration};
 
-use serde_json::json;
+use serde_json::Value;
 
 use crate::support::{Process, Table, agree};
 
@@ -27,7 +27,7 @@ fn a_table_that_is_frozen_for_longer_than_a_turn_wakes_with_nobody_put_out() {
     }
     table.players[mover].answer(&turns[mover]);
     table.finish(&[0, 1, 2]);
-    assert_eq!(table.players[0].seen("accused"), [json!(null); 0]);
+    assert_eq!(table.players[0].seen("accused"), Vec::<Value>::new());
 }
 
 #[test]
@@ -43,5 +43,5 @@ fn a_frozen_player_is_not_put_out_by_their_own_bots() {
     player.event("chat");
     player.answer(&turn);
     agree(&[player.finish()]);
-    assert_eq!(player.seen("accused"), [json!(null); 0]);
+    assert_eq!(player.seen("accused"), Vec::<Value>::new());
 }

@@ -15,6 +15,11 @@ fn games(home: &Path) -> Vec<PathBuf> {
     home.join("games").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
+#[track_caller]
+fn assert_no_games(home: &Path) {
+    assert_eq!(games(home), Vec::<PathBuf>::new());
+}
+
 fn with_ending(home: &Path, ending: &str) -> PathBuf {
     games(home).into_iter().find(|path| path.extension().is_some_and(|its| its == ending)).unwrap()
 }
@@ -61,7 +66,7 @@ fn a_signed_seat_is_cleared_when_the_opener_closes_the_lobby() {
     opener.signal("INT");
     let (_, said) = guest.exit();
     assert!(said.contains("the opener left") && !said.contains("resume"), "{said}");
-    assert_eq!(games(home.path()), [PathBuf::new(); 0]);
+    assert_no_games(home.path());
 }
 
 #[cfg(unix)]
@@ -79,7 +84,7 @@ fn a_game_that_never_began_hides_no_real_one_and_can_be_cleared() {
     let (status, said) = Process::json(home.path(), &["resume"]).exit();
     assert!(status == Some(1) && said.contains("never have begun"), "{said}");
     leave_as_advised(home.path(), &said);
-    assert_eq!(games(home.path()), [PathBuf::new(); 0]);
+    assert_no_games(home.path());
 }
 
 #[cfg(unix)]
@@ -103,7 +108,7 @@ fn a_game_that_ended_while_one_was_away_says_so_steps_aside_and_can_be_cleared()
     assert_eq!(back.event("start")["game"], real);
     back.finish();
     assert!(leave_as_advised(home.path(), &reason).contains("nobody was told"));
-    assert_eq!(games(home.path()), [PathBuf::new(); 0]);
+    assert_no_games(home.path());
     assert_eq!(home.path().join("logs").read_dir().unwrap().count(), 2);
 }
 
@@ -129,7 +134,7 @@ fn a_lost_zeroed_or_damaged_journal_leads_to_a_clean_concession() {
         let (status, said) = table.resume(1, &[]).exit();
         assert!(status == Some(1) && !said.contains("move it away"), "{said}");
         assert!(!leave_as_advised(&home, &said).contains("nobody was told"));
-        assert_eq!(games(&home), [PathBuf::new(); 0]);
+        assert_no_games(&home);
         assert_eq!(table.finish(&[0, 2])["cheaters"], json!([]));
         assert_eq!(table.players[0].seen("out")[0]["reason"], "left");
     }
@@ -150,7 +155,7 @@ fn a_seat_that_could_not_be_saved_leaves_nothing_and_does_not_advise_resuming() 
         status == Some(1) && said.contains("disk is full") && !said.contains("resume"),
         "{said}"
     );
-    assert_eq!(games(home.path()), [PathBuf::new(); 0]);
+    assert_no_games(home.path());
 }
 
 #[test]
@@ -183,7 +188,7 @@ fn what_a_kill_leaves_behind_is_gone_after_the_next_start() {
     journal.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
 
     refuses(home.path(), &["resume"], 1, &["no unfinished game"]);
-    assert_eq!(games(home.path()), [PathBuf::new(); 0]);
+    assert_no_games(home.path());
     assert!(!home.path().join(".tmpZz99Zz").exists());
 }
 
@@ -211,7 +216,7 @@ fn resume_takes_the_id_that_history_prints_and_passes_over_litter() {
     let mut back = Process::json(home.path(), &["resume", &format!(" {id} ")]);
     assert_eq!(back.event("start")["game"], first);
     agree(&[back.finish()]);
-    assert_eq!(back.seen("notice"), [json!(null); 0]);
+    assert_eq!(back.seen("notice"), Vec::<Value>::new());
 
     Process::json(home.path(), &["resume"]).finish();
     refuses(home.path(), &["resume"], 1, &["no unfinished game"]);

@@ -1,7 +1,7 @@
 //! A saved seat's journal file, whose lock shows that the seat is being played.
 
 use std::{
-    fs::{self, File},
+    fs::File,
     io::{Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
@@ -13,6 +13,9 @@ use crate::{Error, Home, SavedSeat, files};
 /// The ending of the file in which a seat with a damaged journal goes on. The journal itself is
 /// left as it was found, for its owner to mend or replace.
 const SALVAGE: &str = "salvage";
+
+/// A journal's founding, if it has one, lies within this many bytes of its start.
+const FOUNDING_WITHIN: u64 = 32 * 1024;
 
 /// A seat's journal, open for appending and locked against every other process.
 #[derive(Debug)]
@@ -111,7 +114,10 @@ impl Home {
 
     /// Whether this seat's journal shows that everyone signed its genesis.
     pub(crate) fn has_begun(&self, seat: &SavedSeat) -> bool {
-        let bytes = fs::read(self.journal_path(seat)).unwrap_or_default();
+        let mut bytes = Vec::new();
+        // A journal that cannot be read shows nothing.
+        let _ = File::open(self.journal_path(seat))
+            .and_then(|file| file.take(FOUNDING_WITHIN).read_to_end(&mut bytes));
         sound_records(&bytes).iter().any(|record| matches!(record, Record::Founding(_)))
     }
 }

@@ -78,6 +78,15 @@ impl Home {
     /// Every saved seat, bots' included, and the cards that cannot be read. The last played comes
     /// first, except that a game that may be over, or may never have begun, comes after the rest.
     pub fn saved_seats(&self) -> (Vec<SavedSeat>, Vec<Error>) {
+        let (mut seats, errors) = self.read_cards();
+        seats.sort_by_cached_key(|seat| {
+            (seat.unanswered, !self.has_begun(seat), Reverse(seat.played))
+        });
+        (seats, errors)
+    }
+
+    /// Every saved seat, in no order, and the cards that cannot be read.
+    pub(crate) fn read_cards(&self) -> (Vec<SavedSeat>, Vec<Error>) {
         let cards = match self.seat_files("json") {
             Ok(cards) => cards,
             Err(error) => return (Vec::new(), vec![error]),
@@ -93,9 +102,6 @@ impl Home {
                 Err(error) => errors.push(error),
             }
         }
-        seats.sort_by_cached_key(|seat| {
-            (seat.unanswered, !self.has_begun(seat), Reverse(seat.played))
-        });
         (seats, errors)
     }
 

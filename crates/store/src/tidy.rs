@@ -14,7 +14,7 @@ impl Home {
         for folder in [self.folder(), &self.games(), &self.logs()] {
             files::remove_leftovers(folder);
         }
-        let (seats, _) = self.saved_seats();
+        let (seats, _) = self.read_cards();
         // A bot is only ever resumed with its owner.
         let ownerless = seats.iter().filter(|seat| {
             let owners_card = |owner| self.seat_path(seat.game(), owner).with_extension("json");

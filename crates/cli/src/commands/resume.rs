@@ -39,19 +39,21 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
 async fn leave(game: &str, invite: Option<Invite>, common: &Common) -> anyhow::Result<Exit> {
     let mut session = Session::concede(common.flag_options()?, game, invite).await?;
     writeln!(common.prose(), "Looking for the other players, to tell them that you leave.")?;
-    let mut was_over = false;
+    let mut is_over = false;
     while let Some(update) = session.next().await {
         match update {
-            Update::Game(Event::End(finish)) => was_over = finish.over && !finish.departed,
+            Update::Game(Event::End(finish)) => is_over = finish.over && !finish.departed,
             Update::Failed(error) => return Err(error.into()),
             _ => {}
         }
     }
     let closed = session.close().await?;
-    let outcome = match (closed.unanswered, was_over) {
-        (true, _) => "Nobody answered, so nobody was told. The game is cleared from this home.",
-        (false, true) => "The game is over, and is cleared from this home.",
-        (false, false) => "You have left the game, and it is cleared from this home.",
+    let outcome = if is_over {
+        "The game is over, and is cleared from this home."
+    } else if closed.unanswered {
+        "Nobody answered, so nobody was told. The game is cleared from this home."
+    } else {
+        "You have left the game, and it is cleared from this home."
     };
     writeln!(common.prose(), "{outcome}")?;
     if let Some(log) = closed.log {

@@ -20,7 +20,10 @@ pub(super) struct NetworkSettings {
 impl NetworkSettings {
     /// A full invite brings the reach of its table, unless the player has chosen one.
     pub fn new(invite: Invite, options: &Options) -> Self {
-        let reach = options.reach.or(invite.reach()).unwrap_or_default();
+        // A relay in the settings, or an address to listen at, would be refused on loopback.
+        let names_addresses = !(options.relays.is_empty() && options.listen.is_empty());
+        let brought = invite.reach().filter(|&it| it != Reach::Loopback || !names_addresses);
+        let reach = options.reach.or(brought).unwrap_or_default();
         Self::loopback(invite).overridden(options, reach)
     }
 
@@ -77,5 +80,32 @@ mod as_text {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Invite, D::Error> {
         String::deserialize(from)?.parse().map_err(de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Home;
+
+    #[test]
+    fn a_full_invite_brings_its_reach_and_never_exceeds_a_chosen_one() {
+        let at = |address: &str| Invite::generate().with_addresses(vec![address.parse().unwrap()]);
+        let (near, home) = (at("/ip4/127.0.0.1/tcp/1"), at("/ip4/192.168.1.2/tcp/1"));
+        for (invite, chosen, reach) in [
+            (Invite::generate(), None, Reach::Lan),
+            (near.clone(), None, Reach::Loopback),
+            (home.clone(), None, Reach::Lan),
+            (home, Some(Reach::Loopback), Reach::Loopback),
+            (near.clone(), Some(Reach::Internet), Reach::Internet),
+        ] {
+            let mut options = Options::new(Home::at("unused"));
+            options.reach = chosen;
+            assert_eq!(NetworkSettings::new(invite, &options).reach, reach);
+        }
+
+        let mut options = Options::new(Home::at("unused"));
+        options.relays.push("/ip4/192.168.1.3/tcp/1".parse().unwrap());
+        assert_eq!(NetworkSettings::new(near, &options).reach, Reach::Lan);
     }
 }
