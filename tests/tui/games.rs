@@ -90,7 +90,7 @@ fn friends_meet_by_the_invite_on_the_screen_chat_play_and_play_again() {
     ann.press("c");
     ann.until(|pty| pty.wrote("\x1b]52;c;"));
     ann.press("i");
-    ann.see("c copy  esc back");
+    ann.see("c copy  p phones");
     let text = ann.text();
     let command: String = text.lines().skip(2).take_while(|line| !line.trim().is_empty()).collect();
     let words: Vec<&str> = command.split_whitespace().collect();
