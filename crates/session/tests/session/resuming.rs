@@ -2,7 +2,7 @@
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Event, Intent, Out, Wait, journal::Record};
-use liars_dice_session::{Failure, Notice};
+use liars_dice_session::{Failure, Input, Notice};
 
 use crate::world::{Machine, SECOND, World, terms};
 
@@ -48,22 +48,29 @@ fn when_everyone_comes_back_the_clocks_run_again_though_no_bot_has_a_connection(
 
 #[test]
 fn bots_from_the_same_old_backup_do_not_vouch_for_their_owner() {
-    for seed in 0..6 {
-        let mut world = World::two_owners(seed, terms(5, 0));
-        let backup = world.machines[1].disk.clone();
-        (0..2).for_each(|at| world.play(at));
-        world.until(|world| world.machines[0].rounds() == 4);
-        (0..2).for_each(|at| world.kill(at));
+    let mut world = World::two_owners(0, terms(5, 0));
+    let turn = |world: &World| {
+        let pick = |event: &Event| if let Event::Turn(turn) = event { Some(*turn) } else { None };
+        world.machines[1].last(pick).unwrap()
+    };
+    // The backup is made on the bot's turn, so that it has something to sign again.
+    world.play(0);
+    world.until(|world| turn(world).turn() == 3);
+    world.push(1, Input::HoldBots(5 * SECOND));
+    world.intend(1, Intent::Move(turn(&world).raises()[0]));
+    world.wait(SECOND);
+    let (backup, rounds) = (world.machines[1].disk.clone(), world.machines[0].rounds());
+    world.play(1);
+    world.until(|world| world.machines[0].rounds() > rounds);
+    (0..2).for_each(|at| world.kill(at));
 
-        world.machines[1].disk = backup;
-        world.resume(1);
+    world.machines[1].disk = backup;
+    for at in [1, 0] {
+        world.resume(at);
         world.wait(60 * SECOND);
         assert_eq!(world.machines[1].sent.0, 0);
-        world.resume(0);
-        world.wait(60 * SECOND);
-        assert_eq!(world.machines[1].sent.0, 0);
-        assert!(world.close(1).halted);
     }
+    assert!(world.close(1).halted);
 }
 
 #[test]
