@@ -4,7 +4,7 @@ use std::{collections::HashSet, net::IpAddr};
 
 use libp2p::{Multiaddr, PeerId, multiaddr::Protocol};
 
-use crate::{NetError, Reach};
+use crate::{NetError, Reach, platform};
 
 /// The longest address that is accepted from a peer, in bytes.
 const MAX_BYTES: usize = 200;
@@ -33,13 +33,14 @@ pub(crate) trait Address {
     /// Whether it starts with a name whose TXT records hold whole addresses. libp2p keeps only the
     /// records that end in all that follows the name, so a circuit can never follow one.
     fn is_dnsaddr(&self) -> bool;
+    fn is_websocket(&self) -> bool;
     /// The peer at the end, and the address without it.
     fn split_peer(&self) -> Option<(PeerId, Multiaddr)>;
     /// The address without the peer at its end, if there is one.
     fn bare(&self) -> Multiaddr;
     /// A circuit's relay, and the relay's own address.
     fn relay(&self) -> Option<(PeerId, Multiaddr)>;
-    /// Whether this is TCP or QUIC, perhaps to a relay, at a place that `reach` allows.
+    /// Whether this is TCP, QUIC or a WebSocket, perhaps to a relay, at a place that `reach` allows.
     fn is_dialable(&self, reach: Reach) -> bool;
 }
 
@@ -105,6 +106,10 @@ impl Address for Multiaddr {
         matches!(self.iter().next(), Some(Protocol::Dnsaddr(_)))
     }
 
+    fn is_websocket(&self) -> bool {
+        self.iter().any(|part| matches!(part, Protocol::Ws(_) | Protocol::Wss(_)))
+    }
+
     fn split_peer(&self) -> Option<(PeerId, Multiaddr)> {
         let mut rest = self.clone();
         match rest.pop()? {
@@ -123,7 +128,9 @@ impl Address for Multiaddr {
     }
 
     fn is_dialable(&self, reach: Reach) -> bool {
-        use Protocol::{Dns, Dns4, Dns6, Dnsaddr, Ip4, Ip6, P2p, P2pCircuit, QuicV1, Tcp, Udp};
+        use Protocol::{
+            Dns, Dns4, Dns6, Dnsaddr, Ip4, Ip6, P2p, P2pCircuit, QuicV1, Tcp, Tls, Udp, Ws, Wss,
+        };
         if self.len() > MAX_BYTES || (reach == Reach::Loopback && !self.is_loopback()) {
             return false;
         }
@@ -133,6 +140,7 @@ impl Address for Multiaddr {
             [Ip6(ip), ..] if ip.is_unicast_link_local() => return false,
             [Dnsaddr(_), rest @ ..] => rest,
             [Ip4(_) | Ip6(_) | Dns(_) | Dns4(_) | Dns6(_), rest @ ..] => match rest {
+                [Tcp(_), Ws(_) | Wss(_), rest @ ..] | [Tcp(_), Tls, Ws(_), rest @ ..] => rest,
                 [Tcp(_), rest @ ..] | [Udp(_), QuicV1, rest @ ..] => rest,
                 _ => return false,
             },
@@ -152,6 +160,9 @@ pub(crate) fn named_peers(
     let check = |address: &Multiaddr| match address.split_peer() {
         None => Err(NetError::NoPeerId(address.clone())),
         Some(_) if address.is_circuit() || !address.is_dialable(Reach::Internet) => {
+            Err(NetError::NotDialable(address.clone()))
+        }
+        Some(_) if platform::for_dialing(address.clone()).is_none() => {
             Err(NetError::NotDialable(address.clone()))
         }
         Some(_) if !address.is_dialable(reach) => Err(NetError::OutOfReach(address.clone())),
@@ -245,7 +256,7 @@ mod tests {
             "/ip4/224.0.0.1/udp/1/quic-v1",
             "/ip6/fe80::1/tcp/1",
             "/ip4/192.0.2.1/udp/1",
-            "/ip4/192.0.2.1/tcp/1/ws",
+            "/ip4/192.0.2.1/tcp/1/tls",
             "/ip4/192.0.2.1/tcp/1/p2p-circuit",
         ] {
             assert!(!parse(text).is_dialable(Reach::Internet), "{text}");

@@ -91,4 +91,7 @@ pub struct Saved {
     pub(crate) relays: Vec<Multiaddr>,
     /// The other peers' addresses, each ending in its id.
     pub(crate) peers: Vec<Multiaddr>,
+    /// Where the page was served. Tabs keep their seats only if it comes back there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) page_port: Option<u16>,
 }

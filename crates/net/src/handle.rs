@@ -5,10 +5,10 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Config, Event, Invite, Listing, NetError, PeerKey, Reply, Ticket,
+    Config, Event, Invite, Listing, NetError, PeerKey, Reply, Ticket, WebAddress,
     inbox::Inbox,
     node::{Node, Order, Traffic},
-    platform::{self, Task},
+    platform::{self, PageOrigin, TabSockets, Task},
 };
 
 /// Traffic that may wait for the network's task. More is lost, as it could be on the wire.
@@ -23,23 +23,37 @@ pub struct Net {
     orders: mpsc::Sender<Order>,
     inbox: Arc<Inbox>,
     invite: watch::Receiver<Invite>,
+    page: PageOrigin,
+    relay_page: watch::Receiver<Option<WebAddress>>,
+    tabs: TabSockets,
     task: Task<()>,
 }
 
 impl Net {
     /// Returns as soon as it listens; dialling and discovery go on in the background.
-    pub async fn start(config: Config) -> Result<Self, NetError> {
+    pub async fn start(mut config: Config) -> Result<Self, NetError> {
+        let page = PageOrigin::find(&mut config).await;
+        let tabs = TabSockets::default();
         let inbox = Arc::new(Inbox::default());
-        let (node, invite) = Box::pin(Node::start(config, inbox.clone())).await?;
+        let (node, invite) = Box::pin(Node::start(config, inbox.clone(), tabs.clone())).await?;
+        let relay_page = node.relay_page();
         let (traffic, traffic_queue) = mpsc::channel(TRAFFIC_QUEUE);
         let (orders, order_queue) = mpsc::channel(ORDER_QUEUE);
         let task = platform::spawn(node.run(traffic_queue, order_queue));
-        Ok(Self { traffic, orders, inbox, invite, task })
+        Ok(Self { traffic, orders, inbox, invite, page, relay_page, tabs, task })
     }
 
     /// The table's invite, with the best addresses known now.
     pub fn invite(&self) -> Invite {
         self.invite.borrow().clone()
+    }
+
+    /// The link that brings a browser to this table, if this peer or its relay serves the page, or
+    /// this peer is a tab. It holds the table's secret, and can change with the invite.
+    pub fn link(&self) -> Option<String> {
+        let invite = self.invite();
+        let at_relay = || Some(format!("{}#{}", self.relay_page.borrow().as_ref()?, invite.code()));
+        self.page.link(&invite).or_else(at_relay)
     }
 
     /// The next event, or `None` if the network's task has ended. Safe to cancel.
@@ -90,5 +104,30 @@ impl Net {
     pub async fn close(self) {
         drop(self.orders);
         let _ = self.task.await;
+    }
+}
+
+/// For a peer that serves the page itself.
+#[cfg(not(target_family = "wasm"))]
+impl Net {
+    /// Where the page's server hands over its WebSockets.
+    pub fn entrance(&self) -> crate::Entrance {
+        crate::Entrance::new(self.tabs.clone(), "player", self.page.me)
+    }
+
+    /// The address that the page's server should bind, given the reach and where this peer listens.
+    pub fn page_interface(&self) -> std::net::IpAddr {
+        self.page.interface(&self.invite())
+    }
+
+    /// The port on which an earlier run at this table served the page.
+    pub fn earlier_page_port(&self) -> Option<u16> {
+        self.page.earlier_port
+    }
+
+    /// Says that the page is now served on this port, for [`link`](Self::link) and [`Event::Save`].
+    pub fn set_page_port(&mut self, port: u16) {
+        self.page.port = Some(port);
+        let _ = self.orders.try_send(Order::PageServedOn(port));
     }
 }

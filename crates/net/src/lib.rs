@@ -48,6 +48,7 @@ mod platform;
 mod reachability;
 #[cfg(not(target_family = "wasm"))]
 mod relay;
+mod web_address;
 mod wire;
 
 pub use config::{Config, Reach, Saved};
@@ -61,9 +62,14 @@ pub use libp2p::Multiaddr;
 pub use listing::Listing;
 #[cfg(not(target_family = "wasm"))]
 pub use nearby::nearby;
+#[cfg(not(target_family = "wasm"))]
+pub use platform::Entrance;
+#[cfg(target_family = "wasm")]
+pub use platform::{PageHost, page_host};
 pub use reachability::Reachability;
 #[cfg(not(target_family = "wasm"))]
 pub use relay::{Relay, RelayConfig, RelayGauge, RelayLimits, RelayLoad};
+pub use web_address::WebAddress;
 
 /// A peer's ed25519 public key, which is also its identity on the network.
 pub type PeerKey = [u8; 32];

@@ -8,7 +8,7 @@ use std::{
 use anyhow::bail;
 
 use crate::{
-    Invite, Reach, Role,
+    Invite, Options, Reach, Role,
     exit::{Exit, usage},
     flags::{self, Common, Ui},
     listing::describe,
@@ -26,10 +26,13 @@ const SEARCH: Duration = Duration::from_secs(1);
 pub(crate) struct Args {
     /// The code or the full invite; leave it out to choose among the open tables on the LAN
     invite: Vec<String>,
+    /// Serve a page, so that friends on this network can join from a browser
+    #[arg(long)]
+    web: bool,
 }
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let options = common.options()?;
+    let options = Options { web: args.web, ..common.options()? };
     let invite = match args.invite[..] {
         [] => choose(options.reach.unwrap_or_default(), common).await?,
         _ => flags::invite(&args.invite)?,

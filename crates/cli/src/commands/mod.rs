@@ -11,11 +11,13 @@ mod new;
 mod play;
 mod referee;
 mod relay;
+mod relay_page;
 mod replay;
 mod resume;
 mod rules;
 mod verify;
 mod watch;
+mod web;
 
 use clap::Subcommand;
 
@@ -38,6 +40,7 @@ pub(crate) enum Command {
     Completions(completions::Args),
     Man(man::Args),
     Relay(relay::Args),
+    Web(web::Args),
     Doctor(doctor::Args),
 }
 
@@ -64,6 +67,7 @@ impl Command {
             Self::Completions(args) => completions::run(&args, program()),
             Self::Man(args) => man::run(&args, program()),
             Self::Relay(args) => relay::run(args, common).await,
+            Self::Web(args) => web::run(&args),
             Self::Doctor(args) => doctor::run(args, common).await,
         }
     }

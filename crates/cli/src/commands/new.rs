@@ -1,7 +1,7 @@
 //! `liars-dice new`
 
 use crate::{
-    Role,
+    Options, Role,
     exit::{Exit, usage},
     flags::{Common, CrewFlags, TermsFlags},
     ui,
@@ -11,6 +11,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   liars-dice new --players 3
+  liars-dice new --web
   liars-dice new --bots 1 --rules perudo --wager \"the washing-up\"")]
 pub(crate) struct Args {
     /// Start once this many are seated, you and your bots included [default: when all are ready]
@@ -24,6 +25,9 @@ pub(crate) struct Args {
     /// List the table on the LAN, for anyone there to join
     #[arg(long)]
     open: bool,
+    /// Serve a page, so that friends on this network can join from a browser
+    #[arg(long)]
+    web: bool,
     #[command(flatten)]
     terms: TermsFlags,
 }
@@ -40,5 +44,5 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         )));
     }
     let role = Role::Open { terms, seats, bots: vec![args.crew.level; bots], listed: args.open };
-    Ok(ui::run(common, common.options()?, role).await?.exit)
+    Ok(ui::run(common, Options { web: args.web, ..common.options()? }, role).await?.exit)
 }

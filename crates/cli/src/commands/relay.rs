@@ -11,6 +11,7 @@ use liars_dice_net::{Relay, RelayConfig, RelayGauge, RelayLoad};
 use liars_dice_protocol::Identity;
 use rand::rngs::StdRng;
 
+use super::relay_page::PageFlags;
 use crate::{Home, Multiaddr, exit::Exit, flags::Common};
 
 const BYTES_PER_MEGABIT: f64 = 125_000.0;
@@ -20,6 +21,7 @@ const BYTES_PER_MEGABIT: f64 = 125_000.0;
 #[command(after_help = "Examples:
   liars-dice relay
   liars-dice relay --bandwidth 5
+  liars-dice relay --web --web-url https://dice.example.org --cert fullchain.pem --key privkey.pem
   liars-dice relay --listen /ip4/0.0.0.0/tcp/4747 --external /ip4/203.0.113.7/tcp/4747")]
 pub(crate) struct Args {
     /// The public address, where it differs from the one listened on (repeatable)
@@ -28,6 +30,8 @@ pub(crate) struct Args {
     /// The most to send, in megabits a second, shared fairly between tables [default: 50]
     #[arg(long, value_name = "MBIT", value_parser = bytes_per_second)]
     bandwidth: Option<u64>,
+    #[command(flatten)]
+    page: PageFlags,
 }
 
 fn bytes_per_second(megabits: &str) -> Result<u64, &'static str> {
@@ -39,6 +43,7 @@ fn bytes_per_second(megabits: &str) -> Result<u64, &'static str> {
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let options = common.options()?;
+    let page = args.page.read()?;
     // A key of its own, so that whoever runs a relay can also play through it.
     let home = Home::at(options.home.folder().join("relay"));
     let claim = home.claim_identity(&Identity::generate(&mut rand::make_rng::<StdRng>()))?;
@@ -50,13 +55,22 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     (config.listen, config.external) = (options.listen, args.external);
     let cap = args.bandwidth.unwrap_or(config.limits.bytes_per_second);
     config.limits.bytes_per_second = cap;
-    let relay = Relay::start(config).await?;
+    let reach = config.reach;
+    let mut relay = Relay::start(config).await?;
+    let url = match page {
+        Some(page) => Some(page.serve(&mut relay, reach).await?),
+        None => None,
+    };
     let lines: String = relay.addresses().iter().map(|address| format!("{address}\n")).collect();
     io::stdout().write_all(lines.as_bytes())?;
     writeln!(
         io::stderr(),
         "The relay is up. Players pass a line above to --relay. Ctrl-C stops it."
     )?;
+    if let Some(url) = url {
+        writeln!(io::stderr(), "Browsers open a table, or join one, at:")?;
+        writeln!(io::stdout(), "{url}")?;
+    }
     // A terminal that is held, or a pipe that nobody reads, then stops only the status line.
     let gauge = relay.gauge();
     thread::spawn(move || show_load(&gauge, cap));

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::{
-    Event, Invite, Role, Session, Update,
+    Event, Invite, Options, Role, Session, Update,
     exit::Exit,
     flags::{self, Common},
     ui,
@@ -24,6 +24,9 @@ pub(crate) struct Args {
     /// Concede the game to whoever is still playing it, and clear it from this home
     #[arg(long, requires = "game")]
     leave: bool,
+    /// Serve a page for browsers [default: if this seat served one]
+    #[arg(long, conflicts_with = "leave")]
+    web: bool,
 }
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
@@ -31,7 +34,8 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     match args.game {
         Some(game) if args.leave => leave(&game, invite, common).await,
         game => {
-            Ok(ui::run(common, common.flag_options()?, Role::Resume { game, invite }).await?.exit)
+            let options = Options { web: args.web, ..common.flag_options()? };
+            Ok(ui::run(common, options, Role::Resume { game, invite }).await?.exit)
         }
     }
 }

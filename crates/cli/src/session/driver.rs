@@ -18,6 +18,7 @@ use super::{
     backlog::Backlog,
     files::{SeatFiles, Stored},
     network::NetworkSettings,
+    page::{PageRequest, ServedPage},
     setup::Prepared,
     update::Cause,
 };
@@ -30,6 +31,7 @@ pub(super) struct Driver {
     /// `None` at a table that needs no network, on a machine that has none.
     net: Option<Net>,
     network: NetworkSettings,
+    page: ServedPage,
     /// Why the network last gave up its search for the table.
     trouble: Option<Trouble>,
     /// `None` while another thread writes to them.
@@ -52,7 +54,7 @@ impl Driver {
     ) -> Result<Self, Cause> {
         let Prepared { machine, identity, network, needs_network, files, mut notices, .. } =
             prepared;
-        let net = match network.start(&identity, &options.listen).await {
+        let mut net = match network.start(&identity, &options.listen).await {
             Err(_) if !needs_network && options.listen.is_empty() => None,
             started => Some(started?),
         };
@@ -60,8 +62,9 @@ impl Driver {
             notices.push(error.to_string());
             Friends::default()
         });
-        let invite = net.as_ref().map_or_else(|| network.invite.clone(), Net::invite);
-        updates.push(network.invitation(&invite, machine.has_game()));
+        let mut page = ServedPage::default();
+        notices.extend(page.serve_at_start(net.as_mut(), options.web).await?);
+        updates.push(network.invitation(net.as_ref(), machine.has_game()));
         notices.into_iter().for_each(|notice| updates.push(Update::Notice(notice)));
         Ok(Self {
             advice: Advice::new(options.home.clone(), machine.key()),
@@ -69,6 +72,7 @@ impl Driver {
             epoch: Instant::now(),
             net,
             network,
+            page,
             trouble: None,
             files: Some(files),
             log: None,
@@ -80,8 +84,13 @@ impl Driver {
     }
 
     /// Runs until the session stops. It is closed when `inputs` is. A failure is the last update.
-    pub async fn run(mut self, inputs: mpsc::Receiver<Input>) -> Closed {
-        let outcome = Box::pin(self.serve(inputs)).await;
+    pub async fn run(
+        mut self,
+        inputs: mpsc::Receiver<Input>,
+        page_requests: mpsc::Receiver<PageRequest>,
+    ) -> Closed {
+        let outcome = Box::pin(self.serve(inputs, page_requests)).await;
+        self.page.stop().await;
         if let Some(net) = self.net.take() {
             net.close().await;
         }
@@ -96,7 +105,11 @@ impl Driver {
         }
     }
 
-    async fn serve(&mut self, mut inputs: mpsc::Receiver<Input>) -> Result<session::Closed, Cause> {
+    async fn serve(
+        &mut self,
+        mut inputs: mpsc::Receiver<Input>,
+        mut page_requests: mpsc::Receiver<PageRequest>,
+    ) -> Result<session::Closed, Cause> {
         let mut closing = false;
         loop {
             while let Some(effect) = self.machine.poll(self.epoch.elapsed()) {
@@ -118,12 +131,20 @@ impl Driver {
                     closing = input.is_none();
                     self.machine.push(input.unwrap_or(Input::Close));
                 }
+                Some(request) = page_requests.recv() => drop(request.send(self.serve_page().await)),
                 Some(thought) = self.thinking.join_next() => {
                     self.machine.push(Input::Thought(thought.map_err(|_| Cause::Crashed)?));
                 }
                 () = or_never(deadline) => {}
             }
         }
+    }
+
+    async fn serve_page(&mut self) -> Result<(), Cause> {
+        let notice = self.page.serve(self.net.as_mut()).await?;
+        self.updates.push(self.network.invitation(self.net.as_ref(), self.machine.has_game()));
+        notice.into_iter().for_each(|notice| self.updates.push(Update::Notice(notice)));
+        Ok(())
     }
 
     /// Writes on another thread, so that a slow disk does not hold up the network's heartbeats.
@@ -213,7 +234,7 @@ impl Driver {
         Some(match event {
             net::Event::Link { peer, route, rtt } => Update::Link { key: Key(peer), route, rtt },
             net::Event::InviteChanged if !self.machine.has_game() => {
-                self.network.invitation(&self.net.as_ref()?.invite(), false)
+                self.network.invitation(self.net.as_ref(), false)
             }
             net::Event::Reachability(reachability) => Update::Reachability(reachability),
             net::Event::Trouble(trouble) => Update::Notice(trouble.to_string()),

@@ -9,6 +9,7 @@ mod driver;
 mod files;
 mod network;
 mod options;
+mod page;
 mod saved;
 mod setup;
 mod update;
@@ -38,6 +39,7 @@ const WAITING_INTENTS: usize = 1024;
 /// A seat at a table. Tasks on the current tokio runtime do the work.
 pub struct Session {
     inputs: mpsc::Sender<Input>,
+    page_requests: mpsc::Sender<page::PageRequest>,
     updates: Arc<Backlog>,
     task: JoinHandle<Closed>,
     is_bot: bool,
@@ -47,6 +49,9 @@ pub struct Session {
 impl Session {
     /// Starts listening, and returns at once. What follows comes from [`next`](Self::next).
     pub async fn start(options: Options, role: Role) -> Result<Self, Error> {
+        if options.web {
+            liars_dice_site::Page::built_in()?;
+        }
         Box::pin(Self::run(setup::prepare(&options, role)?, &options)).await
     }
 
@@ -64,8 +69,9 @@ impl Session {
         let updates = Arc::new(Backlog::default());
         let driver = Driver::start(prepared, options, updates.clone()).await?;
         let (inputs, queue) = mpsc::channel(WAITING_INTENTS);
-        let task = tokio::spawn(driver.run(queue));
-        Ok(Self { inputs, updates, task, is_bot, _claim: claim })
+        let (page_requests, page_queue) = mpsc::channel(1);
+        let task = tokio::spawn(driver.run(queue, page_queue));
+        Ok(Self { inputs, page_requests, updates, task, is_bot, _claim: claim })
     }
 
     /// The next update. Safe to cancel.

@@ -56,7 +56,8 @@ impl NetworkSettings {
     }
 
     /// The invite, with the command that a friend needs: the full invite names any relay itself.
-    pub fn invitation(&self, invite: &Invite, resuming: bool) -> Update {
+    pub fn invitation(&self, net: Option<&Net>, resuming: bool) -> Update {
+        let invite = net.map_or_else(|| self.invite.clone(), Net::invite);
         let mut command =
             format!("liars-dice {} {invite}", if resuming { "resume --invite" } else { "join" });
         // A flag that widened the friend's reach would overrule a limit in their own settings.
@@ -65,7 +66,12 @@ impl NetworkSettings {
             command += &format!(" --network {}", self.reach);
         }
         command.extend(self.bootstrap.iter().map(|node| format!(" --bootstrap {node}")));
-        Update::Invite { invite: invite.to_string(), code: invite.code(), command }
+        Update::Invite {
+            invite: invite.to_string(),
+            code: invite.code(),
+            command,
+            url: net.and_then(Net::link),
+        }
     }
 }
 

@@ -26,6 +26,9 @@ pub struct Options {
     pub relays: Vec<Multiaddr>,
     /// Ways into the DHT. Default: the public ones.
     pub bootstrap: Vec<Multiaddr>,
+    /// Whether to serve the page for browsers from the start. A resumed seat that served it does so
+    /// again in any case.
+    pub web: bool,
 }
 
 impl Options {
@@ -41,6 +44,7 @@ impl Options {
             listen: Vec::new(),
             relays: Vec::new(),
             bootstrap: Vec::new(),
+            web: false,
         }
     }
 }

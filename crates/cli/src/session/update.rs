@@ -20,6 +20,8 @@ pub enum Update {
         code: String,
         /// The whole command that a friend must run: `join`, or `resume` for a game under way.
         command: String,
+        /// The link for a browser, if this seat or its relay serves the page.
+        url: Option<String>,
     },
     /// Something happened at the table.
     Game(Event),
@@ -83,6 +85,12 @@ pub(super) enum Cause {
     Stopped(String),
     #[error(transparent)]
     Net(#[from] NetError),
+    #[error(transparent)]
+    Site(#[from] liars_dice_site::SiteError),
+    #[error(
+        "this table has no network, so no browser can reach it; open one with `liars-dice new --web`"
+    )]
+    NoNetwork,
     #[error(transparent)]
     Trouble(#[from] Trouble),
     #[error("these terms cannot be played: {0}")]

@@ -129,7 +129,9 @@ impl Bridge {
 pub(super) fn show(update: &Update, visit: &mut Visit, now: Time) -> bool {
     match update {
         Update::Game(event) => visit.event(event, now),
-        Update::Invite { code, command, .. } => visit.invite(code.clone(), command.clone(), None),
+        Update::Invite { code, command, url, .. } => {
+            visit.invite(code.clone(), command.clone(), url.clone())
+        }
         Update::Link { key, route, rtt } => {
             let link = if *route == Route::Direct { Link::Direct } else { Link::Relayed };
             return visit.link(*key, link(*rtt));

@@ -24,6 +24,8 @@ pub(crate) enum Line {
         invite: String,
         code: String,
         command: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        url: Option<String>,
     },
     Lobby {
         players: Vec<Player>,
@@ -249,11 +251,14 @@ impl Printer for Json {
         let me = visit.table().and_then(TableView::me);
         let invites = !matches!(visit.arrival(), Arrival::Joining | Arrival::Watching);
         let line = match update {
-            Update::Invite { invite, code, command } if invites => Some(Line::Invite {
-                invite: invite.clone(),
-                code: code.clone(),
-                command: command.clone(),
-            }),
+            Update::Invite { invite, code, command, url } if invites || url.is_some() => {
+                Some(Line::Invite {
+                    invite: invite.clone(),
+                    code: code.clone(),
+                    command: command.clone(),
+                    url: url.clone(),
+                })
+            }
             Update::Game(event) => self.line(event, me),
             Update::Reachability(state) if visit.arrival() == Arrival::Opening => {
                 Some(Line::Reachability { state: *state, text: state.to_string() })

@@ -18,7 +18,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     MAX_ANSWER, MAX_GOSSIP, MAX_REQUEST, NetError, Reach,
-    platform::{self, HolePunch, LanAndDhtProtocols},
+    platform::{self, HolePunch, LanAndDhtProtocols, TabCarrier, TabSockets},
     wire::{
         codec::Opaque,
         gate::Gate,
@@ -37,6 +37,8 @@ const ASK_TIMEOUT: Duration = Duration::from_secs(10);
 pub(super) struct Behaviour {
     // Before `links`, so that a gate is open by the time that its `Welcome` leaves.
     pub table: Gate<TableProtocols>,
+    /// Open to tabs alone, so that no terminal takes this one for a public relay.
+    pub carrier: Gate<TabCarrier>,
     pub links: Links,
     pub lan_and_dht: LanAndDhtProtocols,
     pub relaying: Toggle<Relaying>,
@@ -71,10 +73,12 @@ pub(super) fn swarm(
     has_relays: bool,
     admitted: Admitted,
     dials: Dials,
+    tabs: TabSockets,
 ) -> Result<Swarm<Behaviour>, NetError> {
     let me = key.public().to_peer_id();
     let is_internet = reach == Reach::Internet;
-    let (circuits, client) = (has_relays || is_internet).then(|| relay::client::new(me)).unzip();
+    let (circuits, client) =
+        (has_relays || is_internet || platform::IS_TAB).then(|| relay::client::new(me)).unzip();
     let relaying = client.map(|circuits| Relaying {
         circuits,
         identify: transport::identify(key),
@@ -83,12 +87,19 @@ pub(super) fn swarm(
         ping: ping::Behaviour::new(ping::Config::new().with_timeout(Duration::from_secs(5))),
     });
     let behaviour = Behaviour {
-        table: Gate::new(table()),
+        table: Gate::reintroducing(table()),
+        carrier: Gate::new(platform::tab_carrier(me)),
         links: Links::default(),
         lan_and_dht: LanAndDhtProtocols::new(reach, me),
         relaying: relaying.into(),
     };
-    transport::swarm(key, reach, Kind::Player { circuits, admitted, dials }, behaviour)
+    transport::swarm_with_tabs(
+        key,
+        reach,
+        Kind::Player { circuits, admitted, dials },
+        tabs,
+        behaviour,
+    )
 }
 
 fn table() -> TableProtocols {

@@ -8,7 +8,7 @@ use super::io::NodeIo;
 use crate::{
     Route,
     address::Address,
-    platform::Instant,
+    platform::{Instant, TabSockets},
     wire::{
         frame::{Frame, Parting},
         meter::Admitted,
@@ -36,6 +36,8 @@ pub(super) struct Connection {
     pub endpoint: ConnectedPoint,
     pub since: Instant,
     pub stage: Stage,
+    /// It came in by a WebSocket.
+    pub is_tab: bool,
     /// The `Bye` to send, and when.
     pub bye: Option<(Instant, Parting)>,
     pub close_at: Option<Instant>,
@@ -55,6 +57,7 @@ impl Connection {
             endpoint,
             since: Instant::now(),
             stage,
+            is_tab: false,
             bye: None,
             close_at: None,
             identified: None,
@@ -117,15 +120,17 @@ pub(super) struct LostConnection {
 pub(super) struct Connections {
     open: BTreeMap<ConnectionId, Connection>,
     admitted: Admitted,
+    tabs: TabSockets,
     lost: Vec<LostConnection>,
 }
 
 impl Connections {
-    pub(super) fn new(admitted: Admitted) -> Self {
-        Self { open: BTreeMap::new(), admitted, lost: Vec::new() }
+    pub(super) fn new(admitted: Admitted, tabs: TabSockets) -> Self {
+        Self { open: BTreeMap::new(), admitted, tabs, lost: Vec::new() }
     }
 
-    pub(super) fn insert(&mut self, id: ConnectionId, connection: Connection) {
+    pub(super) fn insert(&mut self, id: ConnectionId, mut connection: Connection) {
+        connection.is_tab = self.tabs.contains(connection.endpoint.get_remote_address());
         self.open.insert(id, connection);
     }
 
@@ -162,9 +167,12 @@ impl Connections {
 
     /// Lifts a stranger's cap on traffic, and lets the peer use the table's protocols.
     pub(super) fn admit(&mut self, io: &mut NodeIo, id: ConnectionId) {
-        if let Some(Connection { peer, endpoint, .. }) = self.get(id) {
+        if let Some(Connection { peer, endpoint, is_tab, .. }) = self.get(id) {
             self.admitted.addresses().insert(endpoint.get_remote_address().clone());
             io.swarm.behaviour_mut().table.open(*peer, id, endpoint.clone());
+            if *is_tab {
+                io.swarm.behaviour_mut().carrier.open(*peer, id, endpoint.clone());
+            }
         }
     }
 
@@ -177,6 +185,7 @@ impl Connections {
     pub(super) fn hang_up(&mut self, io: &mut NodeIo, id: ConnectionId) {
         io.swarm.close_connection(id);
         io.swarm.behaviour_mut().table.shut(id);
+        io.swarm.behaviour_mut().carrier.shut(id);
         io.alarm.ring();
         self.forget(id);
     }

@@ -241,11 +241,13 @@ fn on_found(book: &mut AddressBook, search: &Search, peer: PeerId, addresses: Ve
     }
 }
 
-/// An open table's code is for the LAN, not for whoever finds our port from afar.
+/// An open table's code is for the LAN, not for whoever finds our port from afar, nor for some
+/// web page that a neighbour has open.
 fn is_near(io: &NodeIo, connection: &Connection) -> bool {
     let from = connection.via();
     let mut own = io.swarm.listeners().filter(|a| !a.is_circuit()).filter_map(Address::ip);
     !from.is_circuit()
+        && !connection.is_tab
         && (!from.is_public() || own.any(|ip| from.ip().is_some_and(|far| share_a_link(ip, far))))
 }
 

@@ -12,7 +12,11 @@ use libp2p::{
 };
 
 use super::behaviour::Behaviour;
-use crate::{Event, inbox::Inbox, platform::Instant};
+use crate::{
+    Event,
+    inbox::Inbox,
+    platform::{self, Instant},
+};
 
 /// The node looks around this often even if nothing asks it to.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
@@ -35,6 +39,7 @@ impl NodeIo {
         addresses: Vec<Multiaddr>,
         port: PortUse,
     ) -> Option<ConnectionId> {
+        let addresses = addresses.into_iter().filter_map(platform::for_dialing).collect();
         let options = DialOpts::peer_id(peer).addresses(addresses).condition(PeerCondition::Always);
         let options = match port {
             PortUse::New => options.allocate_new_port().build(),

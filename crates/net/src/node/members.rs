@@ -203,6 +203,7 @@ impl Members {
             return;
         };
         io.swarm.behaviour_mut().table.start(peer, id, member.budget.clone());
+        io.swarm.behaviour_mut().carrier.start(peer, id, member.budget.clone());
         if let Some(connection) = connections.get(id) {
             book.reached(&peer, &connection.endpoint);
         }

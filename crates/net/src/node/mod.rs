@@ -7,6 +7,7 @@
 mod address_book;
 mod admission;
 mod behaviour;
+mod carriers;
 mod connections;
 mod dialing;
 mod discovery;
@@ -30,17 +31,19 @@ use libp2p::{
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Config, Invite, Listing, NetError, PeerKey, Reply, Ticket, Trouble,
+    Config, Invite, Listing, NetError, PeerKey, Reply, Ticket, Trouble, WebAddress,
     address::Address,
     identity,
     inbox::Inbox,
-    platform::{self, Instant},
+    platform::{self, Instant, TabSockets, Wakeups},
     wire::{frame::Frame, guard::Dials, link::Heard, meter::Admitted},
 };
 use address_book::{AddressBook, Source};
 use admission::{Admission, AdmissionOutcome};
 use behaviour::{BehaviourEvent, RelayingEvent};
+use carriers::Carriers;
 use connections::{Connection, Connections, Stage};
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use discovery::REGISTRATION;
 use discovery::{Discovery, Need};
 use io::{Alarm, NodeIo};
@@ -64,6 +67,7 @@ pub(crate) enum Order {
     Seat(Vec<PeerKey>),
     Dial(Vec<Multiaddr>),
     Advertise(Option<Listing>),
+    PageServedOn(u16),
 }
 
 pub(crate) struct Node {
@@ -74,6 +78,7 @@ pub(crate) struct Node {
     book: AddressBook,
     own: OwnAddresses,
     relays: Relays,
+    carriers: Carriers,
     discovery: Discovery,
     search: Search,
     outlook: Outlook,
@@ -85,12 +90,19 @@ impl Node {
     pub(crate) async fn start(
         config: Config,
         inbox: Arc<Inbox>,
+        tabs: TabSockets,
     ) -> Result<(Box<Self>, watch::Receiver<Invite>), NetError> {
         let (admitted, dials) = (Admitted::default(), Dials::default());
         let relays = Relays::new(&config, dials.clone())?;
         let key = identity::keypair(&config.key);
-        let mut swarm =
-            behaviour::swarm(&key, config.reach, relays.any_named(), admitted.clone(), dials)?;
+        let mut swarm = behaviour::swarm(
+            &key,
+            config.reach,
+            relays.any_named(),
+            admitted.clone(),
+            dials,
+            tabs.clone(),
+        )?;
         let discovery = Discovery::new(&config)?;
         let (bound, early_events) = platform::bind_ports(&mut swarm, &config).await?;
 
@@ -102,13 +114,14 @@ impl Node {
         book.learn_all(config.invite.addresses(), Source::Invite);
         let mut node = Box::new(Self {
             io: NodeIo { swarm, inbox, alarm: Alarm::starting_now() },
-            connections: Connections::new(admitted),
+            connections: Connections::new(admitted, tabs),
             admission: Admission::new(&config),
             members: Members::new(&config),
             book,
             own,
             search: Search::new(&config, relays.any_named()),
             relays,
+            carriers: Carriers::default(),
             discovery,
             outlook: Outlook::new(config.reach),
             closing: None,
@@ -121,6 +134,10 @@ impl Node {
         Ok((node, invite))
     }
 
+    pub(crate) fn relay_page(&self) -> watch::Receiver<Option<WebAddress>> {
+        self.relays.page()
+    }
+
     pub(crate) async fn run(
         mut self: Box<Self>,
         mut traffic: mpsc::Receiver<Traffic>,
@@ -128,8 +145,11 @@ impl Node {
     ) {
         let mut wake_at = self.io.alarm.at;
         let mut sleep = Box::pin(platform::sleep_until(wake_at));
+        let mut wakeups = Wakeups::listen();
         loop {
-            if self.io.alarm.is_ringing {
+            // A hidden tab's timers may fire once a minute, but what its peers send still wakes it.
+            let is_overdue = platform::IS_TAB && Instant::now() >= self.io.alarm.at;
+            if self.io.alarm.is_ringing || is_overdue {
                 self.tend();
                 if std::mem::replace(&mut wake_at, self.io.alarm.at) != wake_at {
                     sleep.set(platform::sleep_until(wake_at));
@@ -155,6 +175,11 @@ impl Node {
                     self.on_order(order);
                 }
                 () = self.admission.secrets.stretch_ends() => self.io.alarm.ring(),
+                () = wakeups.next() => {
+                    self.book.hurry();
+                    self.relays.hurry();
+                    self.io.alarm.ring();
+                }
                 () = &mut sleep => {
                     // A timer that has fired is set again, even for the same time.
                     wake_at = self.io.alarm.now;
@@ -178,6 +203,10 @@ impl Node {
             }
         } else {
             members.tend(io, connections);
+            if platform::IS_TAB {
+                relays.adopt_from(members, book);
+                self.carriers.tend(io, connections, members);
+            }
             if relays.tend(io, connections) {
                 book.hurry();
                 discovery.look_again();
@@ -204,6 +233,7 @@ impl Node {
             }
             Some(Order::Dial(addresses)) => self.book.learn_all(&addresses, Source::Invite),
             Some(Order::Advertise(listing)) => self.discovery.advertise(listing),
+            Some(Order::PageServedOn(port)) => self.own.on_page_served(port),
             None => {
                 self.closing = Some(Instant::now() + CLOSING_TIME);
                 let is_relay = |peer: &PeerId| self.relays.contains(peer);
@@ -254,6 +284,7 @@ impl Node {
             SwarmEvent::ListenerClosed { listener_id, reason, .. } => {
                 tracing::debug!(?reason, "listener closed");
                 relays.on_listener_closed(listener_id);
+                self.carriers.on_listener_closed(listener_id);
             }
             SwarmEvent::ExpiredListenAddr { address, .. } if !address.is_circuit() => {
                 relays.on_address_lost(io, connections, &address);
@@ -272,6 +303,7 @@ impl Node {
     fn on_dial_ended(&mut self, peer: &PeerId, id: ConnectionId) {
         self.relays.on_dial_ended(peer, id);
         self.book.on_dial_ended(peer, id);
+        self.carriers.on_dial_ended(id);
     }
 
     fn on_connection(&mut self, peer: PeerId, id: ConnectionId, endpoint: ConnectedPoint) {

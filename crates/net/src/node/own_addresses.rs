@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Config, Event, Invite, Reach, Saved,
     address::{self, Address},
+    platform,
 };
 
 /// A machine with many interfaces offers this many of its IPv4 addresses.
@@ -27,17 +28,32 @@ pub(super) struct OwnAddresses {
     invite: watch::Sender<Invite>,
     bound: Vec<Multiaddr>,
     saved: Option<Saved>,
-    is_resumed: bool,
+    page_port: Option<u16>,
+    /// A resumed seat may have moved, and a tab cannot be dialled, so their invites name others too.
+    names_others: bool,
 }
 
 impl OwnAddresses {
     pub(super) fn new(config: &Config, bound: Vec<Multiaddr>) -> (Self, watch::Receiver<Invite>) {
         let (invite, receiver) = watch::channel(config.invite.bare());
-        let is_resumed = config.saved.is_some();
+        let names_others = config.saved.is_some() || platform::IS_TAB;
+        let page_port = config.saved.as_ref().and_then(|saved| saved.page_port);
         (
-            Self { reach: config.reach, card: Vec::new(), invite, bound, saved: None, is_resumed },
+            Self {
+                reach: config.reach,
+                card: Vec::new(),
+                invite,
+                bound,
+                saved: None,
+                page_port,
+                names_others,
+            },
             receiver,
         )
+    }
+
+    pub(super) fn on_page_served(&mut self, port: u16) {
+        self.page_port = Some(port);
     }
 
     pub(super) fn card(&self) -> &[Multiaddr] {
@@ -84,7 +100,7 @@ impl OwnAddresses {
     ) {
         let is_local = own.iter().all(Address::is_loopback);
         let mut addresses: Vec<_> = at(*io.swarm.local_peer_id(), own).collect();
-        if self.is_resumed {
+        if self.names_others {
             let present = fellows.iter().filter(|(peer, _)| members.get(peer).is_some()).cloned();
             let theirs = present.map(|(peer, mut all)| {
                 all.retain(|address| is_local || !address.is_loopback());
@@ -109,6 +125,7 @@ impl OwnAddresses {
         let saved = Saved {
             listen: self.bound.clone(),
             relays: relays.named(),
+            page_port: self.page_port,
             peers: fellows.into_iter().flat_map(|(peer, all)| at(peer, all)).collect(),
         };
         if self.saved.as_ref() != Some(&saved) {

@@ -10,10 +10,13 @@ mod browser;
 mod native;
 
 #[cfg(target_family = "wasm")]
-pub(crate) use browser::*;
+pub use browser::*;
 use libp2p::{Multiaddr, PeerId, request_response::ResponseChannel, swarm::ConnectionId};
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use native::*;
+pub use native::*;
+
+/// The file beside the page that tells a tab who serves it: a role, and then a peer id.
+const HOST_FILE: &str = "host.txt";
 
 /// What the LAN or the DHT has to tell the node.
 pub(crate) enum Finding {

@@ -6,7 +6,13 @@
 mod bandwidth;
 mod capped;
 
-use std::{collections::HashMap, net::IpAddr, num::NonZeroU32, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    net::{IpAddr, SocketAddr},
+    num::NonZeroU32,
+    sync::Arc,
+    time::Duration,
+};
 
 use ed25519_dalek::SigningKey;
 use futures::StreamExt;
@@ -18,10 +24,11 @@ use libp2p::{
 };
 
 use crate::{
-    NetError, Reach,
+    Entrance, NetError, Reach, WebAddress,
     address::{self, Address},
     identity,
     listen::{self, Ports},
+    platform::TabSockets,
     wire::transport::{self, Kind},
 };
 use bandwidth::Bandwidth;
@@ -143,6 +150,7 @@ pub struct Relay {
     swarm: Swarm<Behaviour>,
     limits: RelayLimits,
     addresses: Vec<Multiaddr>,
+    tabs: TabSockets,
     clients: HashMap<ConnectionId, Client>,
     bandwidth: Arc<Bandwidth>,
 }
@@ -154,7 +162,9 @@ impl Relay {
         let behaviour = Behaviour::new(&key, config.limits);
         let bandwidth = Bandwidth::new(config.limits.bytes_per_second);
         let kind = Kind::Relay(capped::by(bandwidth.clone()));
-        let mut swarm = transport::swarm(&key, config.reach, kind, behaviour)?;
+        let tabs = TabSockets::default();
+        let mut swarm =
+            transport::swarm_with_tabs(&key, config.reach, kind, tabs.clone(), behaviour)?;
         let mut usual = listen::defaults(config.reach, USUAL_PORT);
         usual.retain(|_| config.listen.is_empty());
         let ports = Ports { reach: config.reach, asked: &config.listen, earlier: &usual };
@@ -174,8 +184,14 @@ impl Relay {
         }
         let id = Protocol::P2p(*swarm.local_peer_id());
         let addresses = public.into_iter().map(|address| address.with(id.clone())).collect();
-        let mut relay =
-            Self { swarm, limits: config.limits, addresses, clients: HashMap::new(), bandwidth };
+        let mut relay = Self {
+            swarm,
+            limits: config.limits,
+            addresses,
+            tabs,
+            clients: HashMap::new(),
+            bandwidth,
+        };
         for event in early_events {
             relay.on_event(event);
         }
@@ -190,6 +206,25 @@ impl Relay {
     /// Shows the load while the relay runs.
     pub fn gauge(&self) -> RelayGauge {
         RelayGauge(self.bandwidth.clone())
+    }
+
+    /// Where the page's server hands over its WebSockets.
+    pub fn entrance(&self) -> Entrance {
+        Entrance::new(self.tabs.clone(), "relay", *self.swarm.local_peer_id())
+    }
+
+    /// The plain HTTP address of a page's server that is bound to `socket` on this machine.
+    pub fn page_on(&self, socket: SocketAddr) -> WebAddress {
+        let own = self.addresses.iter().filter(|address| !address.is_dnsaddr());
+        let own = own.min_by_key(|address| address.ip().is_some_and(|ip| ip.is_ipv6()));
+        let own =
+            own.and_then(|address| address.iter().next()).filter(|_| socket.ip().is_unspecified());
+        WebAddress::plain(own.map_or_else(|| socket.ip().into(), Protocol::acquire), socket.port())
+    }
+
+    /// Tells players where browsers find the page, so that their invites and links lead there.
+    pub fn announce_page(&mut self, page: &WebAddress) {
+        self.swarm.add_external_address(page.multiaddr());
     }
 
     /// Serves until dropped.

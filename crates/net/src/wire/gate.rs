@@ -28,6 +28,8 @@ const EVENT_COST: usize = 256;
 
 pub(crate) struct Gate<B: NetworkBehaviour> {
     pub inner: B,
+    /// Whether a peer's remaining connection is presented afresh when another closes.
+    reintroduces: bool,
     open: HashMap<ConnectionId, (PeerId, ConnectedPoint)>,
     commands: VecDeque<(PeerId, ConnectionId, Command<THandler<B>>)>,
 }
@@ -46,7 +48,12 @@ impl<H: ConnectionHandler> fmt::Debug for Command<H> {
 
 impl<B: NetworkBehaviour> Gate<B> {
     pub(crate) fn new(inner: B) -> Self {
-        Self { inner, open: HashMap::new(), commands: VecDeque::new() }
+        Self { inner, reintroduces: false, open: HashMap::new(), commands: VecDeque::new() }
+    }
+
+    /// For gossipsub; see [`Self::introduce`].
+    pub(crate) fn reintroducing(inner: B) -> Self {
+        Self { reintroduces: true, ..Self::new(inner) }
     }
 
     /// Lets the peer open streams on this connection.
@@ -81,7 +88,7 @@ impl<B: NetworkBehaviour> Gate<B> {
             cause: None,
             remaining_established: others.len(),
         }));
-        if let Some(&other) = others.first() {
+        if let Some(&other) = others.first().filter(|_| self.reintroduces) {
             self.introduce(other);
         }
     }

@@ -17,8 +17,13 @@ use super::{
     guard::{Dials, Guard, SecureConnection},
     meter::Admitted,
 };
-use crate::{NetError, Reach, platform};
+use crate::{
+    NetError, Reach,
+    platform::{self, TabSockets},
+};
 
+/// What this program calls itself to its peers.
+pub(crate) const AGENT: &str = "liars-dice";
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// For connections that nothing keeps alive, as to a DHT node.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
@@ -50,12 +55,25 @@ pub(crate) fn swarm<B: NetworkBehaviour>(
     kind: Kind,
     behaviour: B,
 ) -> Result<Swarm<B>, NetError> {
+    swarm_with_tabs(key, reach, kind, TabSockets::default(), behaviour)
+}
+
+/// For a caller that hands WebSockets over, or needs to know which connections are tabs.
+pub(crate) fn swarm_with_tabs<B: NetworkBehaviour>(
+    key: &Keypair,
+    reach: Reach,
+    kind: Kind,
+    tabs: TabSockets,
+    behaviour: B,
+) -> Result<Swarm<B>, NetError> {
     let (inner, dials, max_handshakes) = match kind {
-        Kind::Player { circuits, admitted, dials } => {
-            (platform::transport(key, reach, circuits, Some(admitted))?, dials, PLAYER_HANDSHAKES)
-        }
+        Kind::Player { circuits, admitted, dials } => (
+            platform::transport(key, reach, circuits, Some(admitted), tabs)?,
+            dials,
+            PLAYER_HANDSHAKES,
+        ),
         Kind::Relay(wrap) => {
-            let inner = platform::transport(key, reach, None, None)?;
+            let inner = platform::transport(key, reach, None, None, tabs)?;
             (
                 inner.map(move |connection, _| wrap(connection)).boxed(),
                 Dials::default(),
@@ -83,6 +101,6 @@ pub(crate) fn secure<S: AsyncRead + AsyncWrite + Unpin + Send + 'static>(
 /// Tells the other end what address it is seen at, which hole punching needs, and little else.
 pub(crate) fn identify(key: &Keypair) -> identify::Behaviour {
     let config = identify::Config::new("/liars-dice/1".into(), key.public());
-    let config = config.with_agent_version("liars-dice".into());
+    let config = config.with_agent_version(AGENT.into());
     identify::Behaviour::new(config.with_hide_listen_addrs(true).with_cache_size(0))
 }

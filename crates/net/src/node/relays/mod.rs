@@ -3,6 +3,7 @@
 mod candidates;
 mod observed;
 mod stall;
+mod web;
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -14,12 +15,13 @@ use libp2p::{
     ping, relay, rendezvous,
     swarm::ConnectionId,
 };
+use tokio::sync::watch;
 
 use super::{behaviour::RelayingEvent, connections::Connections, io::NodeIo};
 use crate::{
-    Config, Event, NetError, Reach, Reachability, Trouble,
+    Config, Event, NetError, Reach, Reachability, Trouble, WebAddress,
     address::{self, Address},
-    platform::Instant,
+    platform::{self, Instant},
     wire::guard::Dials,
 };
 use candidates::Candidates;
@@ -84,6 +86,7 @@ struct KnownRelay {
 pub(super) struct Relays {
     reach: Reach,
     dials: Dials,
+    page: watch::Sender<Option<WebAddress>>,
     all: BTreeMap<PeerId, KnownRelay>,
     candidates: Candidates,
     observed: ObservedAddresses,
@@ -96,6 +99,7 @@ impl Relays {
         let mut relays = Self {
             reach: config.reach,
             dials,
+            page: watch::Sender::default(),
             all: BTreeMap::new(),
             candidates: Candidates::default(),
             observed: ObservedAddresses::default(),
@@ -242,13 +246,17 @@ impl Relays {
     ) -> Vec<Multiaddr> {
         let mut usable = BTreeMap::new();
         for circuit in circuits {
-            let Some((id, address)) = circuit.relay() else {
+            let Some((id, address)) =
+                platform::for_dialing(circuit.clone()).and_then(|c| c.relay())
+            else {
                 continue;
             };
             match self.all.get(&id) {
                 Some(relay) if relay.is_ready => {
                     // The relay is connected, but libp2p would still resolve a name, or fail to.
-                    let by_ip = relay.circuits(id).find(|other| other.ip().is_some());
+                    let by_ip = relay
+                        .circuits(id)
+                        .find(|other| other.ip().is_some() && !other.is_websocket());
                     usable.insert(id, by_ip.filter(|_| address.ip().is_none()).unwrap_or(circuit));
                 }
                 Some(relay) if relay.role != RelayRole::Visited => {}
@@ -280,7 +288,7 @@ impl Relays {
             has_news |= is_ready(self) && !was_ready;
             self.watch_for_stall(io, connections, id);
         }
-        if self.reach == Reach::Internet {
+        if self.reach == Reach::Internet || platform::IS_TAB {
             self.publish_circuits(io);
         }
         has_news
@@ -324,11 +332,11 @@ impl Relays {
             && relay.listener.is_none()
             && io.alarm.every(&mut relay.next_reservation, time_between_reservations(failing_for))
         {
-            // This address is published, so it should be one that a friend can dial.
+            // This address is published, so it should be one that a friend's terminal can dial.
             let is_in_use = |circuit: &Multiaddr| {
                 circuit.relay().is_some_and(|(_, at)| at == connection.via().bare())
             };
-            let circuit = relay.circuits(id).find(is_in_use).or(relay.circuits(id).next())?;
+            let circuit = relay.circuits(id).min_by_key(|c| (c.is_websocket(), !is_in_use(c)))?;
             relay.listener = io.swarm.listen_on(circuit).ok();
         }
         if relay.complain_at.is_some_and(|at| io.alarm.is_due(at)) {
@@ -417,6 +425,7 @@ impl Relays {
         let Some((peer, address)) = via.split_peer().filter(|_| !via.is_circuit()) else {
             return;
         };
+        self.learn_other_side(peer, info);
         let by_relay = self.contains(&peer);
         self.observed.note(io, connection, info.observed_addr.bare(), by_relay);
 
@@ -445,7 +454,10 @@ impl KnownRelay {
     fn circuits(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {
         let is_resolved = !self.addresses.iter().all(Address::is_dnsaddr);
         let usable = self.full_addresses(id).filter(move |a| !(is_resolved && a.is_dnsaddr()));
-        usable.take(4).map(|address| address.with(Protocol::P2pCircuit))
+        // Two IP families by two transports, and perhaps a WebSocket.
+        usable
+            .take(4 + usize::from(self.addresses.iter().any(Address::is_websocket)))
+            .map(|address| address.with(Protocol::P2pCircuit))
     }
 
     fn full_addresses(&self, id: PeerId) -> impl Iterator<Item = Multiaddr> {

@@ -1,22 +1,44 @@
 //! A tab's transports: a WebSocket or a circuit, with Noise and yamux.
 
+use std::{
+    cell::RefCell,
+    collections::BTreeMap,
+    io,
+    pin::{Pin, pin},
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use futures::{
+    FutureExt,
+    future::{self, BoxFuture, Either},
+};
 use libp2p::{
-    Multiaddr, PeerId, Swarm, Transport,
-    core::transport::{Boxed, OptionalTransport},
+    Multiaddr, PeerId, Swarm, Transport, TransportError,
+    core::transport::{Boxed, DialOpts, ListenerId, OptionalTransport, TransportEvent},
     identity::Keypair,
     relay,
     swarm::{self, NetworkBehaviour, SwarmEvent, dummy},
-    websocket_websys,
 };
 
+use super::{Instant, page::is_https, sleep_until, websocket::WebSocket};
 use crate::{
     Config, NetError, Reach,
+    address::Address,
+    web_address::{self, WebAddress},
     wire::{
         guard::SecureConnection,
         meter::{Admitted, Metered},
         transport::secure,
     },
 };
+
+/// A browser opens one WebSocket to a host at a time, so a dial that hangs holds up the next.
+const TIME_TO_OPEN: Duration = Duration::from_secs(6);
+const FIRST_PAUSE: Duration = Duration::from_millis(400);
+const LONGEST_PAUSE_IF_ONCE_OPEN: Duration = Duration::from_secs(4);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const MAX_REMEMBERED: usize = 1024;
 
 /// A tab cannot punch holes.
 pub(crate) type HolePunch = dummy::Behaviour;
@@ -25,8 +47,28 @@ pub(crate) fn hole_punch(_: PeerId) -> HolePunch {
     dummy::Behaviour
 }
 
+/// Nobody can dial a tab, so it carries no circuits.
+pub(crate) type TabCarrier = dummy::Behaviour;
+
+pub(crate) fn tab_carrier(_: PeerId) -> TabCarrier {
+    dummy::Behaviour
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct TabSockets {}
+
+impl TabSockets {
+    pub(crate) fn contains(&self, _: &Multiaddr) -> bool {
+        false
+    }
+}
+
 pub(crate) fn swarm_config() -> swarm::Config {
     swarm::Config::with_executor(wasm_bindgen_futures::spawn_local)
+}
+
+pub(crate) fn for_dialing(address: Multiaddr) -> Option<Multiaddr> {
+    if address.is_circuit() { Some(address) } else { web_address::for_tab(&address, is_https()) }
 }
 
 pub(crate) fn transport(
@@ -34,10 +76,11 @@ pub(crate) fn transport(
     _: Reach,
     circuits: Option<relay::client::Transport>,
     admitted: Option<Admitted>,
+    _: TabSockets,
 ) -> Result<Boxed<SecureConnection>, NetError> {
     let sockets = circuits
         .map_or_else(OptionalTransport::none, OptionalTransport::some)
-        .or_transport(websocket_websys::Transport::default())
+        .or_transport(WebSocketDialer)
         .map(move |socket, endpoint| Metered::new(socket, &endpoint, admitted));
     secure(sockets.boxed(), key)
 }
@@ -48,4 +91,88 @@ pub(crate) async fn bind_ports<B: NetworkBehaviour>(
     _: &Config,
 ) -> Result<(Vec<Multiaddr>, Vec<SwarmEvent<B::ToSwarm>>), NetError> {
     Ok((Vec::new(), Vec::new()))
+}
+
+/// Browsers delay every new WebSocket of a page that has had many fail, so each URL is tried ever
+/// more rarely, however often the node asks.
+#[derive(Default)]
+struct DialHistory {
+    was_ever_open: bool,
+    /// The last attempt that has not opened, and how long after it the next may come.
+    pause: Option<(Instant, Duration)>,
+}
+
+thread_local! {
+    static HISTORY: RefCell<BTreeMap<String, DialHistory>> = RefCell::default();
+}
+
+pub(super) fn forget_failures() {
+    HISTORY.with_borrow_mut(|all| all.values_mut().for_each(|history| history.pause = None));
+}
+
+fn may_try(url: &str) -> bool {
+    HISTORY.with_borrow_mut(|all| {
+        if all.len() > MAX_REMEMBERED {
+            all.clear();
+        }
+        let history = all.entry(url.to_owned()).or_default();
+        let longest =
+            if history.was_ever_open { LONGEST_PAUSE_IF_ONCE_OPEN } else { LONGEST_PAUSE };
+        let pause = match history.pause {
+            Some((since, pause)) if since.elapsed() < pause => return false,
+            Some((_, pause)) => (2 * pause).min(longest),
+            None => FIRST_PAUSE,
+        };
+        history.pause = Some((Instant::now(), pause));
+        true
+    })
+}
+
+async fn open(url: String) -> io::Result<WebSocket> {
+    if !may_try(&url) {
+        return Err(io::Error::other("this address was tried a moment ago"));
+    }
+    let opening = pin!(WebSocket::begin(&url)?.opened());
+    let socket = match future::select(opening, sleep_until(Instant::now() + TIME_TO_OPEN)).await {
+        Either::Left((socket, _)) => socket?,
+        Either::Right(_) => return Err(io::ErrorKind::TimedOut.into()),
+    };
+    let history = DialHistory { was_ever_open: true, pause: None };
+    HISTORY.with_borrow_mut(|all| all.insert(url, history));
+    Ok(socket)
+}
+
+struct WebSocketDialer;
+
+impl Transport for WebSocketDialer {
+    type Output = WebSocket;
+    type Error = io::Error;
+    type ListenerUpgrade = future::Pending<io::Result<WebSocket>>;
+    type Dial = BoxFuture<'static, io::Result<WebSocket>>;
+
+    fn listen_on(&mut self, _: ListenerId, at: Multiaddr) -> Result<(), TransportError<io::Error>> {
+        Err(TransportError::MultiaddrNotSupported(at))
+    }
+
+    fn remove_listener(&mut self, _: ListenerId) -> bool {
+        false
+    }
+
+    fn dial(
+        &mut self,
+        at: Multiaddr,
+        _: DialOpts,
+    ) -> Result<Self::Dial, TransportError<io::Error>> {
+        match WebAddress::of(&at) {
+            Some(server) => Ok(open(server.socket_url()).boxed()),
+            None => Err(TransportError::MultiaddrNotSupported(at)),
+        }
+    }
+
+    fn poll(
+        self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+    ) -> Poll<TransportEvent<Self::ListenerUpgrade, io::Error>> {
+        Poll::Pending
+    }
 }

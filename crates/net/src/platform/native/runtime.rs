@@ -26,3 +26,16 @@ pub(crate) fn spawn(work: impl Future<Output = ()> + Send + 'static) -> Task<()>
 pub(crate) fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
     Task(tokio::task::spawn_blocking(work))
 }
+
+/// Signs that the network may be back. A process has none beyond what its listeners report.
+pub(crate) struct Wakeups;
+
+impl Wakeups {
+    pub(crate) fn listen() -> Self {
+        Self
+    }
+
+    pub(crate) async fn next(&mut self) {
+        std::future::pending().await
+    }
+}

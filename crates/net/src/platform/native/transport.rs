@@ -1,4 +1,4 @@
-//! A process's transports: QUIC, and TCP or a circuit with Noise and yamux.
+//! A process's transports: QUIC, and TCP, a tab's WebSocket or a circuit with Noise and yamux.
 
 use futures::future::Either;
 use libp2p::{
@@ -14,9 +14,10 @@ use libp2p::{
     tcp,
 };
 
-use super::routed::RoutedQuic;
+use super::{TabSockets, routed::RoutedQuic};
 use crate::{
     Config, NetError, Reach,
+    address::Address,
     listen::Ports,
     wire::{
         guard::SecureConnection,
@@ -38,11 +39,17 @@ pub(crate) fn swarm_config() -> swarm::Config {
     swarm::Config::with_tokio_executor()
 }
 
+/// WebSocket addresses are kept and passed on for the sake of tabs, but never dialled.
+pub(crate) fn for_dialing(address: Multiaddr) -> Option<Multiaddr> {
+    (!address.is_websocket()).then_some(address)
+}
+
 pub(crate) fn transport(
     key: &Keypair,
     reach: Reach,
     circuits: Option<relay::client::Transport>,
     admitted: Option<Admitted>,
+    tabs: TabSockets,
 ) -> Result<Boxed<SecureConnection>, NetError> {
     let mut quic = quic::Config::new(key);
     quic.max_concurrent_stream_limit = MAX_STREAMS;
@@ -51,9 +58,13 @@ pub(crate) fn transport(
 
     // Only relays and the DHT's bootstrap nodes go by host names.
     let needs_names = circuits.is_some() && reach != Reach::Loopback;
+    let sorter = tabs.clone();
+    let tcp = tcp::tokio::Transport::new(tcp::Config::new().nodelay(true))
+        .and_then(move |socket, endpoint| sorter.sort(socket, endpoint));
     let sockets = circuits
         .map_or_else(OptionalTransport::none, OptionalTransport::some)
-        .or_transport(tcp::tokio::Transport::new(tcp::Config::new().nodelay(true)))
+        .or_transport(tcp)
+        .or_transport(tabs)
         .map(move |socket, endpoint| Metered::new(socket, &endpoint, admitted));
     let all = secure(sockets.boxed(), key)?
         .or_transport(RoutedQuic(quic::tokio::Transport::new(quic)))
