@@ -16,7 +16,7 @@ use crate::support::{Process, Table, refuses, run};
 fn impossible_terms_are_wrong_usage() {
     let home = tempfile::tempdir().unwrap();
     for (args, words) in [
-        (&["play", "--dice", "6"][..], "1 to 5 dice"),
+        (&["play", "--dice", "7"][..], "1 to 6 dice"),
         (&["play", "--bots", "8"], "2 to 8 players"),
         (&["play", "--bots", "0"], "2 to 8 players"),
         (&["play", "--rules", "poker"], "choose pirates"),

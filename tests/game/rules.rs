@@ -17,7 +17,7 @@ fn unwrapped(text: &str) -> String {
 #[test]
 fn every_ruling_and_example_is_printed_and_stands_in_the_docs() {
     let docs = unwrapped(include_str!("../../docs/rules.md"));
-    for set in RuleSet::ALL {
+    for set in RuleSet::KNOWN {
         let text = printed(&["rules", &set.name().to_uppercase()]);
         assert!(text.lines().all(|line| line.chars().count() < 80), "{text}");
         for ruling in Ruling::COMMON.iter().chain(set.rulings()).chain(Ruling::OPTIONS) {
@@ -32,7 +32,7 @@ fn every_ruling_and_example_is_printed_and_stands_in_the_docs() {
 #[test]
 fn with_no_name_it_lists_the_rule_sets() {
     let text = printed(&["rules"]);
-    assert!(RuleSet::ALL.iter().all(|set| text.contains(set.summary())), "{text}");
+    assert!(RuleSet::KNOWN.iter().all(|set| text.contains(set.summary())), "{text}");
     assert!(text.lines().all(|line| line.chars().count() < 80), "{text}");
 }
 

@@ -13,7 +13,7 @@ fn play(terms: &[&str], players: usize) {
 
 #[test]
 fn every_rule_set_is_played_to_one_winner() {
-    for set in RuleSet::ALL {
+    for set in RuleSet::KNOWN {
         play(&["--rules", set.name()], set.max_seats().min(3));
     }
 }

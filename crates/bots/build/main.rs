@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // The script is run again whenever it is compiled again; nothing else should cause that.
     println!("cargo::rerun-if-changed=build");
     let mut records = Vec::new();
-    for set in RuleSet::ALL {
+    for &set in RuleSet::KNOWN {
         for dice in [[1, 1], [2, 1], [1, 2], [5, 5]] {
             let Ok(opening) = Bidding::new(Rules::new(set), &dice, 0, false) else { continue };
             let Some(round) = record::round(&opening) else { continue };

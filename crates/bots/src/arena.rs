@@ -170,7 +170,7 @@ impl Table<'_, '_> {
         self.game.apply(outcome);
         let (game, moves) = (&self.game.clone(), &moves);
         self.tell(News::Reveal { number, opening, moves, cups, outcome, game });
-        if let Some(seat) = outcome.loser.filter(|&seat| game.dice()[seat] == 0) {
+        for seat in outcome.puts_out(opening, game) {
             self.tell(News::Out { seat, forfeited: false });
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! Every cup that a player might hold, without regard to order.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, sync::OnceLock};
 
-use liars_dice_rules::MAX_DICE;
+use liars_dice_rules::MAX_HOUSE_DICE;
 
 /// One possible cup.
 pub(crate) struct Cup {
@@ -25,15 +25,16 @@ impl Cup {
 
 /// The cups of `dice` dice, in rising order.
 pub(crate) fn all(dice: u8) -> &'static [Cup] {
-    static CUPS: LazyLock<Vec<Vec<Cup>>> = LazyLock::new(|| (0..=MAX_DICE).map(list).collect());
-    &CUPS[usize::from(dice)]
+    const SIZES: usize = MAX_HOUSE_DICE as usize + 1;
+    static CUPS: [OnceLock<Vec<Cup>>; SIZES] = [const { OnceLock::new() }; SIZES];
+    CUPS[usize::from(dice)].get_or_init(|| list(dice))
 }
 
 /// Where `cup` stands in [`all`], if it is a cup at all.
 pub(crate) fn index(cup: &[u8]) -> Option<usize> {
     let mut cup = cup.to_vec();
     cup.sort_unstable();
-    let dice = u8::try_from(cup.len()).ok().filter(|&n| n <= MAX_DICE)?;
+    let dice = u8::try_from(cup.len()).ok().filter(|&n| n <= MAX_HOUSE_DICE)?;
     all(dice).binary_search_by(|c| c.dice.cmp(&cup)).ok()
 }
 

@@ -197,10 +197,10 @@ pub(crate) struct CrewFlags {
 #[derive(Clone, Debug, Default, Args)]
 #[command(next_help_heading = "Terms", about = None, long_about = None)]
 pub(crate) struct TermsFlags {
-    /// pirates, classic, dead-mans-chest, alternate, common-hand or perudo [default: pirates]
+    /// pirates, classic, dead-mans-chest, alternate, common-hand, perudo or ones-wild [default: pirates]
     #[arg(long, value_name = "NAME")]
     pub rules: Option<RuleSet>,
-    /// Dice that each player starts with, 1 to 5 [default: 5]
+    /// Dice that each player starts with, 1 to 6 [default: 5]
     #[arg(long, value_name = "N")]
     pub dice: Option<u8>,
     /// In pirates, let a higher quantity name any face

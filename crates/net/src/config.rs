@@ -59,8 +59,11 @@ pub struct Config {
     pub relays: Vec<Multiaddr>,
     /// Ways into the DHT, for [`Reach::Internet`]. Default: libp2p's public bootstrap nodes.
     pub bootstrap: Vec<Multiaddr>,
-    /// Peers with another version are turned away.
+    /// Peers with another version are turned away, unless both sides have a `newest_version`.
     pub protocol_version: u16,
+    /// If given, this peer can also sit at tables of later versions, up to this one. It says which
+    /// the table needs with [`Net::require`](crate::Net::require), once it knows.
+    pub newest_version: Option<u16>,
     /// The last [`Event::Save`](crate::Event::Save) of an earlier run at this table.
     pub saved: Option<Saved>,
 }
@@ -76,6 +79,7 @@ impl Config {
             relays: Vec::new(),
             bootstrap: Vec::new(),
             protocol_version,
+            newest_version: None,
             saved: None,
         }
     }

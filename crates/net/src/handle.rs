@@ -90,6 +90,12 @@ impl Net {
         let _ = self.orders.try_send(Order::Seat(players));
     }
 
+    /// Says which version of the protocol the table needs. Peers that do not speak it are hung up
+    /// on, and from now on are told that the table speaks another version.
+    pub fn require(&self, version: u16) {
+        let _ = self.orders.try_send(Order::Require(version));
+    }
+
     /// Also reaches the peers at this invite's addresses.
     pub fn dial(&self, invite: &Invite) {
         let _ = self.orders.try_send(Order::Dial(invite.addresses().to_vec()));

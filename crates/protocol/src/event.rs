@@ -4,7 +4,9 @@ use std::{fmt, ops::Deref, sync::Arc, time::Duration};
 
 use liars_dice_rules::{Bidding, Game, Move, Seat};
 
-use crate::{Dropped, FraudKind, Genesis, Hash, Key, Seats, Step, Terms, Text, round::Showdown};
+use crate::{
+    Dropped, FraudKind, Genesis, Hash, Key, NewerTerm, Seats, Step, Terms, Text, round::Showdown,
+};
 
 /// Something to show.
 #[derive(Clone, Debug)]
@@ -118,6 +120,8 @@ pub enum TurnedAway {
     Tampered,
     #[error("you left the table")]
     Left,
+    #[error(transparent)]
+    Newer(NewerTerm),
 }
 
 /// The table of a game, as this peer finds it.

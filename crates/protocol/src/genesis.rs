@@ -1,84 +1,12 @@
 //! What every player signs before the first roll.
 
-use std::time::Duration;
-
-use liars_dice_rules::{BadRules, RuleSet, Rules, Seat};
+use liars_dice_rules::{BadRules, Seat, Tags};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hash, Key, Nonce, Scheme, Signature, Signer, Text, Verifier, wire};
-
-/// How a table plays.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Terms {
-    /// The rule set and its options.
-    pub rules: Rules,
-    /// Seconds that a player may take over any one step; 0 for no clock.
-    pub turn_time: u32,
-    /// Whether the last player to go out stays on as witness for the final two.
-    pub witness: bool,
-    /// Whether players may be shown the odds.
-    pub hints: bool,
-    /// Whether losers are told to take a drink.
-    pub drinking: bool,
-    /// What is at stake.
-    pub wager: Option<Text>,
-}
-
-impl Terms {
-    /// The default terms for `rules`: a minute a turn, a witness, hints, and nothing at stake.
-    pub fn new(rules: Rules) -> Self {
-        Self { rules, turn_time: 60, witness: true, hints: true, drinking: false, wager: None }
-    }
-
-    /// The turn time, if there is a clock.
-    pub fn clock(&self) -> Option<Duration> {
-        (self.turn_time > 0).then(|| Duration::from_secs(self.turn_time.into()))
-    }
-
-    /// How long after a showdown the bidding clocks wait, so that watching the reveal is free.
-    pub fn reveal_time(&self) -> Duration {
-        let most = Duration::from_secs(10);
-        self.clock().map_or(most, |turn| most.min(turn / 6))
-    }
-
-    /// The terms in plain words, a sentence a line.
-    pub fn describe(&self) -> Vec<String> {
-        let Rules { set, dice, any_face, hands, .. } = self.rules;
-        let length = match (set, dice) {
-            (RuleSet::CommonHand, _) if hands == 1 => "One hand decides.".to_owned(),
-            (RuleSet::CommonHand, _) => format!("The first to win {hands} hands wins."),
-            (_, 1) => "One die each.".to_owned(),
-            _ => format!("{dice} dice each."),
-        };
-        let clock = match self.turn_time {
-            0 => "No clock.".to_owned(),
-            seconds => format!("{seconds} s a turn."),
-        };
-        let hints = if self.hints { "Odds may be shown." } else { "No odds are shown." };
-        let optional = [
-            (
-                any_face && set == RuleSet::Pirates,
-                "House rule: a higher quantity may name any face.",
-            ),
-            (!self.witness, "No witness: if one of the last two goes silent, nobody wins."),
-            (self.drinking, "Whoever loses a round takes a drink."),
-        ];
-        [format!("Rules: {set} ({}).", set.summary()), format!("{length} {clock} {hints}")]
-            .into_iter()
-            .chain(
-                optional.into_iter().filter(|(holds, _)| *holds).map(|(_, line)| line.to_owned()),
-            )
-            .chain(self.wager.iter().map(|wager| format!("Wager: {wager}")))
-            .collect()
-    }
-
-    pub(crate) fn check(&self, seats: usize) -> Result<(), BadGenesis> {
-        self.rules.check(seats)?;
-        let fits = self.wager.as_ref().is_none_or(|wager| wager.fits(Text::MAX_WAGER));
-        if fits { Ok(()) } else { Err(BadGenesis::Wager) }
-    }
-}
+use crate::{
+    Hash, Key, NewerTerm, Nonce, Scheme, Signature, Signer, Terms, Text, Verifier,
+    terms::EncodedTerms, wire,
+};
 
 /// A player, as the genesis names them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,12 +43,39 @@ pub fn seat_names<'a>(names: impl IntoIterator<Item = &'a Text>) -> Vec<String> 
 
 /// The terms and the players, in seat order. Its hash is the game's id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "EncodedGenesis", try_from = "EncodedGenesis")]
 #[non_exhaustive]
 pub struct Genesis {
     /// How the table plays.
     pub terms: Terms,
     /// Who plays.
     pub players: Vec<Player>,
+}
+
+/// A genesis as it is stored and signed. Its own tags stand among those of its terms.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Genesis")]
+struct EncodedGenesis {
+    terms: EncodedTerms,
+    players: Vec<Player>,
+}
+
+impl From<Genesis> for EncodedGenesis {
+    fn from(genesis: Genesis) -> Self {
+        let tags = genesis.tags();
+        let mut terms = EncodedTerms::from(genesis.terms);
+        *terms.rules.tags_mut() = tags;
+        Self { terms, players: genesis.players }
+    }
+}
+
+impl TryFrom<EncodedGenesis> for Genesis {
+    type Error = BadRules;
+
+    fn try_from(mut encoded: EncodedGenesis) -> Result<Self, BadRules> {
+        let tags = std::mem::take(encoded.terms.rules.tags_mut());
+        Self::new(encoded.terms.try_into()?, encoded.players).with_tags(tags)
+    }
 }
 
 /// Why a genesis cannot start a game.
@@ -144,12 +99,29 @@ pub enum BadGenesis {
     Signatures,
     #[error("the signature of seat {0} does not match the terms and the players")]
     Signature(Seat),
+    #[error(transparent)]
+    Newer(#[from] NewerTerm),
 }
 
 impl Genesis {
     /// A genesis with these fields.
     pub fn new(terms: Terms, players: Vec<Player>) -> Self {
         Self { terms, players }
+    }
+
+    /// Everything in it that version 1 has no field for.
+    pub fn tags(&self) -> Tags {
+        self.terms.tags()
+    }
+
+    /// The same genesis, with what `tags` say. [`Terms::newer_term`] names any that is unknown.
+    pub fn with_tags(self, tags: Tags) -> Result<Self, BadRules> {
+        Ok(Self { terms: self.terms.with_tags(tags)?, ..self })
+    }
+
+    /// The version of its encoding, and of its log: 1 if it uses nothing new, or else 2.
+    pub fn version(&self) -> u16 {
+        EncodedGenesis::from(self.clone()).terms.rules.version()
     }
 
     /// The game's id.
@@ -173,7 +145,7 @@ impl Genesis {
     }
 
     pub(crate) fn signed_bytes(&self) -> Vec<u8> {
-        wire::labelled("genesis", self)
+        wire::labelled(if self.version() == 1 { "genesis" } else { "genesis-2" }, self)
     }
 
     /// Checks everything but the signatures, and returns each seat's verifier.

@@ -23,12 +23,13 @@ mod peer;
 pub mod round;
 mod seats;
 mod signing;
+mod terms;
 mod text;
 pub mod wire;
 
 pub use bytes::{Hash, Key, Nonce, Signature};
 pub use event::{Cup, Event, Finish, Halt, Member, Out, Reveal, Room, Seating, TurnedAway, Wait};
-pub use genesis::{BadGenesis, Founding, Genesis, Player, Terms, seat_names};
+pub use genesis::{BadGenesis, Founding, Genesis, Player, seat_names};
 pub use io::{Input, Intent, Outgoing, Output, Time};
 pub use ledger::{BadMessage, Dropped, Fork, Fraud, FraudKind, Ledger, Status};
 pub use lobby::Profile;
@@ -36,7 +37,11 @@ pub use message::{Body, Ending, Signed, Slot, Step, Verified};
 pub use peer::{BadJournal, Peer, Randomness};
 pub use seats::Seats;
 pub use signing::{Identity, Scheme, Signer, Verifier, ed25519};
+pub use terms::{NewerTerm, Terms};
 pub use text::{BadText, Text};
 
-/// The version of the protocol. Peers of different versions do not sit at one table.
+/// The version of the protocol at a table that uses nothing new, where any release can sit.
 pub const VERSION: u16 = 1;
+
+/// The newest version of the protocol that this release speaks. See [`Terms::version`].
+pub const NEWEST_VERSION: u16 = 2;

@@ -152,6 +152,11 @@ pub struct Presence {
 pub trait Sealable: Serialize {
     /// The label under which it is signed.
     const LABEL: &str;
+
+    /// The label for this value, which is another if it belongs to a later version.
+    fn label(&self) -> &'static str {
+        Self::LABEL
+    }
 }
 
 impl Sealable for Note {
@@ -160,6 +165,10 @@ impl Sealable for Note {
 
 impl Sealable for Roster {
     const LABEL: &str = "roster";
+
+    fn label(&self) -> &'static str {
+        if self.terms.version() == 1 { Self::LABEL } else { "roster-2" }
+    }
 }
 
 impl Sealable for Presence {
@@ -181,11 +190,11 @@ impl<T: Sealable> Sealed<T> {
     /// Signs `value`.
     pub fn new(signer: &dyn Signer, value: T) -> Self {
         let key = signer.key();
-        Self { key, signature: signer.sign(&wire::labelled(T::LABEL, &(key, &value))), value }
+        Self { key, signature: signer.sign(&wire::labelled(value.label(), &(key, &value))), value }
     }
 
     pub(crate) fn holds(&self, scheme: Scheme) -> bool {
-        let bytes = wire::labelled(T::LABEL, &(self.key, &self.value));
+        let bytes = wire::labelled(self.value.label(), &(self.key, &self.value));
         scheme(&self.key).is_some_and(|verifier| verifier.verify(&bytes, &self.signature))
     }
 }

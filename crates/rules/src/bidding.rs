@@ -1,7 +1,7 @@
 //! One round's bidding: whose turn it is, and what they may do.
 
 use crate::{
-    BadRules, Bid, Hand, MAX_DICE, MAX_SEATS, Move, RuleSet, Rules, Seat,
+    BadRules, Bid, Hand, HouseRule, MAX_DICE, MAX_SEATS, Move, RuleSet, Rules, Seat,
     bid::ACE,
     variant::{self, require},
 };
@@ -13,6 +13,8 @@ pub struct Bidding {
     dice: [u8; MAX_SEATS],
     seats: u8,
     special: bool,
+    /// Whether a bid on aces has ended their wildness for this round.
+    tamed: bool,
     turn: Seat,
     standing: Option<(Seat, Move)>,
     challenge: Option<Move>,
@@ -28,9 +30,13 @@ pub enum Illegal {
     #[error("there is no bid to challenge yet: the opener must bid")]
     NothingToChallenge,
     #[error(
-        "exact is only allowed in perudo, with three or more players, outside a palifico round"
+        "without a house rule, exact is only allowed in perudo, with three or more players, outside a palifico round"
     )]
     NoExact,
+    #[error("this table plays without exact")]
+    ExactIsOff,
+    #[error("exact is not allowed in a one-die or palifico round")]
+    ExactInSpecialRound,
     #[error("these rules take a hand such as two-pair, not a bid")]
     NeedsHand,
     #[error("these rules take a bid such as 3x5, not a hand")]
@@ -62,7 +68,7 @@ impl Bidding {
     /// one-die or palifico round.
     pub fn new(rules: Rules, dice: &[u8], opener: Seat, special: bool) -> Result<Self, BadRules> {
         rules.check(dice.len())?;
-        if dice.iter().any(|&held| held > MAX_DICE) {
+        if dice.iter().any(|&held| held > rules.cup_size()) {
             Err(BadRules::Dice)
         } else if dice.iter().filter(|&&held| held > 0).count() < 2 {
             Err(BadRules::Seats)
@@ -70,7 +76,7 @@ impl Bidding {
             Err(BadRules::CommonHand)
         } else if dice.get(opener).is_none_or(|&held| held == 0) {
             Err(BadRules::Opener)
-        } else if special && !rules.set.has_wild_aces() {
+        } else if special && !rules.has_special_rounds() {
             Err(BadRules::Special)
         } else {
             Ok(Self::unchecked(rules, dice, opener, special))
@@ -81,7 +87,7 @@ impl Bidding {
         let mut dice = [0; MAX_SEATS];
         dice[..held.len()].copy_from_slice(held);
         let seats = held.len() as u8;
-        Self { rules, dice, seats, special, turn, standing: None, challenge: None }
+        Self { rules, dice, seats, special, tamed: false, turn, standing: None, challenge: None }
     }
 
     /// The rules in force.
@@ -109,9 +115,14 @@ impl Bidding {
         self.special
     }
 
-    /// Whether aces count for every face in this round.
+    /// Whether aces count for every face at this point of the round.
     pub const fn aces_wild(&self) -> bool {
-        self.rules.set.has_wild_aces() && !self.special
+        self.rules.set.has_wild_aces() && !self.special && !self.tamed
+    }
+
+    /// Whether aces stand apart from the other faces: they halve the quantity, and cannot open.
+    const fn halves_aces(&self) -> bool {
+        matches!(self.rules.set, RuleSet::Pirates | RuleSet::Perudo) && !self.special
     }
 
     /// Whether `die` counts towards a bid on `face`.
@@ -157,8 +168,7 @@ impl Bidding {
         match mv {
             Move::Liar => require(standing.is_some(), Illegal::NothingToChallenge),
             Move::Exact => {
-                let calza = self.rules.set == RuleSet::Perudo;
-                require(calza && !self.special && self.players() > 2, Illegal::NoExact)?;
+                self.check_exact()?;
                 require(standing.is_some(), Illegal::NothingToChallenge)
             }
             Move::Call(_) => {
@@ -172,10 +182,18 @@ impl Bidding {
                 require((1..=most).contains(&bid.quantity), Illegal::Quantity(most))?;
                 match standing {
                     Some(Move::Bid(standing)) => variant::raise(self, standing, bid),
-                    _ => require(bid.face != ACE || !self.aces_wild(), Illegal::OpensOnAces),
+                    _ => require(bid.face != ACE || !self.halves_aces(), Illegal::OpensOnAces),
                 }
             }
         }
+    }
+
+    fn check_exact(&self) -> Result<(), Illegal> {
+        if self.rules.has_exact_by_name() {
+            return require(!self.special, Illegal::ExactInSpecialRound);
+        }
+        require(!self.rules.departs_by(HouseRule::NoExact), Illegal::ExactIsOff)?;
+        require(self.rules.has_exact() && !self.special && self.players() > 2, Illegal::NoExact)
     }
 
     /// The bidding after a move by the player whose turn it is.
@@ -184,7 +202,9 @@ impl Bidding {
         Ok(if mv.is_challenge() {
             Self { challenge: Some(mv), ..*self }
         } else {
-            Self { standing: Some((self.turn, mv)), turn: self.after(self.turn), ..*self }
+            let on_aces = matches!(mv, Move::Bid(Bid { face: ACE, .. }));
+            let tamed = self.tamed || (on_aces && self.rules.departs_by(HouseRule::WildUntilBid));
+            Self { standing: Some((self.turn, mv)), turn: self.after(self.turn), tamed, ..*self }
         })
     }
 
@@ -203,7 +223,7 @@ impl Bidding {
         let mut raises = self.legal();
         raises.retain(|mv| !mv.is_challenge());
         raises.sort_by_key(|mv| match *mv {
-            Move::Bid(Bid { quantity, face: ACE }) if self.aces_wild() => (quantity * 2, 7),
+            Move::Bid(Bid { quantity, face: ACE }) if self.halves_aces() => (quantity * 2, 7),
             Move::Bid(bid) if self.rules.set.has_wild_aces() => (bid.quantity, bid.face),
             Move::Bid(bid) => (bid.face, bid.quantity),
             _ => (0, 0),
@@ -218,7 +238,7 @@ impl Bidding {
         let what = if self.standing.is_some() { "raise" } else { "opening" };
         match (raises.first(), raises.iter().find(on_aces)) {
             (None, _) => "No raise is left: call liar.".to_owned(),
-            (Some(lowest), Some(aces)) if self.aces_wild() && lowest != aces => {
+            (Some(lowest), Some(aces)) if self.halves_aces() && lowest != aces => {
                 format!("The lowest legal {what} is {lowest}, or {aces} on aces.")
             }
             (Some(lowest), _) => format!("The lowest legal {what} is {lowest}."),

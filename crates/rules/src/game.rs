@@ -1,6 +1,6 @@
 //! What lasts from round to round: the dice held, the score, and who opens.
 
-use crate::{BadRules, Bidding, Outcome, RuleSet, Rules, Seat, bidding::next_holding};
+use crate::{BadRules, Bidding, HouseRule, Outcome, RuleSet, Rules, Seat, bidding::next_holding};
 
 /// A game between rounds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,15 +79,26 @@ impl Game {
 
     /// Applies a showdown of the round that [`open`](Self::open) began.
     pub fn apply(&mut self, outcome: &Outcome) {
-        self.special = false;
-        match outcome.loser {
-            Some(loser) => self.lose(loser),
-            None => {
-                let held = &mut self.dice[outcome.challenger];
-                *held = self.rules.dice.min(*held + 1);
+        let costs = outcome.costs(self.rules, &self.dice);
+        if outcome.brings_die(self.rules, &self.dice) {
+            self.dice[outcome.challenger] += 1;
+        }
+        let mut first_fallen = None;
+        for seat in outcome.clockwise(costs.len()).filter(|&seat| costs[seat] > 0) {
+            self.dice[seat] -= costs[seat];
+            self.losses[seat] += u32::from(costs[seat]);
+            if self.dice[seat] == 1 && !std::mem::replace(&mut self.fallen[seat], true) {
+                first_fallen.get_or_insert(seat);
             }
         }
-        self.pass_opening_to(outcome.loser.unwrap_or(outcome.challenger));
+        if let (RuleSet::CommonHand, Some(loser)) = (self.rules.set, outcome.loser) {
+            self.lose_hand(loser);
+        }
+        let special_opener =
+            first_fallen.filter(|_| self.rules.has_special_rounds() && self.players().count() >= 3);
+        self.special = special_opener.is_some();
+        let loser = outcome.loser.filter(|_| !self.rules.departs_by(HouseRule::WinnerOpens));
+        self.pass_opening_to(special_opener.or(loser).unwrap_or(outcome.winner()));
     }
 
     /// Puts a player out and voids the round. The last player with dice cannot be dropped.
@@ -102,15 +113,10 @@ impl Game {
         }
     }
 
-    fn lose(&mut self, loser: Seat) {
+    fn lose_hand(&mut self, loser: Seat) {
         self.losses[loser] += 1;
-        if self.rules.set != RuleSet::CommonHand {
-            self.dice[loser] = self.dice[loser].saturating_sub(1);
-        } else if self.losses[loser] >= u32::from(self.rules.hands) {
+        if self.losses[loser] >= u32::from(self.rules.hands) {
             self.dice[loser] = 0;
-        }
-        if self.dice[loser] == 1 && !std::mem::replace(&mut self.fallen[loser], true) {
-            self.special = self.rules.set.has_wild_aces() && self.players().count() >= 3;
         }
     }
 

@@ -1,4 +1,4 @@
-//! The rules of Liar's Dice: six rule sets, for two to eight players.
+//! The rules of Liar's Dice: seven rule sets and their house rules, for two to eight players.
 //!
 //! A [`Game`] holds what lasts between rounds. It opens a [`Bidding`], which takes [`Move`]s until
 //! someone challenges; the cups then settle an [`Outcome`], which the game applies.
@@ -19,9 +19,11 @@ mod bidding;
 mod game;
 mod guide;
 mod hand;
+mod house;
 mod notation;
 mod outcome;
 mod rules;
+mod tags;
 mod variant;
 pub mod words;
 
@@ -30,9 +32,11 @@ pub use bidding::{Bidding, Illegal};
 pub use game::Game;
 pub use guide::{Example, Ruling};
 pub use hand::Hand;
+pub use house::HouseRule;
 pub use notation::UnknownMove;
 pub use outcome::{BadCups, Outcome};
 pub use rules::{BadRules, RuleSet, Rules};
+pub use tags::{TaggedRules, Tags};
 
 /// A place at the table, counted from 0. Play passes to rising seats.
 pub type Seat = usize;
@@ -40,5 +44,8 @@ pub type Seat = usize;
 /// The most players that a table seats.
 pub const MAX_SEATS: usize = 8;
 
-/// The most dice in one cup.
+/// The usual number of dice in a cup, and the most at a table of version 1.
 pub const MAX_DICE: u8 = 5;
+
+/// The most dice in a cup at any table.
+pub const MAX_HOUSE_DICE: u8 = 6;

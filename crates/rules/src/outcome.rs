@@ -1,6 +1,6 @@
 //! Settling a challenge against the cups.
 
-use crate::{Bidding, Hand, Move, Seat};
+use crate::{Bidding, Game, Hand, HouseRule, Move, Rules, Seat};
 
 /// What the cups showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub struct Outcome {
     pub count: Option<u8>,
     /// The caller's hand in `common-hand`, if it has a category.
     pub hand: Option<Hand>,
-    /// Who loses a die or the hand; `None` after a right `exact`.
+    /// Who was wrong, and so loses dice or the hand; `None` after a right `exact`.
     pub loser: Option<Seat>,
 }
 
@@ -34,9 +34,61 @@ impl Outcome {
             && !matches!(self.bid, Move::Bid(bid) if !bidding.matches(die, bid.face))
     }
 
-    /// Whether a right `exact` brings the challenger a die, which it cannot if their cup is full.
+    /// Whether a right `exact` brings the challenger a die. It does not if their cup is full, or
+    /// if it costs the others one instead.
     pub fn regains(&self, bidding: &Bidding) -> bool {
-        self.loser.is_none() && bidding.dice()[self.challenger] < bidding.rules().dice
+        self.brings_die(bidding.rules(), bidding.dice())
+    }
+
+    /// The dice that each seat gives up, which are never more than it holds.
+    pub fn losses(&self, bidding: &Bidding) -> Vec<u8> {
+        self.costs(bidding.rules(), bidding.dice())
+    }
+
+    /// The seats that give up dice: the bidder first, and the others clockwise from there.
+    pub fn payers(&self, bidding: &Bidding) -> Vec<Seat> {
+        let losses = self.losses(bidding);
+        self.clockwise(losses.len()).filter(|&seat| losses[seat] > 0).collect()
+    }
+
+    /// The players whose last die or last hand it takes, from the lowest placed. `after` is the
+    /// game once this outcome is applied.
+    pub fn puts_out(&self, bidding: &Bidding, after: &Game) -> Vec<Seat> {
+        let is_out = |&seat: &Seat| bidding.dice()[seat] > 0 && after.dice()[seat] == 0;
+        self.clockwise(bidding.dice().len()).filter(is_out).collect()
+    }
+
+    /// Of the bidder and the challenger, the one who was right.
+    pub fn winner(&self) -> Seat {
+        if self.loser == Some(self.challenger) { self.bidder } else { self.challenger }
+    }
+
+    /// Every one of `seats`, clockwise from the bidder.
+    pub(crate) fn clockwise(&self, seats: usize) -> impl Iterator<Item = Seat> + use<> {
+        (self.bidder..seats).chain(0..self.bidder)
+    }
+
+    pub(crate) fn brings_die(&self, rules: Rules, dice: &[u8]) -> bool {
+        let is_calza = self.loser.is_none() && !rules.departs_by(HouseRule::SpotOn);
+        is_calza && dice[self.challenger] < rules.dice
+    }
+
+    pub(crate) fn costs(&self, rules: Rules, dice: &[u8]) -> Vec<u8> {
+        let by_difference =
+            self.challenge == Move::Liar && rules.departs_by(HouseRule::LoseDifference);
+        let penalty = match (self.bid, self.count) {
+            (Move::Bid(bid), Some(count)) if by_difference => bid.quantity.abs_diff(count).max(1),
+            (_, Some(_)) => 1,
+            (_, None) => 0,
+        };
+        let pays = |seat| match self.loser {
+            Some(loser) => seat == loser,
+            None => seat != self.challenger && rules.departs_by(HouseRule::SpotOn),
+        };
+        (0..)
+            .zip(dice)
+            .map(|(seat, &held)| if pays(seat) { penalty.min(held) } else { 0 })
+            .collect()
     }
 }
 

@@ -4,9 +4,9 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_DICE, MAX_SEATS};
+use crate::{HouseRule, MAX_DICE, MAX_HOUSE_DICE, MAX_SEATS};
 
-/// One of the six ways to play.
+/// One of the ways to play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum RuleSet {
@@ -23,10 +23,12 @@ pub enum RuleSet {
     CommonHand,
     /// Wild aces, palifico and calza.
     Perudo,
+    /// Wild ones on a plain ladder.
+    OnesWild,
 }
 
 impl RuleSet {
-    /// Every rule set, the default first.
+    /// The rule sets of version 1, in the order of their numbers. See also [`KNOWN`](Self::KNOWN).
     pub const ALL: [Self; 6] = [
         Self::Pirates,
         Self::Classic,
@@ -34,6 +36,17 @@ impl RuleSet {
         Self::Alternate,
         Self::CommonHand,
         Self::Perudo,
+    ];
+
+    /// Every rule set, the default first.
+    pub const KNOWN: &[Self] = &[
+        Self::Pirates,
+        Self::Classic,
+        Self::DeadMansChest,
+        Self::Alternate,
+        Self::CommonHand,
+        Self::Perudo,
+        Self::OnesWild,
     ];
 
     /// The name that `--rules` takes.
@@ -45,6 +58,7 @@ impl RuleSet {
             Self::Alternate => "alternate",
             Self::CommonHand => "common-hand",
             Self::Perudo => "perudo",
+            Self::OnesWild => "ones-wild",
         }
     }
 
@@ -57,6 +71,7 @@ impl RuleSet {
             Self::Alternate => "a quick party game; a raise lifts both quantity and face",
             Self::CommonHand => "two players call poker hands in their own cups",
             Self::Perudo => "aces are wild; with palifico rounds and exact calls",
+            Self::OnesWild => "ones are wild, and the lowest face; nothing is halved",
         }
     }
 
@@ -68,8 +83,13 @@ impl RuleSet {
         }
     }
 
-    /// Whether aces are wild in an ordinary round. These rule sets also have special rounds.
+    /// Whether aces are wild in an ordinary round.
     pub const fn has_wild_aces(self) -> bool {
+        matches!(self, Self::Pirates | Self::Perudo | Self::OnesWild)
+    }
+
+    /// Whether a player who falls to one die opens a one-die or palifico round.
+    pub const fn has_special_rounds(self) -> bool {
         matches!(self, Self::Pirates | Self::Perudo)
     }
 }
@@ -85,15 +105,15 @@ impl FromStr for RuleSet {
 
     fn from_str(text: &str) -> Result<Self, BadRules> {
         let name = text.trim().to_lowercase().replace([' ', '_'], "-").replace('\'', "");
-        Self::ALL.into_iter().find(|set| set.name() == name).ok_or(BadRules::Name)
+        Self::KNOWN.iter().copied().find(|set| set.name() == name).ok_or(BadRules::Name)
     }
 }
 
 /// A rule set with its options.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Rules {
-    /// The rule set.
+    /// The rule set. [`with_set`](Self::with_set) changes it and keeps the house rules sound.
     pub set: RuleSet,
     /// The dice that each player starts with.
     pub dice: u8,
@@ -101,6 +121,8 @@ pub struct Rules {
     pub any_face: bool,
     /// The hands that win a game of `common-hand`.
     pub hands: u8,
+    /// A bit for each house rule that departs from the rule set.
+    pub(crate) house: u16,
 }
 
 /// Rules, or a position, that cannot be played.
@@ -109,11 +131,11 @@ pub struct Rules {
 pub enum BadRules {
     /// No rule set has that name.
     #[error(
-        "no such rule set: choose pirates, classic, dead-mans-chest, alternate, common-hand or perudo"
+        "no such rule set: choose pirates, classic, dead-mans-chest, alternate, common-hand, perudo or ones-wild"
     )]
     Name,
     /// Too few or too many dice.
-    #[error("a cup holds 1 to {MAX_DICE} dice")]
+    #[error("a cup holds 1 to {MAX_HOUSE_DICE} dice")]
     Dice,
     /// Too few or too many players.
     #[error("a table seats 2 to {MAX_SEATS} players")]
@@ -128,14 +150,17 @@ pub enum BadRules {
     #[error("the opener must be a seat that holds dice")]
     Opener,
     /// A special round where the rules have none.
-    #[error("only pirates and perudo have special rounds")]
+    #[error("only pirates and perudo have special rounds, and only while those are on")]
     Special,
+    /// A house rule that makes no sense in the rule set.
+    #[error("{0} does not go with {1}: {why}", why = .0.objection(*.1).unwrap_or("it changes nothing"))]
+    House(HouseRule, RuleSet),
 }
 
 impl Rules {
     /// The rule set with its default options: five dice, three hands.
     pub const fn new(set: RuleSet) -> Self {
-        Self { set, dice: MAX_DICE, any_face: false, hands: 3 }
+        Self { set, dice: MAX_DICE, any_face: false, hands: 3, house: 0 }
     }
 
     /// The same rules, starting with `dice` dice each.
@@ -155,7 +180,7 @@ impl Rules {
 
     /// Checks that `seats` players can play by these rules.
     pub fn check(&self, seats: usize) -> Result<(), BadRules> {
-        if !(1..=MAX_DICE).contains(&self.dice) {
+        if !(1..=MAX_HOUSE_DICE).contains(&self.dice) {
             Err(BadRules::Dice)
         } else if !(2..=MAX_SEATS).contains(&seats) {
             Err(BadRules::Seats)
@@ -164,8 +189,29 @@ impl Rules {
         } else if self.hands == 0 {
             Err(BadRules::Hands)
         } else {
-            Ok(())
+            self.check_house_rules()
         }
+    }
+
+    /// The most dice that a cup can hold under these rules.
+    pub fn cup_size(&self) -> u8 {
+        self.dice.max(MAX_DICE)
+    }
+
+    /// Whether a player who falls to one die opens a special round.
+    pub const fn has_special_rounds(&self) -> bool {
+        self.set.has_special_rounds() && !self.departs_by(HouseRule::NoSpecialRounds)
+    }
+
+    /// Whether some rounds allow `exact`.
+    pub const fn has_exact(&self) -> bool {
+        self.has_exact_by_name()
+            || (matches!(self.set, RuleSet::Perudo) && !self.departs_by(HouseRule::NoExact))
+    }
+
+    /// Whether a house rule asks for `exact`, which allows it between two players too.
+    pub(crate) const fn has_exact_by_name(&self) -> bool {
+        self.departs_by(HouseRule::Calza) || self.departs_by(HouseRule::SpotOn)
     }
 }
 

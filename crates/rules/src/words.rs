@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, time::Duration};
 
-use crate::{Bidding, Hand, Move, Outcome, RuleSet, Rules, Seat};
+use crate::{Bidding, Hand, HouseRule, Move, Outcome, RuleSet, Rules, Seat};
 
 /// "1 round", "2 rounds"; "1 die", "2 dice".
 pub fn count(count: usize, noun: &str) -> String {
@@ -56,7 +56,11 @@ pub fn seconds(time: Duration) -> String {
 
 /// What these rules call the face 1, in the plural.
 pub fn aces(rules: Rules) -> &'static str {
-    if rules.set == RuleSet::Pirates { "skulls" } else { "aces" }
+    match rules.set {
+        RuleSet::Pirates => "skulls",
+        RuleSet::OnesWild => "ones",
+        _ => "aces",
+    }
 }
 
 /// "two pair", or "nothing".
@@ -67,8 +71,7 @@ pub fn hand(hand: Option<Hand>) -> String {
 /// A move as it is said aloud: "three fives".
 pub fn spoken(rules: Rules, mv: Move) -> String {
     match mv {
-        Move::Bid(bid) if rules.set == RuleSet::Pirates => bid.spoken().replace("ace", "skull"),
-        Move::Bid(bid) => bid.spoken(),
+        Move::Bid(bid) => bid.spoken().replace("ace", aces(rules).trim_end_matches('s')),
         Move::Call(call) => hand(Some(call)),
         other => other.to_string(),
     }
@@ -85,6 +88,31 @@ pub fn special_round(rules: Rules) -> (&'static str, &'static str) {
         RuleSet::Perudo => ("palifico", "the opening face is locked for everyone"),
         _ => ("one-die round", "only players with one die may change the face"),
     }
+}
+
+/// What a house rule does, as a clause: "the winner of a challenge opens the next round".
+pub fn house_rule(rules: Rules, rule: HouseRule) -> String {
+    let (aces, (special, _)) = (aces(rules), special_round(rules));
+    match rule {
+        HouseRule::NoExact => "there is no exact call".to_owned(),
+        HouseRule::Calza => "a right exact call wins a die back, heads-up too".to_owned(),
+        HouseRule::SpotOn => "a right exact call costs every other player a die".to_owned(),
+        HouseRule::LoseOne => "the loser of a challenge gives up one die".to_owned(),
+        HouseRule::LoseDifference => {
+            "the loser of a liar call gives up the difference in dice".to_owned()
+        }
+        HouseRule::SpecialRounds => format!("a player who falls to one die opens a {special}"),
+        HouseRule::NoSpecialRounds => format!("there is no {special}"),
+        HouseRule::AlwaysWild => format!("{aces} stay wild whatever is bid"),
+        HouseRule::WildUntilBid => format!("{aces} are wild only until someone bids on them"),
+        HouseRule::LoserOpens => "the loser of a challenge opens the next round".to_owned(),
+        HouseRule::WinnerOpens => "the winner of a challenge opens the next round".to_owned(),
+    }
+}
+
+/// "a die", "3 dice".
+pub fn some_dice(dice: u8) -> String {
+    if dice == 1 { "a die".to_owned() } else { count(dice.into(), "die") }
 }
 
 /// What the cups made of the challenged bid, as an exclamation.
@@ -156,7 +184,18 @@ impl Names {
             Some(loser) if outcome.count.is_none() => {
                 format!("{} the hand", self.does(loser, "lose"))
             }
-            Some(loser) => format!("{} a die", self.does(loser, "lose")),
+            Some(loser) => {
+                format!(
+                    "{} {}",
+                    self.does(loser, "lose"),
+                    some_dice(outcome.losses(bidding)[loser])
+                )
+            }
+            None if bidding.rules().follows(HouseRule::SpotOn) => match outcome.payers(bidding)[..]
+            {
+                [only] => format!("{} a die", self.does(only, "lose")),
+                _ => format!("Everyone but {} loses a die", self.whom(outcome.challenger)),
+            },
             None if outcome.regains(bidding) => {
                 format!("{} a die back", self.does(outcome.challenger, "win"))
             }
@@ -173,14 +212,17 @@ impl Names {
             Some(count) => format!("there were {count}"),
             None => format!("held {}", hand(outcome.hand)),
         };
-        let drinker = outcome.loser.filter(|_| drinking);
-        let drink = drinker.map(|seat| format!(" and {}", self.verb(seat, "drink")));
+        let drink = match (outcome.loser, &outcome.payers(bidding)[..]) {
+            (Some(seat), _) | (None, &[seat]) => format!(" and {}", self.verb(seat, "drink")),
+            (None, []) => String::new(),
+            (None, _) => " and drinks".to_owned(),
+        };
         format!(
             "{} said {}, and {found}. {}{}.",
             self.who(outcome.bidder),
             spoken(bidding.rules(), outcome.bid),
             self.price(bidding, outcome),
-            drink.unwrap_or_default()
+            if drinking { &drink } else { "" }
         )
     }
 }

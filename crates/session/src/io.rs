@@ -63,6 +63,8 @@ pub enum Effect<T, R> {
     Answer(R, Vec<u8>),
     /// Tell the network who the players are. In a lobby the list is empty.
     Seat(Vec<Key>),
+    /// Tell the network which version of the protocol the table needs.
+    Require(u16),
     /// Offer this lobby to the local network, or withdraw the offer.
     Advertise(Option<Room>),
     /// Show the player what happened at the table.

@@ -13,8 +13,8 @@ use tempfile::NamedTempFile;
 
 use crate::Error;
 
-/// The version of every JSON file in a home.
-const FORMAT: u32 = 1;
+/// The version of the JSON files in a home. Only the seat of a newer table has a higher one.
+const FORMAT: u16 = 1;
 
 /// The pauses before each new attempt to replace a file.
 const RETRIES: [Duration; 3] =
@@ -22,7 +22,7 @@ const RETRIES: [Duration; 3] =
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
-    format: u32,
+    format: u64,
     #[serde(flatten)]
     value: T,
 }
@@ -68,20 +68,34 @@ pub(crate) fn remove_leftovers(folder: &Path) {
 }
 
 pub(crate) fn save_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
+    save_json_as(path, FORMAT, value)
+}
+
+pub(crate) fn save_json_as(path: &Path, format: u16, value: &impl Serialize) -> Result<(), Error> {
     replace(path, |file| {
-        serde_json::to_writer_pretty(&mut *file, &Versioned { format: FORMAT, value })?;
+        serde_json::to_writer_pretty(&mut *file, &Versioned { format: format.into(), value })?;
         writeln!(file)
     })
 }
 
 /// `None` if there is no such file.
 pub(crate) fn load_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
+    load_json_up_to(path, FORMAT)
+}
+
+/// Reads a file whose version may be as high as `newest`.
+pub(crate) fn load_json_up_to<T: DeserializeOwned>(
+    path: &Path,
+    newest: u16,
+) -> Result<Option<T>, Error> {
     #[derive(Deserialize)]
     struct Anything {}
 
     let Some(bytes) = read(path)? else { return Ok(None) };
     let damaged = |cause| Error::damaged(path, cause);
-    if serde_json::from_slice::<Versioned<Anything>>(&bytes).map_err(damaged)?.format > FORMAT {
+    if serde_json::from_slice::<Versioned<Anything>>(&bytes).map_err(damaged)?.format
+        > newest.into()
+    {
         return Err(Error::Newer { path: path.to_owned() });
     }
     serde_json::from_slice(&bytes).map(Some).map_err(damaged)

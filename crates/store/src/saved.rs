@@ -3,7 +3,7 @@
 
 use std::{cmp::Reverse, fs, path::PathBuf, time::SystemTime};
 
-use liars_dice_protocol::{Genesis, Hash, Identity, Key, Player, Signer};
+use liars_dice_protocol::{Genesis, Hash, Identity, Key, NEWEST_VERSION, Player, Signer};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -72,7 +72,8 @@ impl Home {
 
     /// Writes a seat's card, in place of any earlier one.
     pub fn save_seat(&self, seat: &SavedSeat) -> Result<(), Error> {
-        files::save_json(&self.seat_path(seat.game(), seat.key()).with_extension("json"), seat)
+        let path = self.seat_path(seat.game(), seat.key()).with_extension("json");
+        files::save_json_as(&path, seat.genesis.version(), seat)
     }
 
     /// Every saved seat, bots' included, and the cards that cannot be read. The last played comes
@@ -95,7 +96,10 @@ impl Home {
         for card in cards {
             let played =
                 fs::metadata(card.with_extension("journal")).and_then(|about| about.modified());
-            match files::load_json(&card) {
+            match files::load_json_up_to::<SavedSeat>(&card, NEWEST_VERSION) {
+                Ok(Some(seat)) if seat.genesis.terms.newer_term().is_some() => {
+                    errors.push(Error::Newer { path: card });
+                }
                 Ok(seat) => {
                     seats.extend(seat.map(|seat| SavedSeat { played: played.ok(), ..seat }))
                 }

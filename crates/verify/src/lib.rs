@@ -41,7 +41,7 @@ pub use audit::{Audit, audit, game_of};
 pub use compare::Comparison;
 pub use format::write_log;
 pub use judgement::{GameResult, Judgement, Testimony};
-pub use limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, VERSION};
+pub use limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, NEWEST_VERSION, VERSION};
 pub use replay::{Odds, Replay};
 pub use report::Report;
 pub use verdict::{Fault, Problem, Verdict};

@@ -1,7 +1,10 @@
 //! What this release can read.
 
-/// The version of the log format that this release writes, and the newest that it reads.
+/// The version of the log of a table that uses nothing new.
 pub const VERSION: u64 = 1;
+
+/// The newest version of the log format that this release writes and reads.
+pub const NEWEST_VERSION: u64 = 2;
 
 /// The most bytes in a log.
 pub const MAX_LOG_BYTES: usize = 64 << 20;

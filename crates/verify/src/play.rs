@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use liars_dice_protocol::round::Showdown;
-use liars_dice_rules::{Move, Seat};
+use liars_dice_rules::{Bidding, Move};
 use serde::{Deserialize, Serialize};
 
 /// What a player did in rounds whose cups were opened.
@@ -30,8 +30,8 @@ impl Play {
     ) -> Vec<Self> {
         let mut plays = vec![Self::default(); seats];
         for showdown in showdowns {
-            for &(seat, mv) in &showdown.moves {
-                let (play, good) = (&mut plays[seat], was_good(showdown, seat, mv));
+            for (bidding, mv) in turns(showdown) {
+                let (play, good) = (&mut plays[bidding.turn()], was_good(showdown, &bidding, mv));
                 if mv.is_challenge() {
                     play.challenges += 1;
                     play.challenges_won += u32::from(good);
@@ -56,11 +56,20 @@ impl Play {
     }
 }
 
-/// Whether a bid of this showdown was true, or its challenge right.
-pub(crate) fn was_good(showdown: &Showdown, seat: Seat, mv: Move) -> bool {
+/// Each move of a showdown, with the bidding as it stood before the move. Aces may have been wild
+/// for an early bid and not for a later one.
+pub(crate) fn turns(showdown: &Showdown) -> impl Iterator<Item = (Bidding, Move)> {
+    showdown.moves.iter().scan(showdown.opening, |bidding, &(_, mv)| {
+        let next = bidding.play(mv).ok()?;
+        Some((std::mem::replace(bidding, next), mv))
+    })
+}
+
+/// Whether a bid made at `bidding` in this showdown was true, or its challenge right.
+pub(crate) fn was_good(showdown: &Showdown, bidding: &Bidding, mv: Move) -> bool {
     if mv.is_challenge() {
-        showdown.outcome.loser != Some(seat)
+        showdown.outcome.loser != Some(bidding.turn())
     } else {
-        showdown.opening.holds(&showdown.cups, seat, mv)
+        bidding.holds(&showdown.cups, bidding.turn(), mv)
     }
 }

@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use liars_dice_protocol::{
-    Body, Dropped, Ending, Ledger, Seats, Status, Step, Verified, round::Round,
+    BadGenesis, Body, Dropped, Ending, Ledger, Seats, Status, Step, Verified, round::Round,
 };
 use liars_dice_rules::{
     Seat,
@@ -123,7 +123,9 @@ impl Audit {
 fn meaning(fault: &Fault) -> Vec<&'static str> {
     match fault {
         Fault::Unreadable(_) => vec!["Nothing was checked. Check the path and its permissions."],
-        Fault::Newer(_) => vec!["Nothing was checked. Update liars-dice, and verify it again."],
+        Fault::Newer(_) | Fault::Genesis(BadGenesis::Newer(_)) => {
+            vec!["Nothing was checked. Update liars-dice, and verify it again."]
+        }
         Fault::SecondHeader => vec!["Put each log in a file of its own, and verify them together."],
         Fault::Empty | Fault::NoHeader | Fault::TooLarge | Fault::TooLong | Fault::TooDeep => {
             vec!["No game writes such a file. Check that it is the right one, and is whole."]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use liars_dice_protocol::{BadGenesis, BadMessage};
 
-use crate::limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, VERSION};
+use crate::limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, NEWEST_VERSION};
 
 /// What a log amounts to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +74,9 @@ pub enum Fault {
     NoHeader,
     #[error("a second log begins here, and a file holds only one")]
     SecondHeader,
-    #[error("the log has a newer format, version {0}, and this liars-dice reads up to {VERSION}")]
+    #[error(
+        "the log has a newer format, version {0}, and this liars-dice reads up to {NEWEST_VERSION}"
+    )]
     Newer(u64),
     #[error("the field \"{0}\" is missing")]
     Missing(&'static str),
@@ -92,4 +94,6 @@ pub enum Fault {
     Message(#[from] BadMessage),
     #[error("the game forked: round {0} has two final endings")]
     Fork(u32),
+    #[error("the terms belong in a log of version {0}")]
+    Version(u16),
 }

@@ -63,7 +63,9 @@ pub fn how_to_play(rules: Rules) -> Vec<String> {
         RuleSet::CommonHand => "call a higher hand",
         RuleSet::Alternate => "raise both the quantity and the face",
         RuleSet::Pirates if !rules.any_face => "raise the quantity, the face or both",
-        RuleSet::Pirates | RuleSet::Perudo => "bid more of any face, or as many of a higher one",
+        RuleSet::Pirates | RuleSet::Perudo | RuleSet::OnesWild => {
+            "bid more of any face, or as many of a higher one"
+        }
         _ => "bid more of the same face, or any number of a higher one",
     };
     let stake = match rules.set {

@@ -2,23 +2,23 @@
 
 use std::cell::OnceCell;
 
-use super::spot::ByHeld;
+use super::spot::{ByHeld, COUNTS};
 use crate::cups::{self, Cup};
 
 /// A probability for each cup that one seat might hold.
 pub(super) struct Belief {
     cups: &'static [Cup],
-    aces_wild: bool,
     chances: Vec<f64>,
-    counts: [OnceCell<ByHeld>; 6],
+    /// By face, without wild aces and with them: a bid on aces can end their wildness.
+    counts: [[OnceCell<ByHeld>; 6]; 2],
 }
 
 impl Belief {
     /// Fair dice, before any bid.
-    pub fn fair(dice: u8, aces_wild: bool) -> Self {
+    pub fn fair(dice: u8) -> Self {
         let cups = cups::all(dice);
         let chances = cups.iter().map(|cup| cup.chance).collect();
-        Self { cups, aces_wild, chances, counts: Default::default() }
+        Self { cups, chances, counts: Default::default() }
     }
 
     /// The chance of a move that each cup makes with the given likelihood.
@@ -36,20 +36,27 @@ impl Belief {
     }
 
     /// How many of `face` each cup holds.
-    pub fn held(&self, face: usize) -> impl Iterator<Item = usize> {
-        let (cups, wild) = (self.cups.iter(), self.aces_wild);
-        cups.map(move |cup| usize::from(cup.holding(wild)[face]))
+    pub fn held(&self, face: usize, wild: bool) -> impl Iterator<Item = usize> {
+        self.cups.iter().map(move |cup| usize::from(cup.holding(wild)[face]))
     }
 
     /// The chance of holding each count of `face`.
-    pub fn counts(&self, face: usize) -> &ByHeld {
-        self.counts[face].get_or_init(|| self.counts_and(face, std::iter::repeat(1.0)))
+    pub fn counts(&self, face: usize, wild: bool) -> &ByHeld {
+        self.counts[usize::from(wild)][face]
+            .get_or_init(|| self.counts_and(face, wild, std::iter::repeat(1.0)))
     }
 
     /// The chance of holding each count of `face` and also making a move.
-    pub fn counts_and(&self, face: usize, likelihoods: impl Iterator<Item = f64>) -> ByHeld {
-        let mut counts = [0.0; 6];
-        for ((held, chance), likelihood) in self.held(face).zip(&self.chances).zip(likelihoods) {
+    pub fn counts_and(
+        &self,
+        face: usize,
+        wild: bool,
+        likelihoods: impl Iterator<Item = f64>,
+    ) -> ByHeld {
+        let mut counts = [0.0; COUNTS];
+        for ((held, chance), likelihood) in
+            self.held(face, wild).zip(&self.chances).zip(likelihoods)
+        {
             counts[held] += chance * likelihood;
         }
         counts

@@ -5,7 +5,7 @@ use std::array;
 
 use liars_dice_rules::{Bid, Bidding, Move};
 
-use super::spot::{self, ByHeld, Spot};
+use super::spot::{self, ByHeld, COUNTS, Spot};
 use crate::cups::{self, Cup, Holding};
 
 /// When a player challenges.
@@ -84,10 +84,12 @@ type Appeal = [ByHeld; 6];
 impl Taste {
     fn appeal(self, spot: &Spot) -> Appeal {
         let table = |appeal: &dyn Fn(Bid, usize) -> f64| {
-            spot.raises
-                .map(|raise| raise.map_or([0.0; 6], |bid| array::from_fn(|held| appeal(bid, held))))
+            spot.raises.map(|raise| {
+                raise.map_or([0.0; COUNTS], |bid| array::from_fn(|held| appeal(bid, held)))
+            })
         };
-        let chance = |bid, held: usize| spot.chances[spot::face(bid)][held.min(5)];
+        let most = usize::from(spot.cup_size);
+        let chance = |bid, held: usize| spot.chances[spot::face(bid)][held.min(most)];
         let follows = |bid: Bid| spot.standing.is_some_and(|last| last.face == bid.face);
         match self {
             Self::Safest(ties) => {

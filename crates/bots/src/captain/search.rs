@@ -6,15 +6,15 @@
 
 use std::{cell::OnceCell, rc::Rc};
 
-use liars_dice_rules::{Bid, Bidding, Move, Seat};
+use liars_dice_rules::{Bid, Bidding, HouseRule, MAX_HOUSE_DICE, MAX_SEATS, Move, Seat};
 
 use super::{
     belief::Belief,
     habits::Habits,
-    spot::{self, Spot},
+    spot::{self, COUNTS, Spot},
 };
 use crate::{
-    Sight,
+    Sight, odds,
     policy::Policy,
     sight::{brisk, least_raises},
 };
@@ -36,14 +36,15 @@ const CROWDED: u8 = 20;
 /// The value of each move worth considering.
 pub(super) fn values(sight: &Sight, habits: &[Habits]) -> Policy {
     let bidding = sight.bidding();
-    let fair = |&dice| Rc::new(Belief::fair(dice, bidding.aces_wild()));
+    let fair = |&dice| Rc::new(Belief::fair(dice));
     let rivals = (bidding.players() - 1) as f64;
     let mut search = Search {
         seat: sight.seat(),
-        holding: [1, 2, 3, 4, 5, 6].map(|face| sight.holding(face)),
+        cup: sight.cup(),
+        by_difference: bidding.rules().follows(HouseRule::LoseDifference),
         habits,
         beliefs: bidding.dice().iter().map(fair).collect(),
-        replies: vec![None; bidding.dice().len() * (usize::from(bidding.total_dice()) + 1) * 6],
+        replies: vec![None; bidding.dice().len() * (usize::from(bidding.total_dice()) + 1) * 12],
         gain: rivals.recip(),
     };
     search.read(sight);
@@ -60,11 +61,13 @@ struct Replies {
 
 struct Search<'a> {
     seat: Seat,
-    holding: [u8; 6],
+    cup: &'a [u8],
+    /// Whether a lost `liar` call can cost more than one die.
+    by_difference: bool,
     habits: &'a [Habits],
     /// By seat, along the line being searched.
     beliefs: Vec<Rc<Belief>>,
-    /// By seat and standing bid, which is all that the habits depend on.
+    /// By seat, standing bid and wildness, which is all that the habits depend on.
     replies: Vec<Option<Rc<Replies>>>,
     /// The value of another player's lost die.
     gain: f64,
@@ -80,11 +83,14 @@ impl Search<'_> {
             if seat != self.seat {
                 let replies = self.replies(&bidding);
                 let jump = match replies.spot.raises[face] == Some(bid) {
-                    true => [1.0; 6],
+                    true => [1.0; COUNTS],
                     false => self.habits[seat].jump(&bidding, bid),
                 };
                 let belief = &self.beliefs[seat];
-                let raises = self.raises(&bidding, &replies).iter().zip(belief.held(face));
+                let raises = self
+                    .raises(&bidding, &replies)
+                    .iter()
+                    .zip(belief.held(face, bidding.aces_wild()));
                 let read = belief.given(raises.map(|(faces, held)| faces[face] * jump[held]));
                 self.beliefs[seat] = Rc::new(read);
             }
@@ -98,11 +104,14 @@ impl Search<'_> {
         if let Some((bidder, Move::Bid(bid))) = bidding.standing() {
             let count = self.count(bidding, bidder, spot::face(bid), None);
             let stands = count.at_least(bid.quantity);
-            values.push((Move::Liar, (1.0 - stands) * self.gain - stands));
+            let (theirs, mine) = self.losses(bidding, bidder, &count, bid.quantity.into());
+            values.push((Move::Liar, theirs * self.gain - mine));
             if bidding.check(Move::Exact).is_ok() {
                 let right = stands - count.at_least(bid.quantity + 1);
-                let regained = f64::from(bidding.dice()[self.seat] < bidding.rules().dice);
-                values.push((Move::Exact, right * regained - (1.0 - right)));
+                // A die from each rival is worth as much as a die of one's own.
+                let is_rewarded = bidding.rules().follows(HouseRule::SpotOn)
+                    || bidding.dice()[self.seat] < bidding.rules().dice;
+                values.push((Move::Exact, right * f64::from(is_rewarded) - (1.0 - right)));
             }
         }
         for least in least_raises(bidding).into_iter().flatten() {
@@ -125,14 +134,32 @@ impl Search<'_> {
         let Ok(next) = bidding.play(Move::Bid(bid)) else { return -1.0 };
         let replies = self.replies(&next);
         let belief = &self.beliefs[next.turn()];
-        let challenges = belief.counts_and(spot::face(bid), replies.challenges.iter().copied());
+        let challenges = belief.counts_and(
+            spot::face(bid),
+            next.aces_wild(),
+            replies.challenges.iter().copied(),
+        );
         let outcomes = (0..).zip(challenges).map(|(held, chance)| {
             let held = if bidding.own_cup_only() { 0 } else { held };
-            let stands = rest.at_least(bid.quantity.saturating_sub(held));
-            chance * (stands * self.gain - (1.0 - stands))
+            let (mine, theirs) =
+                self.losses(&next, self.seat, rest, i16::from(bid.quantity) - held);
+            chance * (theirs * self.gain - mine)
         });
         outcomes.sum::<f64>()
             + self.passed_on(&next, &replies, 1.0 - challenges.iter().sum::<f64>(), effort)
+    }
+
+    /// The dice that the bidder and the challenger can expect to lose by a `liar` call, if the bid
+    /// needs `count` to reach `needed`.
+    fn losses(&self, bidding: &Bidding, bidder: Seat, count: &Count, needed: i16) -> (f64, f64) {
+        let reaches = |quantity: i16| count.at_least(quantity.max(0) as u8);
+        let stands = reaches(needed);
+        // A player loses a kth die if the count is out by k or more.
+        let further =
+            |seat: Seat| 2..=if self.by_difference { bidding.dice()[seat].into() } else { 1 };
+        let short: f64 = further(bidder).map(|k: i16| 1.0 - reaches(needed - k + 1)).sum();
+        let over: f64 = further(bidding.turn()).map(|k| reaches(needed + k)).sum();
+        (1.0 - stands + short, stands + over)
     }
 
     /// The part of a turn's value that comes from another player raising, which has chance `raises`.
@@ -177,10 +204,13 @@ impl Search<'_> {
     /// The dice that count towards a bid on `face` by `bidder`, leaving out one seat if asked.
     fn count(&self, bidding: &Bidding, bidder: Seat, face: usize, without: Option<Seat>) -> Count {
         let counted = |seat| (!bidding.own_cup_only() || seat == bidder) && Some(seat) != without;
-        let mut count = Count::sure(if counted(self.seat) { self.holding[face] } else { 0 });
+        let cup = if counted(self.seat) { self.cup } else { &[] };
+        let mut count = Count::sure(odds::holding(bidding, cup, face as u8 + 1));
         for (seat, &dice) in bidding.dice().iter().enumerate() {
             if seat != self.seat && dice > 0 && counted(seat) {
-                count.add(&self.beliefs[seat].counts(face)[..=usize::from(dice)]);
+                count.add(
+                    &self.beliefs[seat].counts(face, bidding.aces_wild())[..=usize::from(dice)],
+                );
             }
         }
         count
@@ -192,7 +222,8 @@ impl Search<'_> {
             _ => 0,
         };
         let habits = &self.habits[bidding.turn()];
-        let slot = &mut self.replies[standing * bidding.dice().len() + bidding.turn()];
+        let situation = standing * 2 + usize::from(bidding.aces_wild());
+        let slot = &mut self.replies[situation * bidding.dice().len() + bidding.turn()];
         Rc::clone(slot.get_or_insert_with(|| {
             let spot = Spot::new(bidding);
             let challenges = habits.challenges(bidding, &spot);
@@ -206,23 +237,26 @@ impl Search<'_> {
     }
 }
 
+/// How many counts of one face the cups of all the other players can hold.
+const TOTALS: usize = (MAX_SEATS - 1) * MAX_HOUSE_DICE as usize + 1;
+
 /// The chances of each count of one face over several cups.
 struct Count {
     sure: u8,
     /// The chances of 0, 1, ... more than that; `len` of them are in use.
-    more: [f64; 36],
+    more: [f64; TOTALS],
     len: usize,
 }
 
 impl Count {
     fn sure(sure: u8) -> Self {
-        let mut more = [0.0; 36];
+        let mut more = [0.0; TOTALS];
         more[0] = 1.0;
         Self { sure, more, len: 1 }
     }
 
     fn add(&mut self, cup: &[f64]) {
-        let mut more = [0.0; 36];
+        let mut more = [0.0; TOTALS];
         for (held, chance) in cup.iter().enumerate() {
             for (sum, before) in more[held..].iter_mut().zip(&self.more[..self.len]) {
                 *sum += chance * before;

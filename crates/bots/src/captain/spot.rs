@@ -1,11 +1,14 @@
 //! A turn as the player facing it sees it, for any cup that they might hold.
 
-use liars_dice_rules::{Bid, Bidding, Move};
+use liars_dice_rules::{Bid, Bidding, MAX_HOUSE_DICE, Move};
 
 use crate::{cups::Holding, odds, sight::least_raises};
 
-/// A number for each count of matching dice in one cup, from none to five.
-pub(super) type ByHeld = [f64; 6];
+/// How many counts of matching dice one cup can hold, from none to all.
+pub(super) const COUNTS: usize = MAX_HOUSE_DICE as usize + 1;
+
+/// A number for each of those counts.
+pub(super) type ByHeld = [f64; COUNTS];
 
 pub(super) struct Spot {
     pub standing: Option<Bid>,
@@ -15,6 +18,7 @@ pub(super) struct Spot {
     pub chances: [ByHeld; 6],
     /// The chance that the standing bid is false.
     doubts: ByHeld,
+    pub cup_size: u8,
 }
 
 impl Spot {
@@ -24,11 +28,11 @@ impl Spot {
             Some((bidder, Move::Bid(bid))) => {
                 (Some(bid), chances(bidding, bidder, bid).map(|p| 1.0 - p))
             }
-            _ => (None, [0.0; 6]),
+            _ => (None, [0.0; COUNTS]),
         };
-        let chances =
-            raises.map(|raise| raise.map_or([0.0; 6], |bid| chances(bidding, bidding.turn(), bid)));
-        Self { standing, raises, chances, doubts }
+        let chances = raises
+            .map(|raise| raise.map_or([0.0; COUNTS], |bid| chances(bidding, bidding.turn(), bid)));
+        Self { standing, raises, chances, doubts, cup_size: bidding.rules().cup_size() }
     }
 
     /// Whether the player may both challenge and raise.
@@ -59,10 +63,10 @@ pub(super) fn chances(bidding: &Bidding, bidder: usize, bid: Bid) -> ByHeld {
         true if bidder == bidding.turn() => (true, 0),
         true => (false, dice[bidder]),
     };
-    let mut chances = [1.0; 6];
+    let mut chances = [1.0; COUNTS];
     let exactly = odds::binomial(unseen, odds::per_die(bidding, bid.face));
     for (count, chance) in (0..bid.quantity).zip(exactly) {
-        let short = if counts_own { usize::from(bid.quantity - count) } else { 6 };
+        let short = if counts_own { usize::from(bid.quantity - count) } else { COUNTS };
         chances.iter_mut().take(short).for_each(|p| *p -= chance);
     }
     chances.map(|p: f64| p.max(0.0))

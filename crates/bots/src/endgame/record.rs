@@ -1,6 +1,6 @@
 //! The layout of the table of solved rounds, shared with the build script that writes it.
 
-use liars_dice_rules::{Bidding, Hand, Move, RuleSet};
+use liars_dice_rules::{Bidding, Hand, HouseRule, Move, RuleSet};
 
 use crate::cups;
 
@@ -8,7 +8,7 @@ use crate::cups;
 pub(crate) type Record = [u8; 8];
 
 /// Names a round that is solved: two players with three dice or fewer between them, or a hand of
-/// `common-hand`. Empty seats make no difference.
+/// `common-hand`. Empty seats make no difference, but a house rule that changes the round does.
 pub(crate) fn round(opening: &Bidding) -> Option<u8> {
     let set = match opening.rules() {
         // Between two players, that house rule is all that tells them apart.
@@ -16,10 +16,16 @@ pub(crate) fn round(opening: &Bidding) -> Option<u8> {
         rules => rules.set,
     };
     let small = opening.total_dice() <= 3 || set == RuleSet::CommonHand;
+    let changes_round = |rule| match rule {
+        HouseRule::NoExact | HouseRule::NoSpecialRounds | HouseRule::WinnerOpens => false,
+        // With one die each, nobody can lose more than one.
+        HouseRule::LoseDifference => opening.total_dice() > 2,
+        _ => true,
+    };
+    let is_plain = !opening.is_special() && !opening.rules().house_rules().any(changes_round);
     let [opener, other] =
         [opening.turn(), opening.after(opening.turn())].map(|seat| opening.dice()[seat] % 4);
-    (small && opening.players() == 2 && !opening.is_special())
-        .then_some((set as u8) << 4 | opener << 2 | other)
+    (small && opening.players() == 2 && is_plain).then_some((set as u8) << 4 | opener << 2 | other)
 }
 
 /// Numbers the cups that play differently. In `common-hand`, those of one category play alike.

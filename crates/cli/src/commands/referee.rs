@@ -118,6 +118,12 @@ impl Question {
         let rules = Rules::new(set)
             .with_any_face(self.any_face)
             .with_dice(self.starting_dice.unwrap_or(MAX_DICE));
+        rules.check(self.dice.len())?;
+        ensure!(
+            self.dice.iter().all(|&held| held <= rules.dice),
+            "a cup holds 1 to {} dice: no seat can hold more than starting_dice",
+            rules.dice
+        );
         let opening = Bidding::new(rules, &self.dice, self.first, self.special)?;
         ensure!(
             !self.any_face || set.has_wild_aces(),
@@ -126,10 +132,6 @@ impl Question {
         ensure!(
             !self.special || opening.players() >= 3,
             "a special round needs three or more players"
-        );
-        ensure!(
-            self.dice.iter().all(|&held| held <= rules.dice),
-            "no seat can hold more than starting_dice"
         );
         Ok(opening)
     }

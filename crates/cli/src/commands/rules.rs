@@ -13,7 +13,7 @@ use crate::exit::Exit;
   liars-dice rules
   liars-dice rules perudo")]
 pub(crate) struct Args {
-    /// pirates, classic, dead-mans-chest, alternate, common-hand or perudo
+    /// pirates, classic, dead-mans-chest, alternate, common-hand, perudo or ones-wild
     #[arg(value_name = "NAME")]
     set: Option<RuleSet>,
 }
@@ -27,7 +27,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
         writeln!(out, "To play it: liars-dice play --rules {set}")?;
     } else {
         writeln!(out, "The rule sets\n")?;
-        for set in RuleSet::ALL {
+        for set in RuleSet::KNOWN {
             writeln!(out, "{set:16} {}", set.summary())?;
         }
         let usual = RuleSet::default();

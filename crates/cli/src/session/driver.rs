@@ -172,6 +172,7 @@ impl Driver {
             Effect::Ask(peer, bytes) => net.ask(peer.0, bytes),
             Effect::Answer(reply, bytes) => net.answer(reply, bytes),
             Effect::Seat(players) => net.seat(players.into_iter().map(|key| key.0).collect()),
+            Effect::Require(version) => net.require(version),
             Effect::Advertise(room) => net.advertise(room.and_then(listing)),
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! What the network is started with. A saved seat remembers it under these field names.
 
 use liars_dice_net::{Config, Net, Saved};
-use liars_dice_protocol::{Identity, VERSION};
+use liars_dice_protocol::{Identity, NEWEST_VERSION, VERSION};
 use serde::{Deserialize, Serialize};
 
 use super::update::Cause;
@@ -48,6 +48,7 @@ impl NetworkSettings {
     pub async fn start(&self, identity: &Identity, listen: &[Multiaddr]) -> Result<Net, Cause> {
         let mut config =
             Config::new(identity.secret().into(), self.invite.clone(), self.reach, VERSION);
+        config.newest_version = Some(NEWEST_VERSION);
         config.listen = listen.to_vec();
         config.relays = self.relays.clone();
         config.bootstrap = self.bootstrap.clone();

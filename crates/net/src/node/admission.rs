@@ -59,7 +59,10 @@ pub(super) enum AdmissionOutcome {
 
 pub(super) struct Admission {
     me: PeerKey,
+    /// The version that the table needs, as far as this peer knows.
     version: u16,
+    /// As in [`Hello::newest`].
+    newest: u16,
     /// Tells this run of the program from any other with the same key.
     run: u64,
     /// Whether our proofs can leave the machine, and so must use the stretched secret.
@@ -79,12 +82,18 @@ impl Admission {
         Self {
             me: config.key.verifying_key().to_bytes(),
             version: config.protocol_version,
+            newest: config.newest_version.unwrap_or(0),
             run: rand::random(),
             stretches,
             secrets,
             handshakes: HashMap::new(),
             outcomes: Vec::new(),
         }
+    }
+
+    pub(super) fn require(&mut self, io: &mut NodeIo, connections: &mut Connections, version: u16) {
+        self.version = version;
+        connections.hang_up_all(io, |c| c.is_admitted() && c.speaks < version);
     }
 
     pub(super) fn take_outcomes(&mut self) -> Vec<AdmissionOutcome> {
@@ -156,16 +165,18 @@ impl Admission {
         let &Connection { peer, stage, .. } = connections.get(id).filter(|c| c.is_proving())?;
         let key = identity::peer_key(&peer)?;
         if !self.handshake(id).has_sent_hello {
-            let (version, run, stretched) = (self.version, self.run, self.stretches);
+            let Self { version, newest, run, stretches: stretched, .. } = *self;
             let proof = self.secrets.get(stretched)?.proof(&self.me, &key);
             self.handshake(id).has_sent_hello = true;
-            connections.send(io, id, Frame::Hello(Hello { version, run, stretched, proof }));
+            let hello = Hello { version, run, stretched, proof, newest };
+            connections.send(io, id, Frame::Hello(hello));
         }
         if stage == Stage::Stranger {
             let hello = self.handshake(id).hello?;
             let is_proved =
                 self.secrets.get(hello.stretched)?.accepts(&hello.proof, &key, &self.me);
-            let refusal = if !is_proved || hello.version != self.version {
+            connections.get_mut(id)?.speaks = hello.version.max(hello.newest);
+            let refusal = if !is_proved || !hello.agrees_with(self.version, self.newest) {
                 let trouble = if is_proved { Trouble::OtherVersion } else { Trouble::WrongSecret };
                 self.outcomes.push(AdmissionOutcome::Mismatch(peer, trouble));
                 Some(Parting::Mismatch)

@@ -38,6 +38,8 @@ pub(super) struct Connection {
     pub stage: Stage,
     /// It came in by a WebSocket.
     pub is_tab: bool,
+    /// The newest version of the protocol that the peer has said it speaks.
+    pub speaks: u16,
     /// The `Bye` to send, and when.
     pub bye: Option<(Instant, Parting)>,
     pub close_at: Option<Instant>,
@@ -58,6 +60,7 @@ impl Connection {
             since: Instant::now(),
             stage,
             is_tab: false,
+            speaks: 0,
             bye: None,
             close_at: None,
             identified: None,

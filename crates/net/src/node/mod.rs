@@ -65,6 +65,7 @@ pub(crate) enum Traffic {
 
 pub(crate) enum Order {
     Seat(Vec<PeerKey>),
+    Require(u16),
     Dial(Vec<Multiaddr>),
     Advertise(Option<Listing>),
     PageServedOn(u16),
@@ -230,6 +231,9 @@ impl Node {
             Some(Order::Seat(players)) => {
                 self.members.seat(&players);
                 self.book.seat(self.members.seats());
+            }
+            Some(Order::Require(version)) => {
+                self.admission.require(&mut self.io, &mut self.connections, version);
             }
             Some(Order::Dial(addresses)) => self.book.learn_all(&addresses, Source::Invite),
             Some(Order::Advertise(listing)) => self.discovery.advertise(listing),

@@ -1,7 +1,7 @@
 //! What two peers say to each other about their connection.
 
 use libp2p::Multiaddr;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::PeerKey;
 
@@ -30,12 +30,28 @@ pub(crate) enum Frame {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Hello {
+    /// The version that the table needs, as far as the sender knows.
     pub version: u16,
     /// Differs after a restart, which shows that the sender's older connections are dead.
     pub run: u64,
     /// Which of the code's two secrets made the proof.
     pub stretched: bool,
     pub proof: [u8; 32],
+    /// The newest version that the sender speaks, or 0 if it speaks `version` alone. The first
+    /// release does not send this, and ignores it.
+    #[serde(deserialize_with = "zero_if_absent")]
+    pub newest: u16,
+}
+
+impl Hello {
+    /// Whether its sender can sit with a peer whose own `version` and `newest` are these.
+    pub fn agrees_with(&self, version: u16, newest: u16) -> bool {
+        self.version == version || self.version.max(version) <= self.newest.min(newest)
+    }
+}
+
+fn zero_if_absent<'de, D: Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
+    Ok(u16::deserialize(from).unwrap_or(0))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

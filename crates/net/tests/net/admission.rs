@@ -24,6 +24,25 @@ async fn another_version_is_told() {
 }
 
 #[tokio::test]
+async fn a_table_that_comes_to_need_version_2_keeps_those_who_speak_it_and_tells_the_rest() {
+    let bilingual = |seed, invite| {
+        let mut config = config(seed, invite);
+        config.newest_version = Some(config.protocol_version + 1);
+        Peer::with(config)
+    };
+    let mut host = bilingual(1, Invite::generate()).await;
+    let mut old = Peer::join(2, &host).await;
+    meet(&mut host, &mut old).await;
+
+    host.net.require(config(1, host.net.invite()).protocol_version + 1);
+    host.disconnected(old.key).await;
+    old.net.close().await;
+    assert_eq!(Peer::join(3, &host).await.trouble().await, Trouble::OtherVersion);
+    let mut upgraded = bilingual(3, host.net.invite()).await;
+    meet(&mut host, &mut upgraded).await;
+}
+
+#[tokio::test]
 async fn a_closed_table_is_unreachable_and_the_message_says_what_to_try() {
     let host = Peer::open(1).await;
     let invite = host.net.invite();

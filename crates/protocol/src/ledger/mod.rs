@@ -28,7 +28,7 @@ pub enum BadMessage {
     Seat,
     #[error("rounds count from 1")]
     Round,
-    #[error("a reveal holds at most {MAX_DICE} rolls")]
+    #[error("a reveal holds at most {MAX_DICE} rolls, or one for each die of a larger cup")]
     Rolls,
     #[error("the signature does not match the message")]
     Signature,
@@ -255,9 +255,10 @@ impl Ledger {
 
     fn signed_bytes(&self, signed: &Signed) -> Result<Vec<u8>, BadMessage> {
         let signer = self.genesis().players.get(signed.seat).ok_or(BadMessage::Seat)?;
+        let most_rolls = self.genesis().terms.rules.cup_size().into();
         match &signed.body {
             _ if signed.round == 0 => Err(BadMessage::Round),
-            Body::Reveal { rolls, .. } if rolls.len() > MAX_DICE.into() => Err(BadMessage::Rolls),
+            Body::Reveal { rolls, .. } if rolls.len() > most_rolls => Err(BadMessage::Rolls),
             body => Ok(body.signed_bytes(self.id, signed.round, signer.key)),
         }
     }

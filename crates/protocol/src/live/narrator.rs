@@ -23,7 +23,7 @@ impl Narrator {
     pub fn joining(ledger: &Ledger) -> Self {
         let place = ledger.rounds().len() - 1;
         let out =
-            ledger.rounds()[..place].iter().filter_map(|round| put_out(ledger, round)).collect();
+            ledger.rounds()[..place].iter().flat_map(|round| put_out(ledger, round)).collect();
         Self { place, out, ..Self::default() }
     }
 
@@ -129,12 +129,12 @@ impl Narrator {
         }
     }
 
-    fn tell_out(&mut self, out: Option<(Seat, Out)>, events: &mut Vec<Event>) {
-        if let Some((seat, why)) =
-            out.filter(|(seat, _)| self.out.iter().all(|(told, _)| told != seat))
-        {
-            self.out.push((seat, why));
-            events.push(Event::Out(seat, why));
+    fn tell_out(&mut self, out: impl IntoIterator<Item = (Seat, Out)>, events: &mut Vec<Event>) {
+        for (seat, why) in out {
+            if self.out.iter().all(|&(told, _)| told != seat) {
+                self.out.push((seat, why));
+                events.push(Event::Out(seat, why));
+            }
         }
     }
 }
@@ -144,12 +144,15 @@ fn is_mine(own: Option<&OwnSeat>, bidding: &Bidding) -> bool {
 }
 
 /// Whom a final round put out, and why.
-fn put_out(ledger: &Ledger, round: &Round) -> Option<(Seat, Out)> {
-    match round.ending()? {
-        Ending::Drop(seat) => Some((seat, Out::from(&ledger.grounds(round, seat)?))),
-        Ending::Showdown(_) => {
-            let loser = round.showdown()?.outcome.loser?;
-            (ledger.game_after(round).dice()[loser] == 0).then_some((loser, Out::Dice))
+fn put_out(ledger: &Ledger, round: &Round) -> Vec<(Seat, Out)> {
+    match (round.ending(), round.showdown()) {
+        (Some(Ending::Drop(seat)), _) => {
+            ledger.grounds(round, seat).iter().map(|grounds| (seat, Out::from(grounds))).collect()
         }
+        (_, Some(showdown)) => {
+            let out = showdown.outcome.puts_out(&showdown.closing, ledger.game_after(round));
+            out.into_iter().map(|seat| (seat, Out::Dice)).collect()
+        }
+        _ => Vec::new(),
     }
 }

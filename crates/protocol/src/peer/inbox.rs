@@ -103,6 +103,17 @@ impl Peer {
         if self.ledger().is_some_and(|ledger| ledger.id() == id) {
             return false;
         }
+        if let Some(term) = founding.genesis.terms.newer_term() {
+            // Such a genesis cannot be checked, so it is believed only by a peer with nothing else.
+            let is_seeking = match &self.lobby {
+                Some(LobbyRole::Guest(guest)) => guest.roster().is_none() && guest.signed.is_none(),
+                role => matches!(role, Some(LobbyRole::Spectator)),
+            };
+            if is_seeking && self.ledger().is_none() {
+                self.turn_away(TurnedAway::Newer(term), out);
+            }
+            return false;
+        }
         match &self.lobby {
             Some(LobbyRole::Spectator) => self.begin(founding, out),
             Some(LobbyRole::Guest(guest)) if guest.signed == Some(id) => self.begin(founding, out),

@@ -318,8 +318,9 @@ impl Round {
         next.number += 1;
         next.state = wire::hash("round", &(self.state(), ending));
         next.players = next.game.players().collect();
-        if witnessed && (self.players().len(), next.players.len()) == (3, 2) {
-            next.witness = self.showdown().and_then(|showdown| showdown.outcome.loser);
+        if witnessed && self.players().len() > 2 && next.players.len() == 2 {
+            let out = self.showdown().map(|last| last.outcome.puts_out(&last.closing, &next.game));
+            next.witness = out.and_then(|mut out| out.pop());
         }
         Some(next)
     }

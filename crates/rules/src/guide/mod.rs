@@ -34,6 +34,7 @@ impl RuleSet {
             Self::Alternate => text::ALTERNATE,
             Self::CommonHand => text::COMMON_HAND,
             Self::Perudo => text::PERUDO,
+            Self::OnesWild => text::ONES_WILD,
         }
     }
 }
@@ -158,7 +159,7 @@ mod tests {
 
     #[test]
     fn every_example_is_true() {
-        for set in RuleSet::ALL {
+        for &set in RuleSet::KNOWN {
             let rulings = Ruling::COMMON.iter().chain(set.rulings()).chain(Ruling::OPTIONS);
             let examples: Vec<_> = rulings.flat_map(|ruling| ruling.examples).collect();
             assert!(examples.len() >= 2, "{set} needs examples");

@@ -223,3 +223,22 @@ pub(super) const PERUDO: &[Ruling] = &[
         ],
     ),
 ];
+
+pub(super) const ONES_WILD: &[Ruling] = &[
+    rule(
+        "Ones are wild: they count towards a bid on any face.",
+        &[showdown(&["3x5", "liar"], &[&[1, 2, 5], &[4, 5]], "3", Challenger)],
+    ),
+    rule(
+        "They are also the lowest face. They can open a round, and a bid on them counts only ones.",
+        &[showdown(&["2x1", "liar"], &[&[1, 2, 5], &[4, 5]], "1", Bidder)],
+    ),
+    rule(
+        "A raise is a higher quantity of any face, or the same quantity of a higher face. No \
+         quantity is halved or doubled, and there are no special rounds.",
+        &[
+            moves(Ordinary, &["5x4"], &["5x5", "6x1", "6x2"], &["3x1", "5x3", "4x6"]),
+            moves(Ordinary, &["2x1"], &["2x2", "3x1"], &["1x6"]),
+        ],
+    ),
+];

@@ -3,6 +3,7 @@
 
 mod alternate;
 mod classic;
+mod ones_wild;
 mod perudo;
 mod pirates;
 
@@ -14,6 +15,7 @@ pub(crate) fn raise(bidding: &Bidding, standing: Bid, bid: Bid) -> Result<(), Il
         RuleSet::Pirates => pirates::raise(bidding, standing, bid),
         RuleSet::Perudo => perudo::raise(bidding, standing, bid),
         RuleSet::Classic | RuleSet::DeadMansChest => classic::raise(standing, bid),
+        RuleSet::OnesWild => ones_wild::raise(standing, bid),
         RuleSet::Alternate => alternate::raise(standing, bid),
         RuleSet::CommonHand => Err(Illegal::NeedsHand),
     }

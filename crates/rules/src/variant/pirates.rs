@@ -33,7 +33,7 @@ pub(super) fn same_face(standing: Bid, bid: Bid) -> Result<(), Illegal> {
     require(bid.quantity > standing.quantity, Illegal::NotHigher)
 }
 
-fn ordinary(standing: Bid, bid: Bid, any_face: bool) -> Result<(), Illegal> {
+pub(super) fn ordinary(standing: Bid, bid: Bid, any_face: bool) -> Result<(), Illegal> {
     require(bid.quantity >= standing.quantity, Illegal::QuantityDrops)?;
     require(any_face || bid.face >= standing.face, Illegal::FaceDrops)?;
     require(bid > standing, Illegal::NotHigher)

@@ -81,6 +81,7 @@ impl<T, R> Session<T, R> {
     fn on_lobby(&mut self, room: &Room) {
         self.arrival = Arrival::Arrived;
         self.end_comeback();
+        self.emit(Effect::Require(room.terms.version()));
         self.emit(Effect::Seat(Vec::new()));
         if self.listed {
             self.emit(Effect::Advertise(Some(room.clone())));
@@ -92,6 +93,7 @@ impl<T, R> Session<T, R> {
         let player = self.key();
         let on_network =
             genesis.players.iter().filter(|p| p.key == player || p.owner != Some(player));
+        self.emit(Effect::Require(genesis.version()));
         self.emit(Effect::Seat(on_network.map(|p| p.key).collect()));
         if std::mem::take(&mut self.listed) {
             self.emit(Effect::Advertise(None));

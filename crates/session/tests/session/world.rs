@@ -214,7 +214,7 @@ impl World {
                 machine.stopped = Some(outcome);
                 self.kill(at);
             }
-            Effect::PassOn(()) | Effect::Seat(_) | Effect::Advertise(_) => {}
+            Effect::PassOn(()) | Effect::Seat(_) | Effect::Require(_) | Effect::Advertise(_) => {}
         }
     }
 

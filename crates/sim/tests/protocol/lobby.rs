@@ -1,7 +1,7 @@
 //! From an invite to a genesis, and chat.
 
 use liars_dice_protocol::{
-    Event, Intent, Key, Nonce, Player, Room, Text, TurnedAway,
+    Event, Founding, Genesis, Intent, Key, Nonce, Player, Room, Text, TurnedAway,
     packet::{Packet, Roster, Sealed},
 };
 use liars_dice_sim::{Action, Role, Signatures, SleepingClock, Tear, World};
@@ -365,4 +365,24 @@ fn chat_is_limited_in_rate_and_length_never_replayed_and_for_seated_players() {
         assert!(!tell(1, Nonce([1; 32]), &"a".repeat(Text::MAX_CHAT + 1)));
         assert_eq!((0..100).filter(|&n| tell(1, Nonce([n; 32]), "ahoy")).count(), 10);
     }
+}
+
+#[test]
+fn a_term_from_a_newer_release_turns_a_guest_and_a_spectator_away_by_name() {
+    let mut tags = liars_dice_rules::Tags::default();
+    tags.put("league", Some("tuesday"));
+    let genesis = Genesis::new(terms(2), Vec::new()).with_tags(tags).unwrap();
+    let why = TurnedAway::Newer(genesis.terms.newer_term().unwrap());
+    assert!(why.to_string().contains("league"));
+
+    let mut world = lobby(Some(8), 1);
+    let mut roster = rosters(&world).last().unwrap();
+    (roster.terms, roster.serial) = (genesis.terms.clone(), roster.serial + 1);
+    let sealed = Sealed::new(&*world.nodes[0].profile.signer, roster);
+    let _ = send(&mut world, 0, 1, &Packet::Roster(sealed));
+    assert!(turned_away(&world, 1, why));
+
+    let spectator = arrive(&mut world, Role::Spectator);
+    let _ = send(&mut world, 0, spectator, &Packet::Founding(Founding::new(genesis, Vec::new())));
+    assert!(turned_away(&world, spectator, why));
 }

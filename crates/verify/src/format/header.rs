@@ -1,13 +1,16 @@
 //! The first line: the format's version, and the genesis with every player's signature.
 
 use liars_dice_protocol::{
-    Founding, Genesis, Hash, Key, Ledger, Nonce, Player, Signature, Terms, Text,
+    BadGenesis, Founding, Genesis, Hash, Key, Ledger, Nonce, Player, Signature, Terms, Text,
 };
-use liars_dice_rules::{RuleSet, Rules};
+use liars_dice_rules::{RuleSet, Rules, Tags};
 use serde::Serialize;
 
 use super::json::{JsonObject, JsonValue};
-use crate::{limits::VERSION, verdict::Fault};
+use crate::{
+    limits::{NEWEST_VERSION, VERSION},
+    verdict::Fault,
+};
 
 const FORMAT: &str = "liars-dice-log";
 
@@ -17,6 +20,8 @@ pub(super) struct Header<'a> {
     version: u64,
     game: Hash,
     terms: FlatTerms<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<Tags>,
     players: Vec<Signatory<'a>>,
 }
 
@@ -52,9 +57,10 @@ impl<'a> Header<'a> {
             let Player { ref name, key, nonce, owner, .. } = *player;
             Signatory { name, key, nonce, owner, signature }
         };
+        let version = ledger.genesis().version().into();
         Self {
             format: FORMAT,
-            version: VERSION,
+            version,
             game: ledger.id(),
             terms: FlatTerms {
                 rules,
@@ -67,6 +73,7 @@ impl<'a> Header<'a> {
                 drinking,
                 wager,
             },
+            tags: (version > VERSION).then(|| ledger.genesis().tags()),
             players: players.iter().zip(&ledger.founding().signatures).map(signatory).collect(),
         }
     }
@@ -81,26 +88,42 @@ pub(crate) fn read(mut header: JsonObject<'_>) -> Result<Founding, Fault> {
         }
     })?;
     // The version is read before the rest, since a newer header may have any other fields.
-    match header.take("version", "a number from 1", |v| v.number().filter(|&v: &u64| v > 0))? {
-        VERSION => {}
+    let version =
+        header.take("version", "a number from 1", |v| v.number().filter(|&v: &u64| v > 0))?;
+    let tags = match version {
+        VERSION => Tags::default(),
+        NEWEST_VERSION => {
+            header.take("tags", "an object of texts, each named once", JsonValue::tags)?
+        }
         newer => return Err(Fault::Newer(newer)),
-    }
+    };
     let game: Hash = header.hex("game")?;
     let terms = read_terms(header.take("terms", "an object", JsonValue::object)?)?;
+    let genesis = Genesis::new(terms, Vec::new()).with_tags(tags.clone());
+    let mut genesis = genesis.map_err(BadGenesis::Rules)?;
+    // An unknown tag may bring unknown fields with it, so it is named before they are.
+    if let Some(term) = genesis.terms.newer_term() {
+        return Err(BadGenesis::Newer(term).into());
+    }
     let players =
         header.take("players", "a list of objects", |list| list.list(JsonValue::object))?;
     let (players, signatures) = players.into_iter().map(read_player).collect::<Result<_, _>>()?;
     header.finish()?;
 
-    let genesis = Genesis::new(terms, players);
-    if genesis.id() != game {
+    genesis.players = players;
+    if genesis.tags() != tags {
+        let what = "only those that change something, each in its one spelling";
+        return Err(Fault::Value { key: "tags", what });
+    } else if u64::from(genesis.version()) != version {
+        return Err(Fault::Version(genesis.version()));
+    } else if genesis.id() != game {
         return Err(Fault::GameId);
     }
     Ok(Founding::new(genesis, signatures))
 }
 
 fn read_terms(mut from: JsonObject<'_>) -> Result<Terms, Fault> {
-    let named = |name: &str| RuleSet::ALL.into_iter().find(|set| set.name() == name);
+    let named = |name: &str| RuleSet::KNOWN.iter().copied().find(|set| set.name() == name);
     let rules = Rules::new(from.word("rules", "the name of a rule set", named)?)
         .with_dice(from.number("dice")?)
         .with_any_face(from.flag("any_face")?)

@@ -6,6 +6,7 @@
 use std::{borrow::Cow, fmt};
 
 use liars_dice_protocol::Text;
+use liars_dice_rules::Tags;
 use serde::{
     Deserialize, Deserializer,
     de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor, value::StrDeserializer},
@@ -110,6 +111,16 @@ impl<'a> JsonValue<'a> {
     pub fn object(self) -> Option<JsonObject<'a>> {
         let Self::Object(object) = self else { return None };
         Some(object)
+    }
+
+    /// An object whose values are all strings, and in which no key is repeated.
+    pub fn tags(self) -> Option<Tags> {
+        let (fields, mut tags) = (self.object()?.0, Tags::default());
+        let count = fields.len();
+        for (name, value) in fields {
+            tags.put(&name, Some(value.text()?));
+        }
+        (tags.iter().count() == count).then_some(tags)
     }
 
     pub fn list<T>(self, read: impl FnMut(Self) -> Option<T>) -> Option<Vec<T>> {

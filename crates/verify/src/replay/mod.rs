@@ -12,7 +12,11 @@ use liars_dice_rules::{
     words::{Names, count, percent, spaced, special_round, spoken, wildness},
 };
 
-use crate::{audit::Audit, play::was_good, verdict::Verdict};
+use crate::{
+    audit::Audit,
+    play::{turns, was_good},
+    verdict::Verdict,
+};
 
 /// The chance that a bid is true, given the bidding, the seat that looks, its cup, the bidder and
 /// the bid: `liars_dice_bots::odds::chance`. It is passed in so that auditing needs no bots.
@@ -98,12 +102,13 @@ impl<'a> Replay<'a> {
         table.push(
             "Each bid is marked true or bluff, with its odds from the bidder's own cup.".into(),
         );
+        let cup_width = 2 * usize::from(genesis.terms.rules.cup_size()) - 1;
         let mut steps = vec![table.join("\n")];
         for scene in &self.scenes {
             let mut deal = vec![format!("\nRound {}: {}", scene.number, scene.setting)];
             deal.extend(scene.cups.iter().map(|cup| {
                 let faces = spaced(cup.dice.iter().map(|&(face, _)| face));
-                format!("  {faces:<9}  {}", self.names[cup.seat])
+                format!("  {faces:<cup_width$}  {}", self.names[cup.seat])
             }));
             steps.push(deal.join("\n"));
             // Names go last, where their width cannot upset the columns.
@@ -128,6 +133,12 @@ impl<'a> Replay<'a> {
             (_, true, _) => {
                 format!("{dice}, {}: {}", special_round(rules).0, wildness(rules, false))
             }
+            _ if round
+                .showdown()
+                .is_some_and(|s| s.opening.aces_wild() && !s.closing.aces_wild()) =>
+            {
+                format!("{dice}, {} until they are bid", wildness(rules, true))
+            }
             (set, ..) if set.has_wild_aces() => format!("{dice}, {}", wildness(rules, true)),
             _ => dice,
         };
@@ -146,8 +157,8 @@ impl<'a> Replay<'a> {
     fn settled(&self, round: &Round, showdown: &Showdown) -> Vec<String> {
         let (names, outcome) = (Names::new(self.names.clone(), None), &showdown.outcome);
         let drinking = self.ledger.genesis().terms.drinking;
-        let is_out = |&seat: &Seat| self.ledger.game_after(round).dice()[seat] == 0;
-        let out = outcome.loser.filter(is_out).map(|seat| format!("{} out.", names.is(seat)));
+        let out = outcome.puts_out(&showdown.closing, self.ledger.game_after(round));
+        let out = out.into_iter().map(|seat| format!("{} out.", names.is(seat)));
         [names.showdown(&showdown.closing, outcome, drinking)].into_iter().chain(out).collect()
     }
 
@@ -171,7 +182,7 @@ impl<'a> Replay<'a> {
 }
 
 fn cups(showdown: &Showdown) -> Vec<OpenCup> {
-    let counts = |seat, face| showdown.outcome.counts(&showdown.opening, seat, face);
+    let counts = |seat, face| showdown.outcome.counts(&showdown.closing, seat, face);
     let held = showdown.cups.iter().enumerate().filter(|(_, cup)| !cup.is_empty());
     held.map(|(seat, cup)| OpenCup {
         seat,
@@ -181,12 +192,11 @@ fn cups(showdown: &Showdown) -> Vec<OpenCup> {
 }
 
 fn calls(showdown: &Showdown, odds: Odds) -> Vec<MarkedMove> {
-    let call = |&(seat, mv): &(Seat, Move)| MarkedMove {
-        seat,
-        mv,
-        good: Some(was_good(showdown, seat, mv)),
-        odds: (!mv.is_challenge())
-            .then(|| odds(&showdown.opening, seat, &showdown.cups[seat], seat, mv)),
+    let call = |(bidding, mv): (Bidding, Move)| {
+        let seat = bidding.turn();
+        let odds =
+            (!mv.is_challenge()).then(|| odds(&bidding, seat, &showdown.cups[seat], seat, mv));
+        MarkedMove { seat, mv, good: Some(was_good(showdown, &bidding, mv)), odds }
     };
-    showdown.moves.iter().map(call).collect()
+    turns(showdown).map(call).collect()
 }

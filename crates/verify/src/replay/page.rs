@@ -98,7 +98,23 @@ impl Replay<'_> {
         let showdowns = self.ledger.rounds().iter().filter_map(Round::showdown);
         let plays = Play::of(self.names.len(), showdowns);
         let mut all: Vec<_> = plays.into_iter().enumerate().map(standing).collect();
-        all.sort_by_key(|s| Reverse((winner == Some(s.seat), out_in(s.seat).unwrap_or(u32::MAX))));
+        let place_among_losers = |seat| {
+            self.ledger.rounds().iter().find_map(|round| {
+                let (showdown, after) = (round.showdown()?, self.ledger.game_after(round));
+                showdown
+                    .outcome
+                    .puts_out(&showdown.closing, after)
+                    .iter()
+                    .position(|&out| out == seat)
+            })
+        };
+        all.sort_by_key(|&StandingsRow { seat, .. }| {
+            Reverse((
+                winner == Some(seat),
+                out_in(seat).unwrap_or(u32::MAX),
+                place_among_losers(seat),
+            ))
+        });
         all
     }
 

@@ -8,6 +8,7 @@ mod passed_on;
 mod scenarios;
 mod stage;
 mod telling;
+mod versions;
 
 use liars_dice_verify::{Audit, Fault, Verdict};
 

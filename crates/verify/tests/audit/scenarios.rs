@@ -4,7 +4,7 @@
 use std::{fs, path::Path};
 
 use liars_dice_protocol::{Body, Ending, Hash, Nonce, Step, Terms, dice::Secrets};
-use liars_dice_rules::{Move, RuleSet, Rules, Seat};
+use liars_dice_rules::{HouseRule, Move, RuleSet, Rules, Seat};
 use liars_dice_verify::{Audit, Verdict, audit};
 use serde_json::{Value, json};
 
@@ -118,7 +118,7 @@ impl Script {
 
 pub fn all() -> Vec<Scenario> {
     let mut script = Script::default();
-    for part in [fair_games, departures, cheats, damage] {
+    for part in [fair_games, departures, cheats, damage, version_2] {
         part(&mut script);
     }
     script.0
@@ -384,6 +384,83 @@ fn damage(s: &mut Script) {
         )
         .replace(&hex::encode(signature[1].0), &format!("01{:0126}", 0));
     s.damaged("weak-key", "A key of small order, which a lax verifier accepts.", weak + "\n", 1);
+}
+
+/// Plays a round in which the opener's bid is spot on, and the next player says so.
+pub fn call_it_exactly(stage: &mut Stage) -> [Seat; 2] {
+    stage.reach(Step::Turn(0));
+    let (bidder, count) =
+        (stage.bidding().turn(), |face| stage.bidding().count(&stage.cups(), 0, face));
+    let face = (1..=6).max_by_key(|&face| count(face)).unwrap();
+    stage.play(Move::bid(count(face), face));
+    let caller = stage.bidding().turn();
+    stage.play(Move::Exact);
+    stage.play_round();
+    [bidder, caller]
+}
+
+pub fn house(set: RuleSet, dice: u8, house_rules: &[HouseRule]) -> Terms {
+    Terms::new(
+        house_rules.iter().copied().try_fold(Rules::new(set).with_dice(dice), Rules::with).unwrap(),
+    )
+}
+
+fn version_2(s: &mut Script) {
+    use HouseRule::*;
+    let ones_wild = Stage::new(60, terms(RuleSet::OnesWild, 2), 3).finish();
+    s.played_out("v2-ones-wild", "Version 2, with no tag.", ones_wild.branch(), &[]);
+    let every = [Calza, LoseDifference, NoSpecialRounds, WildUntilBid, WinnerOpens];
+    let every = Stage::new(61, house(RuleSet::Perudo, 6, &every), 3).finish();
+    s.played_out("v2-house-rules", "Six dice, and a tag for every option.", every.branch(), &[]);
+
+    let mut stage = Stage::new(62, house(RuleSet::Classic, 1, &[SpotOn]), 4);
+    let [_, caller] = call_it_exactly(&mut stage);
+    s.over("v2-spot-on-wins", "One exact puts three players out.", &stage, Some(caller), &[]);
+
+    // The first call leaves its caller with two dice, and the others with one.
+    let mut stage = Stage::new(63, house(RuleSet::Classic, 2, &[SpotOn]), 4);
+    call_it_exactly(&mut stage);
+    let [quitter, stayer] = call_it_exactly(&mut stage);
+    stage.reach(Step::Turn(0));
+    stage.act(stayer);
+    stage.accuse(quitter, &[stayer, (quitter + 3) % 4]);
+    stage.drop_seat(quitter);
+    let about = "Two go out at once, and the better placed is witness to a timeout.";
+    s.over("v2-spot-on-witness", about, &stage, Some(stayer), &[]);
+
+    let old = Stage::new(64, terms(RuleSet::Classic, 1), 2).finish();
+    for (name, about, stage, from, to) in [
+        (
+            "v2-unknown-tag",
+            "A tag of a later release.",
+            &ones_wild,
+            r#""tags":{"#,
+            r#""tags":{"zz_later":"on""#,
+        ),
+        (
+            "v2-usual-tag",
+            "A tag that changes nothing.",
+            &ones_wild,
+            r#""tags":{"#,
+            r#""tags":{"penalty":"one""#,
+        ),
+        ("v2-edited-tag", "A tag that was not signed.", &every, "calza", "spot-on"),
+        (
+            "v2-nothing-new",
+            "Version 1 passed off as 2.",
+            &old,
+            r#""version":1,"#,
+            r#""version":2,"tags":{},"#,
+        ),
+    ] {
+        s.damaged(name, about, stage.log().replacen(from, to, 1), 1);
+    }
+    let as_old = ones_wild.log().replacen(r#""version":2"#, r#""version":1"#, 1).replacen(
+        r#""tags":{},"#,
+        "",
+        1,
+    );
+    s.damaged("v2-as-version-1", "Version 2 passed off as 1.", as_old, 1);
 }
 
 fn findings(audit: &Audit) -> Value {

@@ -1,0 +1,177 @@
+//! How a table plays, and how that is encoded in each version.
+
+use std::{fmt, time::Duration};
+
+use liars_dice_rules::{BadRules, RuleSet, Rules, TaggedRules, Tags, words};
+use serde::{Deserialize, Serialize};
+
+use crate::{BadGenesis, Text};
+
+/// How a table plays.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "EncodedTerms", try_from = "EncodedTerms")]
+#[non_exhaustive]
+pub struct Terms {
+    /// The rule set and its options.
+    pub rules: Rules,
+    /// Seconds that a player may take over any one step; 0 for no clock.
+    pub turn_time: u32,
+    /// Whether the last player to go out stays on as witness for the final two.
+    pub witness: bool,
+    /// Whether players may be shown the odds.
+    pub hints: bool,
+    /// Whether losers are told to take a drink.
+    pub drinking: bool,
+    /// What is at stake.
+    pub wager: Option<Text>,
+    /// Tags that this release does not know. They are kept so that they can be refused by name.
+    unknown: Tags,
+}
+
+impl Terms {
+    /// The default terms for `rules`: a minute a turn, a witness, hints, and nothing at stake.
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            turn_time: 60,
+            witness: true,
+            hints: true,
+            drinking: false,
+            wager: None,
+            unknown: Tags::default(),
+        }
+    }
+
+    /// A tag for each optional term that does not have its usual value.
+    pub(crate) fn tags(&self) -> Tags {
+        let mut tags = self.rules.tags();
+        self.unknown.iter().for_each(|(name, value)| tags.put(name, Some(value)));
+        tags
+    }
+
+    /// The same terms, with the optional ones read from `tags`.
+    pub(crate) fn with_tags(mut self, mut tags: Tags) -> Result<Self, BadRules> {
+        self.rules = self.rules.take_tags(&mut tags)?;
+        Ok(Self { unknown: tags, ..self })
+    }
+
+    /// The version of the protocol that the table needs: 1 if it uses nothing new, or else 2.
+    pub fn version(&self) -> u16 {
+        EncodedTerms::from(self.clone()).rules.version()
+    }
+
+    /// A term that only a newer release can play by, if there is one.
+    pub fn newer_term(&self) -> Option<NewerTerm> {
+        self.unknown.iter().next().map(|(name, _)| NewerTerm::named(name))
+    }
+
+    /// The turn time, if there is a clock.
+    pub fn clock(&self) -> Option<Duration> {
+        (self.turn_time > 0).then(|| Duration::from_secs(self.turn_time.into()))
+    }
+
+    /// How long after a showdown the bidding clocks wait, so that watching the reveal is free.
+    pub fn reveal_time(&self) -> Duration {
+        let most = Duration::from_secs(10);
+        self.clock().map_or(most, |turn| most.min(turn / 6))
+    }
+
+    /// The terms in plain words, a sentence a line.
+    pub fn describe(&self) -> Vec<String> {
+        let Rules { set, dice, any_face, hands, .. } = self.rules;
+        let length = match (set, dice) {
+            (RuleSet::CommonHand, _) if hands == 1 => "One hand decides.".to_owned(),
+            (RuleSet::CommonHand, _) => format!("The first to win {hands} hands wins."),
+            (_, 1) => "One die each.".to_owned(),
+            _ => format!("{dice} dice each."),
+        };
+        let clock = match self.turn_time {
+            0 => "No clock.".to_owned(),
+            seconds => format!("{seconds} s a turn."),
+        };
+        let hints = if self.hints { "Odds may be shown." } else { "No odds are shown." };
+        let optional = [
+            (
+                any_face && set == RuleSet::Pirates,
+                "House rule: a higher quantity may name any face.",
+            ),
+            (!self.witness, "No witness: if one of the last two goes silent, nobody wins."),
+            (self.drinking, "Whoever loses a round takes a drink."),
+        ];
+        let house_rule = |rule| format!("House rule: {}.", words::house_rule(self.rules, rule));
+        [format!("Rules: {set} ({}).", set.summary()), format!("{length} {clock} {hints}")]
+            .into_iter()
+            .chain(self.rules.house_rules().map(house_rule))
+            .chain(
+                optional.into_iter().filter(|(holds, _)| *holds).map(|(_, line)| line.to_owned()),
+            )
+            .chain(self.wager.iter().map(|wager| format!("Wager: {wager}")))
+            .collect()
+    }
+
+    pub(crate) fn check(&self, seats: usize) -> Result<(), BadGenesis> {
+        self.newer_term().map_or(Ok(()), Err)?;
+        self.rules.check(seats)?;
+        let fits = self.wager.as_ref().is_none_or(|wager| wager.fits(Text::MAX_WAGER));
+        if fits { Ok(()) } else { Err(BadGenesis::Wager) }
+    }
+}
+
+/// Terms as they are stored and sent. Every tag of a table stands in one list, beside the rules.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Terms")]
+pub(crate) struct EncodedTerms {
+    pub rules: TaggedRules,
+    turn_time: u32,
+    witness: bool,
+    hints: bool,
+    drinking: bool,
+    wager: Option<Text>,
+}
+
+impl From<Terms> for EncodedTerms {
+    fn from(terms: Terms) -> Self {
+        let mut rules = TaggedRules::from(terms.rules);
+        *rules.tags_mut() = terms.tags();
+        let Terms { turn_time, witness, hints, drinking, wager, .. } = terms;
+        Self { rules, turn_time, witness, hints, drinking, wager }
+    }
+}
+
+impl TryFrom<EncodedTerms> for Terms {
+    type Error = BadRules;
+
+    fn try_from(encoded: EncodedTerms) -> Result<Self, BadRules> {
+        let EncodedTerms { rules, turn_time, witness, hints, drinking, wager } = encoded;
+        let (rules, tags) = rules.split()?;
+        Self { turn_time, witness, hints, drinking, wager, ..Self::new(rules) }.with_tags(tags)
+    }
+}
+
+/// A tag, or a value of one, that this release does not know. It displays as cause and next step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NewerTerm {
+    /// The start of its name, with `?` for whatever is unfit to show, and zeros after it.
+    name: [u8; 24],
+}
+
+impl NewerTerm {
+    fn named(name: &str) -> Self {
+        let is_fit = |c: &u8| c.is_ascii_alphanumeric() || b"_-".contains(c);
+        let mut shown = name.bytes().map(|c| Some(c).filter(is_fit).unwrap_or(b'?'));
+        Self { name: std::array::from_fn(|_| shown.next().unwrap_or(0)) }
+    }
+}
+
+impl fmt::Display for NewerTerm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = String::from_utf8_lossy(&self.name);
+        let name = name.trim_end_matches('\0');
+        write!(
+            f,
+            "the table's term \"{name}\" is from a newer liars-dice; install the latest version"
+        )
+    }
+}
+
+impl std::error::Error for NewerTerm {}
