@@ -1,5 +1,7 @@
 //! Games between real processes of the binary, on loopback.
 
+#[cfg(unix)]
+mod absence;
 mod arena;
 mod bad_input;
 mod cheats;

@@ -18,7 +18,7 @@ use clap::{
 use liars_dice_rules::{RuleSet, Rules};
 use liars_dice_store::{Look, Settings, Theme};
 
-use crate::{Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, exit::usage};
+use crate::{Conduct, Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, exit::usage};
 
 /// How long a bot seems to think when a person is watching.
 const HUMAN_PACE: Duration = Duration::from_millis(1300);
@@ -68,6 +68,9 @@ pub(crate) struct Common {
     /// Draw with ASCII alone
     #[arg(long, global = true)]
     pub ascii: bool,
+    /// Vote to put a player out as soon as their time is up, without being asked
+    #[arg(long, global = true)]
+    pub strict_clocks: bool,
     /// How far to reach; only internet contacts anything public [default: lan]
     #[arg(
         long,
@@ -126,6 +129,11 @@ impl Common {
         let mut options = Options::new(self.home()?);
         options.name = self.name.clone();
         options.bot = self.bot;
+        options.conduct = match self.ui() {
+            Ui::Json => Conduct::Program,
+            _ if self.strict_clocks => Conduct::StrictPerson,
+            _ => Conduct::Person,
+        };
         options.reach = self.network;
         options.listen = self.listen.clone();
         options.relays = self.relay.clone();

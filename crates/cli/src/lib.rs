@@ -40,7 +40,7 @@ mod ui;
 
 pub use liars_dice_bots::Level;
 pub use liars_dice_net::{Invite, Multiaddr, Reach, Reachability, Route};
-pub use liars_dice_protocol::{Event, Intent, Key, Terms, Text};
+pub use liars_dice_protocol::{Conduct, Event, Intent, Key, Terms, Text};
 pub use liars_dice_rules as rules;
 pub use liars_dice_store::{Acquaintance, Home};
 #[doc(hidden)]

@@ -63,6 +63,52 @@ pub enum Event {
     End(Finish),
     /// This seat has opened a lobby for a rematch.
     RematchOffered(Seat),
+    /// Someone's time is up, and this peer asks its player what to do; `None` once it no longer does.
+    Overdue(Option<Overdue>),
+    /// The table's pause has begun or changed; `None` once the clocks run again.
+    TablePause(Option<Pause>),
+    /// Too few voters are left to decide anything; `None` once there are enough again.
+    Shortage(Option<Shortage>),
+}
+
+/// The question that a [person](crate::Conduct::Person) is asked when someone's time is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overdue {
+    /// Who is late.
+    pub seats: Seats,
+    /// For what.
+    pub step: Step,
+    /// Whether the player has lately answered with [`Intent::Wait`](crate::Intent::Wait).
+    pub chose_to_wait: bool,
+    /// The time from now until this peer accuses them, if it gets no further answer.
+    pub left: Duration,
+}
+
+/// A pause of the whole table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pause {
+    /// Who called it.
+    pub by: Seat,
+    /// The voters who have not said that their clock has stopped.
+    pub counting: Seats,
+    /// Whether it has been ended, so that the clocks are about to start.
+    pub ending: bool,
+    /// Who ended it; `None` if it stands, or ran out.
+    pub ended_by: Option<Seat>,
+    /// The time from now until it runs out or, if it is ending, until the clocks start.
+    pub left: Duration,
+}
+
+/// The absences that leave a table unable to put anyone out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shortage {
+    /// The voters whose connection is lost, or whose time is up.
+    pub missing: Seats,
+    /// Whether the time of any of them is up.
+    pub overdue: bool,
 }
 
 /// A lobby.

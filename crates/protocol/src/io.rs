@@ -40,7 +40,8 @@ pub enum Intent {
     Move(Move),
     /// Chat.
     Say(Text),
-    /// In a lobby: accept the terms, and be ready to start. In a game: start one's clock again.
+    /// In a lobby: accept the terms, and be ready to start. In a game: start one's clock again,
+    /// and end any pause of the table.
     Ready,
     /// Stop one's own clock, or start it again.
     Pause,
@@ -52,6 +53,12 @@ pub enum Intent {
     AddBot(Key),
     /// After a game: join the lobby for another, or open it.
     Rematch,
+    /// Ask every seat to stop its clock. Any player can end that with [`Ready`](Self::Ready).
+    PauseTable,
+    /// Answer [`Event::Overdue`]: go on waiting.
+    Wait,
+    /// Answer [`Event::Overdue`]: accuse whoever is late, now.
+    PutOut,
 }
 
 /// Bytes for the network.

@@ -9,6 +9,7 @@
 
 mod bytes;
 mod chat;
+mod conduct;
 pub mod dice;
 mod event;
 mod genesis;
@@ -28,7 +29,11 @@ mod text;
 pub mod wire;
 
 pub use bytes::{Hash, Key, Nonce, Signature};
-pub use event::{Cup, Event, Finish, Halt, Member, Out, Reveal, Room, Seating, TurnedAway, Wait};
+pub use conduct::Conduct;
+pub use event::{
+    Cup, Event, Finish, Halt, Member, Out, Overdue, Pause, Reveal, Room, Seating, Shortage,
+    TurnedAway, Wait,
+};
 pub use genesis::{BadGenesis, Founding, Genesis, Player, seat_names};
 pub use io::{Input, Intent, Outgoing, Output, Time};
 pub use ledger::{BadMessage, Dropped, Fork, Fraud, FraudKind, Ledger, Status};

@@ -103,6 +103,14 @@ pub enum Said {
     Chat(Text),
     /// The signer's clock is stopped, or running again.
     Paused(bool),
+    /// The signer asks every seat to stop its clock. The note's nonce names this call.
+    PauseTable,
+    /// The signer ends or refuses the call with this nonce.
+    EndPause(Nonce),
+    /// The signer's clock is stopped for the call with this nonce.
+    Holding(Nonce),
+    /// The signer has chosen to wait for a player whose time is up.
+    StillWaiting,
 }
 
 /// The whole lobby. The opener sends it on every change, and once a second.

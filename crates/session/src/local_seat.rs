@@ -80,6 +80,7 @@ impl LocalSeat {
 
     pub fn deadline(&self) -> Option<Time> {
         let next_move = self.autopilot.as_ref().and_then(Autopilot::deadline);
+        let next_move = next_move.filter(|_| !self.peer.is_table_paused());
         self.peer.deadline().into_iter().chain(next_move).min()
     }
 }

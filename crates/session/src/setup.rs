@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Identity, Randomness, Text, journal::Record};
+use liars_dice_protocol::{Conduct, Identity, Randomness, Text, journal::Record};
 
 use crate::Card;
 
@@ -16,12 +16,15 @@ pub struct Setup {
     pub pace: Duration,
     /// Whether the lobby is offered to the local network. Default: no.
     pub listed: bool,
+    /// How the player and their bots treat absence. A seat that a bot plays always acts as a program,
+    /// which is also the default.
+    pub conduct: Conduct,
 }
 
 impl Setup {
     /// Every default.
     pub fn new(rng: Randomness) -> Self {
-        Self { rng, pace: Duration::ZERO, listed: false }
+        Self { rng, pace: Duration::ZERO, listed: false, conduct: Conduct::Program }
     }
 }
 

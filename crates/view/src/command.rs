@@ -71,7 +71,8 @@ pub(crate) const HELP: &str = "\
 On your turn, type a bid such as 3x5 or \"three fives\", or liar to challenge the last one.
 In common-hand, call a hand such as two-pair. In perudo, exact claims that the bid is just right.
 /table repeats your dice and the bids. /odds 3x5 gives a bid's chances. /who lists the players.
-/say TEXT chats. /pause stops your clock, and /ready starts it. /leave gives up your seat.
+/say TEXT chats. /pause pauses the table, and /ready ends a pause. /leave gives up your seat.
+When someone's time is up, /wait gives them more, and /out votes to put them out.
 In a lobby: /ready, /bot to add a bot, /remove NAME, and /web to invite phones. After a game: /rematch.";
 
 impl FromStr for Command {
@@ -91,6 +92,8 @@ impl FromStr for Command {
             ("say", text) => Self::Intend(Intent::Say(Text::chat(text).map_err(mistake)?)),
             ("ready", _) => Self::Intend(Intent::Ready),
             ("pause", _) => Self::Intend(Intent::Pause),
+            ("wait", _) => Self::Intend(Intent::Wait),
+            ("out" | "putout", _) => Self::Intend(Intent::PutOut),
             ("leave", _) => Self::Intend(Intent::Leave),
             ("rematch", _) => Self::Intend(Intent::Rematch),
             ("bot", "") => Self::AddBot(Level::Bosun),

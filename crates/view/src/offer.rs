@@ -36,7 +36,10 @@ pub enum Offer {
     Proof,
     Bids,
     ShowInvite,
+    Wait,
+    PutOut,
     Pause,
+    GoOn,
     StartClock,
     Quit,
     Help,
@@ -53,7 +56,7 @@ struct Entry {
 
 impl Offer {
     /// Those that a game's help page explains, in its order.
-    pub const AT_THE_TABLE: [Self; 13] = [
+    pub const AT_THE_TABLE: [Self; 15] = [
         Self::Bid,
         Self::Liar,
         Self::Exact,
@@ -65,6 +68,8 @@ impl Offer {
         Self::Bids,
         Self::ShowInvite,
         Self::Pause,
+        Self::Wait,
+        Self::PutOut,
         Self::Quit,
         Self::Help,
     ];
@@ -88,7 +93,10 @@ impl Offer {
             Self::Proof => ("v", "", "verify", "see what was checked in the last round"),
             Self::Bids => ("b", "/table", "bids", "list this round's bids"),
             Self::ShowInvite => ("i", "", "invite", "show the invite, for a spectator or a player coming back"),
-            Self::Pause => ("w", "/pause", "pause", "stop your clock, so that you time nobody out; or start it"),
+            Self::Pause => ("w", "/pause", "pause", "pause the table, or end anyone's pause"),
+            Self::GoOn => ("w", "/ready", "go on", "end the pause"),
+            Self::Wait => ("k", "/wait", "keep waiting", "when someone's time is up: give them more"),
+            Self::PutOut => ("u", "/out", "put out", "or vote to put them out, and play on"),
             Self::StartClock => ("w", "/ready", "start clock", "stop waiting for the others to come back"),
             Self::Quit => ("q", "/leave", "quit", "leave, or step away and resume later"),
             Self::Help => ("?", "/help", "help", "this page"),

@@ -64,6 +64,9 @@ fn worth(update: &Update) -> Worth {
         Update::Game(
             event @ (Event::Lobby(_)
             | Event::Waiting(_)
+            | Event::Overdue(_)
+            | Event::TablePause(_)
+            | Event::Shortage(_)
             | Event::Stalled
             | Event::RematchOffered(_)),
         ) => Subject::Event(discriminant(event)),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Home, Invite, Level, Multiaddr, Reach, Terms, Text};
+use crate::{Conduct, Home, Invite, Level, Multiaddr, Reach, Terms, Text};
 
 /// Who is playing, and over what network.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Options {
     pub bot: Option<Level>,
     /// About how long bots take over a move. Default: no time.
     pub pace: Duration,
+    /// How the player and their bots treat absence. Default: as a program.
+    pub conduct: Conduct,
     /// How far to reach. Default: what a full invite or a resumed game used, or else the LAN.
     pub reach: Option<Reach>,
     /// Where to listen. Default: free ports.
@@ -40,6 +42,7 @@ impl Options {
             usual_name: None,
             bot: None,
             pace: Duration::ZERO,
+            conduct: Conduct::Program,
             reach: None,
             listen: Vec::new(),
             relays: Vec::new(),

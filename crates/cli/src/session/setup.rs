@@ -64,7 +64,7 @@ pub(super) fn prepare(options: &Options, role: Role) -> Result<Prepared, Cause> 
 
 pub(super) fn machine_setup(options: &Options) -> Setup {
     let mut setup = Setup::new(randomness());
-    setup.pace = options.pace;
+    (setup.pace, setup.conduct) = (options.pace, options.conduct);
     setup
 }
 

@@ -92,6 +92,16 @@ pub(crate) enum Line {
         seat: Seat,
         paused: bool,
     },
+    #[serde(rename = "table_pause")]
+    TablePause {
+        /// `paused`, `ending` or `over`.
+        state: &'static str,
+        by: Option<Seat>,
+        counting: Vec<Seat>,
+    },
+    Shortage {
+        missing: Vec<Seat>,
+    },
     Absent {
         seats: Vec<Seat>,
     },
@@ -233,6 +243,14 @@ impl Json {
             }
             Event::Cheated(seat, kind) => Line::Cheated { seat: *seat, reason: kind.to_string() },
             Event::Paused(seat, paused) => Line::Paused { seat: *seat, paused: *paused },
+            Event::TablePause(pause) => Line::TablePause {
+                state: pause.map_or("over", |pause| if pause.ending { "ending" } else { "paused" }),
+                by: pause.map(|pause| pause.by),
+                counting: pause.iter().flat_map(|pause| pause.counting.iter()).collect(),
+            },
+            Event::Shortage(shortage) => {
+                Line::Shortage { missing: shortage.iter().flat_map(|s| s.missing.iter()).collect() }
+            }
             Event::Waiting(Wait::Return(seats)) => Line::Absent { seats: seats.iter().collect() },
             _ => return None,
         })

@@ -186,6 +186,11 @@ impl<P: Printer> LineMode<'_, P> {
                 {
                     return Ok(Stop::Done);
                 }
+                if typed == Typed::End && self.visit.table().is_some_and(TableView::is_held_up) {
+                    return Ok(Stop::Suspended(
+                        "The input has ended. Nothing was conceded, and the game is unfinished.",
+                    ));
+                }
                 self.follow(typed).await?;
             }
         }
@@ -209,7 +214,8 @@ impl<P: Printer> LineMode<'_, P> {
         }
         self.gives_up = None;
         match update? {
-            Update::Game(Event::Stalled) => Some(Stop::Suspended(
+            // A person is told, and chooses for themselves when to give up.
+            Update::Game(Event::Stalled) if !person => Some(Stop::Suspended(
                 "Nobody has played for five turn times, so the game is suspended.",
             )),
             Update::Game(Event::TurnedAway(_)) => Some(Stop::Done),
@@ -253,6 +259,10 @@ impl<P: Printer> LineMode<'_, P> {
                     "That is for --ui plain. Here, a line is a move, /say TEXT, /ready, /pause or /leave.",
                 );
             }
+            Typed::Command(command) if P::FOR_PEOPLE => match self.visit.confirm(command) {
+                Some(command) => command,
+                None => return self.printer.print(&mut self.visit, None),
+            },
             Typed::Command(command) => command,
             Typed::BadMove(why) => {
                 let turn = self.visit.table().and_then(TableView::unanswered_turn);

@@ -55,7 +55,7 @@ impl Pending {
             }
             Typed::Command(Command::Intend(Intent::Leave)) | Typed::End => place == 0 && may_leave,
             Typed::Command(Command::Intend(Intent::Say(_))) => seated && !starting,
-            Typed::Command(Command::Intend(Intent::Pause)) => {
+            Typed::Command(Command::Intend(Intent::Pause | Intent::PauseTable)) => {
                 table.is_some_and(|t| t.finish().is_none())
             }
             Typed::Command(Command::AddBot(_) | Command::Remove(_)) => seated,

@@ -18,12 +18,14 @@ impl LiveGame {
 
     pub fn connected(&mut self, peer: Key) {
         if let Some(seat) = self.seat_of(peer) {
+            self.lost = self.lost.without(seat);
             self.sync.connect(seat);
         }
     }
 
     pub fn disconnected(&mut self, peer: Key) {
         if let Some(seat) = self.seat_of(peer) {
+            self.lost = self.lost.with(seat);
             self.sync.disconnect(seat);
         }
     }
@@ -66,6 +68,12 @@ impl LiveGame {
         }
         // Readiness is no part of the answer, or one player's would start the other players' clocks.
         Response::Sync(summary::answer(&self.ledger, summary, self.absent.is_empty()))
+    }
+
+    /// Answers a sync about this game from someone who has missed its end, after another has begun.
+    pub fn answer_late(&self, summary: &Summary) -> Option<Response> {
+        let ours = summary.game == self.ledger.id();
+        ours.then(|| Response::Sync(summary::answer(&self.ledger, summary, true)))
     }
 
     /// Takes the answer to a sync; `None` if the request failed.

@@ -5,6 +5,7 @@ mod exchange;
 mod narrator;
 mod outgoing;
 mod own_seat;
+mod patience;
 mod standing;
 mod summary;
 mod sync;
@@ -16,12 +17,12 @@ use std::{sync::Arc, time::Duration};
 use liars_dice_rules::{Bidding, Move, Seat};
 
 use self::{
-    catch_up::CatchUp, narrator::Narrator, own_seat::OwnSeat, sync::SyncSchedule,
-    turn_clock::TurnClock, vote_timer::VoteTimer,
+    catch_up::CatchUp, narrator::Narrator, own_seat::OwnSeat, patience::Patience,
+    sync::SyncSchedule, turn_clock::TurnClock, vote_timer::VoteTimer,
 };
 use crate::{
-    Body, Event, Halt, Ledger, Output, Randomness, Seating, Seats, Signer, Slot, Status, Step,
-    Time, Wait, dice::Secrets,
+    Body, Conduct, Event, Halt, Ledger, Output, Randomness, Seating, Seats, Signer, Slot, Status,
+    Step, Time, Wait, dice::Secrets,
 };
 
 /// How long a leaver stays to vote, at most. The others may need that vote to drop it.
@@ -43,7 +44,13 @@ pub(crate) struct LiveGame {
     /// After a restart, the players who are not yet back. The clock waits for them, unless `ready`.
     absent: Seats,
     ready: bool,
+    /// Whether the player has stopped their own clock, and whether the table is paused.
     paused: bool,
+    table_paused: bool,
+    conduct: Conduct,
+    patience: Patience,
+    /// The seats whose connection has broken and not mended.
+    lost: Seats,
     leaving: Option<Time>,
     /// Whether this seat is known to have signed something that its journal lacked.
     superseded: bool,
@@ -91,6 +98,10 @@ impl LiveGame {
             absent: Seats::default(),
             ready: false,
             paused: false,
+            table_paused: false,
+            conduct: Conduct::default(),
+            patience: Patience::default(),
+            lost: Seats::default(),
             leaving: None,
             superseded: false,
             halt: None,
@@ -144,6 +155,29 @@ impl LiveGame {
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
         self.ready |= !paused;
+    }
+
+    pub fn set_table_paused(&mut self, paused: bool) {
+        self.table_paused = paused;
+    }
+
+    pub fn set_conduct(&mut self, conduct: Conduct) {
+        self.conduct = conduct;
+    }
+
+    /// Whether the game goes on, with this peer following it.
+    pub fn is_playing(&self) -> bool {
+        !self.ended && self.halt.is_none() && self.ledger.status() == Status::Playing
+    }
+
+    /// Notes that `seat` has chosen to wait for someone else, so that the silence is no stall. Says
+    /// whether that seat is in a position to.
+    pub fn excuse_silence(&mut self, now: Time, seat: Seat) -> bool {
+        let waits_for_others = !self.ledger.current().line().awaited.contains(seat);
+        if waits_for_others {
+            self.clock.excuse_silence(now);
+        }
+        waits_for_others
     }
 
     pub fn leave(&mut self, now: Time) {
@@ -218,7 +252,8 @@ impl LiveGame {
             self.leaving.map(|since| since + LEAVE_TIME),
             self.catch_up.as_ref().and_then(CatchUp::deadline),
         ];
-        let ahead = timers.into_iter().flatten().filter(|&at| at > now);
+        let ahead =
+            timers.into_iter().chain(self.patience_timers()).flatten().filter(|&at| at > now);
         ahead.fold(self.sync.deadline(now, self.ledger.current()), Time::min)
     }
 
@@ -226,9 +261,13 @@ impl LiveGame {
         let round = self.ledger.current();
         let here = |&seat: &Seat| round.players().contains(seat) && !round.gone().contains(seat);
         self.absent = self.absent.iter().filter(here).collect();
-        self.clock.set_stopped(now, self.paused || self.awaits_return());
+        self.clock.set_stopped(now, self.paused || self.table_paused || self.awaits_return());
         let last = self.ledger.round(round.number() - 1);
         self.clock.follow(now, round, last.is_some_and(|last| last.showdown().is_some()));
+        self.follow_patience();
+        if self.is_waiting_on_purpose(now) {
+            self.clock.excuse_silence(now);
+        }
     }
 
     fn awaits_return(&self) -> bool {

@@ -8,6 +8,7 @@ use crate::{Body, Output, Randomness, Slot, Status, Time, packet::Packet, round:
 impl LiveGame {
     /// Signs the next thing that is due, and says whether there was one.
     pub(super) fn sign_next(&mut self, now: Time, rng: &mut Randomness) -> bool {
+        let accuses_at = self.accuses_at();
         let Some(own) = &mut self.own else { return false };
         let (ledger, me) = (&mut self.ledger, own.seat);
         let round = ledger.current();
@@ -39,8 +40,7 @@ impl LiveGame {
             ledger.frauds_by(number).any(|fraud| round.players().contains(fraud.seat));
         let (step, state) = (round.line().step, round.state());
         let unaccused = |&seat: &Seat| !own.has_signed(ledger, number, Slot::Accuse(seat, step));
-        let overdue =
-            self.clock.due().filter(|&due| now >= due && !cheat_in_play && self.halt.is_none());
+        let overdue = accuses_at.filter(|&due| now >= due && !cheat_in_play && self.halt.is_none());
         match overdue.zip(round.line().awaited.without(me).iter().find(unaccused)) {
             Some((due, accused)) if self.sync.has_asked_everyone(now, due) => {
                 own.sign(ledger, number, Body::Accuse { accused, step, state })

@@ -1,7 +1,7 @@
 //! Tells the player how the game stands for them: waiting, stalled, halted or ended.
 
 use super::{LEAVE_TIME, LiveGame, own_seat::OwnSeat};
-use crate::{Event, Finish, Halt, Out, Output, Status, Time, Wait};
+use crate::{Conduct, Event, Finish, Halt, Out, Output, Status, Time, Wait};
 
 impl LiveGame {
     /// Why this peer cannot play on, if it cannot.
@@ -34,11 +34,13 @@ impl LiveGame {
     /// Tells the player that the game has ended for them, or else what it is waiting for.
     pub(super) fn conclude(&mut self, now: Time, out: &mut Output) {
         let round = self.ledger.current();
-        let dropped = self
-            .narrator
-            .out
-            .iter()
-            .any(|&(seat, why)| Some(seat) == self.me() && why != Out::Dice);
+        // A person who is dropped watches on, as one does who has lost their last die.
+        let dropped = self.conduct == Conduct::Program
+            && self
+                .narrator
+                .out
+                .iter()
+                .any(|&(seat, why)| Some(seat) == self.me() && why != Out::Dice);
         let status = self.ledger.status();
         let (over, winner) = match status {
             Status::Over(winner) => (true, winner),
@@ -57,6 +59,8 @@ impl LiveGame {
             self.sync.want_all();
         } else if self.halt.is_none() {
             self.tell_wait(now, out);
+            self.tell_overdue(now, out);
+            self.tell_shortage(now, out);
         }
     }
 
@@ -80,7 +84,7 @@ impl LiveGame {
         }
         let just_signed = self.own.as_ref().is_some_and(|own| !own.unsent.is_empty());
         if let Some(stalls) = self.clock.stalls().filter(|&stalls| now >= stalls)
-            && !(self.stalled || self.paused || just_signed)
+            && !(self.stalled || self.paused || self.table_paused || just_signed)
             && self.sync.has_asked_everyone(now, stalls)
         {
             self.stalled = true;

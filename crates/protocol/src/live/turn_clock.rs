@@ -8,6 +8,9 @@ use crate::{Seats, Step, Terms, Time, round::Round};
 const STALL_TURNS: u32 = 5;
 const MIN_STALL: Duration = Duration::from_secs(30);
 
+/// The longest that people's choice to wait can put off a stall.
+const LONGEST_EXCUSE: Duration = Duration::from_secs(2 * 60 * 60);
+
 /// The most time that is allowed for connections to come back after a sleep.
 const WAKING_TIME: Duration = Duration::from_secs(10);
 
@@ -28,6 +31,8 @@ pub(super) struct TurnClock {
     awake_by: Time,
     headway: Option<Headway>,
     last_headway: Time,
+    /// When someone last said that they had chosen to wait.
+    last_excuse: Time,
 }
 
 impl TurnClock {
@@ -43,6 +48,7 @@ impl TurnClock {
             awake_by: now,
             headway: None,
             last_headway: now,
+            last_excuse: now,
         }
     }
 
@@ -92,6 +98,11 @@ impl TurnClock {
         moved
     }
 
+    /// Puts off the stall, because someone has chosen to wait.
+    pub fn excuse_silence(&mut self, now: Time) {
+        self.last_excuse = now.min(self.last_headway + LONGEST_EXCUSE);
+    }
+
     /// When the step's time is up, if the clock is running.
     pub fn due(&self) -> Option<Time> {
         let turn = self.turn.filter(|_| self.stopped.is_none())?;
@@ -100,6 +111,7 @@ impl TurnClock {
 
     /// When the game counts as stalled, if it makes no headway.
     pub fn stalls(&self) -> Option<Time> {
-        self.turn.map(|turn| self.last_headway + MIN_STALL.max(turn * STALL_TURNS))
+        self.turn
+            .map(|turn| self.last_headway.max(self.last_excuse) + MIN_STALL.max(turn * STALL_TURNS))
     }
 }

@@ -73,7 +73,10 @@ impl Peer {
 
     pub(super) fn on_asked(&mut self, peer: Key, bytes: &[u8]) -> Response {
         match (wire::decode(bytes), &mut self.live) {
-            (Ok(Request::Sync(summary)), Some(live)) => live.answer(peer, &summary),
+            (Ok(Request::Sync(summary)), Some(live)) => {
+                let late = self.past_games.iter().find_map(|game| game.answer_late(&summary));
+                late.unwrap_or_else(|| live.answer(peer, &summary))
+            }
             (Ok(Request::Founding), Some(live)) => {
                 let ledger = live.ledger();
                 Response::Founding(
@@ -175,22 +178,21 @@ impl Peer {
     }
 
     fn on_note(&mut self, note: Sealed<Note>, out: &mut Output) -> bool {
-        let Note { place, nonce, said } = note.value;
-        let Some((_, seat)) = self.place_of(note.key).filter(|&(here, _)| here == place) else {
-            return false;
+        let here = self.place_of(note.key).filter(|&(here, _)| here == note.value.place);
+        let Some((_, seat)) = here else { return false };
+        let event = match &note.value.said {
+            Said::Chat(text) if !text.fits(Text::MAX_CHAT) => return false,
+            Said::Chat(text) => Event::Chat(seat, text.clone()),
+            &Said::Paused(paused) => Event::Paused(seat, paused),
+            _ => return self.hear_clock_note(seat, note, out),
         };
-        let fits = !matches!(&said, Said::Chat(text) if !text.fits(Text::MAX_CHAT));
-        let shown = fits && self.chat.may_hear(self.now, seat, nonce);
-        out.events.extend(shown.then(|| said.into_event(seat)));
-        shown
-    }
-}
-
-impl Said {
-    pub(super) fn into_event(self, seat: Seat) -> Event {
-        match self {
-            Self::Chat(text) => Event::Chat(seat, text),
-            Self::Paused(paused) => Event::Paused(seat, paused),
+        if !self.chat.may_hear(self.now, seat, note.value.nonce) {
+            return false;
         }
+        if let Event::Paused(seat, paused) = event {
+            self.pause.note_own_clock(seat, paused);
+        }
+        out.events.push(event);
+        true
     }
 }

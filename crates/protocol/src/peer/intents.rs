@@ -1,8 +1,10 @@
 //! What a peer does with each thing that its player asks for.
 
+use liars_dice_rules::Seat;
+
 use super::{LobbyRole, Peer};
 use crate::{
-    Intent, Key, Nonce, Output, Status, TurnedAway,
+    Event, Intent, Key, Nonce, Output, Status, TurnedAway,
     lobby::{Guest, Opener},
     packet::{Note, Packet, Said, Sealed},
 };
@@ -12,7 +14,7 @@ impl Peer {
         let me = self.profile.key();
         match (intent, &mut self.lobby, &mut self.live) {
             (Intent::Say(text), ..) => {
-                self.say(Said::Chat(text), out);
+                self.say(Said::Chat(text.clone()), |seat| Event::Chat(seat, text), out);
             }
             (Intent::Leave, Some(_), _) => match &mut self.earlier {
                 Some(earlier) => earlier.leaving = earlier.leaving.or(Some(self.now)),
@@ -35,11 +37,16 @@ impl Peer {
 
             (_, _, Some(live)) if live.me().is_none() => out.reject("You are only watching."),
             (Intent::Move(mv), _, Some(live)) => live.play(mv, out),
+            (Intent::Wait, _, Some(live)) => live.decide_on_overdue(self.now, false, out),
+            (Intent::PutOut, _, Some(live)) => live.decide_on_overdue(self.now, true, out),
+            (Intent::PauseTable, ..) => self.call_pause(out),
+            (Intent::Ready, ..) if self.pause.is_standing() => self.end_pause(out),
             (intent @ (Intent::Pause | Intent::Ready), _, Some(live)) => {
                 let was = live.is_paused();
                 let paused = intent == Intent::Pause && !was;
                 // The notice is how the player, too, learns what their clock is doing.
-                if (paused == was || self.say(Said::Paused(paused), out))
+                if (paused == was
+                    || self.say(Said::Paused(paused), |seat| Event::Paused(seat, paused), out))
                     && let Some(live) = &mut self.live
                 {
                     live.set_paused(paused);
@@ -50,7 +57,7 @@ impl Peer {
     }
 
     /// Sends a note or rejects it, and says whether it was sent.
-    fn say(&mut self, said: Said, out: &mut Output) -> bool {
+    fn say(&mut self, said: Said, event: impl FnOnce(Seat) -> Event, out: &mut Output) -> bool {
         let Some((place, seat)) = self.place_of(self.profile.key()) else {
             out.reject("Only seated players can chat.");
             return false;
@@ -62,9 +69,18 @@ impl Peer {
             );
             return false;
         }
-        out.events.push(said.clone().into_event(seat));
+        out.events.push(event(seat));
         out.publish(&Packet::Note(Sealed::new(&*self.profile.signer, Note { place, nonce, said })));
         true
+    }
+
+    /// Signs and sends a note that the player is not shown. A spectator can send none.
+    pub(super) fn publish_note(&mut self, said: Said, out: &mut Output) -> Option<Sealed<Note>> {
+        let ((place, _), nonce) =
+            (self.place_of(self.profile.key())?, Nonce::random(&mut self.rng));
+        let note = Sealed::new(&*self.profile.signer, Note { place, nonce, said });
+        out.publish(&Packet::Note(note.clone()));
+        Some(note)
     }
 
     fn add_bot(&mut self, bot: Key, out: &mut Output) {

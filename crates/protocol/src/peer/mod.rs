@@ -2,15 +2,17 @@
 
 mod inbox;
 mod intents;
+mod pause;
 mod sleep;
 
 use std::{collections::BTreeSet, time::Duration};
 
 use liars_dice_rules::Bidding;
 
+use self::pause::TablePause;
 use crate::{
-    BadGenesis, BadMessage, Event, Founding, Hash, Input, Key, Ledger, Outgoing, Output, Profile,
-    Signed, Terms, Time, TurnedAway,
+    BadGenesis, BadMessage, Conduct, Event, Founding, Hash, Input, Key, Ledger, Outgoing, Output,
+    Profile, Signed, Terms, Time, TurnedAway,
     chat::ChatLimiter,
     journal::Record,
     live::{LEAVE_TIME, LiveGame},
@@ -21,6 +23,9 @@ use crate::{
 
 /// How often a peer that is waiting for a game asks whether it has begun.
 const ASK_AGAIN: Duration = Duration::from_secs(1);
+
+/// How many games before the one in hand are still served to a player who missed their end.
+const GAMES_KEPT: usize = 3;
 
 /// A peer's source of secrets. Live play seeds it from the operating system.
 pub type Randomness = Box<dyn rand::CryptoRng + Send>;
@@ -61,6 +66,10 @@ pub struct Peer {
     lobby: Option<LobbyRole>,
     /// The game in play, or the last one, which is still served during a rematch's lobby.
     live: Option<LiveGame>,
+    /// The games before that, the latest first.
+    past_games: Vec<LiveGame>,
+    conduct: Conduct,
+    pause: TablePause,
     chat: ChatLimiter,
     connected: BTreeSet<Key>,
     /// Messages of the game that arrived before its founding.
@@ -85,6 +94,9 @@ impl Peer {
             rng,
             lobby,
             live: None,
+            past_games: Vec::new(),
+            conduct: Conduct::default(),
+            pause: TablePause::default(),
             chat: ChatLimiter::default(),
             connected: BTreeSet::new(),
             early: Vec::new(),
@@ -158,6 +170,11 @@ impl Peer {
         Ok(Self { live: Some(live), first: Some(out), now, ..Self::new(profile, rng, None) })
     }
 
+    /// Sets how this peer treats absence. Until this is called, it acts as a program.
+    pub fn set_conduct(&mut self, conduct: Conduct) {
+        self.conduct = conduct;
+    }
+
     /// Takes one input, and does everything that is due.
     pub fn handle(&mut self, now: Time, input: Input<'_>) -> Output {
         self.advance_to(now);
@@ -177,7 +194,9 @@ impl Peer {
             Input::Intent(intent) => self.on_intent(intent, &mut out),
         }
         self.step_lobby(&mut out);
+        self.step_pause(&mut out);
         if let Some(live) = &mut self.live {
+            live.set_conduct(self.conduct);
             live.step(self.now, &mut self.rng, &mut out);
         }
         out
@@ -196,7 +215,10 @@ impl Peer {
         };
         let live = self.live.as_ref().map(|live| live.deadline(self.now));
         let ask = self.awaits_founding().then_some(self.next_ask);
-        [lobby, live, ask, self.stops_seeking()].into_iter().flatten().min()
+        [lobby, live, ask, self.pause.deadline(self.now), self.stops_seeking()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// When a player who has asked to leave stops looking for the game to concede.
@@ -304,7 +326,9 @@ impl Peer {
         for (peer, messages) in self.early.drain(..) {
             live.receive(self.now, peer, messages);
         }
-        (self.live, self.offer) = (Some(live), None);
+        self.past_games.splice(..0, self.live.replace(live));
+        self.past_games.truncate(GAMES_KEPT);
+        (self.offer, self.pause) = (None, TablePause::default());
         true
     }
 }

@@ -9,7 +9,7 @@ mod traffic;
 
 use std::{collections::VecDeque, time::Duration};
 
-use liars_dice_protocol::{Key, Randomness, Time};
+use liars_dice_protocol::{Conduct, Key, Randomness, Time};
 
 use self::{saving::Storage, traffic::Delivery};
 use crate::{Effect, Input, comeback::Comeback, local_seat::LocalSeat, routes::Routes};
@@ -24,6 +24,7 @@ pub struct Session<T, R> {
     rng: Randomness,
     pace: Duration,
     listed: bool,
+    conduct: Conduct,
     now: Time,
     inputs: VecDeque<Input<T, R>>,
     /// What the seats have yet to hear of the input in hand, and of each other's replies to it.

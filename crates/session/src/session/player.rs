@@ -13,7 +13,9 @@ const LINGER: Duration = Duration::from_secs(5);
 
 impl<T, R> Session<T, R> {
     pub(super) fn on_intent(&mut self, intent: Intent) {
-        let bots_follow = matches!(intent, Intent::Rematch | Intent::Ready);
+        // Once the player has ended a pause, their bots would only end it a second time.
+        let bots_follow = matches!(intent, Intent::Rematch | Intent::Wait | Intent::PutOut)
+            || intent == Intent::Ready && !self.player().peer.has_pause_to_end();
         if self.try_intent(intent.clone()) && bots_follow {
             if intent == Intent::Ready {
                 // The player has chosen to go on without whoever is not back.
@@ -37,7 +39,8 @@ impl<T, R> Session<T, R> {
 
     pub(super) fn add_bot(&mut self, level: Level) {
         let name = unused_bot_name(level, self.seats[1..].iter().map(|bot| &bot.name));
-        let bot = new_bot(self.key(), name, level, self.pace, &mut self.rng);
+        let mut bot = new_bot(self.key(), name, level, self.pace, &mut self.rng);
+        bot.peer.set_conduct(self.conduct);
         let key = bot.key;
         if !self.try_intent(Intent::AddBot(key)) {
             return;

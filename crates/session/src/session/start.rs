@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{
-    BadGenesis, BadJournal, Identity, Intent, Key, Peer, Randomness, Terms, Text,
+    BadGenesis, BadJournal, Conduct, Identity, Intent, Key, Peer, Randomness, Terms, Text,
 };
 
 use super::{Arrival, Session, Stage, saving::Storage, traffic::Delivery};
@@ -80,14 +80,21 @@ impl<T, R> Session<T, R> {
         Ok(session)
     }
 
-    fn new(Setup { rng, pace, listed }: Setup, player: LocalSeat, bots: Vec<LocalSeat>) -> Self {
-        let seats: Vec<LocalSeat> = std::iter::once(player).chain(bots).collect();
+    fn new(
+        Setup { rng, pace, listed, conduct }: Setup,
+        player: LocalSeat,
+        bots: Vec<LocalSeat>,
+    ) -> Self {
+        let conduct = if player.autopilot.is_some() { Conduct::Program } else { conduct };
+        let mut seats: Vec<LocalSeat> = std::iter::once(player).chain(bots).collect();
+        seats.iter_mut().for_each(|seat| seat.peer.set_conduct(conduct));
         Self {
             deliveries: seats.iter().map(|seat| (seat.key, Delivery::Tick)).collect(),
             seats,
             rng,
             pace,
             listed,
+            conduct,
             now: Duration::ZERO,
             inputs: VecDeque::new(),
             effects: VecDeque::new(),

@@ -71,7 +71,8 @@ impl<T, R> Session<T, R> {
     fn wake_seat(&mut self) -> bool {
         let now = self.now;
         let due = self.seats.iter_mut().find_map(|seat| {
-            let mv = seat.autopilot.as_mut().and_then(|bot| bot.due_move(now));
+            let playing = seat.autopilot.as_mut().filter(|_| !seat.peer.is_table_paused());
+            let mv = playing.and_then(|bot| bot.due_move(now));
             match mv.filter(|_| seat.peer.my_turn().is_some()) {
                 Some(mv) => Some((seat.key, Delivery::Intent(Intent::Move(mv)))),
                 None => seat.needs_tick(now).then_some((seat.key, Delivery::Tick)),

@@ -1,5 +1,6 @@
 //! Sessions on a virtual clock, with a made-up network and made-up disks.
 
+mod absence;
 mod bots;
 mod resuming;
 mod saving;

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, time::Duration};
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{
-    Event, Finish, Identity, Intent, Key, Out, Terms, Text, Time, journal::Record, packet::Packet,
-    wire,
+    Conduct, Event, Finish, Identity, Intent, Key, Out, Terms, Text, Time, journal::Record,
+    packet::Packet, wire,
 };
 use liars_dice_rules::{Move, Rules};
 use liars_dice_session::{
@@ -50,6 +50,8 @@ pub struct World {
     /// The share of gossip that is lost.
     pub loss: f64,
     pub pace: Duration,
+    /// The conduct of the next session to start.
+    pub conduct: Conduct,
     wire: Vec<(Time, usize, Input<(), usize>)>,
     rng: StdRng,
 }
@@ -63,7 +65,15 @@ pub fn terms(dice: u8, turn_time: u32) -> Terms {
 impl World {
     pub fn new(seed: u64) -> Self {
         let (now, rng) = (Time::ZERO, StdRng::seed_from_u64(seed));
-        Self { now, machines: Vec::new(), loss: 0.0, pace: Duration::ZERO, wire: Vec::new(), rng }
+        Self {
+            now,
+            machines: Vec::new(),
+            loss: 0.0,
+            pace: Duration::ZERO,
+            conduct: Conduct::Program,
+            wire: Vec::new(),
+            rng,
+        }
     }
 
     /// One person with two bots and another with one, in a game that waits for one of the people to move.
@@ -233,7 +243,7 @@ impl World {
 
     fn setup(&mut self) -> Setup {
         let mut setup = Setup::new(Box::new(StdRng::from_rng(&mut self.rng)));
-        setup.pace = self.pace;
+        (setup.pace, setup.conduct) = (self.pace, self.conduct);
         setup
     }
 

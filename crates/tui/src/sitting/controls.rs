@@ -4,7 +4,7 @@ use liars_dice_protocol::{Intent, Text};
 use liars_dice_view::{Command, Offer, Question, Stage, TableView};
 use ratatui::crossterm::event::{Event, KeyCode};
 
-use super::{Overlay, Page, Sitting};
+use super::{Overlay, Page, Sitting, overlays::leave_key};
 use crate::{
     Action,
     field::Field,
@@ -72,7 +72,7 @@ impl Sitting {
 
     /// Asks first wherever there is something to lose.
     fn quit(&mut self) -> Option<Action> {
-        self.overlay = self.visit.quit_choices().map(|_| Overlay::Quit);
+        self.overlay = self.visit.quit_choices().map(Overlay::Quit);
         self.overlay.is_none().then_some(Action::Close)
     }
 
@@ -89,8 +89,13 @@ impl Sitting {
             (Overlay::Phones, KeyCode::Char('c')) => {
                 self.copy(self.visit.invitation()?.url.clone()?)
             }
-            (Overlay::Quit, KeyCode::Char('y')) => self.obey(Command::Intend(Intent::Leave)),
-            (Overlay::Quit, KeyCode::Char('s')) => self.visit.table().map(|_| Action::Close),
+            (Overlay::Quit(quit), KeyCode::Char(key)) if leave_key(&quit).starts_with(key) => {
+                self.obey(Command::Intend(Intent::Leave))
+            }
+            (Overlay::PutOut, KeyCode::Char('y')) => self.visit.take_up(Offer::PutOut),
+            (Overlay::Quit(_), KeyCode::Char('s' | 'y')) => {
+                self.visit.table().map(|_| Action::Close)
+            }
             (Overlay::Remove(key, _), KeyCode::Char('y')) => {
                 self.obey(Command::Intend(Intent::Remove(key)))
             }
@@ -139,12 +144,16 @@ impl Sitting {
             _ if !self.visit.is_seated() => return None,
             Some(KeyCode::Char('x')) => Offer::HideCup,
             Some(KeyCode::Char('w')) if self.offers(Offer::StartClock) => Offer::StartClock,
+            Some(KeyCode::Char('w')) if self.offers(Offer::GoOn) => Offer::GoOn,
             Some(KeyCode::Char('w')) => Offer::Pause,
+            Some(KeyCode::Char('k')) => Offer::Wait,
+            Some(KeyCode::Char('u')) => Offer::PutOut,
             Some(KeyCode::Char(' ')) => return None,
             _ => return self.on_typing(key, event),
         };
         match offer {
             Offer::Proof if self.offers(offer) => self.open(Page::Proof),
+            Offer::PutOut if self.offers(offer) => self.overlay = Some(Overlay::PutOut),
             Offer::Bids => self.open(Page::Bids),
             _ => return self.visit.take_up(offer),
         }
@@ -184,7 +193,9 @@ impl Sitting {
             Ok(Command::InvitePhones) => return self.invite_phones(),
             Ok(Command::Ask(Question::Help | Question::Who)) => self.open(Page::Help),
             Ok(Command::Ask(Question::Table)) => self.open(Page::Bids),
-            Ok(command) => return self.obey(command),
+            Ok(command) => {
+                return self.visit.confirm(command).and_then(|command| self.obey(command));
+            }
             Err(mistake) => self.visit.reply(&mistake.to_string()),
         }
         None

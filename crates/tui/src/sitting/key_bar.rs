@@ -57,6 +57,7 @@ fn lobby_hint(offer: Offer) -> Option<Hint> {
 fn has_room(table: &TableView, offer: Offer, rejoining: bool) -> bool {
     match offer {
         Offer::ShowInvite => rejoining,
+        Offer::Bids | Offer::Proof | Offer::HideCup if table.put_out_question().is_some() => false,
         Offer::Bids => table.picker().is_none() && !table.is_revealing() && !rejoining,
         Offer::Proof | Offer::Pause => table.picker().is_none(),
         _ => true,

@@ -9,7 +9,7 @@ mod overlays;
 mod talk;
 
 use liars_dice_protocol::{Event, Key, Text, Time};
-use liars_dice_view::{Arrival, Controls, TableView, Visit};
+use liars_dice_view::{Arrival, Controls, QuitChoices, TableView, Visit};
 use ratatui::{buffer::Buffer, crossterm::event as terminal};
 
 use self::lobby::LobbyCursor;
@@ -25,7 +25,9 @@ enum Overlay {
     Invite,
     /// The link for browsers, with its QR code.
     Phones,
-    Quit,
+    /// The choices are kept as they were first shown, so that a key cannot change its meaning.
+    Quit(QuitChoices),
+    PutOut,
     Remove(Key, String),
 }
 

@@ -1,7 +1,7 @@
 //! The pages and questions that lie over the lobby or the table.
 
 use liars_dice_protocol::Time;
-use liars_dice_view::{Offer, how_to_play};
+use liars_dice_view::{Offer, QuitChoices, how_to_play};
 use ratatui::{
     layout::Rect,
     style::Style,
@@ -38,15 +38,31 @@ impl Sitting {
                     canvas.right(Rect { y: area.bottom(), ..area }, clip(status, 56));
                 }
             }
-            Some(Overlay::Quit) if let Some(quit) = self.visit.quit_choices() => {
-                let away = quit.step_away.map(|away| ("s", away));
-                let answers = [Some(("y", quit.leave)), away, Some(("esc", quit.stay))];
-                ask(canvas, area, quit.question, answers.into_iter().flatten().collect());
+            Some(Overlay::Quit(quit)) => {
+                let leave = (leave_key(quit), quit.leave);
+                let mut answers = match (quit.step_away, quit.warning) {
+                    (Some(away), Some(_)) => vec![("y", away), leave],
+                    (Some(away), None) => vec![leave, ("s", away)],
+                    (None, _) => vec![leave],
+                };
+                answers.push(("esc", quit.stay));
+                ask(canvas, area, quit.question, quit.warning, answers);
+            }
+            Some(Overlay::PutOut)
+                if let Some(question) = table.and_then(|table| table.put_out_question()) =>
+            {
+                ask(
+                    canvas,
+                    area,
+                    &question,
+                    None,
+                    vec![("y", "Vote to play on without them"), ("esc", "Not yet")],
+                );
             }
             Some(Overlay::Remove(_, name)) => {
                 let answers =
                     vec![("y", "Remove them, with any bots of theirs"), ("esc", "Let them stay")];
-                ask(canvas, area, &format!("Remove {}?", fit(name, 32)), answers);
+                ask(canvas, area, &format!("Remove {}?", fit(name, 32)), None, answers);
             }
             _ => {}
         }
@@ -75,11 +91,26 @@ impl Sitting {
     }
 }
 
-fn ask(canvas: &mut Canvas, area: Rect, question: &str, answers: Vec<(&str, &str)>) {
-    let (look, area) = (canvas.look, middle(area, 58, answers.len() as u16 + 4));
+/// The key that gives up the seat. Where that is a mistake, it is not the usual key for yes.
+pub(super) fn leave_key(quit: &QuitChoices) -> &'static str {
+    if quit.warning.is_some() { "!" } else { "y" }
+}
+
+fn ask(
+    canvas: &mut Canvas,
+    area: Rect,
+    question: &str,
+    warning: Option<&str>,
+    answers: Vec<(&str, &str)>,
+) {
+    let look = canvas.look;
     let line =
         |(key, what)| Line::from(vec![Span::styled(cell(key, 5), look.gold()), Span::raw(what)]);
+    let warning =
+        warning.into_iter().flat_map(|text| [Line::styled(text, look.bad()), Line::default()]);
+    let lines = wrap_all(warning.chain(answers.into_iter().map(line)), 52);
+    let area = middle(area, 58, lines.len() as u16 + 4);
     canvas.clear(area);
     let inner = canvas.panel(area, Span::styled(question, look.gold()), true);
-    canvas.lines(inset(inner, 2, 1), wrap_all(answers.into_iter().map(line), 52));
+    canvas.lines(inset(inner, 2, 1), lines);
 }

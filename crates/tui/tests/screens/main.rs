@@ -1,5 +1,6 @@
 //! The screens of real games, played by peers in memory.
 
+mod absence;
 mod behaviour;
 mod menu;
 mod snapshots;

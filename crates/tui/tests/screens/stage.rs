@@ -4,7 +4,8 @@ use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use liars_dice_bots::odds;
 use liars_dice_protocol::{
-    Event, Identity, Input, Intent, Key, Outgoing, Peer, Profile, Signer, Terms, Text, Time,
+    Conduct, Event, Identity, Input, Intent, Key, Outgoing, Peer, Profile, Signer, Terms, Text,
+    Time,
 };
 use liars_dice_rules::{Bidding, Move, RuleSet, Rules};
 use liars_dice_tui::{Action, Link, Look, Sitting, Theme, View};
@@ -164,6 +165,10 @@ impl Stage {
             self.now = until.min(self.now + Duration::from_secs(1));
             (0..self.peers.len()).for_each(|peer| self.give(peer, Input::Tick));
         }
+    }
+
+    pub fn set_conduct(&mut self, conduct: Conduct) {
+        self.peers.iter_mut().for_each(|peer| peer.set_conduct(conduct));
     }
 
     pub fn intend(&mut self, peer: usize, intent: Intent) {

@@ -1,6 +1,6 @@
 //! A game in sentences.
 
-use liars_dice_protocol::{Event, Hash, round::Showdown};
+use liars_dice_protocol::{Event, Hash, Time, round::Showdown};
 use liars_dice_rules::{Hand, Move, Seat, words};
 
 use crate::{Company, Controls, PlayerView, TableView};
@@ -19,7 +19,7 @@ pub(super) fn start(table: &TableView, id: Hash, terms_told: bool) -> Vec<String
 }
 
 /// What to say of an event that `table` has just folded in, and of which it made `news`.
-pub(super) fn event(table: &TableView, event: &Event, news: Vec<String>) -> Vec<String> {
+pub(super) fn event(table: &TableView, event: &Event, news: Vec<String>, now: Time) -> Vec<String> {
     let speech = &table.speech;
     match event {
         Event::Round { .. } => [vec![String::new()], recap(table)].concat(),
@@ -37,7 +37,14 @@ pub(super) fn event(table: &TableView, event: &Event, news: Vec<String>) -> Vec<
             let verdict = format!("{} {}", words::truth(&reveal.showdown.outcome), news.concat());
             [lifting(table, &reveal.showdown), vec![verdict]].concat()
         }
-        Event::Accused { .. } | Event::Halted(_) => table.trouble().into_iter().collect(),
+        // The first word of a pause comes before anyone could have answered it.
+        Event::TablePause(Some(pause)) if !pause.ending && !pause.counting.is_empty() => news,
+        Event::Accused { .. }
+        | Event::Halted(_)
+        | Event::Stalled
+        | Event::Overdue(Some(_))
+        | Event::Shortage(Some(_))
+        | Event::TablePause(Some(_)) => table.trouble(now).into_iter().map(|t| t.text).collect(),
         Event::Chat(seat, text) => vec![format!("{}: {text}", speech.does(*seat, "say"))],
         Event::End(_) => [vec![String::new()], table.result(), placings(table)].concat(),
         Event::RematchOffered(_) => vec![table.afterwards()],

@@ -26,6 +26,8 @@ pub(crate) struct Narration {
     before_reveal: Option<usize>,
     /// When next to say who is being waited for.
     reminder: Option<Time>,
+    /// When to say that a pause has not stopped every clock, if it still has not.
+    pause_reminder: Option<Time>,
 }
 
 impl Narration {
@@ -82,7 +84,13 @@ impl Narration {
                 self.reminder =
                     Some(if thinking { later.unwrap_or(soon + WARNINGS[0]) } else { soon });
             }
-            (_, Stage::Table(table)) => self.said.extend(game::event(table, event, news)),
+            (_, Stage::Table(table)) => {
+                if let Event::TablePause(Some(pause)) = event {
+                    let unconfirmed = !pause.ending && !pause.counting.is_empty();
+                    self.pause_reminder = unconfirmed.then_some(now + NOTICEABLE);
+                }
+                self.said.extend(game::event(table, event, news, now));
+            }
             (Event::Chat(seat, text), _) => {
                 self.say(format!("{} says: {text}", visit.name_of(*seat)))
             }
@@ -91,13 +99,16 @@ impl Narration {
     }
 
     pub fn deadline(&self) -> Option<Time> {
-        self.reminder
+        self.reminder.into_iter().chain(self.pause_reminder).min()
     }
 
     pub fn tick(&mut self, visit: &Visit, now: Time) {
         if let Some((_, table)) = self.reminder.take_if(|at| *at <= now).zip(visit.table()) {
-            self.said.extend(table.awaited(now));
+            self.said.extend(table.awaited(now).filter(|_| table.trouble(now).is_none()));
             self.reminder = next_warning(table, now);
+        }
+        if let Some((_, table)) = self.pause_reminder.take_if(|at| *at <= now).zip(visit.table()) {
+            self.said.extend(table.trouble(now).map(|trouble| trouble.text));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The result, the placings, and who owes what.
 
-use liars_dice_protocol::Out;
+use liars_dice_protocol::{Out, Time};
 use liars_dice_rules::{Seat, words};
 
 use super::TableView;
@@ -40,7 +40,12 @@ impl TableView {
     /// How the game ended for this player, a sentence a line; nothing if it has not.
     pub fn result(&self) -> Vec<String> {
         let Some(finish) = &self.finish else {
-            return self.halt.and_then(|_| self.trouble()).into_iter().collect();
+            return self
+                .halt
+                .and(self.trouble(Time::ZERO))
+                .into_iter()
+                .map(|halt| halt.text)
+                .collect();
         };
         let speech = &self.speech;
         let own = finish.out.iter().find(|(seat, why)| Some(*seat) == self.me && *why != Out::Dice);

@@ -1,5 +1,6 @@
 //! One game as its player sees it, folded from events. The other files here describe its parts.
 
+mod absence;
 mod ending;
 mod felt;
 mod pages;
@@ -12,14 +13,14 @@ mod turn;
 use std::{sync::Arc, time::Duration};
 
 use liars_dice_protocol::{
-    Event, Finish, Genesis, Halt, Out, Seats, Step, Terms, Time, Wait, round::Showdown,
+    Event, Finish, Genesis, Halt, Out, Step, Terms, Time, Wait, round::Showdown,
 };
 use liars_dice_rules::{
     Bidding, Game, Move, Outcome, RuleSet, Rules, Seat,
     words::{self, Names},
 };
 
-use self::reveal::RevealShow;
+use self::{absence::Absences, reveal::RevealShow};
 pub use self::{
     ending::Placing,
     felt::{Felt, Figure, Heading},
@@ -76,10 +77,7 @@ pub struct TableView {
     pub(crate) out: Vec<(Seat, Out)>,
     /// What the table waits for, and since when.
     pub(crate) wait: Option<(Wait, Time)>,
-    /// Who is said to be out of time, by how many, of how many needed.
-    accused: Option<(Seat, usize, usize)>,
-    paused: Seats,
-    stalled: bool,
+    absences: Absences,
     pub(crate) halt: Option<Halt>,
     finish: Option<Finish>,
     rematch: Option<Seat>,
@@ -110,9 +108,7 @@ impl TableView {
             checked: None,
             out,
             wait: None,
-            accused: None,
-            paused: Seats::default(),
-            stalled: false,
+            absences: Absences::default(),
             halt: None,
             finish: None,
             rematch: None,
@@ -128,7 +124,7 @@ impl TableView {
             (self.picker, self.sent) = (None, None);
         }
         match *event {
-            Event::Round { .. } => (self.accused, self.stalled) = (None, false),
+            Event::Round { .. } => self.absences.move_on(),
             Event::Turn(bidding) => {
                 self.picker = self.speech.is_you(bidding.turn()).then(|| Picker::new(bidding));
                 self.sent = None;
@@ -158,28 +154,15 @@ impl TableView {
                     _ => None,
                 };
                 if self.wait.replace((wait, now)).map(|(old, _)| step(old)) != Some(step(wait)) {
-                    (self.accused, self.stalled) = (None, false);
+                    self.absences.move_on();
                 }
             }
-            Event::Accused { seat, by, needed } => self.accused = Some((seat, by.len(), needed)),
-            Event::Paused(seat, true) => {
-                self.paused = self.paused.with(seat);
-                return Some(format!(
-                    "{} paused, and will time nobody out.",
-                    self.speech.who(seat)
-                ));
-            }
-            Event::Paused(seat, false) => {
-                self.paused = self.paused.without(seat);
-                return Some(format!("{} started the clock again.", self.speech.who(seat)));
-            }
-            Event::Stalled => self.stalled = true,
             Event::Halted(halt) => (self.halt, self.picker, self.wait) = (Some(halt), None, None),
             Event::End(ref finish) => {
                 (self.finish, self.picker, self.wait) = (Some(finish.clone()), None, None);
             }
             Event::RematchOffered(seat) => self.rematch = Some(seat),
-            _ => {}
+            _ => return self.note_absence(event, now),
         }
         None
     }
@@ -203,12 +186,15 @@ impl TableView {
 
     fn put_out(&mut self, seat: Seat, why: Out) -> String {
         self.out.push((seat, why));
-        let news = self.departure(seat, why);
+        let mut news = self.departure(seat, why);
+        if self.is_witness() {
+            news += " You stay as the witness, so that the last two can settle a timeout.";
+        }
         if why == Out::Dice {
             return news;
         }
         self.game.drop_player(seat);
-        self.accused = None;
+        self.absences.move_on();
         match self.game.winner() {
             Some(_) => news,
             None => format!("{news} The round is rolled again."),
@@ -235,7 +221,8 @@ impl TableView {
         if let Some(reveal) = &self.reveal {
             return Some(reveal.next_change(now));
         }
-        let left = self.time_left(now).filter(|left| !left.is_zero());
+        let left =
+            self.absences.countdown(now).or(self.time_left(now)).filter(|left| !left.is_zero());
         let second = left.map(|left| match left.subsec_nanos() {
             0 => now + Duration::from_secs(1),
             part => now + Duration::from_nanos(part.into()),
@@ -279,7 +266,7 @@ impl TableView {
 
     /// Whether nothing has happened for so long that the game counts as suspended.
     pub fn is_stalled(&self) -> bool {
-        self.stalled
+        self.absences.stalled
     }
 
     /// Whether a reveal is playing.
@@ -343,12 +330,14 @@ impl TableView {
             (self.checked.is_some(), Offer::Proof),
             (!self.is_over(), Offer::Bids),
             (invites, Offer::ShowInvite),
-            (self.awaits_return(), Offer::StartClock),
-            (playing && !self.awaits_return() && self.terms().clock().is_some(), Offer::Pause),
             (true, Offer::Quit),
             (true, Offer::Help),
         ];
-        offers.into_iter().filter_map(|(applies, offer)| applies.then_some(offer)).collect()
+        let offers = offers.into_iter().filter_map(|(applies, offer)| applies.then_some(offer));
+        let mut offers: Vec<Offer> = offers.collect();
+        // Quitting and help stay last.
+        offers.splice(offers.len() - 2..offers.len() - 2, self.clock_offers());
+        offers
     }
 
     fn rules(&self) -> Rules {

@@ -84,7 +84,7 @@ impl TableView {
         let to_move = self.bidder() == Some(seat) && !is_you;
         let tag = match self.bidding_time_left(now).filter(|_| to_move) {
             Some(left) => Mood::Notable.say(words::seconds(left)),
-            None if self.paused.contains(seat) => Mood::Quiet.say("paused"),
+            None if self.absences.paused_alone.contains(seat) => Mood::Quiet.say("paused"),
             None if self.me == Some(seat) && self.cup_hidden => Mood::Quiet
                 .say(if self.controls == Controls::Keys { "hidden: x shows" } else { "hidden" }),
             None => Phrase::default(),

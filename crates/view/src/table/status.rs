@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use liars_dice_protocol::{Out, Step, Time, Wait};
+use liars_dice_protocol::{Step, Time, Wait};
 use liars_dice_rules::{Move, words};
 
 use super::{Picker, TableView};
@@ -20,10 +20,7 @@ impl TableView {
             }
             Some(_) => Mood::Quiet.say("The cups come up…"),
             None if self.is_over() => Mood::Strong.say(self.afterwards()),
-            None => match self.trouble() {
-                Some(trouble) => Mood::Bad.say(trouble),
-                None => Mood::Strong.say(self.waiting(now)),
-            },
+            None => self.trouble(now).unwrap_or_else(|| Mood::Strong.say(self.waiting(now))),
         }
     }
 
@@ -49,40 +46,10 @@ impl TableView {
         }
     }
 
-    pub(crate) fn trouble(&self) -> Option<String> {
-        let step_away = self.controls.how_to_step_away();
-        if let Some(halt) = self.halt {
-            return Some(format!("The game has halted: {halt}."));
-        }
-        if self.stalled {
-            let awaited = match self.wait {
-                Some((Wait::For { seats, .. } | Wait::Return(seats), _)) => {
-                    self.speech.list(seats.iter())
-                }
-                _ => "the others".to_owned(),
-            };
-            return Some(format!(
-                "The game has stalled, waiting for {awaited}. It goes on if enough players come \
-                 back; or {step_away} to step away and resume it later."
-            ));
-        }
-        let (seat, by, needed) = self.accused?;
-        let (who, tally) = (self.speech.who(seat), format!("{by} of the {needed} votes needed"));
-        Some(match (self.speech.is_you(seat), self.can_time_out()) {
-            (true, true) => format!("Your time is up, with {tally} to put you out. Move now!"),
-            (false, true) => format!("{who} is out of time, with {tally} to put them out."),
-            (true, false) => "Your time is up. Please move.".to_owned(),
-            (false, false) => format!(
-                "{who} is out of time. With two players and no witness, nobody can be put out: \
-                 wait, or {step_away} to step away."
-            ),
-        })
-    }
-
-    /// Two players need a witness for that, and only one who lost their last die stays as witness.
-    fn can_time_out(&self) -> bool {
-        let witnessed = self.terms().witness && matches!(self.out.last(), Some((_, Out::Dice)));
-        self.game.players().count() > 2 || witnessed
+    /// What has gone wrong, if anything has.
+    pub(crate) fn trouble(&self, now: Time) -> Option<Phrase> {
+        let halt = self.halt.map(|halt| Mood::Bad.say(format!("The game has halted: {halt}.")));
+        halt.or_else(|| self.absence_status(now))
     }
 
     fn waiting(&self, now: Time) -> String {
@@ -119,16 +86,9 @@ impl TableView {
 
     /// The end of a sentence about a wait, with what the clock says of it.
     fn clock_clause(&self, now: Time) -> String {
-        let paused = self.me.is_some_and(|me| self.paused.contains(me));
         match self.time_left(now) {
             Some(Duration::ZERO) => ": time is up.".to_owned(),
             Some(left) => format!(": {} left.", words::seconds(left)),
-            None if paused => {
-                format!(
-                    ". Your clock is paused; {} to start it.",
-                    self.controls.how_to(Offer::Pause)
-                )
-            }
             None if self.picker.is_some() && self.terms().clock().is_some() => {
                 ": your time may be short.".to_owned()
             }

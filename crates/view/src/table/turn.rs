@@ -102,7 +102,10 @@ impl TableView {
         } else if let Some((round, turn)) = self.round.as_ref().zip(self.bidder()) {
             if self.me.is_some() && !self.in_play() {
                 let quit = self.controls.how_to(Offer::Quit);
-                aside.lines.push(Mood::Notable.say(format!("You are out. Stay, or {quit}.")));
+                aside.lines.push(Mood::Notable.say(match self.is_witness() {
+                    true => "You are the witness. Please stay.".to_owned(),
+                    false => format!("You are out. Stay, or {quit}."),
+                }));
             }
             let next = match round.bidding.after(turn) {
                 next if self.speech.is_you(next) => "You are next.".to_owned(),

@@ -20,6 +20,9 @@ pub struct QuitChoices {
     pub step_away: Option<&'static str>,
     /// The answer that does nothing.
     pub stay: &'static str,
+    /// What the player should know before leaving. When there is a warning, leaving must not be the
+    /// answer that a hurried player would give.
+    pub warning: Option<&'static str>,
 }
 
 impl Visit {
@@ -46,6 +49,7 @@ impl Visit {
                 Offer::Pause if self.terms()?.clock().is_none() => {
                     "This table has no clock: take your time."
                 }
+                Offer::Wait | Offer::PutOut => "Nobody's time is up.",
                 Offer::Proof => "No round has been revealed yet.",
                 _ => return None,
             };
@@ -53,8 +57,12 @@ impl Visit {
             return None;
         }
         match offer {
-            Offer::SitDown | Offer::Ready | Offer::StartClock => Some(Action::Send(Intent::Ready)),
-            Offer::Pause => Some(Action::Send(Intent::Pause)),
+            Offer::SitDown | Offer::Ready | Offer::StartClock | Offer::GoOn => {
+                Some(Action::Send(Intent::Ready))
+            }
+            Offer::Pause => Some(Action::Send(Intent::PauseTable)),
+            Offer::Wait => Some(Action::Send(Intent::Wait)),
+            Offer::PutOut => Some(Action::Send(Intent::PutOut)),
             Offer::Rematch => Some(Action::Send(Intent::Rematch)),
             Offer::InvitePhones => {
                 self.invitation.as_ref()?.url.is_none().then_some(Action::ServePage)
@@ -74,6 +82,27 @@ impl Visit {
                 Some(Action::Skipped)
             }
             _ => None,
+        }
+    }
+
+    /// Turns a line that a person typed into what they mean by it. Their `/pause` is for the whole
+    /// table. A `/leave` that they may regret only draws a warning, until it is typed again.
+    pub fn confirm(&mut self, command: Command) -> Option<Command> {
+        let warned = std::mem::take(&mut self.warned);
+        match (&command, self.table().and_then(|table| table.leaving_warning())) {
+            (Command::Intend(Intent::Pause), _) if self.offers().contains(&Offer::GoOn) => {
+                Some(Command::Intend(Intent::Ready))
+            }
+            (Command::Intend(Intent::Pause), _) => Some(Command::Intend(Intent::PauseTable)),
+            (Command::Intend(Intent::Leave), Some(warning)) if !warned => {
+                self.warned = true;
+                let away = self.manner.controls.how_to_step_away();
+                self.reply(&format!(
+                    "{warning} To leave all the same, type /leave again; to sign nothing, {away}."
+                ));
+                None
+            }
+            _ => Some(command),
         }
     }
 
@@ -133,11 +162,14 @@ impl Visit {
                 leave,
                 step_away: None,
                 stay,
+                warning: None,
             });
         };
         let later = "Step away, and resume later";
         let (leave, step_away) = match (table.in_play(), table.terms().clock()) {
             _ if table.me().is_none() || table.finish().is_some() => return None,
+            _ if table.is_held_up() => ("Concede: give them the win", "Quit, and sign nothing"),
+            _ if table.is_witness() => ("Leave the last two with no witness", later),
             (true, Some(_)) if table.halt.is_none() => {
                 ("Leave for good, and lose", "Step away: resume before your time runs out")
             }
@@ -149,6 +181,7 @@ impl Visit {
             leave,
             step_away: Some(step_away),
             stay: "Keep playing",
+            warning: table.leaving_warning(),
         })
     }
 }

@@ -66,6 +66,8 @@ pub struct Visit {
     /// Whether the bell has rung for the turn in hand.
     rung: bool,
     leaving: bool,
+    /// Whether the last thing typed was a `/leave` that drew a warning.
+    warned: bool,
     turned_away: Option<TurnedAway>,
     bots_hold: Option<Duration>,
     /// Whether the narration may draw a QR code.
@@ -86,6 +88,7 @@ impl Visit {
             reply: None,
             rung: false,
             leaving: false,
+            warned: false,
             turned_away: None,
             bots_hold: None,
             pictures: false,

@@ -1,0 +1,17 @@
+//! How a peer treats absence. This is each peer's own affair: it is no signed term, and it changes
+//! no verdict.
+
+/// Who is behind a peer, which decides when it accuses and whether it stays once it is dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Conduct {
+    /// A program. It accuses as soon as the turn time is up, and its game ends when it is dropped.
+    #[default]
+    Program,
+    /// A person, or a person's bot. When someone's time is up, it tells
+    /// [`Event::Overdue`](crate::Event::Overdue) and lets a reserve of time run before it accuses.
+    /// If it is dropped, it watches on.
+    Person,
+    /// A person who wants no reserve. They accuse as a program does, and watch on as a person does.
+    StrictPerson,
+}
