@@ -12,7 +12,8 @@ use crate::support::{Process, run};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Commands that take too long for every change, and the short form of each that `.ci/run` calls.
-const LONG: [(&str, &str); 5] = [
+const LONG: [(&str, &str); 6] = [
+    ("crates/web/build", "crates/web/build --debug"),
     ("--example measure", "examples/measure"),
     ("--example simulate", "examples/simulate"),
     ("bench.py", "bench.py --debug"),
@@ -72,6 +73,11 @@ fn shown_in_help(home: &Path) -> Vec<String> {
 
 /// Runs one command in a shell, with real things in place of its placeholders.
 fn try_out(shown: &str, folder: &Path) {
+    // These need a program that holds the page, as in `page.rs`. Without it, they must say so.
+    let needs_page = shown.contains(" --web") || shown.contains(" web ");
+    if needs_page && option_env!("LIARS_DICE_PAGE").is_some() {
+        return;
+    }
     let home = tempfile::tempdir().unwrap();
     let mut line = shown.replace("cargo run --", "liars-dice");
     // The lab tests what lies beyond loopback, and long runs say nothing that short ones do not.
@@ -116,6 +122,10 @@ fn try_out(shown: &str, folder: &Path) {
         shell.env("LIARS_DICE_NETWORK", "loopback").env("LIARS_DICE_HOME", home.path()),
     );
     process.end_input();
+    if needs_page {
+        let (_, errors) = process.exit();
+        return assert!(errors.contains("crates/web/build"), "`{shown}`: {errors}");
+    }
     if line.starts_with("liars-dice relay") {
         return drop(process.line_with("/p2p/"));
     }

@@ -15,6 +15,7 @@ mod home;
 mod lobby;
 mod old_api;
 mod own_bots;
+mod page;
 #[cfg(unix)]
 mod paths;
 mod plain;

@@ -81,6 +81,7 @@ impl Bridge {
         let done = match action {
             Action::Send(intent) => return self.session.send(intent),
             Action::AddBot(level) => self.session.add_bot(level).await,
+            Action::ServePage => self.session.serve_page().await,
             _ => Ok(()),
         };
         if let Err(error) = done {

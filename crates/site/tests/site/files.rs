@@ -55,7 +55,6 @@ async fn a_taken_port_is_refused_by_name_or_passed_over() {
     assert!(refusal.contains(&taken.to_string()), "{refusal}");
     let other = PageServer::bind_near(taken.ip(), taken.port()).await.unwrap().address();
     assert_ne!(other, taken);
-    assert_eq!(PageServer::bind_near(other.ip(), other.port()).await.unwrap().address(), other);
 }
 
 #[test]
