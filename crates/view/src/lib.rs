@@ -15,6 +15,7 @@ mod lesson;
 mod lobby;
 mod narration;
 mod offer;
+pub mod page;
 mod phrase;
 mod round;
 mod setup;

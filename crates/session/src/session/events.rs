@@ -79,7 +79,7 @@ impl<T, R> Session<T, R> {
     }
 
     fn on_lobby(&mut self, room: &Room) {
-        self.arrival = Arrival::Arrived;
+        (self.arrival, self.undecided) = (Arrival::Arrived, room.undecided);
         self.end_comeback();
         self.emit(Effect::Require(room.terms.version()));
         self.emit(Effect::Seat(Vec::new()));

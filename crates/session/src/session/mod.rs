@@ -39,6 +39,8 @@ pub struct Session<T, R> {
     conceding: bool,
     /// The gossip that last showed the lobby, and who delivered it.
     last_roster: Option<Delivery>,
+    /// Whether the player has been shown a lobby's terms, and has yet to accept them.
+    undecided: bool,
     stage: Stage,
 }
 
@@ -120,6 +122,7 @@ impl<T, R> Session<T, R> {
     fn take(&mut self, input: Input<T, R>) {
         match input {
             Input::Intent(intent) => self.on_intent(intent),
+            Input::SitDownAs(name) => self.sit_down_as(name),
             Input::AddBot(level) => self.add_bot(level),
             Input::HoldBots(time) => {
                 let until = self.now.saturating_add(time);

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{self as protocol, Event, Intent};
+use liars_dice_protocol::{self as protocol, Event, Intent, Peer, Text};
 
 use super::{Session, Stage, start::new_bot, traffic::Delivery};
-use crate::{Effect, names::unused_bot_name};
+use crate::{Effect, Newcomer, local_seat::{LocalSeat, profile, split}, names::unused_bot_name};
 
 /// How long after its end a game is still served to players who lack that end.
 const LINGER: Duration = Duration::from_secs(5);
@@ -35,6 +35,19 @@ impl<T, R> Session<T, R> {
         let accepted = !output.events.iter().any(|event| matches!(event, Event::Rejected(_)));
         self.carry_out(0, output, None);
         accepted
+    }
+
+    /// A peer's name is fixed. One that is undecided has sent nothing, so another takes its place.
+    pub(super) fn sit_down_as(&mut self, name: Text) {
+        let seat = self.player();
+        let is_asked = self.undecided && seat.ended.is_none() && self.stage == Stage::Running;
+        let Some(roster) = self.last_roster.clone().filter(|_| is_asked) else { return };
+        let (key, player) = (seat.key, Newcomer::new(seat.identity.clone(), name));
+        let peer = Peer::join(profile(&player), true, split(&mut self.rng));
+        self.seats[0] = LocalSeat::new(player, peer, self.pace);
+        let peers = self.routes.reachable().into_iter().map(Delivery::Connected);
+        let welcome = peers.chain([roster, Delivery::Intent(Intent::Ready)]);
+        self.deliveries.extend(welcome.map(|delivery| (key, delivery)));
     }
 
     pub(super) fn add_bot(&mut self, level: Level) {

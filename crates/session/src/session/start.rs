@@ -104,6 +104,7 @@ impl<T, R> Session<T, R> {
             comeback: None,
             conceding: false,
             last_roster: None,
+            undecided: false,
             stage: Stage::Running,
         }
     }

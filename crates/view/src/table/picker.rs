@@ -48,6 +48,9 @@ impl Picker {
     pub fn select(&mut self, raise: Move) {
         if self.raises.contains(&raise) {
             self.pick = Some(raise);
+            if let Move::Bid(bid) = raise {
+                self.wanted = bid.quantity;
+            }
         }
     }
 
