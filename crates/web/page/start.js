@@ -1,4 +1,6 @@
+import { showCrash } from "./device.js";
 import init, { run } from "./liars_dice_web.js";
 
-await init();
-await run();
+// These words cannot come from the module, since it is what failed to load.
+const advice = "Check your connection, and reload it. It needs a browser with WebAssembly.";
+init().then(run, (error) => showCrash("The page could not be loaded", advice, error));

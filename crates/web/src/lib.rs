@@ -1,38 +1,32 @@
-//! Liar's Dice in a browser tab. So far it joins a table's network, and logs what happens there.
+//! Liar's Dice in a browser tab.
+//!
+//! The page draws a [`Visit`](liars_dice_view::Visit) and passes on what the player chooses. Its
+//! driver runs a [`Session`](liars_dice_session::Session) over IndexedDB and WebSockets. The rules
+//! and the words are those crates', and the few browser calls that Rust would only wrap are in the
+//! scripts of `page/`.
 
 #![cfg(target_family = "wasm")]
 
-use ed25519_dalek::SigningKey;
-use liars_dice_net::{Config, Event, Invite, Net, Reach};
+mod app;
+mod device;
+mod driver;
+mod parts;
+mod route;
+mod screens;
+mod sitting;
+mod storage;
+mod table;
+
+use liars_dice_view::page::Mishap;
 use wasm_bindgen::prelude::*;
 
-fn log(line: &str) {
-    web_sys::console::log_1(&line.into());
-}
-
-/// Joins the table that the link's fragment names, or opens one if there is no fragment.
+/// Draws the page.
 #[wasm_bindgen]
-pub async fn run() -> Result<(), JsError> {
-    std::panic::set_hook(Box::new(|panic| log(&panic.to_string())));
-    let fragment = web_sys::window().and_then(|window| window.location().hash().ok());
-    let invite = match fragment.filter(|text| !text.is_empty()) {
-        Some(text) => text.parse()?,
-        None => Invite::generate(),
-    };
-    let key = SigningKey::from_bytes(&rand::random());
-    let mut net =
-        Net::start(Config::new(key, invite, Reach::Lan, liars_dice_protocol::VERSION)).await?;
-    while let Some(event) = net.next().await {
-        match event {
-            Event::InviteChanged => log(&format!("invite {} link {:?}", net.invite(), net.link())),
-            Event::Connected(peer) => log(&format!("connected {:02x}{:02x}", peer[0], peer[1])),
-            Event::Disconnected(peer) => log(&format!("gone {:02x}{:02x}", peer[0], peer[1])),
-            Event::Link { peer, route, rtt } => {
-                log(&format!("link {:02x}{:02x} {route:?} {rtt:?}", peer[0], peer[1]))
-            }
-            Event::Trouble(trouble) => log(&format!("trouble {trouble}")),
-            _ => {}
-        }
-    }
-    Ok(())
+pub fn run() {
+    std::panic::set_hook(Box::new(|panic| {
+        let crash = Mishap::Crashed;
+        device::show_crash(crash.title(), &crash.advice(), &panic.to_string());
+    }));
+    let page = gloo::utils::document().get_element_by_id("page").expect("index.html has it");
+    yew::Renderer::<app::App>::with_root(page).render();
 }

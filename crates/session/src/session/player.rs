@@ -6,7 +6,11 @@ use liars_dice_bots::Level;
 use liars_dice_protocol::{self as protocol, Event, Intent, Peer, Text};
 
 use super::{Session, Stage, start::new_bot, traffic::Delivery};
-use crate::{Effect, Newcomer, local_seat::{LocalSeat, profile, split}, names::unused_bot_name};
+use crate::{
+    Effect, Newcomer,
+    local_seat::{LocalSeat, profile, split},
+    names::unused_bot_name,
+};
 
 /// How long after its end a game is still served to players who lack that end.
 const LINGER: Duration = Duration::from_secs(5);

@@ -25,6 +25,8 @@ pub enum Mishap {
     NoGame(String),
     /// The lobby ended with no seat for this player.
     TurnedAway(TurnedAway),
+    /// The player has come back to a table whose game has ended for them.
+    GameOver,
     /// There is no such log, or it cannot be read.
     NoLog,
     /// The page has met a bug.
@@ -44,6 +46,7 @@ impl Mishap {
             Self::Unreachable(_) => "The table was not found",
             Self::NoGame(_) => "Your game was not found",
             Self::TurnedAway(_) => "You have no seat",
+            Self::GameOver => "Your game here is over",
             Self::NoLog => "The log cannot be read",
             Self::Crashed => "The page has stopped",
         }
@@ -86,6 +89,7 @@ impl Mishap {
                 words::sentence(why)
             ),
             Self::TurnedAway(why) => words::sentence(why),
+            Self::GameOver => "If someone offers a rematch, try again to join it.".to_owned(),
             Self::NoLog => "It may have been moved, or cleared. Choose another.".to_owned(),
             Self::Crashed => "That is a bug. Reload the page to return to your seat.".to_owned(),
         }

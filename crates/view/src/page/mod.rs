@@ -46,7 +46,11 @@ pub fn start_item(item: StartItem, server: Option<Server>) -> (&'static str, Str
 
 /// A game in a list: "pirates, with Ann and Bob".
 pub fn game_title(genesis: &Genesis) -> String {
-    format!("{}, with {}", words::capital(genesis.terms.rules.set.name()), words::list(genesis.names()))
+    format!(
+        "{}, with {}",
+        words::capital(genesis.terms.rules.set.name()),
+        words::list(genesis.names())
+    )
 }
 
 /// The command with which a terminal joins by this invite.

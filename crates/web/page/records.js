@@ -1,0 +1,56 @@
+// Named records of bytes in IndexedDB. A failure rejects with the browser's own exception.
+
+const STORE = "records";
+let connection;
+
+function connect() {
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open("liars-dice", 1);
+    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
+    request.onerror = () => reject(request.error);
+    request.onsuccess = () => {
+      request.result.onversionchange = () => request.result.close();
+      resolve(request.result);
+    };
+  });
+}
+
+// Runs `work` in one transaction, and returns once that is on the disk.
+async function transact(mode, work) {
+  const begin = async () => (await connection).transaction(STORE, mode, { durability: "strict" });
+  // There is no connection at first, and a browser may close one, as when it clears a site's data.
+  const transaction = await begin().catch(() => ((connection = connect()), begin()));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error ?? new Error("aborted"));
+    work(transaction.objectStore(STORE), transaction);
+  });
+}
+
+const startingWith = (prefix) => IDBKeyRange.bound(prefix, prefix + "\uffff");
+
+export async function read(prefix) {
+  let names, values;
+  await transact("readonly", (store) => {
+    names = store.getAllKeys(startingWith(prefix));
+    values = store.getAll(startingWith(prefix));
+  });
+  return names.result.map((name, index) => [name, values.result[index]]);
+}
+
+// Says whether the changes were made. With a `guard`, they are made only if that record holds the
+// `expected` bytes, or is absent when none are expected.
+export async function commit(deletions, puts, guard, expected) {
+  let made = false;
+  await transact("readwrite", (store, transaction) => {
+    const change = () => {
+      deletions.forEach((prefix) => store.delete(startingWith(prefix)));
+      puts.forEach(([name, bytes]) => store.put(bytes, name));
+      transaction.commit();
+      made = true;
+    };
+    if (guard === undefined) return change();
+    store.get(guard).onsuccess = ({ target }) => String(target.result) === String(expected) && change();
+  });
+  return made;
+}

@@ -1,0 +1,55 @@
+//! Past games, and the way to verify any log.
+
+use gloo::file::File;
+use liars_dice_view::{StartItem, page::label};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::use_loaded;
+use crate::{device, parts::titled_bar, route::Route, storage};
+
+#[derive(PartialEq, Properties)]
+pub struct HistoryProps {
+    pub on_file: Callback<File>,
+}
+
+#[component]
+pub fn HistoryScreen(props: &HistoryProps) -> Html {
+    let loaded = use_loaded(storage::past_games());
+    let games = match &*loaded {
+        None => Html::default(),
+        Some(Err(why)) => html! { <p class="bad">{ why.title() }</p> },
+        Some(Ok(games)) if games.is_empty() => html! { <p class="about">{ label::NO_GAMES }</p> },
+        Some(Ok(games)) => html! {
+            <nav class="entries">
+                for past in games {
+                    <a class="entry" href={Route::Log(past.game.clone()).to_string()}>
+                        <span>
+                            <b>{ &past.title }</b>
+                            <small>{ &past.result }</small>
+                            <small>{ device::local_date(past.played as f64) }</small>
+                        </span>
+                    </a>
+                }
+            </nav>
+        },
+    };
+    let onchange = props.on_file.filter_reform(|event: Event| {
+        event.target_unchecked_into::<HtmlInputElement>().files()?.get(0).map(File::from)
+    });
+    html! {
+        <>
+            { titled_bar(StartItem::History.describe(0).0) }
+            <main class="column">
+                <section class="drop">
+                    <label class="button">
+                        { label::CHOOSE_LOG }
+                        <input class="unshown" type="file" onchange={move |event| { onchange.emit(event); }} />
+                    </label>
+                    <p class="quiet">{ label::DROP_HINT }</p>
+                </section>
+                { games }
+            </main>
+        </>
+    }
+}

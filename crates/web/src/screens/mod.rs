@@ -1,0 +1,64 @@
+//! The screens away from a table.
+
+mod history;
+mod join;
+mod lesson;
+mod replay;
+mod setup;
+mod start;
+
+use liars_dice_view::{
+    Die, Tone,
+    page::{Mishap, label},
+};
+use yew::prelude::*;
+
+pub use self::{
+    history::HistoryScreen,
+    join::JoinScreen,
+    lesson::LessonScreen,
+    replay::{LogSource, ReplayScreen},
+    setup::SetupScreen,
+    start::StartScreen,
+};
+use crate::{
+    parts::{die, link},
+    route::Route,
+};
+
+/// Says what went wrong. `remedies` are buttons, which come before the way to the start screen.
+pub fn mishap(mishap: &Mishap, remedies: Html) -> Html {
+    html! {
+        <main class="notice">
+            <div class="dice">{ die(Die::Skull(Tone::Plain)) }</div>
+            <div role="alert"><h1>{ mishap.title() }</h1><p>{ mishap.advice() }</p></div>
+            <div class="buttons">{ remedies }{ link(label::HOME, &Route::Start) }</div>
+        </main>
+    }
+}
+
+/// Rolling dice, and what they wait for.
+pub fn waiting(words: &str, below: Html) -> Html {
+    html! {
+        <main class="notice">
+            <div class="dice rolling">{ for [2, 5, 3].map(|face| die(Die::Face(face, Tone::Plain))) }</div>
+            <h1 role="status">{ words }</h1>
+            { below }
+        </main>
+    }
+}
+
+/// What `load` gives, once it has. It runs when the component first appears.
+#[hook]
+fn use_loaded<T, F>(load: F) -> UseStateHandle<Option<T>>
+where
+    T: 'static,
+    F: Future<Output = T> + 'static,
+{
+    let state = use_state(|| None);
+    let setter = state.setter();
+    use_effect_with((), move |()| {
+        wasm_bindgen_futures::spawn_local(async move { setter.set(Some(load.await)) });
+    });
+    state
+}

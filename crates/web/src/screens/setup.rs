@@ -1,0 +1,130 @@
+//! The form for a game against bots or a new table. It draws whatever rows the view lists.
+
+use liars_dice_protocol::{Terms, Text};
+use liars_dice_view::{Setting, Setup, StartItem, page::label};
+use yew::prelude::*;
+
+use crate::{
+    parts::{icon_button, on_typing, titled_bar},
+    storage::preferences,
+};
+
+#[derive(PartialEq, Properties)]
+pub struct SetupProps {
+    /// Whether the table is for friends.
+    pub open: bool,
+    pub on_settle: Callback<Setup>,
+}
+
+pub struct SetupScreen {
+    setup: Setup,
+    name: String,
+    wager: String,
+    /// The row whose meaning is shown.
+    explained: Setting,
+    refusal: Option<String>,
+}
+
+pub enum SetupMessage {
+    Step(Setting, bool),
+    Type(Setting, String),
+    Submit,
+}
+
+impl Component for SetupScreen {
+    type Message = SetupMessage;
+    type Properties = SetupProps;
+
+    fn create(context: &Context<Self>) -> Self {
+        let stand_in = preferences::name_or_stand_in();
+        let name = match preferences::name() {
+            name if name.is_empty() && !context.props().open => stand_in.to_string(),
+            name => name,
+        };
+        let setup = Setup::new(stand_in, Terms::new(Default::default()));
+        Self { setup, name, wager: String::new(), explained: Setting::Rules, refusal: None }
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: SetupMessage) -> bool {
+        self.refusal = None;
+        match message {
+            SetupMessage::Step(setting, forward) => {
+                self.setup.step(setting, forward);
+                self.explained = setting;
+            }
+            SetupMessage::Type(Setting::Name, text) => {
+                (self.name, self.explained) = (text, Setting::Name)
+            }
+            SetupMessage::Type(setting, text) => (self.wager, self.explained) = (text, setting),
+            SetupMessage::Submit => match self.setup.fill_in(&self.name, &self.wager) {
+                Ok(()) => {
+                    if self.name != label::STAND_IN {
+                        preferences::set_name(self.name.trim());
+                    }
+                    context.props().on_settle.emit(self.setup.settled(context.props().open));
+                }
+                Err(why) => self.refusal = Some(why),
+            },
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let open = context.props().open;
+        let (item, submit) =
+            if open { (StartItem::Open, label::OPEN) } else { (StartItem::Play, label::PLAY) };
+        let onsubmit = context.link().callback(|event: SubmitEvent| {
+            event.prevent_default();
+            SetupMessage::Submit
+        });
+        // A tab reaches whatever its relay does, and cannot announce itself nearby.
+        let rows = self
+            .setup
+            .settings(open)
+            .into_iter()
+            .filter(|row| !matches!(row, Setting::Reach | Setting::Listed));
+        html! {
+            <>
+                { titled_bar(item.describe(0).0) }
+                <main class="column">
+                    <form class="setup" {onsubmit}>
+                        <div class="card">{ for rows.map(|row| self.row(context, row)) }</div>
+                        <p class="about" aria-live="polite">{ self.setup.describe(self.explained).about }</p>
+                        <div class="submit">
+                            <p class="bad" role="alert">{ self.refusal.clone() }</p>
+                            <button class="primary">{ submit }</button>
+                        </div>
+                    </form>
+                </main>
+            </>
+        }
+    }
+}
+
+impl SetupScreen {
+    fn row(&self, context: &Context<Self>, setting: Setting) -> Html {
+        let (row, link) = (self.setup.describe(setting), context.link().clone());
+        let (text, limit) = match setting {
+            Setting::Name => (&self.name, Text::MAX_NAME),
+            Setting::Wager => (&self.wager, Text::MAX_WAGER),
+            _ => {
+                let step = |forward| link.callback(move |_| SetupMessage::Step(setting, forward));
+                return html! {
+                    <div class="setting" key={row.label} role="group" aria-label={row.label}>
+                        <span>{ row.label }</span>
+                        { icon_button("back", label::PREVIOUS, step(false)) }
+                        <output>{ row.value }</output>
+                        { icon_button("forward", label::NEXT, step(true)) }
+                    </div>
+                };
+            }
+        };
+        let oninput = on_typing(move |text| link.send_message(SetupMessage::Type(setting, text)));
+        html! {
+            <label class="setting" key={row.label}>
+                <span>{ row.label }</span>
+                <input type="text" maxlength={limit.to_string()} value={text.clone()} {oninput} />
+            </label>
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What comes of each thing that the player does.
+
+use liars_dice_protocol::{Intent, Text};
+use liars_dice_rules::words;
+use liars_dice_view::{Command, Offer, page::label};
+use yew::Callback;
+
+use super::{Overlay, Sitting, SittingMessage};
+use crate::{device, driver::Input, route::Route, storage::preferences, table::Choice};
+
+/// Something that the player has asked for.
+#[derive(Clone)]
+pub enum Request {
+    Offer(Offer),
+    /// The offer with this key, if there is one.
+    Key(String),
+    Choose(Choice),
+    Command(Command),
+    SitDown(String),
+    Say(String),
+    Show(Option<Overlay>),
+    ToggleSound,
+    StepAway,
+    /// Delete a saved seat that cannot be played.
+    GiveUp,
+}
+
+impl Sitting {
+    /// A handler that makes `request`.
+    pub(super) fn on<E: 'static>(&self, request: Request) -> Callback<E> {
+        self.link.callback(move |_| SittingMessage::Request(request.clone()))
+    }
+
+    /// A handler that makes a request of what it is given.
+    pub(super) fn on_value<T: 'static>(&self, request: fn(T) -> Request) -> Callback<T> {
+        self.link.callback(move |value| SittingMessage::Request(request(value)))
+    }
+
+    pub(super) fn on_request(&mut self, request: Request) {
+        self.visit.dismiss_reply();
+        match request {
+            Request::Offer(offer) => self.take_up(offer),
+            Request::Key(key) => {
+                if let Some(offer) =
+                    self.visit.offers().into_iter().find(|offer| offer.key() == key)
+                {
+                    self.take_up(offer);
+                }
+            }
+            Request::Choose(choice) => {
+                // The second tap of a double one finds the move already on its way.
+                let is_due =
+                    self.visit.table().is_some_and(|table| table.unanswered_turn().is_some());
+                if let Some(mv) =
+                    self.turn.choose(choice, self.visit.picker_mut()).filter(|_| is_due)
+                {
+                    self.obey(Command::Intend(Intent::Move(mv)));
+                }
+            }
+            Request::Command(command) => {
+                self.overlay = None;
+                self.obey(command);
+            }
+            Request::SitDown(name) => match Text::name(&name) {
+                Ok(name) => {
+                    preferences::set_name(&name.to_string());
+                    self.send(Input::SitDownAs(name));
+                }
+                Err(why) => self.visit.reply(&words::sentence(why)),
+            },
+            Request::Say(text) if text.trim().is_empty() => {}
+            Request::Say(text) => match Text::chat(&text) {
+                Ok(text) => self.obey(Command::Intend(Intent::Say(text))),
+                Err(why) => self.visit.reply(&words::sentence(why)),
+            },
+            Request::Show(overlay) => self.overlay = overlay,
+            Request::ToggleSound => {
+                self.sound ^= true;
+                preferences::set_sound(self.sound);
+            }
+            Request::StepAway => self.close(),
+            Request::GiveUp => {
+                let plan = self.plan.clone();
+                wasm_bindgen_futures::spawn_local(async move {
+                    // If this fails, the start screen still lists the game.
+                    let _ = plan.give_up().await;
+                    Route::Start.follow();
+                });
+            }
+        }
+    }
+
+    /// An offer that opens no page is the visit's to carry out, whatever it is.
+    fn take_up(&mut self, offer: Offer) {
+        self.overlay = match offer {
+            Offer::Chat => {
+                self.unread = false;
+                Some(Overlay::Talk)
+            }
+            Offer::AddBot => Some(Overlay::AddBot),
+            Offer::Proof => Some(Overlay::Proof),
+            Offer::Bids => Some(Overlay::Bids),
+            Offer::ShowInvite => Some(Overlay::Invite),
+            Offer::Help => Some(Overlay::Help),
+            Offer::PutOut if !matches!(self.overlay, Some(Overlay::PutOut)) => {
+                Some(Overlay::PutOut)
+            }
+            Offer::Quit if self.visit.quit_choices().is_some() => Some(Overlay::Quit),
+            Offer::Quit => return self.close(),
+            Offer::CopyInvite => return self.copy_link(),
+            _ => {
+                self.visit.take_up(offer).into_iter().for_each(|action| self.act(action));
+                None
+            }
+        };
+    }
+
+    fn copy_link(&mut self) {
+        let Some(invitation) = self.visit.invitation() else { return };
+        let is_copied = device::copy(invitation.url.as_ref().unwrap_or(&invitation.command));
+        self.visit.reply(if is_copied { label::COPIED } else { label::NOT_COPIED });
+    }
+
+    fn obey(&mut self, command: Command) {
+        match self.visit.obey(command) {
+            Ok(action) => action.into_iter().for_each(|action| self.act(action)),
+            Err(why) => self.visit.reply(&why),
+        }
+    }
+}

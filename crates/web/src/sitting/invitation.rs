@@ -1,0 +1,32 @@
+//! The link, its QR code, and the command for a terminal.
+
+use liars_dice_view::{Offer, page::label};
+use yew::prelude::*;
+
+use super::Sitting;
+
+impl Sitting {
+    pub(super) fn invitation(&self) -> Html {
+        let Some(invitation) = self.visit.invitation() else { return Html::default() };
+        html! {
+            <div class="invitation">
+                { invitation.qr_code().as_deref().map(qr_code) }
+                { invitation.url.as_ref().map(|url| html! { <code class="url">{ url }</code> }) }
+                { self.offer_button("", Offer::CopyInvite) }
+                <details><summary>{ label::FOR_A_TERMINAL }</summary><code>{ &invitation.command }</code></details>
+            </div>
+        }
+    }
+}
+
+fn qr_code(rows: &[Vec<bool>]) -> Html {
+    let modules = rows.iter().enumerate().flat_map(|(y, row)| {
+        let dark = row.iter().enumerate().filter(|(_, dark)| **dark);
+        dark.map(move |(x, _)| format!("M{x} {y}h1v1h-1z"))
+    });
+    html! {
+        <svg class="qr" viewBox={format!("0 0 {0} {0}", rows.len())} role="img" aria-label={label::QR_CODE}>
+            <path d={modules.collect::<String>()} />
+        </svg>
+    }
+}

@@ -1,0 +1,64 @@
+//! Where each of the visit's offers is drawn, with the status that they answer.
+
+use liars_dice_view::{Mood, Offer, page::label};
+use yew::prelude::*;
+
+use super::{Overlay, Request, Sitting};
+use crate::parts::{bar, button, icon_button, phrase};
+
+#[derive(PartialEq)]
+pub enum Place {
+    /// A part of the screen draws it, as the picker does "Bid".
+    Own,
+    Menu,
+    /// A button in plain sight. An offer that the page has never heard of goes here.
+    Prominent,
+}
+
+fn place(offer: Offer) -> Place {
+    use Offer::*;
+    match offer {
+        SitDown | CopyInvite | AddBot | Remove | Bid | Liar | Exact | Chat | HideCup => Place::Own,
+        Proof | Bids | ShowInvite | Pause | Quit | Help => Place::Menu,
+        _ => Place::Prominent,
+    }
+}
+
+impl Sitting {
+    pub(super) fn offers(&self, offer: Offer) -> bool {
+        self.visit.offers().contains(&offer)
+    }
+
+    pub(super) fn offer_button(&self, class: &'static str, offer: Offer) -> Html {
+        button(class, &offer.button(), self.on(Request::Offer(offer)))
+    }
+
+    pub(super) fn offer_buttons(&self, at: Place) -> Html {
+        let class = |offer| match offer {
+            Offer::Skip | Offer::PutOut => "",
+            _ if at == Place::Prominent => "primary",
+            _ => "",
+        };
+        let offers = self.visit.offers().into_iter().filter(|&offer| place(offer) == at);
+        offers.map(|offer| self.offer_button(class(offer), offer)).collect()
+    }
+
+    /// The bar, with the way to the menu and, at a table, to the talk.
+    pub(super) fn bar(&self, title: Html) -> Html {
+        let chat = self.visit.table().map(|_| {
+            let button = icon_button("chat", &Offer::Chat.button(), self.on(Request::Offer(Offer::Chat)));
+            html! { <span class={classes!("talk-button", self.unread.then_some("unread"))}>{ button }</span> }
+        });
+        let menu = icon_button("menu", label::MENU, self.on(Request::Show(Some(Overlay::Menu))));
+        bar(Html::default(), title, html! { <>{ chat }{ menu }</> })
+    }
+
+    /// What the visit waits for, or the answer to what the player last did.
+    pub(super) fn status(&self) -> Html {
+        let reply = self.visit.last_reply().map(|reply| Mood::Notable.say(reply));
+        let status = reply.unwrap_or_else(|| self.visit.status(self.now()));
+        let clock = self.visit.table().map(|table| table.turn_clock(self.now()));
+        let is_late = clock.is_some_and(|clock| clock.mood == Mood::Bad);
+        html! { <p class={classes!("status", is_late.then_some("late"))}>{ phrase("", &status) }</p> }
+    }
+}

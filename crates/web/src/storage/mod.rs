@@ -1,0 +1,35 @@
+//! What the page keeps in the browser. All of it belongs to the page's address.
+//!
+//! | Record | What it holds |
+//! |---|---|
+//! | `identity` | The player's secret key |
+//! | `owner/TABLE` | The token of the one tab that may write this table's records |
+//! | `table/TABLE` | How to find the table again, and what was agreed in its lobby |
+//! | `card/TABLE/KEY` | Who sits in a seat, and at which game |
+//! | `journal/TABLE/KEY/NUMBER` | One frame of that seat's journal |
+//! | `game/GAME`, `log/GAME` | A past game's line in the history, and its log |
+
+mod logs;
+pub mod preferences;
+mod records;
+mod table;
+
+use liars_dice_protocol::Identity;
+use liars_dice_view::page::Mishap;
+
+use self::records::Batch;
+pub use self::{
+    logs::{Log, past_games},
+    table::{ClaimedTable, unfinished_games},
+};
+
+const IDENTITY: &str = "identity";
+
+/// The player's key. `fresh` becomes it if there is none, unless another tab is quicker.
+pub async fn identity(fresh: Identity) -> Result<Identity, Mishap> {
+    if records::get(IDENTITY).await?.is_none() {
+        Batch::default().put(IDENTITY, fresh.secret()).commit_if(IDENTITY, None).await?;
+    }
+    let secret = records::get(IDENTITY).await?.and_then(|bytes| bytes.try_into().ok());
+    secret.map(|secret| Identity::from_secret(&secret)).ok_or(Mishap::StorageRefused)
+}
