@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{Read, Seek, SeekFrom, Write},
+    panic::AssertUnwindSafe,
     path::{Path, PathBuf},
 };
 
@@ -23,7 +24,8 @@ pub struct Journal {
     file: File,
     path: PathBuf,
     /// A damaged journal that this one stands in for: its lock, and what is wrong with it.
-    damaged: Option<(File, Error)>,
+    /// The error is only ever read, and the wrapper keeps a `Journal` safe to unwind past.
+    damaged: Option<(File, AssertUnwindSafe<Error>)>,
 }
 
 impl Journal {
@@ -35,7 +37,7 @@ impl Journal {
 
     /// The damage that [`Home::salvage_journal`] found, if it found any.
     pub fn damage(&self) -> Option<&Error> {
-        self.damaged.as_ref().map(|(_, damage)| damage)
+        self.damaged.as_ref().map(|(_, damage)| &damage.0)
     }
 
     /// Deletes the saved seat, whose game is over or was never founded.
@@ -96,7 +98,7 @@ impl Home {
             records => return Ok((original, records?)),
         };
         let (mut salvage, kept) = Journal::lock(original.path.with_extension(SALVAGE))?;
-        salvage.damaged = Some((original.file, damage));
+        salvage.damaged = Some((original.file, AssertUnwindSafe(damage)));
         let mut records = salvage.recover(&kept).unwrap_or_default();
         if records.is_empty() {
             records = sound_records(&bytes);
