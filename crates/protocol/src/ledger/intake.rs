@@ -7,7 +7,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use liars_dice_rules::Seat;
+use liars_dice_rules::{MAX_SEATS, Seat};
 
 use super::Ledger;
 use crate::{Body, Ending, Hash, Signed, Signer, Slot, Verified, round::Round, wire};
@@ -32,6 +32,16 @@ pub(crate) struct Intake {
     pub own_unknown: bool,
 }
 
+/// Such a message is never of use. It is not kept, because a 32-bit peer could not decode a very
+/// large seat, nor any answer or log that held it.
+fn names_impossible_seat(body: &Body) -> bool {
+    match *body {
+        Body::Accuse { accused: seat, .. }
+        | Body::Vote { ending: Some(Ending::Drop(seat)), .. } => seat >= MAX_SEATS,
+        _ => false,
+    }
+}
+
 impl Ledger {
     /// Takes messages from the network, on behalf of the peer in seat `me`.
     pub(crate) fn receive(&mut self, mut batch: Vec<Signed>, me: Option<Seat>) -> Intake {
@@ -47,6 +57,9 @@ impl Ledger {
             let (id, slot, mine) =
                 (wire::sha256(&bytes), signed.body.slot(), me == Some(signed.seat));
             if self.pool(round, slot).is_some_and(|pool| pool.contains(slot, signed.seat, id)) {
+                continue;
+            }
+            if names_impossible_seat(&signed.body) {
                 continue;
             }
             if slot != Slot::Leave && round > self.current().number() + 1 && !mine {

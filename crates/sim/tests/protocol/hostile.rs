@@ -1,7 +1,7 @@
 //! Junk, floods, and bytes that are nearly right.
 
 use liars_dice_protocol::{
-    Body, Event, Hash, Out, Step,
+    Body, Ending, Event, Hash, Out, Step,
     journal::{self, Unreadable},
     packet::{Packet, Request, Response},
     wire,
@@ -158,6 +158,20 @@ fn a_cheater_who_uses_up_its_ration_at_one_peer_cannot_have_that_peer_evicted() 
     let _ = send(&mut world, z, victim, &junk);
     finish(&mut world);
     assert!(accusers(&world, other, victim).is_empty());
+}
+
+#[test]
+fn a_message_that_names_a_seat_too_large_for_a_browser_is_neither_kept_nor_passed_on() {
+    let mut world = deal(cheap_table(1, 3, 2));
+    let (held, state) = (ledger(&world, 0).messages().len(), round(&world, 0).state());
+    for body in [
+        Body::Accuse { accused: usize::MAX, step: Step::Cut, state },
+        Body::Vote { ballot: 0, state, ending: Some(Ending::Drop(usize::MAX)) },
+    ] {
+        let packet = Packet::Messages(vec![sign(&world, 2, 1, body)]);
+        assert!(!send(&mut world, 2, 0, &packet).pass_on);
+    }
+    assert_eq!(ledger(&world, 0).messages().len(), held);
 }
 
 #[test]
