@@ -135,7 +135,8 @@ ALARMS = [
     ("replay", "a_cheater_already_out", "Verifier is broken: live"),
     ("empty-journal", "first_1500_seeds", "Resume is broken: an honest seat signed both"),
     ("sleep", "first_1500_seeds", "Eviction is broken: a sleeper counted"),
-    ("blocked", "first_1500_seeds", "Eviction is broken: seat . was timely"),
+    ("blocked", "next_1500_seeds", "Eviction is broken: seat . was timely"),
+    ("fallback-wait", "first_1500_seeds", "Eviction is broken: seat . was timely"),
     ("blocked", "a_saved_up_accusation_cannot", "Drop"),
 ]
 # fmt: on

@@ -9,7 +9,7 @@ use liars_dice_protocol::{
     wire,
 };
 use liars_dice_rules::{RuleSet, Rules};
-use liars_dice_verify::{Verdict, audit, write_log};
+use liars_dice_verify::{Judgement, Testimony, Verdict, audit, game_of, write_log};
 
 use crate::{Action, Cheat, Node, Signatures, Tally, Trick, World, check, play};
 
@@ -67,18 +67,21 @@ pub fn attack(bytes: &[u8]) {
     }
 }
 
-/// Reads `bytes` as a log, and reports on it. A log that is not refused must give the same winner
-/// and the same cheaters once it has been written out again.
+/// Reads `bytes` as a log, and reports on it. A log that is neither refused nor cut off must give
+/// the same winner and the same cheaters once it has been written out again.
 pub fn read_log(bytes: &[u8]) {
     let first = audit(bytes);
     assert!(!first.report().to_string().is_empty());
-    if let Some(ledger) =
-        first.ledger.as_ref().filter(|_| !matches!(first.verdict, Verdict::Invalid(_)))
-    {
+    let is_whole = first.cut_off.is_none() && !matches!(first.verdict, Verdict::Invalid(_));
+    if let Some(ledger) = first.ledger.as_ref().filter(|_| is_whole) {
         let mut log = Vec::new();
         write_log(ledger, &mut log).expect("memory takes any bytes");
         let again = audit(&log[..]);
         assert_eq!((again.winner(), again.cheaters()), (first.winner(), first.cheaters()));
+        assert_eq!(game_of(bytes), Some(ledger.id()));
+    }
+    if let Some(testimony) = Testimony::new("log".to_owned(), first) {
+        assert!(Judgement::new(&[&testimony]).is_some_and(|game| !game.headline().is_empty()));
     }
 }
 
