@@ -112,7 +112,10 @@ fn an_outside_bot_reads_the_stream_of_a_real_table_and_no_other_cup() {
         let mut fields: Vec<_> = fields.filter(|&field| field != "event").collect();
         fields.sort_unstable();
         match (event["event"].as_str().unwrap(), &fields[..]) {
-            ("start", ["game", "players", "rules", "seat"]) => {
+            (
+                "start",
+                ["any_face", "game", "house_rules", "players", "rules", "seat", "starting_dice"],
+            ) => {
                 seat = event["seat"].as_u64().unwrap() as usize;
                 seats[seat] += 1;
                 assert_eq!(event["players"][seat]["name"], *bot);
@@ -120,7 +123,9 @@ fn an_outside_bot_reads_the_stream_of_a_real_table_and_no_other_cup() {
             ("round", ["cup", "dice", "round", "special"]) => cup = event["cup"].clone(),
             ("turn", ["legal", "seat"]) => assert_eq!(event["seat"], seat),
             ("turn", ["seat"]) => assert_ne!(event["seat"], seat),
-            ("reveal", ["count", "cups", "loser", "round"]) => assert_eq!(event["cups"][seat], cup),
+            ("reveal", ["count", "cups", "loser", "losses", "round"]) => {
+                assert_eq!(event["cups"][seat], cup)
+            }
             ("move", ["move", "seat"]) | ("out", ["reason", "seat"]) => {}
             ("end", ["log", "winner"]) => wins += u64::from(event["winner"] == seat),
             _ => panic!("{event}"),

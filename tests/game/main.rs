@@ -12,6 +12,7 @@ mod founding;
 #[cfg(unix)]
 mod frozen;
 mod home;
+mod house_rules;
 mod lobby;
 mod old_api;
 mod own_bots;

@@ -37,8 +37,10 @@ fn a_round_is_told_in_the_documented_events() {
     let count = cups.iter().filter(|cup| cup[0] == 6).count();
     let (winner, loser) = if count == 2 { (first, second) } else { (second, first) };
     for player in &mut table.players {
-        let reveal =
-            json!({"event": "reveal", "round": 1, "cups": cups, "count": count, "loser": loser});
+        let reveal = json!({
+            "event": "reveal", "round": 1, "cups": cups, "count": count, "loser": loser,
+            "losses": [1 - loser, loser],
+        });
         assert_eq!(player.event("reveal"), reveal);
         assert_eq!(player.event("out"), json!({"event": "out", "seat": loser, "reason": "dice"}));
         assert_eq!(player.finish()["winner"], winner);

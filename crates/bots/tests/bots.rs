@@ -9,8 +9,8 @@ use liars_dice_bots::{
     odds,
 };
 use liars_dice_rules::{
-    Bidding, Hand, Illegal, Move,
-    RuleSet::{self, Alternate, Classic, CommonHand, DeadMansChest, Perudo, Pirates},
+    Bidding, Hand, HouseRule, Illegal, Move,
+    RuleSet::{self, Alternate, Classic, CommonHand, DeadMansChest, OnesWild, Perudo, Pirates},
     Rules,
 };
 use rand::{SeedableRng, rngs::StdRng};
@@ -111,6 +111,60 @@ fn every_policy_is_a_distribution_over_legal_moves() {
     }
 }
 
+fn with(rules: Rules, house_rules: &[HouseRule]) -> Rules {
+    house_rules.iter().fold(rules, |rules, &rule| rules.with(rule).unwrap_or(rules))
+}
+
+#[test]
+fn every_policy_is_sound_under_every_combination_of_house_rules() {
+    use HouseRule::*;
+    let mut all: Vec<_> = RuleSet::KNOWN.iter().map(|&set| Rules::new(set)).collect();
+    for rule in [NoExact, Calza, SpotOn, LoseDifference, NoSpecialRounds, WildUntilBid, WinnerOpens]
+    {
+        for rules in all.clone().into_iter().map(|rules| with(rules, &[rule])) {
+            all.extend((!all.contains(&rules)).then_some(rules));
+        }
+    }
+    let full_table = with(Rules::new(OnesWild).with_dice(6), &[SpotOn, LoseDifference]);
+    let tables = (0..).zip(all).map(|(game, rules)| match rules.set {
+        CommonHand => (rules, 2),
+        _ => (rules.with_dice([1, 2, 3, 2, 6][game % 5]), 2 + game % 3),
+    });
+    for (game, (rules, seats)) in (0..).zip(tables.chain([(full_table, 8)])) {
+        let mut table: Vec<_> = (0..seats).map(|_| Inspector(Level::ALL.map(Bot::new))).collect();
+        let mut table: Vec<_> = table.iter_mut().map(|it| it as &mut dyn Player).collect();
+        arena::play(rules, &mut table, 7, game).unwrap();
+    }
+}
+
+#[test]
+fn each_level_beats_the_one_below_under_each_house_rule() {
+    use HouseRule::*;
+    let usual = Rules::new(OnesWild);
+    let each =
+        [Calza, SpotOn, LoseDifference, WildUntilBid, WinnerOpens].map(|r| with(usual, &[r]));
+    for rules in each.into_iter().chain([usual, usual.with_dice(6)]) {
+        for pair in [["bosun", "deckhand"], ["captain", "bosun"]] {
+            let (least, _) = arena::interval(wins(rules, &pair, 80), 80);
+            assert!(least > 0.5, "{rules:?} {pair:?}: at least {least}");
+        }
+    }
+}
+
+#[test]
+fn bots_stop_counting_ones_once_they_are_no_longer_wild() {
+    let until_bid = with(Rules::new(OnesWild), &[HouseRule::WildUntilBid]);
+    let doubts = |rules, level| {
+        let opening = Bidding::new(rules, &[4, 1], 0, false).unwrap();
+        let sight = Sight::new(opening, &moves("1x1 4x6"), &[1, 1, 1, 1]).unwrap();
+        share(&Bot::new(level), &sight, Move::Liar)
+    };
+    for level in Level::ALL {
+        assert!(doubts(until_bid, level) > 0.5, "{level}");
+        assert!(doubts(Rules::new(OnesWild), level) < 0.01, "{level}");
+    }
+}
+
 #[test]
 fn moves_are_drawn_from_the_policy() {
     let (sight, mut rng) = (sight(Classic, &[1, 1], "", &[2]), StdRng::seed_from_u64(1));
@@ -138,6 +192,9 @@ fn captain_plays_the_endgames_at_their_known_values() {
         (Perudo, [1, 2], Some(-0.2344)),
         (DeadMansChest, [1, 1], Some(1.0 / 6.0)),
         (Alternate, [1, 2], None),
+        (OnesWild, [1, 1], None),
+        (OnesWild, [2, 1], None),
+        (OnesWild, [1, 2], None),
     ];
     let captain = Bot::new(Level::Captain);
     for (set, dice, value) in rounds {

@@ -18,7 +18,10 @@ use clap::{
 use liars_dice_rules::{RuleSet, Rules};
 use liars_dice_store::{Look, Settings, Theme};
 
-use crate::{Conduct, Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, exit::usage};
+use crate::{
+    Conduct, Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, exit::usage,
+    house_flags::HouseFlags,
+};
 
 /// How long a bot seems to think when a person is watching.
 const HUMAN_PACE: Duration = Duration::from_millis(1300);
@@ -232,6 +235,8 @@ pub(crate) struct TermsFlags {
     /// A stake that everyone signs before the first roll
     #[arg(long, value_name = "TEXT", value_parser = Text::wager)]
     pub wager: Option<Text>,
+    #[command(flatten)]
+    pub house: HouseFlags,
 }
 
 impl TermsFlags {
@@ -248,6 +253,7 @@ impl TermsFlags {
         let rules = rules
             .with_dice(self.dice.unwrap_or(rules.dice))
             .with_hands(self.hands.unwrap_or(rules.hands));
+        let rules = self.house.apply(rules).map_err(usage)?;
         rules.check(2).map_err(usage)?;
 
         let mut terms = Terms::new(rules);

@@ -30,6 +30,7 @@ mod commands;
 mod exit;
 mod flags;
 mod home_history;
+mod house_flags;
 mod lines;
 mod listing;
 mod logs;

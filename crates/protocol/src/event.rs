@@ -16,6 +16,8 @@ pub enum Event {
     Lobby(Room),
     /// The lobby is over for this peer, with no game.
     TurnedAway(TurnedAway),
+    /// The table has a term that this release does not know. [`TurnedAway::Newer`] follows.
+    NewerTerm(NewerTerm),
     /// A game begins, or is resumed or watched.
     Start(Seating),
     /// The dice are dealt. A round that is voided before this point never has the event.
@@ -166,8 +168,8 @@ pub enum TurnedAway {
     Tampered,
     #[error("you left the table")]
     Left,
-    #[error(transparent)]
-    Newer(NewerTerm),
+    #[error("the table uses a term from a newer liars-dice; install the latest version")]
+    Newer,
 }
 
 /// The table of a game, as this peer finds it.

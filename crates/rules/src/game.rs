@@ -124,3 +124,11 @@ impl Game {
         self.opener = Some(if self.dice[seat] > 0 { seat } else { next_holding(&self.dice, seat) });
     }
 }
+
+#[cfg(test)]
+impl Game {
+    /// A game that has come down to these dice.
+    pub(crate) fn holding(rules: Rules, dice: &[u8]) -> Self {
+        Self { dice: dice.to_vec(), ..Self::new(rules, dice.len()).unwrap() }
+    }
+}

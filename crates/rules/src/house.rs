@@ -102,7 +102,7 @@ impl HouseRule {
     }
 
     /// Why this rule makes no sense in `set`, if it makes none.
-    pub(crate) const fn objection(self, set: RuleSet) -> Option<&'static str> {
+    const fn objection(self, set: RuleSet) -> Option<&'static str> {
         match (self, set) {
             (Calza | SpotOn, RuleSet::CommonHand) => Some("it has no count to call exactly"),
             (LoseDifference, RuleSet::CommonHand) => Some("it is played for hands, not for dice"),
@@ -125,18 +125,33 @@ impl fmt::Display for HouseRule {
     }
 }
 
+/// A house rule that makes no sense in a rule set. It displays the reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{rule} does not go with {set}: {reason}")]
+pub struct UnfitRule {
+    rule: HouseRule,
+    set: RuleSet,
+    reason: &'static str,
+}
+
 impl Rules {
     /// The same rules, with `rule` in place of any other value of its option. A rule that says
     /// what the rule set does anyway is no departure from it, and is not kept.
-    pub fn with(mut self, rule: HouseRule) -> Result<Self, BadRules> {
-        if rule.objection(self.set).is_some() {
-            return Err(BadRules::House(rule, self.set));
+    pub fn with(mut self, rule: HouseRule) -> Result<Self, UnfitRule> {
+        if let Some(reason) = rule.objection(self.set) {
+            return Err(UnfitRule { rule, set: self.set, reason });
         }
-        HouseRule::values(rule.option()).for_each(|other| self.house &= !other.bit());
+        self = self.without(rule.option());
         if !rule.is_usual_in(self.set) {
             self.house |= rule.bit();
         }
         Ok(self)
+    }
+
+    /// The same rules, with the option of this name left to the rule set.
+    pub fn without(mut self, option: &str) -> Self {
+        HouseRule::values(option).for_each(|rule| self.house &= !rule.bit());
+        self
     }
 
     /// The same options on another rule set, without the house rules that make no sense in it.
@@ -164,9 +179,7 @@ impl Rules {
 
     /// Refuses house rules that were chosen for another rule set.
     pub(crate) fn check_house_rules(&self) -> Result<(), BadRules> {
-        let is_stray = |rule: &HouseRule| rule.is_usual_in(self.set) || self.with(*rule).is_err();
-        self.house_rules()
-            .find(is_stray)
-            .map_or(Ok(()), |rule| Err(BadRules::House(rule, self.set)))
+        let is_stray = |rule: HouseRule| rule.is_usual_in(self.set) || self.with(rule).is_err();
+        if self.house_rules().any(is_stray) { Err(BadRules::House) } else { Ok(()) }
     }
 }

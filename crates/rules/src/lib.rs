@@ -32,7 +32,7 @@ pub use bidding::{Bidding, Illegal};
 pub use game::Game;
 pub use guide::{Example, Ruling};
 pub use hand::Hand;
-pub use house::HouseRule;
+pub use house::{HouseRule, UnfitRule};
 pub use notation::UnknownMove;
 pub use outcome::{BadCups, Outcome};
 pub use rules::{BadRules, RuleSet, Rules};

@@ -153,8 +153,8 @@ pub enum BadRules {
     #[error("only pirates and perudo have special rounds, and only while those are on")]
     Special,
     /// A house rule that makes no sense in the rule set.
-    #[error("{0} does not go with {1}: {why}", why = .0.objection(*.1).unwrap_or("it changes nothing"))]
-    House(HouseRule, RuleSet),
+    #[error("one of the house rules does not go with the rule set")]
+    House,
 }
 
 impl Rules {

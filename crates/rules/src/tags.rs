@@ -53,7 +53,7 @@ impl Rules {
     pub fn take_tags(self, tags: &mut Tags) -> Result<Self, BadRules> {
         HouseRule::ALL.iter().try_fold(self, |rules, &rule| {
             let named = tags.take(rule.option(), |value| (value == rule.value()).then_some(rule));
-            named.map_or(Ok(rules), |rule| rules.with(rule))
+            named.map_or(Ok(rules), |rule| rules.with(rule).or(Err(BadRules::House)))
         })
     }
 }

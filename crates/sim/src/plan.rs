@@ -3,8 +3,12 @@
 use std::time::Duration;
 
 use liars_dice_protocol::{Intent, Terms, Text};
-use liars_dice_rules::{RuleSet, Rules};
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
+use liars_dice_rules::{HouseRule, RuleSet, Rules};
+use rand::{
+    RngExt, SeedableRng,
+    rngs::Xoshiro256PlusPlus,
+    seq::{IndexedRandom, SliceRandom},
+};
 
 use crate::{
     Action, Cheat, DiskLoss, Role, Signatures, SleepingClock, Tear, Trick, Weather, World,
@@ -12,6 +16,9 @@ use crate::{
 
 /// Seeds from this one on draw larger tables and longer games than those below it.
 pub const WIDE_SEEDS: u64 = 1_000_000_000;
+
+/// Seeds from this one on also draw `ones-wild`, house rules and six dice.
+pub const HOUSE_SEEDS: u64 = 2_000_000_000;
 
 /// The odds of 2 to 8 players, and of 1 to 5 dice.
 struct TableOdds {
@@ -66,13 +73,15 @@ struct Planner {
 impl GamePlan {
     pub fn new(seed: u64, signatures: Signatures) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let set = RuleSet::ALL[rng.random_range(0..RuleSet::ALL.len())];
+        let sets = if seed < HOUSE_SEEDS { &RuleSet::ALL } else { RuleSet::KNOWN };
+        let set = sets[rng.random_range(0..sets.len())];
         let odds = if seed < WIDE_SEEDS { SMALL } else { WIDE };
         let players = set.max_seats().min(2 + weighted(&odds.players, &mut rng));
         let rules = match set {
             RuleSet::CommonHand => Rules::new(set).with_hands(1 + u8::from(rng.random_ratio(1, 4))),
             _ => Rules::new(set).with_dice(1 + weighted(&odds.dice, &mut rng) as u8),
         };
+        let rules = if seed < HOUSE_SEEDS { rules } else { with_house_rules(rules, &mut rng) };
         let mut terms = Terms::new(rules.with_any_face(rng.random()));
         (terms.turn_time, terms.witness) = (rng.random_range(4..=8), rng.random_ratio(9, 10));
         let turn = Duration::from_secs(terms.turn_time.into());
@@ -94,6 +103,15 @@ impl GamePlan {
         plan.faults.sort_by_key(|&(due, _)| std::cmp::Reverse(due));
         plan
     }
+}
+
+/// Gives each option a value that the rule set can take, and now and then a sixth die.
+fn with_house_rules(rules: Rules, rng: &mut impl RngExt) -> Rules {
+    let mut house_rules = HouseRule::ALL.to_vec();
+    house_rules.shuffle(rng);
+    let sixth = rules.dice == 5 && rules.set != RuleSet::CommonHand && rng.random();
+    let rules = rules.with_dice(rules.dice + u8::from(sixth));
+    house_rules.into_iter().fold(rules, |rules, rule| rules.with(rule).unwrap_or(rules))
 }
 
 fn weighted(odds: &[u32], rng: &mut impl RngExt) -> usize {

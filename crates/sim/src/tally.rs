@@ -76,6 +76,13 @@ impl Tally {
                 },
             };
             self.count(name, 1);
+            if let Some(showdown) = round.showdown() {
+                let (outcome, closing) = (&showdown.outcome, &showdown.closing);
+                let out = outcome.puts_out(closing, game.game_after(round));
+                let several_dice = outcome.losses(closing).iter().any(|&lost| lost > 1);
+                self.count("rounds/several-out", (out.len() > 1).into());
+                self.count("rounds/several-dice", several_dice.into());
+            }
             self.count("rounds/witnessed", round.witness().is_some().into());
             let mut honest = round.messages().filter(|m| !evidence.cheaters.contains(m.seat));
             let late = honest.any(|m| matches!(m.body, Body::Vote { ballot: 2.., .. }));

@@ -2,7 +2,7 @@
 
 use liars_dice_bots::Level;
 use liars_dice_rules::{
-    RuleSet, Rules,
+    HouseRule, RuleSet, Rules,
     words::{self, aces, capital},
 };
 
@@ -70,19 +70,41 @@ pub fn how_to_play(rules: Rules) -> Vec<String> {
     };
     let stake = match rules.set {
         RuleSet::CommonHand => "the hand",
+        _ if rules.follows(HouseRule::LoseDifference) => {
+            "as many dice as the bid was out by, and at least one. The last player with dice wins"
+        }
         _ => "a die, and the last player with dice wins",
     };
     let turn = format!("On your turn, {raise}; or call liar. Whoever is wrong loses {stake}.");
-    let wild = format!(
-        "{}, the ones, count as any face. A switch to them may halve the quantity; a switch back takes double \
-         and one more.",
-        capital(aces(rules))
-    );
-    let exact = "With three or more players you may call exact: if the count is just the bid, you \
-                 win a die back; if not, you lose one.";
+    let winner_opens = rules.follows(HouseRule::WinnerOpens);
     [bid.to_owned(), turn]
         .into_iter()
-        .chain(rules.set.has_wild_aces().then_some(wild))
-        .chain((rules.set == RuleSet::Perudo).then(|| exact.to_owned()))
+        .chain(rules.set.has_wild_aces().then(|| wild_ones(rules)))
+        .chain(rules.has_exact().then(|| exact_call(rules)))
+        .chain(winner_opens.then(|| "Whoever was right opens the next round.".to_owned()))
         .collect()
+}
+
+fn wild_ones(rules: Rules) -> String {
+    let until =
+        if rules.follows(HouseRule::WildUntilBid) { ", until someone bids on them" } else { "" };
+    match rules.set {
+        RuleSet::OnesWild => {
+            format!("Ones count as any face{until}. As a bid, they are the lowest.")
+        }
+        _ => format!(
+            "{}, the ones, count as any face{until}. A switch to them may halve the quantity; a \
+             switch back takes double and one more.",
+            capital(aces(rules))
+        ),
+    }
+}
+
+fn exact_call(rules: Rules) -> String {
+    let (who, prize) = match (rules.follows(HouseRule::SpotOn), rules.follows(HouseRule::Calza)) {
+        (true, _) => ("You", "everyone else loses a die"),
+        (_, true) => ("You", "you win a die back"),
+        _ => ("With three or more players you", "you win a die back"),
+    };
+    format!("{who} may call exact: if the count is just the bid, {prize}; if not, you lose one.")
 }

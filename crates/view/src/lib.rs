@@ -10,6 +10,7 @@
 mod command;
 mod company;
 mod guide;
+mod house_rows;
 mod invitation;
 mod lesson;
 mod lobby;

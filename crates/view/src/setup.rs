@@ -2,14 +2,18 @@
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Terms, Text};
-use liars_dice_rules::{MAX_DICE, MAX_SEATS, RuleSet, words};
+use liars_dice_rules::{MAX_DICE, MAX_HOUSE_DICE, MAX_SEATS, RuleSet, words};
+use serde::{Deserialize, Serialize};
 
-use crate::guide::{how_to_play, skill};
+use crate::{
+    guide::{how_to_play, skill},
+    house_rows,
+};
 
 const TURN_TIMES: [u32; 6] = [0, 15, 30, 60, 120, 300];
 
 /// What a form settles.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Setup {
     /// The player's name.
@@ -19,6 +23,7 @@ pub struct Setup {
     /// For a game against bots, how many.
     pub bots: usize,
     /// How well they play.
+    #[serde(with = "by_name")]
     pub level: Level,
     /// Whether an open table is listed on the local network.
     pub listed: bool,
@@ -26,7 +31,8 @@ pub struct Setup {
     pub internet: bool,
 }
 
-/// One row of the form. `Wager` and `Name` are typed, and the rest are picked.
+/// One row of the form. `Wager` and `Name` are typed, `HouseRules` leads to the rows of
+/// [`Setup::house_settings`], and the rest are picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "`Setup::describe` describes each")]
@@ -43,6 +49,13 @@ pub enum Setting {
     Reach,
     Listed,
     Name,
+    HouseRules,
+    Exact,
+    Penalty,
+    SpecialRounds,
+    Wild,
+    Opener,
+    AnyFace,
 }
 
 /// A row of the form in words.
@@ -87,17 +100,30 @@ impl Setup {
     pub fn step(&mut self, setting: Setting, forward: bool) {
         let Self { terms, bots, level, listed, internet, .. } = self;
         match setting {
-            Setting::Rules => cycle(&mut terms.rules.set, RuleSet::ALL, forward),
+            Setting::Rules => {
+                let mut set = terms.rules.set;
+                cycle(&mut set, RuleSet::KNOWN.iter().copied(), forward);
+                terms.rules = terms.rules.with_set(set).with_any_face(false);
+            }
+            Setting::Exact
+            | Setting::Penalty
+            | Setting::SpecialRounds
+            | Setting::Wild
+            | Setting::Opener => {
+                let choices = house_rows::choices(terms.rules, setting);
+                cycle(&mut terms.rules, choices, forward);
+            }
+            Setting::AnyFace => terms.rules.any_face ^= true,
             Setting::Bots => cycle(bots, 1..MAX_SEATS, forward),
             Setting::Level => cycle(level, Level::ALL, forward),
-            Setting::Dice => cycle(&mut terms.rules.dice, 1..=MAX_DICE, forward),
+            Setting::Dice => cycle(&mut terms.rules.dice, 1..=MAX_HOUSE_DICE, forward),
             Setting::Hands => cycle(&mut terms.rules.hands, 1..=7, forward),
             Setting::Clock => cycle(&mut terms.turn_time, TURN_TIMES, forward),
             Setting::Hints => terms.hints ^= true,
             Setting::Drinking => terms.drinking ^= true,
             Setting::Reach => *internet ^= true,
             Setting::Listed => *listed ^= true,
-            Setting::Wager | Setting::Name => {}
+            Setting::Wager | Setting::Name | Setting::HouseRules => {}
         }
     }
 
@@ -178,6 +204,15 @@ impl Setup {
                 yes(*listed),
                 "Anyone on this network can then see the table, and sit down with no invite.",
             ),
+            Setting::HouseRules => return house_rows::summary(terms.rules),
+            Setting::Exact
+            | Setting::Penalty
+            | Setting::SpecialRounds
+            | Setting::Wild
+            | Setting::Opener => {
+                return house_rows::describe(terms.rules, setting);
+            }
+            Setting::AnyFace => ("Any face", yes(terms.rules.any_face), house_rows::ANY_FACE),
             Setting::Name => ("Your name", name.to_string(), "What the table calls you."),
         };
         SettingView { label, value, about: about.to_owned() }
@@ -188,4 +223,17 @@ fn cycle<T: Copy + PartialEq>(value: &mut T, all: impl IntoIterator<Item = T>, f
     let all: Vec<T> = all.into_iter().collect();
     let at = all.iter().position(|other| other == value).unwrap_or_default();
     *value = all[(at + if forward { 1 } else { all.len() - 1 }) % all.len()];
+}
+
+mod by_name {
+    use liars_dice_bots::Level;
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(level: &Level, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(level.name())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Level, D::Error> {
+        String::deserialize(from)?.parse().map_err(de::Error::custom)
+    }
 }

@@ -7,17 +7,19 @@ use std::{
 
 use anyhow::{Context, anyhow, bail, ensure};
 use liars_dice_bots::{Bot, Sight};
-use liars_dice_rules::{Bidding, Hand, MAX_DICE, Move, RuleSet, Rules, Seat};
+use liars_dice_rules::{Bidding, Hand, HouseRule, MAX_DICE, Move, RuleSet, Rules, Seat};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::{exit::Exit, lines};
+use crate::{exit::Exit, house_flags, lines};
 
 /// Answer questions about positions: one JSON object a line, in and out
 #[derive(clap::Args)]
 #[command(
     after_help = r#"A question gives rules, dice (by seat), first (the opener) and moves; and may give special,
-any_face and starting_dice. The answer is the turn and the legal moves. Add bot and cup for a bot's
-policy, or end the moves with a challenge and add cups for the result.
+any_face, starting_dice and the house rules exact, penalty, special_rounds, wild and opener. The
+answer is the turn and the legal moves. Add bot and cup for a bot's policy, or end the moves with a
+challenge and add cups for the result.
 
 Examples of questions:
   {"rules":"pirates","dice":[5,5,2],"first":0,"moves":["3x5"]}
@@ -40,6 +42,11 @@ struct Question {
     #[serde(default)]
     any_face: bool,
     starting_dice: Option<u8>,
+    exact: Option<Value>,
+    penalty: Option<Value>,
+    special_rounds: Option<Value>,
+    wild: Option<Value>,
+    opener: Option<Value>,
     cups: Option<Vec<Vec<u8>>>,
     bot: Option<String>,
     cup: Option<Vec<u8>>,
@@ -60,6 +67,9 @@ enum Answer {
         /// Only in `common-hand`, where it is null for a cup with no hand.
         #[serde(skip_serializing_if = "Option::is_none")]
         hand: Option<Option<&'static str>>,
+        /// Only for a question that names a house rule.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        losses: Option<Vec<u8>>,
     },
     Refusal {
         error: String,
@@ -80,7 +90,8 @@ pub(crate) fn run(_: &Args) -> anyhow::Result<Exit> {
 fn answer(line: &str) -> anyhow::Result<Answer> {
     let question: Question = serde_json::from_str(line)
         .context("that is not a question (see `liars-dice referee --help`)")?;
-    let opening = question.opening()?;
+    let house_rules = question.house_rules()?;
+    let opening = question.opening(&house_rules)?;
     let (mut bidding, mut moves) = (opening, Vec::new());
     for text in &question.moves {
         let which = format!("move {}, {text:?}", moves.len() + 1);
@@ -109,15 +120,39 @@ fn answer(line: &str) -> anyhow::Result<Answer> {
     let cups = question.cups.context("the bidding is over: add `cups`, by seat, for the result")?;
     let outcome = bidding.settle(&cups)?;
     let hand = outcome.count.is_none().then(|| outcome.hand.map(Hand::name));
-    Ok(Answer::Showdown { count: outcome.count, loser: outcome.loser, hand })
+    let losses = (!house_rules.is_empty()).then(|| outcome.losses(&bidding));
+    Ok(Answer::Showdown { count: outcome.count, loser: outcome.loser, hand, losses })
 }
 
 impl Question {
-    fn opening(&self) -> anyhow::Result<Bidding> {
+    fn house_rules(&self) -> anyhow::Result<Vec<HouseRule>> {
+        let read = |option, value: &Value| {
+            let text = match value {
+                Value::Bool(true) => "on",
+                Value::Bool(false) => "off",
+                other => other.as_str().unwrap_or_default(),
+            };
+            house_flags::read(option, text).map_err(|why| anyhow!("`{option}` is {value}: {why}"))
+        };
+        let fields = [
+            ("exact", &self.exact),
+            ("penalty", &self.penalty),
+            ("special_rounds", &self.special_rounds),
+            ("wild", &self.wild),
+            ("opener", &self.opener),
+        ];
+        fields
+            .into_iter()
+            .filter_map(|(option, value)| Some(read(option, value.as_ref()?)))
+            .collect()
+    }
+
+    fn opening(&self, house_rules: &[HouseRule]) -> anyhow::Result<Bidding> {
         let set: RuleSet = self.rules.parse()?;
         let rules = Rules::new(set)
             .with_any_face(self.any_face)
             .with_dice(self.starting_dice.unwrap_or(MAX_DICE));
+        let rules = house_rules.iter().copied().try_fold(rules, Rules::with)?;
         rules.check(self.dice.len())?;
         ensure!(
             self.dice.iter().all(|&held| held <= rules.dice),

@@ -105,6 +105,7 @@ impl Bridge {
         let may_look_further = self.reach_is_open
             && self.failure.as_ref().is_some_and(|error| error.may_be_on_the_internet());
         let refusal = visit.turned_away().filter(|&why| why != TurnedAway::Left).map(turned_away);
+        let refusal = visit.newer_term().map(|term| term.to_string()).or(refusal);
         let failure = match (self.failure, refusal.or(visit.halt().map(halted)), &closed.resume) {
             (Some(error), ..) => Some(error.to_string()),
             (_, Some(why), Some(command)) if visit.table().is_none() => Some(format!(

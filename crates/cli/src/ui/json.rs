@@ -6,7 +6,7 @@ use std::{
 };
 
 use liars_dice_protocol::{Hash, Out, Wait};
-use liars_dice_rules::{Bidding, Game, Move, Outcome, Seat};
+use liars_dice_rules::{Bidding, Game, Move, Outcome, Rules, Seat, Tags};
 use liars_dice_view::{Arrival, Controls, TableView, Visit};
 use serde::Serialize;
 
@@ -33,7 +33,8 @@ pub(crate) enum Line {
     Start {
         game: Hash,
         seat: Option<Seat>,
-        rules: String,
+        #[serde(flatten)]
+        rules: RulesInForce,
         players: Vec<Player>,
     },
     Round {
@@ -60,6 +61,7 @@ pub(crate) enum Line {
         cups: Vec<Vec<u8>>,
         count: Option<u8>,
         loser: Option<Seat>,
+        losses: Vec<u8>,
         #[serde(flatten)]
         hands: Option<Hands>,
     },
@@ -130,6 +132,22 @@ pub(crate) struct Player {
     pub owner: Option<Key>,
 }
 
+/// What `start` says of the rules.
+#[derive(Debug, Serialize)]
+pub(crate) struct RulesInForce {
+    rules: &'static str,
+    starting_dice: u8,
+    any_face: bool,
+    house_rules: Tags,
+}
+
+impl From<Rules> for RulesInForce {
+    fn from(rules: Rules) -> Self {
+        let Rules { set, dice, any_face, .. } = rules;
+        Self { rules: set.name(), starting_dice: dice, any_face, house_rules: rules.tags() }
+    }
+}
+
 /// What a reveal adds in `common-hand`.
 #[derive(Debug, Serialize)]
 pub(crate) struct Hands {
@@ -152,8 +170,14 @@ impl Line {
         Self::Turn { seat: bidding.turn(), legal: (me == Some(bidding.turn())).then(legal) }
     }
 
-    /// `after` is the game once `outcome` has been applied.
-    pub fn reveal(round: u32, cups: &[Vec<u8>], outcome: &Outcome, after: &Game) -> Self {
+    /// `outcome` settled the round that began as `opening`, and `after` is the game that it left.
+    pub fn reveal(
+        round: u32,
+        opening: &Bidding,
+        cups: &[Vec<u8>],
+        outcome: &Outcome,
+        after: &Game,
+    ) -> Self {
         let hands =
             after.score().map(|score| Hands { hand: outcome.hand.map(|hand| hand.name()), score });
         Self::Reveal {
@@ -161,6 +185,7 @@ impl Line {
             cups: cups.to_vec(),
             count: outcome.count,
             loser: outcome.loser,
+            losses: outcome.losses(opening),
             hands,
         }
     }
@@ -214,7 +239,7 @@ impl Json {
                     ready: None,
                     owner: player.owner,
                 });
-                let rules = seating.genesis.terms.rules.set.to_string();
+                let rules = seating.genesis.terms.rules.into();
                 Line::Start {
                     game: seating.id,
                     seat: seating.me,
@@ -228,6 +253,7 @@ impl Json {
             Event::Rejected(reason) => Line::Rejected { reason: reason.clone() },
             Event::Reveal(reveal) => Line::reveal(
                 reveal.round,
+                &reveal.showdown.opening,
                 &reveal.showdown.cups,
                 &reveal.showdown.outcome,
                 &reveal.game,

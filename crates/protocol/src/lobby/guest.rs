@@ -123,11 +123,11 @@ impl Guest {
         let sound = roster.place_of(opener) == Some(0)
             && roster.members.len() <= MAX_SEATS
             && roster.members.iter().all(|(player, _)| player.name.fits(Text::MAX_NAME));
-        if let Some(term) = roster.terms.newer_term()
+        if roster.terms.newer_term().is_some()
             && sound
             && self.heard.as_ref().is_none_or(|(known, ..)| *known == opener)
         {
-            return Err(TurnedAway::Newer(term));
+            return Err(TurnedAway::Newer);
         }
         if !sound
             || roster.terms.check(2).is_err()

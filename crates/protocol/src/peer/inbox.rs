@@ -113,7 +113,8 @@ impl Peer {
                 role => matches!(role, Some(LobbyRole::Spectator)),
             };
             if is_seeking && self.ledger().is_none() {
-                self.turn_away(TurnedAway::Newer(term), out);
+                out.events.push(Event::NewerTerm(term));
+                self.turn_away(TurnedAway::Newer, out);
             }
             return false;
         }
@@ -150,7 +151,9 @@ impl Peer {
         }
         match (&mut self.lobby, offered_by) {
             (Some(LobbyRole::Guest(guest)), _) => {
+                let newer_term = roster.terms.newer_term();
                 if let Err(why) = guest.hear(self.now, opener, roster, &mut self.rng) {
+                    out.events.extend(newer_term.map(Event::NewerTerm));
                     self.turn_away(why, out);
                 }
             }

@@ -1,10 +1,14 @@
 //! The rules in words. Examples are data, so that the tests play the very ones that are printed.
 
+mod house;
 mod text;
 
 use std::fmt;
 
-use crate::RuleSet;
+use crate::{HouseRule, RuleSet, words};
+
+/// The players of an example that names them, from seat 0.
+const NAMES: [&str; 4] = ["Ann", "Bob", "Cy", "Dee"];
 
 /// One rule, in a sentence or three, with its examples.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +43,22 @@ impl RuleSet {
     }
 }
 
+impl HouseRule {
+    /// What this rule changes in a rule set that does not already play by it.
+    pub const fn rulings(self) -> &'static [Ruling] {
+        match self {
+            Self::NoExact => house::NO_EXACT,
+            Self::Calza => house::CALZA,
+            Self::SpotOn => house::SPOT_ON,
+            Self::LoseDifference => house::LOSE_DIFFERENCE,
+            Self::NoSpecialRounds => house::NO_SPECIAL_ROUNDS,
+            Self::WildUntilBid => house::WILD_UNTIL_BID,
+            Self::WinnerOpens => house::WINNER_OPENS,
+            Self::LoseOne | Self::SpecialRounds | Self::AlwaysWild | Self::LoserOpens => &[],
+        }
+    }
+}
+
 /// A position and what follows from it. It prints as a sentence.
 #[derive(Clone, Copy, Debug)]
 pub struct Example {
@@ -56,6 +76,8 @@ enum ExampleTable {
     AnyFace,
     /// A special round, in which the player to move holds this many dice.
     Special(u8),
+    /// A table of this rule set, with the house rule that is being explained.
+    House(RuleSet),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +86,8 @@ enum Lesson {
     Moves(&'static [&'static str], &'static [&'static str]),
     /// The cups, from the bidder's; the count or the hand; and who loses.
     Showdown(&'static [&'static [u8]], &'static str, ExampleLoser),
+    /// The cups, from seat 0; a seat that leaves before they are lifted; and what follows.
+    Aftermath(&'static [&'static [u8]], Option<usize>, &'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,35 +106,38 @@ impl fmt::Display for Example {
         match self.setting {
             ExampleTable::Special(1) if !self.after.is_empty() => f.write_str(", with one die")?,
             ExampleTable::Special(dice @ 2..) => write!(f, ", with {dice} dice")?,
+            ExampleTable::House(set) => write!(f, ", in {set}")?,
             _ => {}
         }
         match self.shows {
             Lesson::Moves(legal, illegal) => {
-                write!(f, ": {} {} legal; ", list(legal), verb(legal))?;
-                write!(f, "{} {} not.", list(illegal), verb(illegal))
+                write!(f, ": {} {} legal; ", words::list(legal), verb(legal))?;
+                write!(f, "{} {} not.", words::list(illegal), verb(illegal))
             }
             Lesson::Showdown(cups, found, loser) => {
-                let cups: Vec<_> =
-                    cups.iter().map(|cup| format!("{cup:?}").replace(", ", ",")).collect();
-                let cups: Vec<_> = cups.iter().map(String::as_str).collect();
+                let cups: Vec<_> = cups.iter().copied().map(faces).collect();
                 let loser = match loser {
                     ExampleLoser::Bidder => "the bidder",
                     ExampleLoser::Challenger => "the challenger",
                     ExampleLoser::Nobody => "nobody",
                 };
                 let what = if found.parse::<u8>().is_ok() { "count" } else { "hand" };
-                write!(f, ": the bidder shows {}, against {}. ", cups[0], list(&cups[1..]))?;
+                write!(f, ": the bidder shows {}, against {}. ", cups[0], words::list(&cups[1..]))?;
                 write!(f, "The {what} is {found}, so {loser} loses.")
+            }
+            Lesson::Aftermath(cups, leaver, then) => {
+                let held =
+                    NAMES.iter().zip(cups).map(|(name, cup)| format!("{name} has {}", faces(cup)));
+                write!(f, ": {}. ", words::list(held))?;
+                leaver.map_or(Ok(()), |seat| write!(f, "{} walks out. ", NAMES[seat]))?;
+                f.write_str(then)
             }
         }
     }
 }
 
-fn list(items: &[&str]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
+fn faces(cup: &[u8]) -> String {
+    format!("{cup:?}").replace(", ", ",")
 }
 
 fn verb(items: &[&str]) -> &'static str {
@@ -120,12 +147,37 @@ fn verb(items: &[&str]) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Bidding, Rules};
+    use crate::{Bidding, Game, Rules};
 
-    fn check(set: RuleSet, example: &Example) {
-        let rules = Rules::new(set).with_any_face(matches!(example.setting, ExampleTable::AnyFace));
+    /// What the rules make of a challenge, or of a player who leaves instead, in an example's words.
+    fn aftermath(bidding: &Bidding, cups: &[Vec<u8>], leaver: Option<usize>) -> String {
+        let (mut game, mut said) = (Game::holding(bidding.rules(), bidding.dice()), Vec::new());
+        let out = if let Some(seat) = leaver {
+            game.drop_player(seat);
+            vec![seat]
+        } else {
+            let outcome = bidding.settle(cups).unwrap();
+            game.apply(&outcome);
+            said.push(format!("The count is {}.", outcome.count.unwrap()));
+            outcome.puts_out(bidding, &game)
+        };
+        let places = ["first", "second", "third", "fourth"][..cups.len()].iter().rev();
+        let out = out.iter().zip(places);
+        said.extend(out.map(|(&seat, place)| format!("{} is out, in {place} place.", NAMES[seat])));
+        let left = game.players().map(|seat| format!("{} with {}", NAMES[seat], game.dice()[seat]));
+        said.push(format!("That leaves {}.", words::list(left)));
+        let special = if game.is_special() { " a special round" } else { "" };
+        said.extend(game.opener().map(|seat| format!("{} opens{special}.", NAMES[seat])));
+        said.join(" ")
+    }
+
+    fn check(rules: Rules, example: &Example) {
+        let rules = rules.with_any_face(matches!(example.setting, ExampleTable::AnyFace));
+        let set = rules.set;
         let dice = match (example.shows, example.setting) {
-            (Lesson::Showdown(cups, ..), _) => cups.iter().map(|cup| cup.len() as u8).collect(),
+            (Lesson::Showdown(cups, ..) | Lesson::Aftermath(cups, ..), _) => {
+                cups.iter().map(|cup| cup.len() as u8).collect()
+            }
             (_, ExampleTable::Special(held)) => vec![1, held, 5],
             _ => vec![5; set.max_seats().min(3)],
         };
@@ -154,6 +206,10 @@ mod tests {
                 assert_eq!(count.or(outcome.hand.map(|hand| hand.to_string())).unwrap(), found);
                 assert_eq!(lost, loser, "{set}: {example}");
             }
+            Lesson::Aftermath(cups, leaver, then) => {
+                let cups: Vec<_> = cups.iter().map(|cup| cup.to_vec()).collect();
+                assert_eq!(aftermath(&bidding, &cups, leaver), then);
+            }
         }
     }
 
@@ -163,7 +219,20 @@ mod tests {
             let rulings = Ruling::COMMON.iter().chain(set.rulings()).chain(Ruling::OPTIONS);
             let examples: Vec<_> = rulings.flat_map(|ruling| ruling.examples).collect();
             assert!(examples.len() >= 2, "{set} needs examples");
-            examples.into_iter().for_each(|example| check(set, example));
+            examples.into_iter().for_each(|example| check(Rules::new(set), example));
+        }
+    }
+
+    #[test]
+    fn every_ruling_on_a_house_rule_has_examples_that_are_true() {
+        for &rule in HouseRule::ALL {
+            for ruling in rule.rulings() {
+                assert!(!ruling.examples.is_empty(), "{}", ruling.text);
+                for example in ruling.examples {
+                    let ExampleTable::House(set) = example.setting else { panic!("{example}") };
+                    check(Rules::new(set).with(rule).unwrap(), example);
+                }
+            }
         }
     }
 }

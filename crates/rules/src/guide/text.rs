@@ -7,13 +7,18 @@ use super::{
     Lesson, Ruling,
 };
 
-type Moves = &'static [&'static str];
+pub(super) type Moves = &'static [&'static str];
 
-const fn rule(text: &'static str, examples: &'static [Example]) -> Ruling {
+pub(super) const fn rule(text: &'static str, examples: &'static [Example]) -> Ruling {
     Ruling { text, examples }
 }
 
-const fn moves(setting: ExampleTable, after: Moves, legal: Moves, illegal: Moves) -> Example {
+pub(super) const fn moves(
+    setting: ExampleTable,
+    after: Moves,
+    legal: Moves,
+    illegal: Moves,
+) -> Example {
     Example { setting, after, shows: Lesson::Moves(legal, illegal) }
 }
 
@@ -62,7 +67,7 @@ pub(super) const COMMON: &[Ruling] = &[
 ];
 
 pub(super) const OPTIONS: &[Ruling] = &[
-    rule("`--dice N` starts everyone with N dice, from 1 to 5, for a shorter game.", &[]),
+    rule("`--dice N` starts everyone with N dice, from 1 to 6. Fewer make a shorter game.", &[]),
     rule(
         "`--drinking` tells whoever loses a die or a hand to take a drink, and keeps a tally. It \
          changes nothing in the play.",

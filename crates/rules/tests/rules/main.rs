@@ -1,6 +1,7 @@
 //! The rules, through their public interface.
 
 mod games;
+mod house;
 mod notation;
 mod positions;
 mod properties;

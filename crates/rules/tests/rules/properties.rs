@@ -2,17 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
-use liars_dice_rules::{Bidding, Game, Hand, Move, RuleSet, Rules};
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use liars_dice_rules::{Bidding, Game, Hand, HouseRule, Move, Outcome, RuleSet, Rules};
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 /// Any rules with any number of seats that they allow.
 fn games() -> impl Strategy<Value = Game> {
-    let parts = (select(&RuleSet::ALL[..]), 1..=5_u8, any::<bool>(), 1..=4_u8, 2..=8_usize);
-    parts.prop_map(|(set, dice, any_face, hands, seats)| {
-        let dice = if set == RuleSet::CommonHand { 5 } else { dice };
-        let rules = Rules::new(set).with_dice(dice).with_any_face(any_face).with_hands(hands);
-        Game::new(rules, seats.min(set.max_seats())).unwrap()
-    })
+    let parts = (select(RuleSet::KNOWN), 1..=6_u8, any::<bool>(), 1..=4_u8, 2..=8_usize);
+    (parts, vec(select(HouseRule::ALL), 0..12)).prop_map(
+        |((set, dice, any_face, hands, seats), house)| {
+            let dice = if set == RuleSet::CommonHand { 5 } else { dice };
+            let rules = Rules::new(set).with_dice(dice).with_any_face(any_face).with_hands(hands);
+            let rules =
+                house.into_iter().fold(rules, |rules, rule| rules.with(rule).unwrap_or(rules));
+            Game::new(rules, seats.min(set.max_seats())).unwrap()
+        },
+    )
 }
 
 /// Plays `game` out with moves, rolls and drops taken from `rng`, showing `inspect` every position.
@@ -36,15 +40,41 @@ fn play_out(mut game: Game, mut rng: impl Rng, mut inspect: impl FnMut(&Bidding)
         }
         let roll = |&held| (0..held).map(|_| below(6) as u8 + 1).collect();
         let cups: Vec<_> = game.dice().iter().map(roll).collect();
-        game.apply(&bidding.settle(&cups).unwrap());
-        assert!(game.dice().iter().all(|&held| held <= game.rules().dice));
+        let outcome = bidding.settle(&cups).unwrap();
+        game.apply(&outcome);
+        check_dice(&bidding, &outcome, &game);
     }
     panic!("no winner after a thousand rounds");
 }
 
+/// Holds a showdown to the rulings on dice, which are worked out here a second time.
+fn check_dice(bidding: &Bidding, outcome: &Outcome, after: &Game) {
+    let (rules, mut dice) = (bidding.rules(), bidding.dice().to_vec());
+    let (Move::Bid(bid), Some(count)) = (outcome.bid, outcome.count) else { return };
+    let (caller, is_true) = (outcome.challenger, count >= bid.quantity);
+    match outcome.challenge {
+        Move::Exact if count != bid.quantity => dice[caller] -= 1,
+        Move::Exact if rules.follows(HouseRule::SpotOn) => {
+            dice[caller] += 1;
+            dice.iter_mut().for_each(|held| *held = held.saturating_sub(1));
+        }
+        Move::Exact => dice[caller] = rules.dice.min(dice[caller] + 1),
+        _ => {
+            let most = if rules.follows(HouseRule::LoseDifference) { u8::MAX } else { 1 };
+            let held = &mut dice[if is_true { caller } else { outcome.bidder }];
+            *held = held.saturating_sub(count.abs_diff(bid.quantity).clamp(1, most));
+        }
+    }
+    assert_eq!(after.dice(), dice, "{bidding:?} {outcome:?}");
+    let lost = bidding.dice().iter().zip(&dice).map(|(had, &has)| had.saturating_sub(has));
+    assert_eq!(outcome.losses(bidding), Vec::from_iter(lost));
+    assert_eq!(outcome.puts_out(bidding, after).len(), bidding.players() - after.players().count());
+    assert!(dice[after.opener().unwrap()] > 0);
+}
+
 /// Every move that can be written, legal anywhere or not.
 fn conceivable() -> impl Iterator<Item = Move> {
-    let bids = (0..=42).chain([127, 128, 255]).flat_map(|q| (0..=7).map(move |f| Move::bid(q, f)));
+    let bids = (0..=50).chain([127, 128, 255]).flat_map(|q| (0..=7).map(move |f| Move::bid(q, f)));
     bids.chain(Hand::ALL.map(Move::Call)).chain([Move::Exact, Move::Liar])
 }
 
@@ -93,7 +123,8 @@ proptest! {
     fn every_game_has_one_winner(game in games(), rng in rngs()) {
         let game = play_out(game, rng, |bidding| {
             assert!(bidding.dice()[bidding.turn()] > 0);
-            assert!(!bidding.is_special() || bidding.players() >= 3);
+            let may_be_special = bidding.players() >= 3 && bidding.rules().has_special_rounds();
+            assert!(!bidding.is_special() || may_be_special);
         });
         prop_assert_eq!(Vec::from_iter(game.players()), Vec::from_iter(game.winner()));
     }
@@ -109,13 +140,15 @@ proptest! {
 /// This walks every line of play, not a sample: no bid can be made twice in a round.
 #[test]
 fn bidding_always_ends() {
-    for set in RuleSet::ALL {
+    for &set in RuleSet::KNOWN {
         for dice in [&[1, 1][..], &[5, 5], &[1, 3, 0, 1], &[1, 5, 4, 1, 2, 1, 3, 1]] {
             for (any_face, special) in [(false, false), (true, false), (false, true), (true, true)]
             {
-                if let Ok(opening) =
-                    Bidding::new(Rules::new(set).with_any_face(any_face), dice, 0, special)
-                {
+                let rules = Rules::new(set).with_any_face(any_face);
+                let until_bid = rules.with(HouseRule::WildUntilBid);
+                let each = [Ok(rules), until_bid]
+                    .map(|rules| Bidding::new(rules.ok()?, dice, 0, special).ok());
+                for opening in each.into_iter().flatten() {
                     let bids = 6 * usize::from(opening.total_dice());
                     assert!((2..=bids + 1).contains(&longest(opening, &mut HashMap::new())));
                 }

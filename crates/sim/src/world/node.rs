@@ -6,7 +6,7 @@ use liars_dice_protocol::{
     Event, Finish, Genesis, Key, Ledger, Peer, Profile, Time,
     journal::{self, Record},
 };
-use liars_dice_rules::{Bidding, Move, Seat};
+use liars_dice_rules::{Bidding, HouseRule, Move, Seat};
 use rand::{Rng, RngExt};
 
 use super::sleep::FrozenState;
@@ -229,7 +229,9 @@ impl Node {
 
     /// Any legal move. Who wins is of no interest here.
     pub(super) fn choose(&self, bidding: &Bidding, rng: &mut impl Rng) -> Move {
-        let challenge = if rng.random_ratio(1, 4) { Move::Exact } else { Move::Liar };
+        // Only a right spot-on call puts several players out at once, so it is tried more often.
+        let in_four = if bidding.rules().follows(HouseRule::SpotOn) { 3 } else { 1 };
+        let challenge = if rng.random_ratio(in_four, 4) { Move::Exact } else { Move::Liar };
         if bidding.standing().is_some() && rng.random_ratio(self.doubts, 100) {
             return if bidding.check(challenge).is_ok() { challenge } else { Move::Liar };
         }

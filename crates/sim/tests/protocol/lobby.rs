@@ -372,17 +372,19 @@ fn a_term_from_a_newer_release_turns_a_guest_and_a_spectator_away_by_name() {
     let mut tags = liars_dice_rules::Tags::default();
     tags.put("league", Some("tuesday"));
     let genesis = Genesis::new(terms(2), Vec::new()).with_tags(tags).unwrap();
-    let why = TurnedAway::Newer(genesis.terms.newer_term().unwrap());
-    assert!(why.to_string().contains("league"));
+    let names_it = |event: &Event| matches!(event, Event::NewerTerm(term) if term.to_string().contains("league"));
+    let is_refused = |world: &World, at| {
+        turned_away(world, at, TurnedAway::Newer) && world.nodes[at].told(names_it)
+    };
 
     let mut world = lobby(Some(8), 1);
     let mut roster = rosters(&world).last().unwrap();
     (roster.terms, roster.serial) = (genesis.terms.clone(), roster.serial + 1);
     let sealed = Sealed::new(&*world.nodes[0].profile.signer, roster);
     let _ = send(&mut world, 0, 1, &Packet::Roster(sealed));
-    assert!(turned_away(&world, 1, why));
+    assert!(is_refused(&world, 1));
 
     let spectator = arrive(&mut world, Role::Spectator);
     let _ = send(&mut world, 0, spectator, &Packet::Founding(Founding::new(genesis, Vec::new())));
-    assert!(turned_away(&world, spectator, why));
+    assert!(is_refused(&world, spectator));
 }

@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::Terms;
 use liars_dice_rules::{RuleSet, Rules};
-use liars_dice_sim::{Signatures, Tally, WIDE_SEEDS, World, play};
+use liars_dice_sim::{HOUSE_SEEDS, Signatures, Tally, WIDE_SEEDS, World, play};
 
 use crate::support::*;
 
@@ -49,6 +49,14 @@ fn with_real_signatures_the_logs_verify_as_the_peers_saw_them() {
 fn larger_tables_and_longer_games_keep_every_promise() {
     let tally = run(WIDE_SEEDS..WIDE_SEEDS + 60, Signatures::StandIn);
     assert!(tally.get("games/players/2") + tally.get("games/players/3") < 40, "{tally}");
+}
+
+#[test]
+fn tables_with_house_rules_keep_every_promise() {
+    let tally = run(HOUSE_SEEDS..HOUSE_SEEDS + 150, Signatures::StandIn);
+    for name in ["games/ones-wild", "rounds/several-out", "rounds/several-dice"] {
+        assert!(tally.get(name) > 0, "no {name} in:\n{tally}");
+    }
 }
 
 #[test]

@@ -26,10 +26,7 @@ impl Menu {
             }
             MenuPage::Form(form) => {
                 form.draw(canvas, body);
-                (
-                    Some(""),
-                    &[("enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")],
-                )
+                (Some(""), form.hints())
             }
             MenuPage::Join(join) => {
                 join.draw(canvas, body, &self.setup, &self.nearby);

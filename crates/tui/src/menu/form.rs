@@ -23,6 +23,8 @@ pub(super) struct Form {
     /// Whether it opens a table to friends.
     open: bool,
     cursor: usize,
+    /// While the house rules are shown, the row of the form to go back to.
+    back_to: Option<usize>,
     name: Field,
     wager: Field,
 }
@@ -32,11 +34,45 @@ impl Form {
         let field = |setting, limit| Field::new(&setup.describe(setting).value, limit);
         let (name, wager) =
             (field(Setting::Name, Text::MAX_NAME), field(Setting::Wager, Text::MAX_WAGER));
-        Self { setup: setup.clone(), open, cursor: 0, name, wager }
+        Self { setup: setup.clone(), open, cursor: 0, back_to: None, name, wager }
+    }
+
+    fn rows(&self) -> Vec<Setting> {
+        if self.back_to.is_some() {
+            return self.setup.house_settings();
+        }
+        let mut rows = self.setup.settings(self.open);
+        let length = rows.iter().position(|row| matches!(row, Setting::Dice | Setting::Hands));
+        rows.insert(length.map_or(0, |at| at + 1), Setting::HouseRules);
+        rows
+    }
+
+    /// Whether `key` leads to the house rules or back, and so neither starts nor ends the form.
+    pub fn turns_page(&self, key: KeyCode) -> bool {
+        match self.back_to {
+            Some(_) => matches!(key, KeyCode::Enter | KeyCode::Esc),
+            None => {
+                let opens = [KeyCode::Enter, KeyCode::Left, KeyCode::Right, KeyCode::Char(' ')];
+                self.rows()[self.cursor] == Setting::HouseRules && opens.contains(&key)
+            }
+        }
+    }
+
+    /// The keys for the bar at the bottom.
+    pub fn hints(&self) -> &'static [(&'static str, &'static str)] {
+        match (self.back_to, self.rows()[self.cursor]) {
+            (Some(_), _) => &[("↑↓", "choose"), ("←→", "change"), ("enter", "back")],
+            (_, Setting::HouseRules) => &[("enter", "show"), ("↑↓", "choose"), ("esc", "back")],
+            _ => &[("enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")],
+        }
+    }
+
+    pub fn turn_page(&mut self) {
+        (self.cursor, self.back_to) = self.back_to.map_or((0, Some(self.cursor)), |at| (at, None));
     }
 
     pub fn input(&mut self, key: Option<KeyCode>, event: &Event) {
-        let rows = self.setup.settings(self.open);
+        let rows = self.rows();
         match (key, rows[self.cursor]) {
             (Some(key @ (KeyCode::Up | KeyCode::BackTab | KeyCode::Down | KeyCode::Tab)), _) => {
                 self.cursor =
@@ -64,12 +100,21 @@ impl Form {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let (look, all) = (canvas.look, self.setup.settings(self.open));
+        let (look, all) = (canvas.look, self.rows());
         let area = rows(middle(area, 68, area.height), 1, area.height);
-        let title = if self.open { "Open a table" } else { "Play against bots" };
+        let title = match (self.back_to, self.open) {
+            (Some(_), _) => "House rules",
+            (_, true) => "Open a table",
+            (_, false) => "Play against bots",
+        };
+        let enter = match (self.back_to, all[self.cursor]) {
+            (Some(_), _) => " enter goes back ",
+            (_, Setting::HouseRules) => " enter shows them ",
+            _ => " enter starts ",
+        };
         let panel = rows(area, 0, all.len() as u16 + 4);
         let inner = inset(canvas.panel(panel, Span::styled(title, look.gold()), false), 1, 1);
-        canvas.tag(last_row(panel), Span::styled(" enter starts ", look.badge()));
+        canvas.tag(last_row(panel), Span::styled(enter, look.badge()));
         for (at, &setting) in all.iter().enumerate() {
             let described = self.setup.describe(setting);
             let value = match setting {

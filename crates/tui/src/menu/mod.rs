@@ -170,6 +170,7 @@ impl View for Menu {
                     (self.screen, self.cursor) = (MenuPage::Start, 0);
                 }
             }
+            (MenuPage::Form(form), Some(key)) if form.turns_page(key) => form.turn_page(),
             (_, Some(KeyCode::Esc)) => self.home(),
             (MenuPage::Form(form), Some(KeyCode::Enter)) => match form.finish() {
                 Ok(setup) => {

@@ -1,4 +1,4 @@
-//! Dice in three sizes. One that counts differs from one that does not in shape as well as colour.
+//! Dice in four sizes. One that counts differs from one that does not in shape as well as colour.
 
 use liars_dice_view::{Die, Tone};
 use ratatui::{
@@ -21,6 +21,8 @@ pub(crate) trait DieArt {
     fn medium(self, look: Look) -> Picture;
     /// Nine columns of five rows, with pips.
     fn large(self, look: Look) -> Picture;
+    /// The same in seven columns, so that six fit where five large ones do.
+    fn slim(self, look: Look) -> Picture;
 }
 
 impl DieArt for Die {
@@ -39,24 +41,38 @@ impl DieArt for Die {
     }
 
     fn large(self, look: Look) -> Picture {
-        let (none, centre, both) = ("       ", "   ●   ", " ●   ● ");
-        let (left, right) = (" ●     ", "     ● ");
-        let rows = match self {
-            Self::Face(1, _) => [none, centre, none],
-            Self::Face(2, _) => [right, none, left],
-            Self::Face(3, _) => [right, centre, left],
-            Self::Face(4, _) => [both, none, both],
-            Self::Face(5, _) => [both, centre, both],
-            Self::Face(..) => [both, both, both],
-            Self::Skull(_) if look.ascii => ["  .-.  ", " (o.o) ", "  |=|  "],
-            Self::Skull(_) => ["▗▟███▙▖", "▐▄▟▀▙▄▌", " ▐▜▀▛▌ "],
-            Self::Hidden(_) => [none, "   ?   ", none],
-            Self::Going => ["  \\ /  ", "   ✗   ", "  / \\  "],
-            _ => [none, "   ·   ", none],
-        };
-        let pip = if look.ascii { "O" } else { "●" };
-        framed(self, look, &rows.map(|row| row.replace('●', pip)).each_ref().map(String::as_str))
+        framed(self, look, &pips(self, look).each_ref().map(String::as_str))
     }
+
+    fn slim(self, look: Look) -> Picture {
+        // Pips move closer together, and any other picture loses its edges.
+        let cut = if matches!(self, Self::Face(..)) { [2, 4] } else { [0, 6] };
+        let narrow = |row: String| {
+            (0..).zip(row.chars()).filter(|(at, _)| !cut.contains(at)).map(|(_, c)| c).collect()
+        };
+        framed(self, look, &pips(self, look).map(narrow).each_ref().map(String::as_str))
+    }
+}
+
+/// The inside of a large die.
+fn pips(die: Die, look: Look) -> [String; 3] {
+    let (none, centre, both) = ("       ", "   ●   ", " ●   ● ");
+    let (left, right) = (" ●     ", "     ● ");
+    let rows = match die {
+        Die::Face(1, _) => [none, centre, none],
+        Die::Face(2, _) => [right, none, left],
+        Die::Face(3, _) => [right, centre, left],
+        Die::Face(4, _) => [both, none, both],
+        Die::Face(5, _) => [both, centre, both],
+        Die::Face(..) => [both, both, both],
+        Die::Skull(_) if look.ascii => ["  .-.  ", " (o.o) ", "  |=|  "],
+        Die::Skull(_) => ["▗▟███▙▖", "▐▄▟▀▙▄▌", " ▐▜▀▛▌ "],
+        Die::Hidden(_) => [none, "   ?   ", none],
+        Die::Going => ["  \\ /  ", "   ✗   ", "  / \\  "],
+        _ => [none, "   ·   ", none],
+    };
+    let pip = if look.ascii { "O" } else { "●" };
+    rows.map(|row| row.replace('●', pip))
 }
 
 fn tone(die: Die) -> Tone {

@@ -1,5 +1,6 @@
 //! Where everything goes. Opponents sit clockwise round the felt, with one's own place below it.
 
+use liars_dice_rules::MAX_DICE;
 use ratatui::layout::{Constraint::*, Flex, Layout, Rect};
 
 use crate::paint::middle;
@@ -9,7 +10,7 @@ const LARGEST: (u16, u16) = (156, 40);
 /// From this width on, the bids and the talk have a column of their own.
 const WIDE: u16 = 112;
 const OWN_HEIGHT: u16 = 7;
-/// Five large dice and a frame.
+/// Five large dice, or six slim ones, and a frame.
 const CUP_WIDTH: u16 = 47;
 
 pub(crate) struct TableLayout {
@@ -29,7 +30,7 @@ pub(crate) struct TableLayout {
 }
 
 impl TableLayout {
-    pub fn new(screen: Rect, others: usize) -> Self {
+    pub fn new(screen: Rect, others: usize, cup_size: u8) -> Self {
         let area = middle(screen, LARGEST.0, LARGEST.1);
         let [header, body, keys] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
         let aside = if area.width >= WIDE { (area.width - 80).min(area.width / 4) } else { 0 };
@@ -41,8 +42,9 @@ impl TableLayout {
             2..=5 => (1, others as u16 - 2),
             _ => (2, others as u16 - 4),
         };
-        let roomy = main.width >= 96 && main.height >= 30;
-        let (width, height) = if roomy { (29, 6) } else { (21, 4) };
+        let roomy_width = if cup_size > MAX_DICE { 33 } else { 29 };
+        let roomy = main.width >= 38 + 2 * roomy_width && main.height >= 30;
+        let (width, height) = if roomy { (roomy_width, 6) } else { (21, 4) };
         let top_height = if top > 0 { height } else { 0 };
         // Spare rows go first to the felt, then to the talk.
         let spare = main.height.saturating_sub(top_height + OWN_HEIGHT + 3);

@@ -32,7 +32,7 @@ impl TableScreen<'_> {
     pub fn draw(&self, canvas: &mut Canvas, screen: Rect) -> TableLayout {
         let (seats, bottom) = (self.table.seat_count(), self.table.me().unwrap_or_default());
         let seat = |place| self.table.seat((bottom + place) % seats, self.company, self.now);
-        let layout = TableLayout::new(screen, seats - 1);
+        let layout = TableLayout::new(screen, seats - 1, self.table.terms().rules.cup_size());
         self.draw_header(canvas, layout.header);
         for (place, &card) in layout.cards.iter().enumerate() {
             self.draw_card(canvas, card, &seat(1 + place));

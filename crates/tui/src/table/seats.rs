@@ -1,5 +1,6 @@
 //! Each seat's place at the table: the other players' cards, and the cup at the bottom.
 
+use liars_dice_rules::MAX_DICE;
 use liars_dice_view::{Deed, Mood, SeatView};
 use ratatui::{
     layout::Rect,
@@ -24,7 +25,11 @@ impl TableScreen<'_> {
             }
         } else {
             canvas.line(inner, seat.dice.iter().flat_map(|die| die.small(look)).collect::<Line>());
-            canvas.right(inset(inner, 1, 0), look.span(&seat.short_count));
+            // Six dice fill the row, so their count moves down to the next.
+            match seat.dice.len() > MAX_DICE.into() {
+                true => aside.spans.extend([" ".into(), look.span(&seat.short_count)]),
+                false => canvas.right(inset(inner, 1, 0), look.span(&seat.short_count)),
+            }
         }
         let foot = inset(last_row(inner), 1, 0);
         if deed.width() + aside.width() < foot.width.into() {
@@ -35,7 +40,9 @@ impl TableScreen<'_> {
 
     pub(super) fn draw_cup(&self, canvas: &mut Canvas, area: Rect, seat: &SeatView) {
         let (look, inner) = (canvas.look, draw_frame(canvas, area, seat));
-        canvas.lines(inner, beside(seat.dice.iter().map(|die| die.large(look))));
+        let is_crowded = seat.dice.len() * 9 > inner.width.into();
+        let art = if is_crowded { DieArt::slim } else { DieArt::large };
+        canvas.lines(inner, beside(seat.dice.iter().map(|&die| art(die, look))));
         let line = |phrase| Line::from(look.span(phrase));
         let room = usize::from(area.width) - if seat.link.is_empty() { 6 } else { 22 };
         let mut foot = Line::default();

@@ -2,7 +2,7 @@
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Text, Time};
-use liars_dice_rules::RuleSet;
+use liars_dice_rules::{HouseRule, RuleSet};
 use liars_dice_tui::{Choice, Menu, Setup, View};
 use ratatui::crossterm::event::Event;
 
@@ -24,7 +24,7 @@ fn two_enters_start_a_game_with_no_clock() {
 
 #[test]
 fn a_form_gives_only_terms_that_can_be_played() {
-    let Some(Choice::Play(setup)) = press(&mut menu(), "p↓↓↓←↑↑↑←←\n") else {
+    let Some(Choice::Play(setup)) = press(&mut menu(), "p↓↓↓←↑↑↑←←←\n") else {
         panic!()
     };
     assert_eq!(setup.terms.rules.set, RuleSet::CommonHand);
@@ -36,6 +36,21 @@ fn a_form_gives_only_terms_that_can_be_played() {
     let Some(Choice::Open(setup)) = press(&mut menu, "Bo↑→↑↑a pie\n") else { panic!() };
     assert_eq!((setup.name.to_string(), setup.listed), ("Bo".into(), true));
     assert_eq!(setup.terms.wager, Text::wager("a pie").ok());
+}
+
+#[test]
+fn house_rules_are_one_step_from_the_form_and_escape_leads_back_to_it() {
+    let (mut menu, screen) = (menu(), |menu: &Menu| text(&draw(menu, Time::ZERO, 80, 24)));
+    assert_eq!(press(&mut menu, "o↓↓"), None);
+    assert!(!screen(&menu).contains("Next opener"));
+    assert_eq!(press(&mut menu, "\n←"), None);
+    assert!(screen(&menu).contains("costs every other player a die"), "{}", screen(&menu));
+    assert_eq!(press(&mut menu, "↓→\x1b"), None);
+    assert!(screen(&menu).contains("2 rules"), "{}", screen(&menu));
+    let Some(Choice::Open(setup)) = press(&mut menu, "↑→\n") else { panic!() };
+    let rules = setup.terms.rules;
+    assert_eq!(Vec::from_iter(rules.house_rules()), [HouseRule::SpotOn, HouseRule::LoseDifference]);
+    assert_eq!(rules.dice, 6);
 }
 
 #[test]

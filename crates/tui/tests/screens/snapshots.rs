@@ -4,7 +4,7 @@
 
 use insta::assert_snapshot;
 use liars_dice_protocol::{Intent, Peer, Text, Time};
-use liars_dice_rules::RuleSet;
+use liars_dice_rules::{HouseRule, RuleSet};
 use liars_dice_tui::{Known, Look, Menu, Setup, Theme, View};
 
 use crate::stage::{MONO, NAMES, Stage, draw, presses, terms, text};
@@ -44,6 +44,20 @@ fn eight_players_small_large_and_in_ascii() {
         stage.intend(1, Intent::Say(Text::chat("嘘つき! I saw that").unwrap()));
         assert_snapshot!(name, text(&draw(&stage.sitting, stage.now, width, height)));
     }
+}
+
+#[test]
+fn eight_cups_of_six_dice_fit_and_several_can_go_at_once() {
+    let mut house = terms(RuleSet::OnesWild);
+    house.rules = house.rules.with_dice(6).with(HouseRule::LoseDifference).unwrap();
+    let mut stage = Stage::game(MONO, house, &NAMES[..8]);
+    stage.until_asked();
+    let turn = stage.screen();
+    stage.intend(0, Intent::Move("24x6".parse().unwrap()));
+    stage.intend(1, Intent::Move("liar".parse().unwrap()));
+    stage.wait(9000);
+    let large = text(&draw(&stage.sitting, stage.now, 140, 40));
+    assert_snapshot!("six-dice", [turn, stage.screen(), large].join("\n"));
 }
 
 #[test]
@@ -111,6 +125,7 @@ fn the_start_screen_and_where_it_leads() {
         ("start", ""),
         ("play", "p"),
         ("open", "o↑↑↑"),
+        ("house-rules", "o↓↓\n→"),
         ("join", "j↑"),
         ("resume", "r"),
         ("lesson", "l\n\n\n"),

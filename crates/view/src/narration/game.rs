@@ -1,9 +1,9 @@
 //! A game in sentences.
 
 use liars_dice_protocol::{Event, Hash, Time, round::Showdown};
-use liars_dice_rules::{Hand, Move, Seat, words};
+use liars_dice_rules::{Hand, HouseRule, Move, Seat, words};
 
-use crate::{Company, Controls, PlayerView, TableView};
+use crate::{Company, Controls, PlayerView, RoundSoFar, TableView};
 
 pub(super) fn start(table: &TableView, id: Hash, terms_told: bool) -> Vec<String> {
     let mut said =
@@ -32,7 +32,12 @@ pub(super) fn event(table: &TableView, event: &Event, news: Vec<String>, now: Ti
         Event::Turn(bidding) if bidding.standing().is_none() => {
             vec![format!("{} the bidding.", speech.does(bidding.turn(), "open"))]
         }
-        Event::Move(seat, mv) => vec![moved(table, *seat, *mv)],
+        Event::Move(seat, mv) => {
+            let tamed = table.round.as_ref().is_some_and(has_just_tamed_aces);
+            let aces = words::capital(words::aces(table.terms().rules));
+            let note = tamed.then(|| format!("{aces} are not wild for the rest of this round."));
+            [moved(table, *seat, *mv)].into_iter().chain(note).collect()
+        }
         Event::Reveal(reveal) => {
             let verdict = format!("{} {}", words::truth(&reveal.showdown.outcome), news.concat());
             [lifting(table, &reveal.showdown), vec![verdict]].concat()
@@ -64,7 +69,10 @@ pub(super) fn recap(table: &TableView) -> Vec<String> {
     let mut said = vec![match table.game.score() {
         Some(score) => format!("Round {number}. Hands won: {}.", counts(&|seat| score[seat])),
         None => {
-            let wild = format!(" {} (ones) are wild.", words::capital(words::aces(rules)));
+            let wild = match words::aces(rules) {
+                "ones" => " Ones are wild.".to_owned(),
+                aces => format!(" {} (ones) are wild.", words::capital(aces)),
+            };
             let wild = if bidding.aces_wild() { &wild } else { "" };
             let dice = counts(&|seat| bidding.dice()[seat].into());
             format!("Round {number}. {} dice in play: {dice}.{wild}", bidding.total_dice())
@@ -90,6 +98,14 @@ pub(super) fn who(table: &TableView, company: &Company) -> Vec<String> {
         format!("{name} ({fingerprint}): {held}; {}.", link.text)
     };
     table.players(company).into_iter().map(line).collect()
+}
+
+/// Whether the last move was the first bid on aces, and has ended their wildness.
+fn has_just_tamed_aces(round: &RoundSoFar) -> bool {
+    let on_aces = |(_, mv): &(Seat, Move)| matches!(mv, Move::Bid(bid) if bid.face == 1);
+    round.bidding.rules().follows(HouseRule::WildUntilBid)
+        && !round.bidding.is_special()
+        && round.moves.iter().position(on_aces).map(|first| first + 1) == Some(round.moves.len())
 }
 
 fn moved(table: &TableView, seat: Seat, mv: Move) -> String {

@@ -80,17 +80,19 @@ impl TableView {
     /// The moves of the round on the screen.
     pub fn bids(&self, now: Time) -> Vec<BidView> {
         let open = self.reveal.as_ref().filter(|reveal| reveal.is_decided(now));
+        let Some(round) = self.shown() else { return Vec::new() };
+        let mut bidding = round.opening;
         let view = |&(seat, mv): &(Seat, Move)| {
+            // A bid is judged as it was made, since a later one may have ended the aces' wildness.
+            bidding = bidding.play(mv).unwrap_or(bidding);
             let truth = match open.filter(|_| !mv.is_challenge()) {
-                Some(open) if open.round.bidding.holds(&open.cups, seat, mv) => {
-                    Mood::Good.say("true")
-                }
+                Some(open) if bidding.holds(&open.cups, seat, mv) => Mood::Good.say("true"),
                 Some(_) => Mood::Bad.say("bluff"),
                 None => Phrase::default(),
             };
             BidView { seat, name: self.names[seat].clone(), mv, truth }
         };
-        self.shown().iter().flat_map(|round| &round.moves).map(view).collect()
+        round.moves.iter().map(view).collect()
     }
 
     /// Who sits in each seat.

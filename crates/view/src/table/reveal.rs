@@ -96,6 +96,11 @@ impl RevealShow {
         self.lifted(now).iter().map(|&seat| self.found_in(seat)).sum()
     }
 
+    /// How many dice `seat` gives up.
+    pub(super) fn loss_of(&self, seat: Seat) -> u8 {
+        self.outcome.losses(&self.round.bidding)[seat]
+    }
+
     /// Whether `seat` wins a die back.
     pub(super) fn restores_a_die_to(&self, seat: Seat) -> bool {
         self.outcome.challenger == seat && self.outcome.regains(&self.round.bidding)

@@ -145,13 +145,14 @@ impl TableView {
             _ => vec![Die::Hidden(seat); held.into()],
         };
         if let Some(reveal) = self.reveal.as_ref().filter(|reveal| reveal.is_paid(now)) {
-            if reveal.outcome.loser == Some(seat) && !self.calls_hands() {
-                // Take a die that did not count, if there is one, so that the count still adds up.
-                let spare = reveal.cups[seat].iter().rposition(|&face| !reveal.counts(seat, face));
-                if let Some(die) = dice.get_mut(spare.unwrap_or_default()) {
-                    *die = Die::Going;
-                }
-            } else if reveal.restores_a_die_to(seat) {
+            // Dice that did not count go first, so that the count adds up for as long as it can.
+            let places = 0..reveal.cups[seat].len();
+            let counts = |&place: &usize| reveal.counts(seat, reveal.cups[seat][place]);
+            let spare = places.clone().rev().filter(|place| !counts(place));
+            for place in spare.chain(places.filter(counts)).take(reveal.loss_of(seat).into()) {
+                dice[place] = Die::Going;
+            }
+            if reveal.restores_a_die_to(seat) {
                 dice.push(Die::Hidden(seat));
             }
         }
@@ -190,12 +191,13 @@ impl TableView {
     fn deed_of(&self, seat: Seat, now: Time) -> Deed {
         let decided = self.reveal.as_ref().filter(|reveal| reveal.is_decided(now));
         let lost = decided.is_some_and(|reveal| reveal.outcome.loser == Some(seat));
+        let loss = decided.map_or(0, |reveal| reveal.loss_of(seat));
         let dealt_in = self.shown().is_some_and(|round| round.bidding.dice()[seat] > 0);
         let last_move =
             self.shown().and_then(|round| round.moves.iter().rfind(|(by, _)| *by == seat));
         Deed::Words(match self.out.iter().find(|(out, _)| *out == seat).filter(|_| !dealt_in) {
             _ if lost && self.calls_hands() => Mood::Bad.say("lost the hand"),
-            _ if lost => Mood::Bad.say("lost a die"),
+            _ if loss > 0 => Mood::Bad.say(format!("lost {}", words::some_dice(loss))),
             _ if decided.is_some_and(|r| r.restores_a_die_to(seat)) => Mood::Good.say("won a die"),
             Some((_, Out::Left)) => Mood::Quiet.say("out: left"),
             Some((_, Out::Timeout(_))) => Mood::Quiet.say("out: timed out"),

@@ -4,7 +4,7 @@ mod choices;
 
 use std::time::Duration;
 
-use liars_dice_protocol::{Event, Key, Terms, Text, Time, TurnedAway};
+use liars_dice_protocol::{Event, Key, NewerTerm, Terms, Text, Time, TurnedAway};
 use liars_dice_rules::words;
 
 pub use self::choices::QuitChoices;
@@ -69,6 +69,7 @@ pub struct Visit {
     /// Whether the last thing typed was a `/leave` that drew a warning.
     warned: bool,
     turned_away: Option<TurnedAway>,
+    newer_term: Option<NewerTerm>,
     bots_hold: Option<Duration>,
     /// Whether the narration may draw a QR code.
     pictures: bool,
@@ -90,6 +91,7 @@ impl Visit {
             leaving: false,
             warned: false,
             turned_away: None,
+            newer_term: None,
             bots_hold: None,
             pictures: false,
         }
@@ -128,6 +130,7 @@ impl Visit {
                 left_behind = Some(self.enter(Stage::Table(Box::new(table))));
             }
             (Event::TurnedAway(why), _) => self.turned_away = Some(*why),
+            (Event::NewerTerm(term), _) => self.newer_term = Some(*term),
             (Event::Rejected(why), _) => self.reply(why),
             (Event::Chat(seat, text), _) => {
                 let speaker = (*seat, (self.manner.shorten)(self.name_of(*seat)));
@@ -353,6 +356,11 @@ impl Visit {
     /// Why the lobby ended with no game, if it did.
     pub fn turned_away(&self) -> Option<TurnedAway> {
         self.turned_away
+    }
+
+    /// The term that [`TurnedAway::Newer`] speaks of.
+    pub fn newer_term(&self) -> Option<NewerTerm> {
+        self.newer_term
     }
 
     /// Why this peer stopped signing, if it did and has not since left the game.

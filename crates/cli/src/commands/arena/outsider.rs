@@ -137,7 +137,7 @@ impl<'a> Outsider<'a> {
                     ready: None,
                     owner: None,
                 });
-                let rules = self.series.rules.set.to_string();
+                let rules = self.series.rules.into();
                 Line::Start {
                     game: Hash(id(number + 1)),
                     seat: Some(seat),
@@ -148,8 +148,8 @@ impl<'a> Outsider<'a> {
             News::Round { number, opening, cup, .. } => Line::round(number, opening, Some(cup)),
             News::Turn(bidding) => Line::turn(bidding, Some(self.seat)),
             News::Moved(seat, mv) => Line::Move { seat, mv: mv.to_string() },
-            News::Reveal { number, cups, outcome, game, .. } => {
-                Line::reveal(number, cups, outcome, game)
+            News::Reveal { number, opening, cups, outcome, game, .. } => {
+                Line::reveal(number, opening, cups, outcome, game)
             }
             News::Out { seat, forfeited, .. } => {
                 Line::Out { seat, reason: if forfeited { "left" } else { "dice" } }

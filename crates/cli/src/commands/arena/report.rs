@@ -30,6 +30,7 @@ impl Report {
         let details = json!({
             "bots": series.names,
             "rules": series.rules.set.name(),
+            "house_rules": series.rules.tags(),
             "seed": series.seed,
             "intervals": intervals,
             "forfeits": self.forfeits,
@@ -39,7 +40,12 @@ impl Report {
 
     pub fn write_table(&self, series: &Series, out: &mut impl Write) -> io::Result<()> {
         let games = if self.games == 1 { "game" } else { "games" };
-        writeln!(out, "{} {games} of {}, seed {}\n", self.games, series.rules.set, series.seed)?;
+        let flags: String = series.rules.house_rules().map(|rule| format!(" {rule}")).collect();
+        writeln!(
+            out,
+            "{} {games} of {}{flags}, seed {}\n",
+            self.games, series.rules.set, series.seed
+        )?;
         writeln!(out, "   wins    rate     95% interval  forfeits  bot")?;
         for ((name, &wins), forfeits) in series.names.iter().zip(&self.wins).zip(&self.forfeits) {
             let rate = 100.0 * wins as f64 / self.games.max(1) as f64;
