@@ -1,6 +1,6 @@
 //! Absence between real processes: people in plain mode, and programs on the JSON stream.
 
-use crate::support::{Process, Table, verify};
+use crate::support::{Process, Table, run, verify};
 
 /// The seat that is to move first, and the other of two.
 fn mover_and_other(table: &mut Table) -> (usize, usize) {
@@ -66,4 +66,41 @@ fn a_person_is_asked_and_can_pause_the_programs_too() {
     next(&mut ann);
     ann.send("/out");
     assert_eq!(bot.event("out")["reason"], "timeout");
+}
+
+#[test]
+fn history_says_where_a_stalled_game_stopped() {
+    let mut table = Table::start(&["--turn-time", "1", "--wager", "the rum"], &[None, None]);
+    let (staller, waiter) = mover_and_other(&mut table);
+    table.players[waiter].event("accused");
+    table.players[waiter].end_input();
+    table.players[waiter].exit();
+    let history = run(&table.home(waiter), &["history"]).stdout;
+    let history =
+        String::from_utf8(history).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+    for words in [
+        &format!("Round 1 stopped when P{staller} did not bid in time."),
+        "you 5",
+        "Wager: the rum",
+    ] {
+        assert!(history.contains(words), "{history}");
+    }
+}
+
+#[test]
+fn one_who_missed_the_end_learns_it_at_the_next_table() {
+    let mut table =
+        Table::start(&["--turn-time", "1", "--dice", "1"], &[Some("bosun"), Some("bosun"), None]);
+    table.players[2].kill();
+    let winner = table.finish(&[0, 1])["winner"].clone();
+
+    let mut next_week = Process::json(&table.home(0), &["new"]);
+    let mut back = Process::json(&table.home(2), &["join", &next_week.invite()]);
+    assert!(back.event("notice")["text"].to_string().contains("ended while you were away"));
+    let history = run(&table.home(2), &["history", "--json"]).stdout;
+    let history: serde_json::Value = serde_json::from_slice(&history).unwrap();
+    assert_eq!(
+        (&history["games"][0]["winner"], &history["games"][0]["seat"]),
+        (&winner, &2.into())
+    );
 }

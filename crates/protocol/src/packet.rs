@@ -30,6 +30,13 @@ pub enum Request {
     Founding,
     /// What do I lack?
     Sync(Summary),
+    /// May I have your log of an earlier game that we both played?
+    Log {
+        /// The game.
+        game: Hash,
+        /// How many of its bytes I have so far.
+        offset: u64,
+    },
 }
 
 /// The answer to a [`Request`].
@@ -42,6 +49,15 @@ pub enum Response {
     Founding(Founding, bool),
     /// What the asker lacks.
     Sync(Answer),
+    /// A piece of a log.
+    Log {
+        /// The game.
+        game: Hash,
+        /// The bytes, of which there are none if there is no log to give.
+        piece: Vec<u8>,
+        /// Whether more follow.
+        more: bool,
+    },
 }
 
 /// How far a peer's game has come.

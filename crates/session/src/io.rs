@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Event, Hash, Intent, Key, Room, Text};
+use liars_dice_protocol::{Event, Genesis, Hash, Intent, Key, Room, Text};
 
 use crate::{Job, Thought, Write};
 
@@ -45,6 +45,11 @@ pub enum Input<T, R> {
     Unreachable(String),
     /// What the driver stores beside a [`Card`](crate::Card), to find the table again, has changed.
     HintsChanged,
+    /// Storage holds seats in these other games, which may have ended without the player. Any of
+    /// their players who is met here is asked for the result.
+    Unfinished(Vec<Genesis>),
+    /// The result of an [`Effect::ReadLog`]: the log, or no bytes if there is none.
+    LogRead(Hash, Vec<u8>),
 }
 
 /// Something for the driver to do. A driver that left one out would be wrong, so the list is
@@ -56,6 +61,8 @@ pub enum Effect<T, R> {
     /// Run this wherever a few hundred milliseconds of work do no harm, and push its result as an
     /// [`Input::Thought`].
     Think(Job),
+    /// Read the player's own log of this game, and push it as an [`Input::LogRead`].
+    ReadLog(Hash),
     /// Send this to the whole table. It may be lost.
     Publish(Vec<u8>),
     /// Forward this gossip, which was valid and new.
@@ -97,6 +104,9 @@ pub enum Notice {
     /// This bot of the player's lacks part of its saved game.
     #[error("{0} leaves the game, because part of its saved game is lost")]
     BotHalted(Text),
+    /// Another player has supplied the end of an earlier game. It holds the result, in sentences.
+    #[error("Game {0:.8} ended while you were away, and is now in your history. {1}")]
+    MissedResult(Hash, String),
 }
 
 /// What a session that was closed leaves behind.

@@ -43,6 +43,8 @@ pub enum Write {
     Forget(Key),
     /// Store the player's log of a game, in place of any earlier one.
     Log(Hash, Vec<u8>),
+    /// Store this other player's log of a game, beside the player's own.
+    OthersLog(Hash, Key, Vec<u8>),
     /// Remember these people as met.
     Friends(Vec<Player>),
 }

@@ -66,9 +66,14 @@ impl Home {
         key: Key,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<PathBuf, Error> {
-        let path = self.logs().join(stem(game, key)).with_extension("jsonl");
+        let path = self.log_path(game, key);
         files::replace(&path, fill)?;
         Ok(path)
+    }
+
+    /// Where one seat's log of a game is, if it has been written.
+    pub fn log_path(&self, game: Hash, key: Key) -> PathBuf {
+        self.logs().join(stem(game, key)).with_extension("jsonl")
     }
 
     /// What `history` last made of the logs, or nothing. Losing it costs only time.

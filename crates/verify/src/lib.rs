@@ -33,6 +33,7 @@ mod limits;
 mod play;
 mod replay;
 mod report;
+mod standstill;
 mod verdict;
 mod words;
 
@@ -44,4 +45,5 @@ pub use judgement::{GameResult, Judgement, Testimony};
 pub use limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, NEWEST_VERSION, VERSION};
 pub use replay::{Odds, Replay};
 pub use report::Report;
+pub use standstill::Standstill;
 pub use verdict::{Fault, Problem, Verdict};

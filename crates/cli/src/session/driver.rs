@@ -52,7 +52,7 @@ impl Driver {
         options: &Options,
         updates: Arc<Backlog>,
     ) -> Result<Self, Cause> {
-        let Prepared { machine, identity, network, needs_network, files, mut notices, .. } =
+        let Prepared { mut machine, identity, network, needs_network, files, mut notices, .. } =
             prepared;
         let mut net = match network.start(&identity, &options.listen).await {
             Err(_) if !needs_network && options.listen.is_empty() => None,
@@ -62,6 +62,7 @@ impl Driver {
             notices.push(error.to_string());
             Friends::default()
         });
+        machine.push(Input::Unfinished(files.unfinished_elsewhere()));
         let mut page = ServedPage::default();
         notices.extend(page.serve_at_start(net.as_mut(), options.web).await?);
         updates.push(network.invitation(net.as_ref(), machine.has_game()));
@@ -116,6 +117,10 @@ impl Driver {
                 match effect {
                     Effect::Write(write) => self.write(write).await?,
                     Effect::Think(job) => drop(self.thinking.spawn_blocking(|| job.run())),
+                    Effect::ReadLog(game) => {
+                        let log = self.files.as_ref().map(|files| files.read_log(game));
+                        self.machine.push(Input::LogRead(game, log.unwrap_or_default()));
+                    }
                     Effect::Show(event) => self.show(event),
                     Effect::Notify(notice) => self.notify(&notice),
                     Effect::Stop(outcome) => return outcome.map_err(|why| self.explain(why)),
@@ -196,6 +201,12 @@ impl Driver {
     fn notify(&self, notice: &Notice) {
         self.updates.push(Update::Notice(match notice {
             Notice::NobodyAnswers => format!("{notice}. Wait, or type /leave to give it up."),
+            Notice::MissedResult(game, _) => {
+                format!(
+                    "{notice} To clear its saved seat, run: {}",
+                    self.advice.leave_command(*game)
+                )
+            }
             _ => notice.to_string(),
         }));
     }

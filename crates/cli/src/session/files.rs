@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use liars_dice_protocol::journal::Record;
+use liars_dice_protocol::{Genesis, Hash, journal::Record};
 use liars_dice_session::{Card, Write};
 use liars_dice_store::{Error, Friends, Journal, SavedSeat};
 
@@ -63,9 +63,28 @@ impl SeatFiles {
                 let path = self.home.write_log(game, self.player, |file| file.write_all(&log));
                 return path.map(Stored::Log);
             }
+            Write::OthersLog(game, writer, log) => {
+                self.home.write_log(game, writer, |file| file.write_all(&log))?;
+            }
             Write::Friends(people) => return self.home.befriend(&people).map(Stored::Friends),
         }
         Ok(Stored::Seat)
+    }
+
+    /// The player's own log of `game`, or no bytes if it cannot be read.
+    pub fn read_log(&self, game: Hash) -> Vec<u8> {
+        std::fs::read(self.home.log_path(game, self.player)).unwrap_or_default()
+    }
+
+    /// The other games in which the player has a saved seat, and of which nobody else's log is here.
+    pub fn unfinished_elsewhere(&self) -> Vec<Genesis> {
+        let is_unsettled = |seat: &SavedSeat| {
+            let mut others = seat.genesis.players.iter().filter(|player| player.key != self.player);
+            !others.any(|player| self.home.log_path(seat.game(), player.key).exists())
+        };
+        let seats = self.home.saved_seats().0.into_iter();
+        let seats = seats.filter(|seat| seat.key() == self.player && !self.home.is_running(seat));
+        seats.filter(is_unsettled).map(|seat| seat.genesis).collect()
     }
 
     fn saved_seat(&self, card: Card, network: &NetworkSettings) -> SavedSeat {

@@ -1,6 +1,7 @@
 //! The session's state, and the order in which it does its work.
 
 mod events;
+mod missed_results;
 mod player;
 mod saving;
 mod start;
@@ -11,7 +12,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use liars_dice_protocol::{Conduct, Key, Randomness, Time};
 
-use self::{saving::Storage, traffic::Delivery};
+use self::{missed_results::MissedResults, saving::Storage, traffic::Delivery};
 use crate::{Effect, Input, comeback::Comeback, local_seat::LocalSeat, routes::Routes};
 
 /// One player's time at one table, with their bots. The [crate's page](crate) says how to drive it.
@@ -32,6 +33,7 @@ pub struct Session<T, R> {
     effects: VecDeque<Effect<T, R>>,
     routes: Routes,
     storage: Storage,
+    missed: MissedResults<R>,
     arrival: Arrival,
     /// In a resumed game, until another player has answered.
     comeback: Option<Comeback>,
@@ -134,13 +136,19 @@ impl<T, R> Session<T, R> {
                 let bots = self.seats.iter_mut().flat_map(|seat| &mut seat.autopilot);
                 bots.for_each(|bot| bot.take(&thought));
             }
-            Input::Connected(peer) => self.on_connected(peer),
+            Input::Connected(peer) => {
+                self.on_connected(peer);
+                self.ask_for_a_result();
+            }
             Input::Disconnected(peer) => self.change_routes(|routes| routes.disconnect(peer)),
             Input::Gossip(from, bytes, ticket) => self.on_gossip(from, bytes, ticket),
             Input::Asked(peer, bytes, reply) => self.on_asked(peer, &bytes, reply),
+            Input::Answered(peer, bytes) if self.on_log_piece(peer, &bytes) => {}
             Input::Answered(peer, bytes) => self.on_answer(peer, Some(bytes)),
             Input::Unanswered(peer) => self.on_answer(peer, None),
             Input::Unreachable(why) => self.on_unreachable(why),
+            Input::Unfinished(games) => self.want_results(games),
+            Input::LogRead(game, log) => self.on_log_read(game, &log),
             Input::HintsChanged => self.save_card(|_| true),
         }
     }

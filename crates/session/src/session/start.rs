@@ -100,6 +100,7 @@ impl<T, R> Session<T, R> {
             effects: VecDeque::new(),
             routes: Routes::default(),
             storage: Storage::default(),
+            missed: Default::default(),
             arrival: Arrival::Searching,
             comeback: None,
             conceding: false,

@@ -6,7 +6,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use liars_dice_protocol::{self as protocol, Event, Intent, Key, Outgoing, Output};
+use liars_dice_protocol::{
+    self as protocol, Event, Intent, Key, Outgoing, Output, packet::Request, wire,
+};
 
 use super::{Arrival, Session};
 use crate::{Effect, routes::Routes};
@@ -64,6 +66,9 @@ impl<T, R> Session<T, R> {
     }
 
     pub(super) fn on_asked(&mut self, peer: Key, request: &[u8], reply: R) {
+        if let Ok(Request::Log { game, offset }) = wire::decode(request) {
+            return self.on_log_request(peer, game, offset, reply);
+        }
         let mut output = self.seats[0].handle(self.now, protocol::Input::Asked(peer, request));
         let answer = output.answer.take().map(|answer| Effect::Answer(reply, answer));
         self.carry_out(0, output, answer);

@@ -198,6 +198,7 @@ impl World {
         let key = machine.key;
         match effect {
             Effect::Write(write) => machine.writing = Some((self.now + machine.write_time, write)),
+            Effect::ReadLog(game) => self.push(at, Input::LogRead(game, Vec::new())),
             Effect::Think(job) => self.push(at, Input::Thought(job.run())),
             Effect::Publish(bytes) => {
                 machine.check_is_stored(&bytes);
@@ -372,7 +373,7 @@ impl Disk {
             Write::Journal(key, records) => self.seats.get_mut(&key).unwrap().1.extend(records),
             Write::Forget(key) => drop(self.seats.remove(&key)),
             Write::Log(_, log) => self.log = Some(log),
-            Write::Friends(_) => {}
+            Write::OthersLog(..) | Write::Friends(_) => {}
         }
     }
 }

@@ -349,3 +349,17 @@ fn chat_takes_every_key_and_outlasts_the_turn() {
     stage.press("⇞");
     assert_eq!(stage.screen().matches("long").count(), 56);
 }
+
+#[test]
+fn a_character_typed_with_alt_gr_counts_and_a_chord_does_not() {
+    use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+
+    let mut stage = asked();
+    stage.press("\tann");
+    for c in ['@', 'ą', 'x'] {
+        let key = KeyEvent::new(KeyCode::Char(c), KeyModifiers::CONTROL | KeyModifiers::ALT);
+        stage.input(&Event::Key(key));
+    }
+    stage.press("!");
+    assert!(stage.says("Say: ann@ą!"), "{}", stage.screen());
+}

@@ -1,13 +1,14 @@
 //! What the history keeps of one game.
 
 use liars_dice_protocol::{Genesis, Hash, Key, Player};
-use liars_dice_rules::Seat;
+use liars_dice_rules::{Seat, words::Names};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     audit::Audit,
     judgement::{GameResult, Judgement, Story},
     play::Play,
+    standstill::Standstill,
     verdict::Verdict,
 };
 
@@ -43,6 +44,9 @@ pub struct Digest {
     /// Whether the game has rival endings, none of which can be preferred.
     #[serde(default)]
     pub disputed: bool,
+    /// Where the game stopped, if it is unfinished.
+    #[serde(default)]
+    pub standstill: Option<Standstill>,
 }
 
 /// One player in one game.
@@ -68,6 +72,7 @@ impl Digest {
             messages: judgement.messages,
             cheaters: judgement.cheaters.clone(),
             timed_out: judgement.timed_out.clone(),
+            standstill: judgement.standstill.clone(),
             forked: judgement.fork.is_some(),
             disputed: judgement.result == GameResult::Disputed,
             ..Self::played(&judgement.founding.genesis, &judgement.story)
@@ -84,8 +89,21 @@ impl Digest {
             messages: audit.messages(),
             cheaters: audit.cheaters(),
             timed_out: audit.timed_out(),
+            standstill: Standstill::of(ledger),
             ..Self::played(ledger.genesis(), &Story::of(ledger))
         })
+    }
+
+    /// Where an unfinished game stopped and what is at stake in it, as told to the player in `you`.
+    pub fn describe_standstill(&self, you: Option<Seat>) -> Option<String> {
+        let stop = self
+            .standstill
+            .as_ref()
+            .filter(|stop| !self.over && stop.dice.len() == self.players.len())?;
+        let names =
+            Names::new(self.players.iter().map(|player| player.name.clone()).collect(), you);
+        let wager = self.wager.as_ref().map(|wager| format!(" Wager: {wager}"));
+        Some(stop.describe(&names) + &wager.unwrap_or_default())
     }
 
     fn played(genesis: &Genesis, story: &Story) -> Self {
@@ -116,6 +134,7 @@ impl Digest {
             timed_out: Vec::new(),
             forked: false,
             disputed: false,
+            standstill: None,
         }
     }
 }

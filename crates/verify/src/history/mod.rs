@@ -89,7 +89,7 @@ pub struct Debt {
     pub wager: String,
     /// Whether the keeper owes it, and not the other way round.
     pub you_owe: bool,
-    /// PlayerIdentity owes it.
+    /// Who owes it.
     pub from: Vec<String>,
     /// The winner.
     pub to: String,

@@ -88,7 +88,19 @@ fn game(past: &Past, now: u64) -> Row {
     let digest = &past.digest;
     let head =
         format!("  {:.8}  {:<12}  {:<15}  ", digest.game, age(now, past.played), digest.rules);
-    wrap(&head, &result(past), AFTER_ID)
+    let mut row = wrap(&head, &result(past), AFTER_ID);
+    row.extend(
+        standstill(past).iter().flat_map(|line| wrap(&" ".repeat(AFTER_ID), line, AFTER_ID)),
+    );
+    row
+}
+
+/// Where an unfinished game stopped, and what is at stake in it. If the keeper was already out, it
+/// is their log that stops there, and not the game.
+fn standstill(past: &Past) -> Option<String> {
+    let dice = &past.digest.standstill.as_ref()?.dice;
+    let followed = past.resumable || past.seat.is_none_or(|seat| dice.get(seat) > Some(&0));
+    past.digest.describe_standstill(past.seat).filter(|_| followed)
 }
 
 fn result(past: &Past) -> String {

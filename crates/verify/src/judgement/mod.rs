@@ -22,6 +22,7 @@ pub(crate) use self::{result::Claims, story::Story};
 pub use self::{result::GameResult, testimony::Testimony};
 use crate::{
     evidence::{Conflict, both_sides},
+    standstill::Standstill,
     words::{cheated, named, rests_on_timeout},
 };
 
@@ -46,6 +47,8 @@ pub struct Judgement {
     pub messages: usize,
     /// The place, among the logs given, of the one that best shows the result by itself.
     pub best_log: usize,
+    /// Where the game stopped, if it is unfinished.
+    pub standstill: Option<Standstill>,
     pub(crate) founding: Arc<Founding>,
     pub(crate) story: Story,
     pub(crate) frauds: Vec<Fraud>,
@@ -81,6 +84,8 @@ impl Judgement {
             story.rounds.truncate(fork.map_or(0, |round| round as usize - 1));
             (story.over, story.survivor) = (false, None);
         }
+        let standstill =
+            if logs.len() > 1 { Standstill::of(&ledger) } else { first.standstill.clone() };
         let won = result.winner().is_some();
         let proofs_in =
             |round| both_sides(round, of_round(&pooled.messages, round), pooled.frauds.values());
@@ -94,6 +99,7 @@ impl Judgement {
             rounds: story.rounds.len(),
             messages: pooled.messages.len(),
             best_log: best_log(logs, &story)?,
+            standstill: standstill.filter(|_| result == GameResult::Unfinished),
             founding: first.founding.clone(),
             fork_proofs: fork.map(proofs_in).unwrap_or_default(),
             frauds: pooled.frauds.into_values().collect(),

@@ -8,6 +8,7 @@ use super::story::Story;
 use crate::{
     audit::Audit,
     evidence::{LineIndex, in_order},
+    standstill::Standstill,
 };
 
 /// What one undamaged log has to say, in less memory than its file.
@@ -18,6 +19,7 @@ pub struct Testimony {
     /// In the order in which they are judged.
     pub(crate) messages: Vec<Arc<Verified>>,
     pub(crate) story: Story,
+    pub(crate) standstill: Option<Standstill>,
     pub(crate) frauds: Vec<Fraud>,
     /// The round in which this log forks from itself.
     pub(crate) fork: Option<u32>,
@@ -34,6 +36,7 @@ impl Testimony {
             game: ledger.id(),
             messages: in_order(ledger.messages().into_iter().cloned().collect()),
             story: Story::of(&ledger),
+            standstill: Standstill::of(&ledger),
             frauds: ledger.frauds().cloned().collect(),
             fork: match ledger.status() {
                 Status::Forked(fork) => Some(fork.round),

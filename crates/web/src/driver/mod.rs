@@ -19,7 +19,7 @@ use yew::Callback;
 
 pub use self::plan::Plan;
 use self::{other_tabs::OtherTabs, plan::Prepared};
-use crate::storage::{ClaimedTable, Log, preferences};
+use crate::storage::{ClaimedTable, Log, games_elsewhere, preferences};
 
 type Machine = Session<net::Ticket, net::Reply>;
 pub type Input = session::Input<net::Ticket, net::Reply>;
@@ -59,7 +59,7 @@ async fn run(
     inputs: mpsc::UnboundedReceiver<Input>,
     updates: &Callback<Update>,
 ) -> Result<(), Mishap> {
-    let Some(Prepared { machine, identity, arrival, table }) = plan.prepare().await? else {
+    let Some(Prepared { mut machine, identity, arrival, table }) = plan.prepare().await? else {
         return Ok(());
     };
     let last_game = table.as_ref().and_then(|table| table.note.last_game.clone());
@@ -71,6 +71,7 @@ async fn run(
         Some(_) => machine.key().to_string(),
         None => plan.table_id(),
     });
+    machine.push(Input::Unfinished(games_elsewhere(&plan.table_id()).await.unwrap_or_default()));
     let mut net = None;
     if let Some(invite) = plan.invite() {
         let mut config = Config::new(identity.secret().into(), invite.clone(), Reach::Lan, VERSION);
@@ -110,6 +111,10 @@ impl Driver {
                 match effect {
                     Effect::Write(write) => self.write(write).await?,
                     Effect::Think(job) => self.machine.push(Input::Thought(job.run())),
+                    Effect::ReadLog(game) => {
+                        let log = Log::load(game.to_string()).await.map(|log| log.bytes);
+                        self.machine.push(Input::LogRead(game, log.unwrap_or_default()));
+                    }
                     Effect::Show(event) => {
                         self.remember_lobby(&event).await;
                         self.updates.emit(Update::Game(event));
@@ -143,6 +148,9 @@ impl Driver {
                 self.updates.emit(Update::Logged(log.clone()));
                 // With no seat to forget, nothing rests on the log, and it can still be downloaded.
                 log.store().await.or_else(|why| if table.is_some() { Err(why) } else { Ok(()) })
+            }
+            (Write::OthersLog(game, _, bytes), _) => {
+                Log { game: game.to_string(), bytes }.store_with_own().await
             }
             (write, Some(table)) => table.apply(&write).await,
             (_, None) => Ok(()),

@@ -1,6 +1,6 @@
 //! The logs of past games.
 
-use liars_dice_verify::audit;
+use liars_dice_verify::{audit, history::Digest};
 use liars_dice_view::page::{self, Mishap};
 use serde::{Deserialize, Serialize};
 
@@ -34,11 +34,21 @@ impl Log {
         let past = PastGame {
             game: game.clone(),
             title: audit.ledger.iter().map(|ledger| page::game_title(ledger.genesis())).collect(),
-            result: audit.headline(),
+            result: Digest::of(&audit)
+                .and_then(|game| game.describe_standstill(None))
+                .unwrap_or(audit.headline()),
             played: js_sys::Date::now() as u64,
         };
         let batch = Batch::default().put(&format!("log/{game}"), bytes);
         batch.put_json(&format!("game/{game}"), &past).commit().await
+    }
+
+    /// Stores another player's log. The tab keeps one log for each game, so the player's own
+    /// messages are added to it, and none of them is lost.
+    pub async fn store_with_own(mut self) -> Result<(), Mishap> {
+        let own = Self::load(self.game.clone()).await.map(|own| own.bytes).unwrap_or_default();
+        self.bytes.extend(own.into_iter().skip_while(|&byte| byte != b'\n'));
+        self.store().await
     }
 
     pub fn file_name(&self) -> String {

@@ -20,7 +20,7 @@ use liars_dice_view::page::Mishap;
 use self::records::Batch;
 pub use self::{
     logs::{Log, past_games},
-    table::{ClaimedTable, unfinished_games},
+    table::{ClaimedTable, games_elsewhere, unfinished_games},
 };
 
 const IDENTITY: &str = "identity";

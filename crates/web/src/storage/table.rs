@@ -158,6 +158,14 @@ pub async fn unfinished_games() -> Result<Vec<(String, String)>, Mishap> {
     Ok(games)
 }
 
+/// The games in which the player has a saved seat at any table but `table`.
+pub async fn games_elsewhere(table: &str) -> Result<Vec<Genesis>, Mishap> {
+    let mut cards = records::read("card/").await?;
+    cards.retain(|(name, _)| name.split('/').next() != Some(table));
+    let cards = cards.iter().filter_map(|(_, bytes)| parse_card(bytes));
+    Ok(cards.filter(|card| card.bot.is_none()).map(|card| card.genesis).collect())
+}
+
 async fn note_of(id: &str) -> Result<TableNote, Mishap> {
     let bytes = records::get(&format!("table/{id}")).await?.unwrap_or_default();
     Ok(serde_json::from_slice(&bytes).unwrap_or_default())
