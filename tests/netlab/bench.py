@@ -127,7 +127,7 @@ def idling(watch: Stopwatch, where: str, hosts: Sequence[Host | None]) -> None:
         report(f"{figure}: processor", f"{ours:.2f}%", f"{floor:.2f}%", "", "under 0.5%")
         ours, floor = memory(player.pid), memory(bare.pid)
         ratio = f"{ours / floor:.2f}"
-        report(f"{figure}: memory", f"{ours:.1f} MB", f"{floor:.1f} MB", ratio, "at most 2")
+        report(f"{figure}: memory", f"{ours:.1f} MB", f"{floor:.1f} MB", ratio, "under 20 MB")
 
 
 def idle(_: Lab, watch: Stopwatch) -> None:

@@ -110,6 +110,8 @@ def half_dead_dht(lab: Lab, tries: int) -> str:
         times.append(time_to_lobby(table.seat(hosts[1], "join", table.code, *flags)))
         table.finish()
         done.set()
+        for player in table.players:
+            player.process.kill()
     median = statistics.median(times)
     figures = f"code to lobby: median {ms(median)}, worst {ms(max(times))}; {max(files)} open files"
     assert median < 15 and max(files) <= 200, figures

@@ -20,13 +20,13 @@ const OVERHEAD: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Inbox {
-    state: Mutex<State>,
+    state: Mutex<InboxState>,
     arrival: Notify,
 }
 
 #[derive(Default)]
-struct State {
-    /// None is empty. The front one is next.
+struct InboxState {
+    /// No lane here is empty, and the one at the front is read next.
     lanes: VecDeque<Lane>,
     closed: bool,
 }
@@ -38,8 +38,8 @@ struct Lane {
     bytes: usize,
 }
 
-/// Whose lane an event takes, and what it weighs. Only what a peer can push at us has weight.
-fn sort(event: &Event) -> (Option<PeerKey>, usize) {
+/// Whose lane an event takes, and its size there. Only what a peer sends unasked is counted.
+fn lane_and_size(event: &Event) -> (Option<PeerKey>, usize) {
     match event {
         Event::Gossip { from: peer, bytes, .. } | Event::Asked { peer, bytes, .. } => {
             (Some(*peer), bytes.len() + OVERHEAD)
@@ -58,7 +58,7 @@ fn sort(event: &Event) -> (Option<PeerKey>, usize) {
 impl Lane {
     fn push(&mut self, event: Event, weight: usize) {
         match event {
-            // A later one says all that an earlier one did.
+            // A new event of these kinds replaces an unread one, since it says all that that did.
             Event::Link { .. } | Event::InviteChanged | Event::Reachability(_) | Event::Save(_) => {
                 self.forget(&event)
             }
@@ -79,12 +79,12 @@ impl Lane {
 }
 
 impl Inbox {
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, InboxState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn push(&self, event: Event) {
-        let (peer, weight) = sort(&event);
+        let (peer, weight) = lane_and_size(&event);
         let lanes = &mut self.state().lanes;
         let at = lanes.iter().position(|lane| lane.peer == peer).unwrap_or_else(|| {
             lanes.push_back(Lane { peer, ..Lane::default() });
@@ -112,7 +112,7 @@ impl Inbox {
                 let mut state = self.state();
                 if let Some(mut lane) = state.lanes.pop_front() {
                     let event = lane.events.pop_front()?;
-                    lane.bytes -= sort(&event).1;
+                    lane.bytes -= lane_and_size(&event).1;
                     if !lane.events.is_empty() {
                         state.lanes.push_back(lane);
                     }

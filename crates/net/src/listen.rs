@@ -47,7 +47,7 @@ impl Ports<'_> {
         if wanted.is_empty() {
             wanted = defaults(self.reach, 0);
         }
-        // A circuit is no port: it names a relay.
+        // A circuit address names a relay, so there is no port to bind for it.
         wanted.retain(|address| address.relay().is_none());
         // A machine need not have IPv6.
         let is_needed = |address: &Multiaddr| {

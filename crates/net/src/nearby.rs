@@ -23,7 +23,7 @@ use crate::{
 
 /// libp2p's own interval is five minutes, so one lost answer would hide a table for that long.
 const QUERY_INTERVAL: Duration = Duration::from_secs(3);
-/// Peers that one search asks.
+/// The most peers that one search asks for their listing.
 const MAX_ASKED: usize = 256;
 /// How much longer a search waits for peers that it has found and asked.
 const OVERTIME: Duration = Duration::from_secs(3);
@@ -37,7 +37,7 @@ pub(crate) fn listings(support: ProtocolSupport) -> request_response::Behaviour<
     )
 }
 
-/// One instance speaks one version of IP.
+/// mDNS needs one instance for IPv4 and another for IPv6.
 #[derive(NetworkBehaviour)]
 #[behaviour(to_swarm = "mdns::Event")]
 pub(crate) struct Multicast {
@@ -46,7 +46,7 @@ pub(crate) struct Multicast {
 }
 
 impl Multicast {
-    /// Silent on loopback, and where the system will not list its interfaces.
+    /// It is switched off on loopback, and where the system will not list its interfaces.
     pub(crate) fn new(reach: Reach, me: PeerId) -> Self {
         let instance = |enable_ipv6| {
             let ttl = QUERY_INTERVAL * 10;

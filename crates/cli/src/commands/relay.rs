@@ -78,6 +78,10 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         () = relay.run() => {}
         stopped = tokio::signal::ctrl_c() => stopped?,
     }
+    if io::stderr().is_terminal() {
+        // The status line has no line break of its own.
+        writeln!(io::stderr())?;
+    }
     Ok(Exit::Done)
 }
 

@@ -126,9 +126,9 @@ struct Doctor {
     rendezvous: rendezvous::client::Behaviour,
     identify: identify::Behaviour,
     ping: ping::Behaviour,
-    /// Answers with our addresses.
+    /// This one answers mDNS queries with our addresses.
     multicast: Multicast,
-    /// Under another name, so that it can hear the first.
+    /// This one has another peer id, since mDNS ignores answers from its own.
     listener: Multicast,
     upnp: Toggle<upnp::tokio::Behaviour>,
 }

@@ -17,7 +17,7 @@ const STRETCH_PASSES: u32 = 2;
 pub(crate) struct Secret([u8; 32]);
 
 impl Secret {
-    /// Cheap to guess against, so only for proofs that never leave the machine.
+    /// Guesses are cheap to test against this one, so its proofs must never leave the machine.
     pub(crate) fn plain(invite: &Invite) -> Self {
         let hash = Sha256::new_with_prefix("liars-dice/1/plain").chain_update(invite.code.bytes());
         Self(hash.finalize().into())

@@ -69,7 +69,7 @@ impl AddressKind {
 
 pub(super) struct Contact {
     pub standing: Standing,
-    /// What it says itself. Hearsay cannot displace this.
+    /// The addresses that the peer gave us itself. What others say cannot displace them.
     card: Vec<Multiaddr>,
     /// Newest first.
     hearsay: Vec<Multiaddr>,
@@ -93,7 +93,7 @@ pub(super) struct Contact {
     pub dials: Vec<(ConnectionId, AddressKind)>,
     /// Whether some dial has come to an end, good or bad.
     pub has_been_tried: bool,
-    /// Outlives a connection, or reconnecting would clear a debt.
+    /// It is kept between connections, so that reconnecting does not clear a debt.
     budget: Option<Budget>,
 }
 
@@ -212,7 +212,7 @@ impl AddressBook {
     }
 
     pub(super) fn admit(&mut self, peer: PeerId, allowance: Allowance) -> Budget {
-        // Keys are free, so those who have come and gone must not add up.
+        // Anyone can make new keys, so the number of absent members needs a limit.
         let absent = self.contacts.iter().filter(|(_, c)| c.standing == Standing::Member);
         let absent: Vec<_> =
             absent.filter_map(|(peer, c)| Some((c.absent_since?, *peer))).collect();
@@ -262,7 +262,7 @@ impl AddressBook {
             let waits = contact.standing != Standing::Named && *peer < self.me;
             let at = Instant::now() + if waits { HEAD_START } else { Duration::ZERO };
             contact.next_dial = contact.next_dial.min(at);
-            // It cannot know that we are back.
+            // The peer cannot know that we are back, so we open the circuit.
             if contact.has_been_in {
                 contact.circuits_after = at;
             }

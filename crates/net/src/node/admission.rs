@@ -146,7 +146,7 @@ impl Admission {
         }
     }
 
-    /// Only a holder of the invite is believed.
+    /// A refusal is believed only from a peer that has proved the invite.
     fn on_turned_away(&mut self, peer: PeerId, why: Parting) {
         if why == Parting::Full {
             self.outcomes.push(AdmissionOutcome::Full(peer));
@@ -227,7 +227,7 @@ impl Admission {
                 connection.close_at.get_or_insert(io.alarm.now + TIME_TO_GO);
                 io.swarm.behaviour_mut().links.send(connection.peer, id, Frame::Bye(why));
             }
-            // What we dialled for its own sake stays until it idles out.
+            // A relay or a DHT node that we dialled has nothing to prove, and stays until idle.
             let is_wanted = connection.stage == Stage::Foreign && connection.endpoint.is_dialer();
             let must_prove = !connection.is_live() && !is_wanted;
             let deadline = must_prove.then_some(connection.since + TIME_TO_PROVE);
@@ -267,7 +267,7 @@ pub(super) fn make_room(io: &mut NodeIo, connections: &mut Connections, members:
         connections.iter().filter(|(_, c)| c.endpoint.is_listener() && !c.is_admitted());
     let (players, mut strangers): (Vec<_>, Vec<_>) =
         strangers.partition(|(_, c)| members.seats().contains(&c.peer));
-    // Seated players wait in a room of their own, which strangers cannot fill.
+    // Seated players are counted separately, so that strangers cannot crowd them out.
     if players.len() > MAX_STRANGERS {
         strangers = players;
     }

@@ -27,7 +27,7 @@ pub(super) enum Stage {
     Refused,
     /// We have accepted its proof.
     Admitted,
-    /// And it has accepted ours.
+    /// Each side has accepted the other's proof.
     Live,
 }
 

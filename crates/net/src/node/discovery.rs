@@ -156,7 +156,7 @@ impl Discovery {
                     on_found(book, search, record.peer_id(), record.addresses().to_vec());
                 }
             }
-            // Of any two peers, the later to register then sees the other, so no islands form.
+            // By looking again, the later of any two peers to register finds the earlier one.
             Registered { .. } => self.look_again(),
             RegisterFailed { error, .. } => {
                 tracing::debug!(?error, "not registered");

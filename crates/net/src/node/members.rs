@@ -57,7 +57,7 @@ pub(super) struct Member {
     pub answering: usize,
 }
 
-/// Small changes would only make a screen flicker.
+/// Only a large change is reported, since small ones would make a screen flicker.
 fn differs(old: Option<Duration>, new: Option<Duration>) -> bool {
     match (old, new) {
         (Some(old), Some(new)) => old.abs_diff(new) > (old / 4).max(Duration::from_millis(5)),
@@ -124,7 +124,7 @@ impl Members {
 
     pub(super) fn has_room_for(&self, io: &NodeIo, peer: &PeerId) -> bool {
         let unseated = self.all.keys().filter(|other| !self.seats.contains(other));
-        // Keys are free, so the unread events of those who have gone count too.
+        // Anyone can make new keys, so peers who have left count until their events are read.
         let has_room = unseated.count() < MAX_UNSEATED && io.inbox.lanes() < 2 * MAX_UNSEATED;
         has_room || self.seats.contains(peer) || self.all.contains_key(peer)
     }

@@ -97,14 +97,14 @@ impl RelayConfig {
 }
 
 #[derive(NetworkBehaviour)]
-struct Behaviour {
+struct RelayProtocols {
     circuits: relay::Behaviour,
     rendezvous: rendezvous::server::Behaviour,
     identify: identify::Behaviour,
     ping: ping::Behaviour,
 }
 
-impl Behaviour {
+impl RelayProtocols {
     fn new(key: &libp2p::identity::Keypair, limits: RelayLimits) -> Self {
         let burst = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
         let one_per = Duration::from_millis;
@@ -147,7 +147,7 @@ struct Client {
 
 /// A running relay.
 pub struct Relay {
-    swarm: Swarm<Behaviour>,
+    swarm: Swarm<RelayProtocols>,
     limits: RelayLimits,
     addresses: Vec<Multiaddr>,
     tabs: TabSockets,
@@ -159,7 +159,7 @@ impl Relay {
     /// Returns as soon as it listens. Nothing is served until [`run`](Self::run).
     pub async fn start(config: RelayConfig) -> Result<Self, NetError> {
         let key = identity::keypair(&config.key);
-        let behaviour = Behaviour::new(&key, config.limits);
+        let behaviour = RelayProtocols::new(&key, config.limits);
         let bandwidth = Bandwidth::new(config.limits.bytes_per_second);
         let kind = Kind::Relay(capped::by(bandwidth.clone()));
         let tabs = TabSockets::default();
@@ -234,7 +234,7 @@ impl Relay {
         }
     }
 
-    fn on_event(&mut self, event: SwarmEvent<BehaviourEvent>) {
+    fn on_event(&mut self, event: SwarmEvent<RelayProtocolsEvent>) {
         match event {
             SwarmEvent::ConnectionEstablished { peer_id, connection_id, endpoint, .. } => {
                 let from = endpoint.get_remote_address();
@@ -249,14 +249,14 @@ impl Relay {
                     self.bandwidth.on_departure(&peer_id);
                 }
             }
-            SwarmEvent::Behaviour(BehaviourEvent::Ping(ping::Event {
+            SwarmEvent::Behaviour(RelayProtocolsEvent::Ping(ping::Event {
                 connection,
                 result: Err(ping::Failure::Timeout),
                 ..
             })) => {
                 self.swarm.close_connection(connection);
             }
-            SwarmEvent::Behaviour(BehaviourEvent::Circuits(event)) => self.on_circuit(&event),
+            SwarmEvent::Behaviour(RelayProtocolsEvent::Circuits(event)) => self.on_circuit(&event),
             _ => {}
         }
     }

@@ -36,7 +36,7 @@ pub(crate) async fn read(io: &mut (impl AsyncRead + Unpin), limit: usize) -> io:
 
 pub(crate) async fn write(io: &mut (impl AsyncWrite + Unpin), bytes: &[u8]) -> io::Result<()> {
     let length = u32::try_from(bytes.len()).map_err(io::Error::other)?;
-    // One write is one packet.
+    // The length and the bytes are written together, so that they leave in one packet.
     io.write_all(&[&length.to_be_bytes(), bytes].concat()).await?;
     io.flush().await
 }

@@ -23,7 +23,7 @@ use libp2p::{
 
 use super::budget::{Budget, Throttle};
 
-/// What anything that a peer sends costs at least, in bytes of its budget.
+/// The least that a peer is charged for anything that it sends, in bytes of its budget.
 const EVENT_COST: usize = 256;
 
 pub(crate) struct Gate<B: NetworkBehaviour> {
@@ -165,7 +165,7 @@ type Door<H> = Either<H, dummy::ConnectionHandler>;
 
 pub(crate) struct Handler<H> {
     door: Door<H>,
-    /// Present once started.
+    /// This is `None` until our own traffic has been started.
     throttle: Option<Throttle>,
 }
 

@@ -28,7 +28,7 @@ use crate::{Reach, address::Address};
 /// An authenticated peer, and the streams to it.
 pub(crate) type SecureConnection = (PeerId, StreamMuxerBox);
 type Upgrade = BoxFuture<'static, io::Result<SecureConnection>>;
-/// Dropping it ends a handshake.
+/// A handshake is ended by dropping its leash.
 type Leash = oneshot::Sender<()>;
 
 fn leashed(upgrade: Upgrade, why_ended: &'static str) -> (Leash, Upgrade) {

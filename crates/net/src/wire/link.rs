@@ -40,7 +40,7 @@ pub(crate) enum Heard {
     Frame(Frame),
     /// The peer runs something else: a relay, say.
     Foreign,
-    /// A stream ended, or carried nonsense.
+    /// A stream ended, or carried something that is not a frame.
     Broken,
 }
 

@@ -43,7 +43,7 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// One that admits nobody.
+    /// A player's transport that admits nobody, for looking at the network.
     pub(crate) fn visitor(circuits: Option<relay::client::Transport>) -> Self {
         Self::Player { circuits, admitted: Admitted::default(), dials: Dials::default() }
     }

@@ -28,7 +28,7 @@ use candidates::Candidates;
 use observed::ObservedAddresses;
 pub(super) use stall::replace_if_stalled;
 
-/// Reservations to hold in all before public relays are left alone.
+/// No more public relays are borrowed once we hold this many reservations.
 const ENOUGH: usize = 2;
 const MAX_RELAYS: usize = 24;
 /// QUIC goes first, since the first connection carries the circuits, and TCP stalls for longer
@@ -57,7 +57,7 @@ enum RelayRole {
     Invited,
     /// Found in the DHT, and dropped at its first failure.
     Borrowed,
-    /// Someone else's: we hold no reservation there.
+    /// Another player's relay, at which we hold no reservation.
     Visited,
 }
 
@@ -68,7 +68,7 @@ struct KnownRelay {
     next_dial: Instant,
     tcp_due: Option<Instant>,
     has_dialled: bool,
-    /// When to knock, or to dial if a knock is unanswered.
+    /// When to ask the relay for a sign of life, or to dial it again if none has come.
     next_probe: Instant,
     /// It has told us our address. A circuit made before that could never be punched through.
     is_ready: bool,

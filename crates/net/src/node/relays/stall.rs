@@ -49,7 +49,7 @@ impl Relays {
             }
             return None;
         };
-        // Ever more rarely, in case the relay is only busy.
+        // The dials grow rarer, in case the relay is only busy.
         if io.alarm.every(&mut relay.next_probe, PROBE.max(knocked.elapsed() / 16)) {
             // The stalled connection still holds our TCP port.
             let port = if carrier.via().is_quic() { PortUse::Reuse } else { PortUse::New };

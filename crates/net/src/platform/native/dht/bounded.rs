@@ -1,11 +1,12 @@
-//! Kademlia with a bound on the sockets that it opens.
+//! Kademlia with a bound on the sockets that it opens, and on how long it waits for a dial.
 //!
 //! A dial to a dead node holds a socket for each TCP address until it times out, and public nodes
 //! list many addresses. macOS lets a process open only 256 files.
 
 use std::{
-    collections::{HashSet, VecDeque},
+    collections::{HashMap, VecDeque},
     task::{Context, Poll, ready},
+    time::Duration,
 };
 
 use libp2p::{
@@ -13,10 +14,11 @@ use libp2p::{
     core::{Endpoint, transport::PortUse},
     kad::{self, QueryInfo, store::MemoryStore},
     swarm::{
-        ConnectionDenied, ConnectionId, FromSwarm, NetworkBehaviour, THandler, THandlerInEvent,
-        THandlerOutEvent, ToSwarm, dial_opts::DialOpts,
+        ConnectionDenied, ConnectionId, DialError, DialFailure, FromSwarm, NetworkBehaviour,
+        THandler, THandlerInEvent, THandlerOutEvent, ToSwarm, dial_opts::DialOpts,
     },
 };
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
 use crate::address;
 
@@ -24,6 +26,8 @@ use crate::address;
 const MAX_DIALS: usize = 32;
 /// Dials that may wait for their turn. The oldest makes way, since its walk has moved on.
 const MAX_WAITING: usize = 128;
+/// After this long, walks go on without a node. Its dial goes on too, in case it is only slow.
+const SLOW_DIAL: Duration = Duration::from_secs(3);
 /// Requests that one walk has under way, as in go-libp2p. With three, dead nodes soon take them all.
 const PARALLELISM: usize = 10;
 /// The longest answer, in bytes. Twenty nodes with all their addresses pass the default of 16 KiB.
@@ -31,7 +35,9 @@ const MAX_ANSWER: usize = 1024 * 1024;
 
 pub(crate) struct BoundedKademlia {
     pub(super) inner: kad::Behaviour<MemoryStore>,
-    dialling: HashSet<ConnectionId>,
+    /// Whom each dial is for, and when it began.
+    dialling: HashMap<ConnectionId, (Option<PeerId>, Instant)>,
+    slow_dial_check: Interval,
     waiting: VecDeque<DialOpts>,
 }
 
@@ -44,7 +50,19 @@ impl BoundedKademlia {
             .set_periodic_bootstrap_interval(None);
         let mut inner = kad::Behaviour::with_config(me, MemoryStore::new(me), config);
         inner.set_mode(Some(kad::Mode::Client));
-        Self { inner, dialling: HashSet::new(), waiting: VecDeque::new() }
+        let mut slow_dial_check = interval(SLOW_DIAL / 15);
+        slow_dial_check.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        Self { inner, dialling: HashMap::new(), slow_dial_check, waiting: VecDeque::new() }
+    }
+
+    /// Dead nodes would otherwise fill every slot of a walk, and hold it up for ten seconds.
+    fn pass_over_slow_dials(&mut self, now: Instant) {
+        for (&connection_id, &(peer_id, began)) in &self.dialling {
+            if began + SLOW_DIAL <= now {
+                let failure = DialFailure { peer_id, error: &DialError::Aborted, connection_id };
+                self.inner.on_swarm_event(FromSwarm::DialFailure(failure));
+            }
+        }
     }
 
     /// Kademlia starts a walk for every bucket when its table is small, and has no setting against
@@ -63,11 +81,14 @@ impl NetworkBehaviour for BoundedKademlia {
     type ToSwarm = kad::Event;
 
     fn poll(&mut self, cx: &mut Context<'_>) -> Poll<ToSwarm<kad::Event, THandlerInEvent<Self>>> {
+        while !self.dialling.is_empty() && self.slow_dial_check.poll_tick(cx).is_ready() {
+            self.pass_over_slow_dials(Instant::now());
+        }
         loop {
             if self.dialling.len() < MAX_DIALS
                 && let Some(opts) = self.waiting.pop_front()
             {
-                self.dialling.insert(opts.connection_id());
+                self.dialling.insert(opts.connection_id(), (opts.get_peer_id(), Instant::now()));
                 return Poll::Ready(ToSwarm::Dial { opts });
             }
             self.stop_filling_buckets();
@@ -85,7 +106,7 @@ impl NetworkBehaviour for BoundedKademlia {
         match event {
             FromSwarm::ConnectionEstablished(done) => self.dialling.remove(&done.connection_id),
             FromSwarm::DialFailure(failed) => self.dialling.remove(&failed.connection_id),
-            _ => false,
+            _ => None,
         };
         self.inner.on_swarm_event(event);
     }
@@ -136,8 +157,6 @@ impl NetworkBehaviour for BoundedKademlia {
 mod tests {
     use std::task::Waker;
 
-    use libp2p::swarm::{DialError, DialFailure};
-
     use super::*;
 
     /// No swarm runs here, so nothing is really dialled.
@@ -151,8 +170,20 @@ mod tests {
         dials
     }
 
-    #[test]
-    fn a_dial_past_the_limit_waits_until_another_has_ended() {
+    #[tokio::test]
+    async fn a_walk_goes_on_past_nodes_whose_dials_hang() {
+        let mut dht = BoundedKademlia::new(PeerId::random());
+        for _ in 0..PARALLELISM + 2 {
+            dht.inner.add_address(&PeerId::random(), "/ip4/127.0.0.1/tcp/1".parse().unwrap());
+        }
+        dht.inner.get_closest_peers(PeerId::random());
+        assert_eq!(dials(&mut dht).len(), PARALLELISM);
+        dht.pass_over_slow_dials(Instant::now() + SLOW_DIAL);
+        assert_eq!(dials(&mut dht).len(), 2);
+    }
+
+    #[tokio::test]
+    async fn a_dial_past_the_limit_waits_until_another_has_ended() {
         let mut dht = BoundedKademlia::new(PeerId::random());
         for _ in 0..PARALLELISM {
             dht.inner.add_address(&PeerId::random(), "/ip4/127.0.0.1/tcp/1".parse().unwrap());

@@ -1,9 +1,9 @@
 //! Announcing and finding a table in the public DHT, where many nodes are slow or dead.
 //!
-//! A walk towards a key ends only when each of the nearest nodes has answered or timed out, which
-//! one dead node drags out to ten seconds. So a thorough walk has a quick one beside it, which is
-//! cut off after two seconds and makes do with the nodes that have answered. Nobody acknowledges an
-//! announcement, so it counts only once a lookup has found it.
+//! A walk towards a key ends only when each of the nearest nodes has answered or been given up on.
+//! So a thorough walk has a quick one beside it, which is cut off after two seconds and makes do
+//! with the nodes that have answered. Nobody acknowledges an announcement, so it counts only once a
+//! lookup has found it.
 
 mod bounded;
 
@@ -270,8 +270,8 @@ mod tests {
         began
     }
 
-    #[test]
-    fn an_announcement_that_nobody_answered_is_no_success_and_is_soon_made_again() {
+    #[tokio::test]
+    async fn an_announcement_that_nobody_answered_is_no_success_and_is_soon_made_again() {
         let node = (PeerId::random(), "/ip4/127.0.0.1/tcp/1".parse().unwrap());
         let mut walks = DhtWalks::new(PeerId::random(), vec![node]);
         assert_eq!(announcements_to_a_silent_node(&mut walks), [0, 6, 18, 42, 90, 150]);
