@@ -157,6 +157,17 @@ def cone_to_cone_meets_in_the_dht_and_punches_through(lab: Lab) -> None:
     table.finish()
 
 
+def players_who_entered_the_dht_by_different_transports_punch_through(lab: Lab) -> None:
+    wan = lab.switch()
+    by_tcp, by_quic, *_ = kubo.Node(lab, wan, 1).addresses
+    table = Table(lab, network="internet")
+    table.open(lab.home(wan, 0, "cone"), 2, "--bootstrap", by_tcp)
+    table.seat(lab.home(wan, 1, "cone"), "join", table.code, "--bootstrap", by_quic)
+    for player in table.players:
+        player.wait("link", route="direct")
+    table.finish()
+
+
 def reached_directly(lab: Lab, wan: Host, host: Host, flags: list[str]) -> None:
     """A friend who cannot punch holes gets in by an invite that names the router's address."""
     table = Table(lab, network="internet")
@@ -219,6 +230,7 @@ QUICK: list[Scenario] = [
     bootstrap_nodes_behind_two_levels_of_dnsaddr_are_the_only_relays,
     a_dht_with_no_relay_is_entered_without_dns_and_promises_nothing,
     cone_to_cone_meets_in_the_dht_and_punches_through,
+    players_who_entered_the_dht_by_different_transports_punch_through,
     autonat_confirms_a_forwarded_port,
 ]
 SHORT: list[Scenario] = [*QUICK, twenty_nodes_with_a_third_dead_three_times]

@@ -155,7 +155,7 @@ mod tests {
         while let Some(event) = inbox.next().await {
             events.push(event);
         }
-        assert_eq!(sort(&events[1]).0, Some([2; 32]));
+        assert_eq!(lane_and_size(&events[1]).0, Some([2; 32]));
         assert_eq!(events.len(), LANE_BYTES / 1024 + 2);
         assert!(matches!(events.last(), Some(Event::Disconnected(_))));
     }

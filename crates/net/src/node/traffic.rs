@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{Event, MAX_ANSWER, MAX_GOSSIP, MAX_REQUEST, PeerKey, Reply, Ticket, identity};
 
-/// What a peer is charged for each request that it makes, in bytes of its budget.
+/// What a peer is charged for each request or subscription, in bytes of its budget.
 const WORK_COST: usize = 2048;
 /// How many players carry gossip between two peers who cannot connect. With two, neither can
 /// withhold it alone.

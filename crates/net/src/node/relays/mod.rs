@@ -314,6 +314,13 @@ impl Relays {
                 relay.tcp_due = Some(io.alarm.now + QUIC_HEAD_START);
             }
         }
+        // A relay from the DHT is already connected, by whichever transport was quicker. Two players
+        // who each knew their public address for a different one could never punch a hole.
+        if let [only] = connections[..]
+            && !std::mem::replace(&mut relay.has_dialled, true)
+        {
+            dial(io, relay, !only.via().is_quic());
+        }
         if relay.tcp_due.is_some_and(|at| relay.dials.is_empty() || io.alarm.is_due(at)) {
             relay.tcp_due = None;
             dial(io, relay, false);
