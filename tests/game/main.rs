@@ -32,3 +32,4 @@ mod stream;
 mod support;
 mod watch;
 mod whole;
+mod witness;

@@ -129,12 +129,18 @@ pub enum Trouble {
          looking for the table on the internet. Add --network internet"
     )]
     NeedsInternet,
+    /// A relay that was asked for a witness sends none.
+    #[error(
+        "the relay sends no witness: it was started without --witness, or has no room. A friend \
+         can take the place with `liars-dice witness INVITE`"
+    )]
+    NoRelayWitness,
 }
 
 impl Trouble {
     /// Whether a newcomer who is connected to nobody should give up.
     pub fn bars_joining(&self) -> bool {
-        !matches!(self, Self::RelayUnreachable | Self::RelayFull)
+        !matches!(self, Self::RelayUnreachable | Self::RelayFull | Self::NoRelayWitness)
     }
 
     /// Whether a code was not found, and [`Reach::Internet`](crate::Reach::Internet) has yet to be

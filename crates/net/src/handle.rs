@@ -96,6 +96,13 @@ impl Net {
         let _ = self.orders.try_send(Order::Require(version));
     }
 
+    /// Says whether the table wants a witness. If so, each relay of [`Config::relays`] is asked for
+    /// one in turn, and one that offers witnesses is given the table's code. No relay is asked again
+    /// until this has been called with `false`.
+    pub fn seek_witness(&self, is_wanted: bool) {
+        let _ = self.orders.try_send(Order::SeekWitness(is_wanted));
+    }
+
     /// Also reaches the peers at this invite's addresses.
     pub fn dial(&self, invite: &Invite) {
         let _ = self.orders.try_send(Order::Dial(invite.addresses().to_vec()));

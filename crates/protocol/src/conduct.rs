@@ -14,4 +14,7 @@ pub enum Conduct {
     Person,
     /// A person who wants no reserve. They accuse as a program does, and watch on as a person does.
     StrictPerson,
+    /// A witness with no person behind it. It accuses only when the turn time is up and a player has
+    /// accused too, so it waits for exactly as long as the players choose to.
+    Seconder,
 }

@@ -26,7 +26,8 @@ pub enum Event {
         number: u32,
         /// The round before any move.
         opening: Bidding,
-        /// One's own faces, sorted: empty when out of dice, and `None` for a spectator.
+        /// One's own faces, sorted: empty when out of dice, and `None` for a spectator or an
+        /// appointed witness.
         cup: Option<Cup>,
     },
     /// It is [`Bidding::turn`]'s turn. One's own comes only when a move can really be made.
@@ -131,6 +132,11 @@ pub struct Room {
     pub rematch: bool,
     /// Whether the opener has not been heard for a while, and is being waited for.
     pub opener_silent: bool,
+    /// Who has the place that the terms keep for a witness. In chat, they have the place after the
+    /// last of the members.
+    pub witness: Option<Member>,
+    /// Whether that is this peer, which is then none of the members.
+    pub witnessing: bool,
 }
 
 /// Someone in a lobby.
@@ -170,6 +176,10 @@ pub enum TurnedAway {
     Left,
     #[error("the table uses a term from a newer liars-dice; install the latest version")]
     Newer,
+    #[error("the table keeps no place for a witness; ask the opener for one that does, or watch")]
+    NoWitnessPlace,
+    #[error("the table already has a witness; join it as a player, or watch the game")]
+    WitnessTaken,
 }
 
 /// The table of a game, as this peer finds it.
@@ -180,7 +190,7 @@ pub struct Seating {
     pub id: Hash,
     /// The terms and the players.
     pub genesis: Genesis,
-    /// One's own seat; `None` for a spectator.
+    /// One's own seat; `None` for a spectator. An appointed witness has the seat after the players.
     pub me: Option<Seat>,
     /// The game as the first round to be told starts.
     pub game: Game,

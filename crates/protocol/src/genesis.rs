@@ -50,6 +50,8 @@ pub struct Genesis {
     pub terms: Terms,
     /// Who plays.
     pub players: Vec<Player>,
+    /// The appointed witness, if the terms keep a place for one. It has the seat after the players.
+    pub witness: Option<Player>,
 }
 
 /// A genesis as it is stored and signed. Its own tags stand among those of its terms.
@@ -101,22 +103,29 @@ pub enum BadGenesis {
     Signature(Seat),
     #[error(transparent)]
     Newer(#[from] NewerTerm),
+    #[error("a witness must be named if the terms keep a place for one, and not otherwise")]
+    Witness,
 }
 
 impl Genesis {
     /// A genesis with these fields.
     pub fn new(terms: Terms, players: Vec<Player>) -> Self {
-        Self { terms, players }
+        Self { terms, players, witness: None }
     }
 
     /// Everything in it that version 1 has no field for.
     pub fn tags(&self) -> Tags {
-        self.terms.tags()
+        let (mut tags, witness) = (self.terms.tags(), self.witness.as_ref());
+        tags.put("witness_key", witness.map(|witness| witness.key));
+        tags.put("witness_name", witness.map(|witness| witness.name.as_signed()));
+        tags.put("witness_nonce", witness.map(|witness| witness.nonce));
+        tags
     }
 
     /// The same genesis, with what `tags` say. [`Terms::newer_term`] names any that is unknown.
-    pub fn with_tags(self, tags: Tags) -> Result<Self, BadRules> {
-        Ok(Self { terms: self.terms.with_tags(tags)?, ..self })
+    pub fn with_tags(self, mut tags: Tags) -> Result<Self, BadRules> {
+        let witness = take_witness(&mut tags);
+        Ok(Self { terms: self.terms.with_tags(tags)?, witness, ..self })
     }
 
     /// The version of its encoding, and of its log: 1 if it uses nothing new, or else 2.
@@ -129,14 +138,29 @@ impl Genesis {
         wire::sha256(&self.signed_bytes())
     }
 
-    /// The seat of `key`.
-    pub fn seat_of(&self, key: Key) -> Option<Seat> {
-        self.players.iter().position(|player| player.key == key)
+    /// Everyone who signs, in seat order: the players, and then any appointed witness.
+    pub fn signers(&self) -> impl Iterator<Item = &Player> + Clone {
+        self.players.iter().chain(&self.witness)
     }
 
-    /// What to call each seat on a screen.
+    /// Whoever has this seat, be it a player or the appointed witness.
+    pub fn signer(&self, seat: Seat) -> Option<&Player> {
+        self.signers().nth(seat)
+    }
+
+    /// The seat of the appointed witness.
+    pub fn witness_seat(&self) -> Option<Seat> {
+        self.witness.as_ref().map(|_| self.players.len())
+    }
+
+    /// The seat of `key`, which may be that of the appointed witness.
+    pub fn seat_of(&self, key: Key) -> Option<Seat> {
+        self.signers().position(|signer| signer.key == key)
+    }
+
+    /// What to call each seat on a screen, that of an appointed witness included.
     pub fn names(&self) -> Vec<String> {
-        seat_names(self.players.iter().map(|player| &player.name))
+        seat_names(self.signers().map(|signer| &signer.name))
     }
 
     /// One player's consent.
@@ -151,19 +175,34 @@ impl Genesis {
     /// Checks everything but the signatures, and returns each seat's verifier.
     pub(crate) fn check(&self, scheme: Scheme) -> Result<Vec<Box<dyn Verifier>>, BadGenesis> {
         self.terms.check(self.players.len())?;
+        let witness_is_a_bot = self.witness.as_ref().is_some_and(|witness| witness.owner.is_some());
+        if self.terms.witness_seat != self.witness.is_some() || witness_is_a_bot {
+            return Err(BadGenesis::Witness);
+        }
+        let plays = |key| self.players.iter().any(|player| player.key == key);
         let check = |(seat, player): (Seat, &Player)| {
             if !player.name.fits(Text::MAX_NAME) {
                 Err(BadGenesis::Name(seat))
             } else if self.seat_of(player.key) != Some(seat) {
                 Err(BadGenesis::DuplicateKey(seat))
-            } else if player.owner.is_some_and(|owner| self.seat_of(owner).is_none()) {
+            } else if player.owner.is_some_and(|owner| !plays(owner)) {
                 Err(BadGenesis::Owner(seat))
             } else {
                 scheme(&player.key).ok_or(BadGenesis::WeakKey(seat))
             }
         };
-        self.players.iter().enumerate().map(check).collect()
+        self.signers().enumerate().map(check).collect()
     }
+}
+
+/// Takes out the three tags that name a witness, unless one of them is missing or malformed.
+fn take_witness(tags: &mut Tags) -> Option<Player> {
+    let mut rest = tags.clone();
+    let key = rest.take("witness_key", |hex| hex.parse().ok())?;
+    let name = rest.take("witness_name", |raw| Some(Text::from_signed(raw)))?;
+    let nonce = rest.take("witness_nonce", |hex| hex.parse().ok())?;
+    *tags = rest;
+    Some(Player::new(key, name, nonce, None))
 }
 
 /// A genesis with every player's signature: the proof that a game exists.

@@ -59,6 +59,8 @@ pub enum Intent {
     Wait,
     /// Answer [`Event::Overdue`]: accuse whoever is late, now.
     PutOut,
+    /// In a lobby: take the place that is kept for a witness, instead of a seat.
+    Witness,
 }
 
 /// Bytes for the network.

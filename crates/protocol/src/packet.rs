@@ -20,6 +20,10 @@ pub enum Packet {
     Presence(Sealed<Presence>),
     /// The game exists.
     Founding(Founding),
+    /// The opener's account of a lobby in which someone has the place of the witness.
+    WitnessedRoster(Sealed<WitnessedRoster>),
+    /// The word to the opener of someone who has that place, or asks for it.
+    WitnessPresence(Sealed<WitnessPresence>),
 }
 
 /// A direct request.
@@ -153,6 +157,16 @@ pub struct Roster {
     pub proposed: bool,
     /// Whether the opener is leaving.
     pub(crate) closed: bool,
+    /// Who has the place of the witness. It travels in a [`WitnessedRoster`].
+    #[serde(skip)]
+    pub(crate) witness: Option<Player>,
+}
+
+/// A roster with its witness, for which version 1 has no field.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WitnessedRoster {
+    pub(crate) roster: Roster,
+    pub(crate) witness: Player,
 }
 
 /// A member's whole state, sent on every change, and once a second.
@@ -170,7 +184,14 @@ pub struct Presence {
     /// The signature on this attempt's genesis.
     pub(crate) consent: Option<Signature>,
     pub(crate) leaving: bool,
+    /// Whether the member wants the place of the witness, and so sends a [`WitnessPresence`].
+    #[serde(skip)]
+    pub(crate) witnesses: bool,
 }
+
+/// The presence of someone who wants the place of the witness, and no seat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WitnessPresence(pub(crate) Presence);
 
 /// A kind of value that is signed apart from the game's messages.
 pub trait Sealable: Serialize {
@@ -197,6 +218,14 @@ impl Sealable for Roster {
 
 impl Sealable for Presence {
     const LABEL: &str = "presence";
+}
+
+impl Sealable for WitnessedRoster {
+    const LABEL: &str = "witnessed-roster";
+}
+
+impl Sealable for WitnessPresence {
+    const LABEL: &str = "witness-presence";
 }
 
 /// A value with its signer's key and signature.

@@ -4,13 +4,16 @@ use std::fmt;
 
 use liars_dice_rules::{MAX_SEATS, Seat};
 
-/// A set of seats at one table.
+/// The most seats that can sign at one table: a full table of players, and an appointed witness.
+pub(crate) const MAX_SIGNERS: usize = MAX_SEATS + 1;
+
+/// A set of seats at one table. It has room for a witness beside a full table of players.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Seats(u8);
+pub struct Seats(u16);
 
 impl Seats {
-    fn bit(seat: Seat) -> u8 {
-        if seat < MAX_SEATS { 1 << seat } else { 0 }
+    fn bit(seat: Seat) -> u16 {
+        if seat < MAX_SIGNERS { 1 << seat } else { 0 }
     }
 
     /// Whether `seat` is in the set.
@@ -40,7 +43,7 @@ impl Seats {
 
     /// The seats, in rising order.
     pub fn iter(self) -> impl Iterator<Item = Seat> + Clone {
-        (0..MAX_SEATS).filter(move |&seat| self.contains(seat))
+        (0..MAX_SIGNERS).filter(move |&seat| self.contains(seat))
     }
 }
 

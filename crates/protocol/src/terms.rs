@@ -18,6 +18,9 @@ pub struct Terms {
     pub turn_time: u32,
     /// Whether the last player to go out stays on as witness for the final two.
     pub witness: bool,
+    /// Whether a place is kept for an appointed witness, who never holds dice. The game does not
+    /// start without one, and no player then becomes a witness.
+    pub witness_seat: bool,
     /// Whether players may be shown the odds.
     pub hints: bool,
     /// Whether losers are told to take a drink.
@@ -35,6 +38,7 @@ impl Terms {
             rules,
             turn_time: 60,
             witness: true,
+            witness_seat: false,
             hints: true,
             drinking: false,
             wager: None,
@@ -45,6 +49,7 @@ impl Terms {
     /// A tag for each optional term that does not have its usual value.
     pub(crate) fn tags(&self) -> Tags {
         let mut tags = self.rules.tags();
+        tags.put("witness_seat", self.witness_seat.then_some("kept"));
         self.unknown.iter().for_each(|(name, value)| tags.put(name, Some(value)));
         tags
     }
@@ -52,6 +57,7 @@ impl Terms {
     /// The same terms, with the optional ones read from `tags`.
     pub(crate) fn with_tags(mut self, mut tags: Tags) -> Result<Self, BadRules> {
         self.rules = self.rules.take_tags(&mut tags)?;
+        self.witness_seat = tags.take("witness_seat", |v| (v == "kept").then_some(())).is_some();
         Ok(Self { unknown: tags, ..self })
     }
 
@@ -95,7 +101,14 @@ impl Terms {
                 any_face && set == RuleSet::Pirates,
                 "House rule: a higher quantity may name any face.",
             ),
-            (!self.witness, "No witness: if one of the last two goes silent, nobody wins."),
+            (
+                self.witness_seat,
+                "A witness, who holds no dice, lets the last two settle a timeout.",
+            ),
+            (
+                !self.witness && !self.witness_seat,
+                "No witness: if one of the last two goes silent, nobody wins.",
+            ),
             (self.drinking, "Whoever loses a round takes a drink."),
         ];
         let house_rule = |rule| format!("House rule: {}.", words::house_rule(self.rules, rule));

@@ -59,6 +59,16 @@ impl Text {
         if text.fits(limit) { Ok(text) } else { Err(BadText { what, limit }) }
     }
 
+    /// Text exactly as it was signed.
+    pub(crate) fn from_signed(raw: &str) -> Self {
+        Self(raw.to_owned())
+    }
+
+    /// The signed original, which is not safe to print.
+    pub(crate) fn as_signed(&self) -> &str {
+        &self.0
+    }
+
     pub(crate) fn fits(&self, limit: usize) -> bool {
         (1..=limit).contains(&self.0.chars().count())
     }

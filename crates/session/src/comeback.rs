@@ -29,7 +29,7 @@ pub(crate) struct Comeback {
 impl Comeback {
     /// The comeback of the player `me`, at time zero. `ledger` is what their journal held.
     pub fn new(genesis: &Genesis, me: Key, ledger: Option<&Ledger>) -> Self {
-        let players = genesis.players.iter().enumerate();
+        let players = genesis.signers().enumerate();
         let others = players.filter(|(_, player)| player.key != me && player.owner != Some(me));
         let holds_dice = |seat| ledger.is_none_or(|game| game.current().players().contains(seat));
         let needs_others = others.clone().any(|(seat, _)| holds_dice(seat));

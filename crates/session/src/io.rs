@@ -77,6 +77,8 @@ pub enum Effect<T, R> {
     Require(u16),
     /// Offer this lobby to the local network, or withdraw the offer.
     Advertise(Option<Room>),
+    /// Tell the network whether this player's lobby wants a witness, which a relay may supply.
+    SeekWitness(bool),
     /// Show the player what happened at the table.
     Show(Event),
     /// Tell the player something that is no part of the game.

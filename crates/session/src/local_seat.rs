@@ -50,8 +50,8 @@ impl LocalSeat {
         pace: Duration,
         rng: &mut Randomness,
     ) -> Result<Self, BadJournal> {
-        let seat = card.genesis.seat_of(card.key()).ok_or(BadJournal::NoSeat)?;
-        let player = &card.genesis.players[seat];
+        let player = card.genesis.signers().find(|signer| signer.key == card.key());
+        let player = player.ok_or(BadJournal::NoSeat)?;
         let who =
             Newcomer { identity: card.identity.clone(), name: player.name.clone(), bot: card.bot };
         let mut profile = profile(&who);

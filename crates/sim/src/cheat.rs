@@ -93,7 +93,7 @@ pub struct Cheat {
 impl Cheat {
     /// A cheat that plays `trick` on everyone, from the first round.
     pub fn new(signer: Arc<dyn Signer>, trick: Trick) -> Self {
-        let victims = (0..liars_dice_rules::MAX_SEATS).collect();
+        let victims = (0..=liars_dice_rules::MAX_SEATS).collect();
         Self { trick, from: 1, victims, signer, invented: BTreeSet::new() }
     }
 

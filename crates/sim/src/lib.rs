@@ -14,7 +14,7 @@ mod tally;
 mod world;
 
 pub use cheat::{Cheat, Trick};
-pub use plan::{HOUSE_SEEDS, WIDE_SEEDS};
+pub use plan::{HOUSE_SEEDS, WIDE_SEEDS, WITNESS_SEEDS};
 pub use run::{Failure, play};
 pub use signing::Signatures;
 pub use tally::Tally;

@@ -20,6 +20,10 @@ pub const WIDE_SEEDS: u64 = 1_000_000_000;
 /// Seeds from this one on also draw `ones-wild`, house rules and six dice.
 pub const HOUSE_SEEDS: u64 = 2_000_000_000;
 
+/// Seeds from this one on draw small tables again, each with an appointed witness. It is as likely
+/// as any player to crash, leave or cheat.
+pub const WITNESS_SEEDS: u64 = 3_000_000_000;
+
 /// The odds of 2 to 8 players, and of 1 to 5 dice.
 struct TableOdds {
     players: [u32; 7],
@@ -35,6 +39,9 @@ const SMALL: TableOdds =
 /// more, and over a tenth have five dice.
 const WIDE: TableOdds =
     TableOdds { players: [150, 250, 300, 150, 70, 40, 40], dice: [705, 140, 20, 10, 125] };
+
+/// The witness counts only between the last two, and has the highest seat beside eight.
+const WITNESSED: TableOdds = TableOdds { players: [640, 280, 45, 10, 5, 5, 15], dice: SMALL.dice };
 
 /// What happens when a fault is due.
 #[derive(Clone, Debug)]
@@ -66,6 +73,7 @@ pub(crate) struct GamePlan {
 /// Draws the parts of a plan.
 struct Planner {
     rng: Xoshiro256PlusPlus,
+    /// How many can suffer a fault or cheat: the players, and any appointed witness.
     players: usize,
     turn: Duration,
 }
@@ -75,7 +83,12 @@ impl GamePlan {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let sets = if seed < HOUSE_SEEDS { &RuleSet::ALL } else { RuleSet::KNOWN };
         let set = sets[rng.random_range(0..sets.len())];
-        let odds = if seed < WIDE_SEEDS { SMALL } else { WIDE };
+        let is_wide = (WIDE_SEEDS..WITNESS_SEEDS).contains(&seed);
+        let odds = match seed {
+            ..WIDE_SEEDS => SMALL,
+            WIDE_SEEDS..WITNESS_SEEDS => WIDE,
+            _ => WITNESSED,
+        };
         let players = set.max_seats().min(2 + weighted(&odds.players, &mut rng));
         let rules = match set {
             RuleSet::CommonHand => Rules::new(set).with_hands(1 + u8::from(rng.random_ratio(1, 4))),
@@ -84,8 +97,10 @@ impl GamePlan {
         let rules = if seed < HOUSE_SEEDS { rules } else { with_house_rules(rules, &mut rng) };
         let mut terms = Terms::new(rules.with_any_face(rng.random()));
         (terms.turn_time, terms.witness) = (rng.random_range(4..=8), rng.random_ratio(9, 10));
+        terms.witness_seat = seed >= WITNESS_SEEDS;
+        let signers = players + usize::from(terms.witness_seat);
         let turn = Duration::from_secs(terms.turn_time.into());
-        let dice = if seed < WIDE_SEEDS { rules.dice.min(2) } else { rules.dice };
+        let dice = if is_wide { rules.dice } else { rules.dice.min(2) };
         let mut plan = Self {
             world: World::table(seed, terms, signatures, players),
             players,
@@ -96,7 +111,7 @@ impl GamePlan {
         };
         // About as many messages as the game would have with no fault, short of the longest.
         let length = 2 * players * (players + 1) * usize::from(dice);
-        let mut planner = Planner { rng, players, turn };
+        let mut planner = Planner { rng, players: signers, turn };
         planner.deal(&mut plan, length);
         planner.add_mishaps(&mut plan, length);
         plan.faults.reverse();
@@ -176,7 +191,7 @@ impl Planner {
         let has_room = !plan.calm || plan.faults.is_empty();
         let all_honest = plan.world.nodes.iter().all(|node| node.is_honest());
         let odds = if plan.calm { 50 } else { 10 };
-        if has_room && all_honest && self.players > 2 && self.chance(odds) {
+        if has_room && all_honest && plan.players > 2 && self.chance(odds) {
             return self.lay_ambush(plan);
         }
         let (at, due) = (self.rng.random_range(0..self.players), self.rng.random_range(1..=length));

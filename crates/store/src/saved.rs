@@ -55,7 +55,7 @@ impl SavedSeat {
 
     /// The seat's entry in the genesis.
     pub fn player(&self) -> Option<&Player> {
-        self.genesis.players.get(self.genesis.seat_of(self.key())?)
+        self.genesis.signer(self.genesis.seat_of(self.key())?)
     }
 
     /// For a bot that was seated beside a player, that player's key.

@@ -161,8 +161,11 @@ impl Reporter<'_> {
 
     fn players(&self) -> impl Iterator<Item = String> {
         let genesis = self.ledger.genesis();
-        genesis.players.iter().enumerate().map(move |(seat, player)| {
+        genesis.signers().enumerate().map(move |(seat, player)| {
             let role = match player.owner.and_then(|owner| genesis.seat_of(owner)) {
+                None if genesis.witness_seat() == Some(seat) => {
+                    " (the witness, who held no dice)".to_owned()
+                }
                 None => String::new(),
                 Some(owner) if owner == seat => " (played by a bot)".to_owned(),
                 Some(owner) => {

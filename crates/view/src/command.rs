@@ -73,7 +73,7 @@ In common-hand, call a hand such as two-pair. In perudo, exact claims that the b
 /table repeats your dice and the bids. /odds 3x5 gives a bid's chances. /who lists the players.
 /say TEXT chats. /pause pauses the table, and /ready ends a pause. /leave gives up your seat.
 When someone's time is up, /wait gives them more, and /out votes to put them out.
-In a lobby: /ready, /bot to add a bot, /remove NAME, and /web to invite phones. After a game: /rematch.";
+In a lobby: /ready, /bot to add a bot, /remove NAME, /witness, and /web to invite phones. After a game: /rematch.";
 
 impl FromStr for Command {
     type Err = Mistake;
@@ -91,6 +91,7 @@ impl FromStr for Command {
         Ok(match (word.to_lowercase().as_str(), rest.trim()) {
             ("say", text) => Self::Intend(Intent::Say(Text::chat(text).map_err(mistake)?)),
             ("ready", _) => Self::Intend(Intent::Ready),
+            ("witness", _) => Self::Intend(Intent::Witness),
             ("pause", _) => Self::Intend(Intent::Pause),
             ("wait", _) => Self::Intend(Intent::Wait),
             ("out" | "putout", _) => Self::Intend(Intent::PutOut),

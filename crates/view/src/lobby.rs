@@ -1,6 +1,6 @@
 //! The lobby: who is here, and what it is waiting for.
 
-use liars_dice_protocol::{Key, Room, seat_names};
+use liars_dice_protocol::{Key, Member, Room, seat_names};
 use liars_dice_rules::{Seat, words};
 
 use crate::{Company, Controls, Mood, Offer, Phrase};
@@ -30,7 +30,7 @@ pub struct MemberView {
 
 impl LobbyView {
     pub(crate) fn new(room: Room, controls: Controls) -> Self {
-        let names = seat_names(room.members.iter().map(|member| &member.name));
+        let names = seat_names(room.members.iter().chain(&room.witness).map(|member| &member.name));
         Self { room, names, controls }
     }
 
@@ -47,23 +47,53 @@ impl LobbyView {
     /// "Players: 2 of 3".
     pub fn head_count(&self) -> String {
         let of = self.room.seats.map(|seats| format!(" of {seats}")).unwrap_or_default();
-        format!("Players: {}{of}", self.room.members.len())
+        let witness = if self.room.witness.is_some() { ", and a witness" } else { "" };
+        format!("Players: {}{of}{witness}", self.room.members.len())
     }
 
-    /// The seats to show: those taken, and those that are or could be waited for.
+    /// The seats to show: those taken, and those that are or could be waited for. The place that
+    /// is kept for a witness counts as one.
     pub fn places(&self) -> usize {
+        self.seats() + usize::from(self.room.terms.witness_seat)
+    }
+
+    fn seats(&self) -> usize {
         let (room, here) = (&self.room, self.room.members.len());
         room.seats.unwrap_or(here + 1).min(room.terms.rules.set.max_seats()).max(here)
     }
 
     /// Whether every seat is taken.
     pub fn is_full(&self) -> bool {
-        self.room.members.len() >= self.places()
+        self.room.members.len() >= self.seats()
     }
 
-    /// Everyone here, in seat order.
+    /// The players, and then the witness.
+    pub(crate) fn everyone(&self) -> impl Iterator<Item = &Member> {
+        self.room.members.iter().chain(&self.room.witness)
+    }
+
+    /// Whether the visitor has a seat, or the place of the witness.
+    pub(crate) fn is_seated(&self) -> bool {
+        self.room.me.is_some() || self.room.witnessing
+    }
+
+    fn wants_witness(&self) -> bool {
+        self.room.terms.witness_seat && self.room.witness.is_none()
+    }
+
+    /// Everyone here, in seat order. A witness comes last.
     pub fn members(&self, company: &Company) -> Vec<MemberView> {
-        (0..self.names.len()).map(|place| self.member(place, company)).collect()
+        let players = (0..self.room.members.len()).map(|place| self.member(place, company));
+        players.chain(self.witness(company)).collect()
+    }
+
+    pub(crate) fn witness(&self, company: &Company) -> Option<MemberView> {
+        let (key, name) = (self.room.witness.as_ref()?.key, self.names.last()?.clone());
+        let (note, link) = match self.room.witnessing {
+            true => ("you, the witness", Phrase::default()),
+            false => ("the witness", company.link_of(key, false, false)),
+        };
+        Some(MemberView { key, name, note: Mood::Quiet.say(note), link, ready: Phrase::default() })
     }
 
     fn member(&self, place: Seat, company: &Company) -> MemberView {
@@ -98,13 +128,13 @@ impl LobbyView {
 
     pub(crate) fn key_of(&self, name: &str) -> Option<Key> {
         let place = self.names.iter().position(|n| n.to_lowercase() == name.to_lowercase())?;
-        Some(self.room.members[place].key)
+        self.everyone().nth(place).map(|member| member.key)
     }
 
     /// A sentence for each member who is no longer in `next`.
     pub(crate) fn departures(&self, next: &Self) -> Vec<String> {
-        let members = self.room.members.iter().zip(&self.names);
-        let gone = members.filter(|(member, _)| next.place_of(member.key).is_none());
+        let members = self.everyone().zip(&self.names);
+        let gone = members.filter(|(member, _)| next.everyone().all(|m| m.key != member.key));
         gone.map(|(_, name)| format!("{name} has gone.")).collect()
     }
 
@@ -118,11 +148,12 @@ impl LobbyView {
         let offers = [
             (room.undecided, Offer::SitDown),
             (seated && !self.is_ready() && starts_when_ready, Offer::Ready),
+            (self.wants_witness() && room.me != Some(0), Offer::Witness),
             (seated && invites, Offer::CopyInvite),
             (seated && invites, Offer::InvitePhones),
             (seated && !self.is_full(), Offer::AddBot),
-            (room.me == Some(0) && room.members.len() > 1, Offer::Remove),
-            (seated, Offer::Chat),
+            (room.me == Some(0) && self.names.len() > 1, Offer::Remove),
+            (self.is_seated(), Offer::Chat),
             (true, Offer::Quit),
             (true, Offer::Help),
         ];
@@ -139,6 +170,10 @@ impl LobbyView {
             _ if room.opener_silent => {
                 "The opener has gone quiet. Waiting for them to come back.".to_owned()
             }
+            _ if room.undecided && self.is_full() && self.wants_witness() => format!(
+                "The seats are taken, but the table needs a witness: {}.",
+                controls.how_to(Offer::Witness)
+            ),
             _ if room.undecided && controls == Controls::Buttons => {
                 "Sitting down means that you agree to these terms.".to_owned()
             }
@@ -148,7 +183,18 @@ impl LobbyView {
                     controls.instruct(Offer::SitDown)
                 )
             }
+            _ if room.witnessing => "You are the witness. Waiting for the players.".to_owned(),
             _ if room.me.is_none() => "Asking for a seat…".to_owned(),
+            seats
+                if self.wants_witness()
+                    && seats.map_or(late.is_empty() && here > 1, |n| here >= n) =>
+            {
+                match controls {
+                    Controls::Buttons => "Waiting for a witness. Send another friend the link.",
+                    _ => "Waiting for a witness: a friend runs `liars-dice witness INVITE`.",
+                }
+                .to_owned()
+            }
             Some(seats) if here >= seats => "Starting…".to_owned(),
             Some(seats) => {
                 let missing = words::count(seats - here, "more player");

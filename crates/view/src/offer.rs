@@ -43,6 +43,7 @@ pub enum Offer {
     StartClock,
     Quit,
     Help,
+    Witness,
 }
 
 /// The ways to name one offer.
@@ -79,6 +80,7 @@ impl Offer {
         let (key, line, label, help) = match self {
             Self::SitDown => ("enter", "/ready", "sit down", "agree to the terms, and take a seat"),
             Self::Ready => ("enter", "/ready", "ready", "say that everyone is here"),
+            Self::Witness => ("w", "/witness", "be the witness", "hold no dice, and let the last two settle a timeout"),
             Self::CopyInvite => ("c", "", "copy invite", "copy what a friend needs in order to join"),
             Self::InvitePhones => ("p", "/web", "phones", "show a link and a QR code for browsers"),
             Self::AddBot => ("b", "/bot", "add bot", "seat a bot of your own"),

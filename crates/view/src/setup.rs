@@ -56,6 +56,7 @@ pub enum Setting {
     Wild,
     Opener,
     AnyFace,
+    Witness,
 }
 
 /// A row of the form in words.
@@ -86,6 +87,7 @@ impl Setup {
             (Setting::Dice, !hands),
             (Setting::Hands, hands),
             (Setting::Clock, open),
+            (Setting::Witness, open),
             (Setting::Hints, true),
             (Setting::Drinking, true),
             (Setting::Wager, true),
@@ -119,6 +121,7 @@ impl Setup {
             Setting::Dice => cycle(&mut terms.rules.dice, 1..=MAX_HOUSE_DICE, forward),
             Setting::Hands => cycle(&mut terms.rules.hands, 1..=7, forward),
             Setting::Clock => cycle(&mut terms.turn_time, TURN_TIMES, forward),
+            Setting::Witness => terms.witness_seat ^= true,
             Setting::Hints => terms.hints ^= true,
             Setting::Drinking => terms.drinking ^= true,
             Setting::Reach => *internet ^= true,
@@ -142,7 +145,7 @@ impl Setup {
             (setup.terms.rules.dice, setup.bots) = (MAX_DICE, 1);
         }
         if !open {
-            setup.terms.turn_time = 0;
+            (setup.terms.turn_time, setup.terms.witness_seat) = (0, false);
         }
         setup
     }
@@ -174,6 +177,11 @@ impl Setup {
                 let time = terms.clock().map_or("no clock".to_owned(), words::seconds);
                 ("Time a turn", time, "Whoever takes longer can be put out by the others.")
             }
+            Setting::Witness => (
+                "Witness",
+                yes(terms.witness_seat),
+                "Keep a place for a friend with no dice, so that whoever walks out of the last two loses.",
+            ),
             Setting::Hints => (
                 "Show odds",
                 yes(terms.hints),

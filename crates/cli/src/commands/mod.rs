@@ -12,12 +12,14 @@ mod play;
 mod referee;
 mod relay;
 mod relay_page;
+mod relay_witness;
 mod replay;
 mod resume;
 mod rules;
 mod verify;
 mod watch;
 mod web;
+mod witness;
 
 use clap::Subcommand;
 
@@ -29,6 +31,7 @@ pub(crate) enum Command {
     New(new::Args),
     Join(join::Args),
     Watch(watch::Args),
+    Witness(witness::Args),
     Resume(resume::Args),
     Demo(demo::Args),
     Rules(rules::Args),
@@ -56,6 +59,7 @@ impl Command {
             Self::New(args) => new::run(args, common).await,
             Self::Join(args) => join::run(args, common).await,
             Self::Watch(args) => watch::run(args, common).await,
+            Self::Witness(args) => witness::run(args, common).await,
             Self::Resume(args) => resume::run(args, common).await,
             Self::Demo(args) => demo::run(args, common).await,
             Self::Rules(args) => rules::run(&args),

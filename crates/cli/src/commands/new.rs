@@ -12,6 +12,7 @@ use crate::{
 #[command(after_help = "Examples:
   liars-dice new --players 3
   liars-dice new --web
+  liars-dice new --players 2 --with-witness
   liars-dice new --bots 1 --rules perudo --wager \"the washing-up\"")]
 pub(crate) struct Args {
     /// Start once this many are seated, you and your bots included [default: when all are ready]
@@ -28,12 +29,16 @@ pub(crate) struct Args {
     /// Serve a page, so that friends on this network can join from a browser
     #[arg(long)]
     web: bool,
+    /// Keep a place for a witness, so that whoever walks out of the last two loses
+    #[arg(long, conflicts_with = "no_witness")]
+    with_witness: bool,
     #[command(flatten)]
     terms: TermsFlags,
 }
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let terms = args.terms.terms(common)?;
+    let mut terms = args.terms.terms(common)?;
+    terms.witness_seat = args.with_witness;
     let (seats, bots) = (args.players.map(usize::from), usize::from(args.bots));
     let most = seats.unwrap_or(terms.rules.set.max_seats());
     terms.rules.check(most).map_err(|why| usage(format!("{why}; change --players")))?;

@@ -11,7 +11,7 @@ use liars_dice_net::{Relay, RelayConfig, RelayGauge, RelayLoad};
 use liars_dice_protocol::Identity;
 use rand::rngs::StdRng;
 
-use super::relay_page::PageFlags;
+use super::{relay_page::PageFlags, relay_witness::Witnesses};
 use crate::{Home, Multiaddr, exit::Exit, flags::Common};
 
 const BYTES_PER_MEGABIT: f64 = 125_000.0;
@@ -21,6 +21,7 @@ const BYTES_PER_MEGABIT: f64 = 125_000.0;
 #[command(after_help = "Examples:
   liars-dice relay
   liars-dice relay --bandwidth 5
+  liars-dice relay --witness
   liars-dice relay --web --web-url https://dice.example.org --cert fullchain.pem --key privkey.pem
   liars-dice relay --listen /ip4/0.0.0.0/tcp/4747 --external /ip4/203.0.113.7/tcp/4747")]
 pub(crate) struct Args {
@@ -30,6 +31,9 @@ pub(crate) struct Args {
     /// The most to send, in megabits a second, shared fairly between tables [default: 50]
     #[arg(long, value_name = "MBIT", value_parser = bytes_per_second)]
     bandwidth: Option<u64>,
+    /// Be the witness for any opener who asks; the relay can then read that table's chat
+    #[arg(long)]
+    witness: bool,
     #[command(flatten)]
     page: PageFlags,
 }
@@ -55,6 +59,7 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     (config.listen, config.external) = (options.listen, args.external);
     let cap = args.bandwidth.unwrap_or(config.limits.bytes_per_second);
     config.limits.bytes_per_second = cap;
+    config.witnesses = args.witness;
     let reach = config.reach;
     let mut relay = Relay::start(config).await?;
     let url = match page {
@@ -74,8 +79,11 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     // A terminal that is held, or a pipe that nobody reads, then stops only the status line.
     let gauge = relay.gauge();
     thread::spawn(move || show_load(&gauge, cap));
+    let mut witnesses =
+        args.witness.then(|| Witnesses::start(home.folder().join("witness"), &relay, reach));
+    let accept = |invite, source| witnesses.as_mut().is_some_and(|all| all.accept(invite, source));
     tokio::select! {
-        () = relay.run() => {}
+        () = relay.run_witnessing(accept) => {}
         stopped = tokio::signal::ctrl_c() => stopped?,
     }
     if io::stderr().is_terminal() {

@@ -178,6 +178,7 @@ impl Driver {
             Effect::Answer(reply, bytes) => net.answer(reply, bytes),
             Effect::Seat(players) => net.seat(players.into_iter().map(|key| key.0).collect()),
             Effect::Require(version) => net.require(version),
+            Effect::SeekWitness(wanted) => net.seek_witness(wanted),
             Effect::Advertise(room) => net.advertise(room.and_then(listing)),
             _ => {}
         }

@@ -87,6 +87,11 @@ pub enum Role {
         /// Fresh addresses for the table.
         invite: Option<Invite>,
     },
+    /// Take the place that a table keeps for a witness.
+    Witness {
+        /// Its invite.
+        invite: Invite,
+    },
 }
 
 impl Role {
@@ -97,6 +102,6 @@ impl Role {
 
     /// Whether this opens a table with no seat for anyone else.
     pub(crate) fn is_against_bots(&self) -> bool {
-        matches!(self, Self::Open { seats, bots, .. } if *seats == Some(bots.len() + 1))
+        matches!(self, Self::Open { terms, seats, bots, .. } if !terms.witness_seat && *seats == Some(bots.len() + 1))
     }
 }

@@ -57,7 +57,7 @@ fn open(
     notices.extend(other_games(options, &saved, seat).filter(|_| game.is_none()));
 
     let is_mine = |owner| owner == Some(seat.key());
-    let is_alone = seat.genesis.players.iter().all(|p| p.key == seat.key() || is_mine(p.owner));
+    let is_alone = seat.genesis.signers().all(|p| p.key == seat.key() || is_mine(p.owner));
     let needs_network = !is_alone && purpose == Purpose::Resume;
     let network = match (serde_json::from_value(seat.network.clone()), invite) {
         (Ok(kept), fresh) => network_again(kept, fresh, options, is_alone)?,

@@ -25,7 +25,7 @@ pub(super) fn prepare(options: &Options, role: Role) -> Result<Prepared, Cause> 
     let (invite, is_spectator) = match role {
         Role::Resume { game, invite } => return saved::resume(options, game.as_deref(), invite),
         Role::Open { .. } => (Invite::generate(), false),
-        Role::Join { ref invite, .. } => (invite.clone(), false),
+        Role::Join { ref invite, .. } | Role::Witness { ref invite } => (invite.clone(), false),
         Role::Watch { ref invite } => (invite.clone(), true),
     };
     let fresh = Identity::generate(&mut randomness());
@@ -49,6 +49,7 @@ pub(super) fn prepare(options: &Options, role: Role) -> Result<Prepared, Cause> 
             Machine::open(setup, player, terms, seats, &bots)?
         }
         Role::Join { ask_first, .. } => Machine::join(setup, player, ask_first),
+        Role::Witness { .. } => Machine::witness(setup, player),
         _ => Machine::watch(setup, player),
     };
     Ok(Prepared {

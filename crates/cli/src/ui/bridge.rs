@@ -39,7 +39,7 @@ pub(super) fn arrival(role: &Role) -> Arrival {
     match role {
         _ if role.is_against_bots() => Arrival::AgainstBots,
         Role::Open { .. } => Arrival::Opening,
-        Role::Join { .. } => Arrival::Joining,
+        Role::Join { .. } | Role::Witness { .. } => Arrival::Joining,
         Role::Watch { .. } => Arrival::Watching,
         Role::Resume { .. } => Arrival::Resuming,
     }
@@ -164,6 +164,7 @@ fn turned_away(why: TurnedAway) -> String {
     match why {
         TurnedAway::Full => format!("{why} with `liars-dice watch`"),
         TurnedAway::Begun => format!("{why} (`liars-dice watch`, `liars-dice new`)"),
+        TurnedAway::NoWitnessPlace => format!("{why} (`liars-dice new --with-witness`)"),
         TurnedAway::Seated => format!("{why}, with `liars-dice resume`"),
         TurnedAway::OpenerLeft => format!("{why} with `liars-dice new`"),
         _ => why.to_string(),

@@ -29,6 +29,9 @@ pub(crate) enum Line {
     },
     Lobby {
         players: Vec<Player>,
+        /// Absent if no place is kept for a witness, and null while that place is free.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        witness: Option<Option<Witness>>,
     },
     Start {
         game: Hash,
@@ -36,6 +39,8 @@ pub(crate) enum Line {
         #[serde(flatten)]
         rules: RulesInForce,
         players: Vec<Player>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        witness: Option<Witness>,
     },
     Round {
         round: u32,
@@ -148,6 +153,13 @@ impl From<Rules> for RulesInForce {
     }
 }
 
+#[derive(Debug, Serialize)]
+pub(crate) struct Witness {
+    name: String,
+    key: Key,
+    seat: Seat,
+}
+
 /// What a reveal adds in `common-hand`.
 #[derive(Debug, Serialize)]
 pub(crate) struct Hands {
@@ -230,7 +242,13 @@ impl Json {
                     ready: Some(member.ready),
                     owner: member.owner,
                 });
-                Line::Lobby { players: players.collect() }
+                let witness = room.witness.as_ref().map(|witness| Witness {
+                    name: witness.name.to_string(),
+                    key: witness.key,
+                    seat: room.members.len(),
+                });
+                let witness = room.terms.witness_seat.then_some(witness);
+                Line::Lobby { players: players.collect(), witness }
             }
             Event::Start(seating) => {
                 let players = seating.genesis.players.iter().map(|player| Player {
@@ -245,6 +263,11 @@ impl Json {
                     seat: seating.me,
                     rules,
                     players: players.collect(),
+                    witness: seating.genesis.witness.as_ref().map(|witness| Witness {
+                        name: witness.name.to_string(),
+                        key: witness.key,
+                        seat: seating.genesis.players.len(),
+                    }),
                 }
             }
             Event::Round { number, opening, cup } => Line::round(*number, opening, cup.as_deref()),

@@ -59,6 +59,7 @@ struct LineMode<'a, P> {
     at_terminal: bool,
     /// Whether the end of input means leaving. A bot and a spectator need no input.
     needs_input: bool,
+    came_to_witness: bool,
     input_ended: bool,
     leaving: bool,
     /// When to stop waiting for a program to concede.
@@ -124,6 +125,7 @@ async fn attend<P: Printer>(
         pending: Pending::default(),
         epoch: Instant::now(),
         at_terminal: io::stdin().is_terminal(),
+        came_to_witness: matches!(role, Role::Witness { .. }),
         input_ended: false,
         leaving: false,
         gives_up: None,
@@ -186,6 +188,9 @@ impl<P: Printer> LineMode<'_, P> {
                 {
                     return Ok(Stop::Done);
                 }
+                if typed == Typed::End && self.is_witness() {
+                    continue;
+                }
                 if typed == Typed::End && self.visit.table().is_some_and(TableView::is_held_up) {
                     return Ok(Stop::Suspended(
                         "The input has ended. Nothing was conceded, and the game is unfinished.",
@@ -194,6 +199,13 @@ impl<P: Printer> LineMode<'_, P> {
                 self.follow(typed).await?;
             }
         }
+    }
+
+    /// Whether this is the appointed witness, who makes no moves and stays when the input ends.
+    fn is_witness(&self) -> bool {
+        self.came_to_witness
+            || self.visit.table().is_some_and(TableView::is_appointed_witness)
+            || self.visit.lobby().is_some_and(|lobby| lobby.room().witnessing)
     }
 
     fn show(&mut self, update: Option<&Update>) -> io::Result<()> {
@@ -233,7 +245,7 @@ impl<P: Printer> LineMode<'_, P> {
     fn take(&mut self, typed: Typed) -> io::Result<()> {
         let my_turn = self.visit.table().and_then(TableView::unanswered_turn).is_some();
         match typed {
-            _ if typed.is_move() && !self.needs_input => {
+            _ if typed.is_move() && (!self.needs_input || self.is_witness()) => {
                 return self.reject("This seat takes no moves from you.");
             }
             _ if typed.is_move() && self.at_terminal && !my_turn => {

@@ -36,7 +36,9 @@ impl Pending {
             (_, Some(lobby)) => {
                 let room = lobby.room();
                 let filling = visit.arrival() == Arrival::AgainstBots;
-                (room.me.is_some(), filling || room.seats == Some(room.members.len()))
+                let lacks_witness = room.terms.witness_seat && room.witness.is_none();
+                let is_full = room.seats == Some(room.members.len()) && !lacks_witness;
+                (visit.is_seated(), filling || is_full)
             }
             _ => (false, true),
         };
@@ -58,6 +60,7 @@ impl Pending {
             Typed::Command(Command::Intend(Intent::Pause | Intent::PauseTable)) => {
                 table.is_some_and(|t| t.finish().is_none())
             }
+            Typed::Command(Command::Intend(Intent::Witness)) => seated || visit.lobby().is_some(),
             Typed::Command(Command::AddBot(_) | Command::Remove(_)) => seated,
             _ => true,
         };

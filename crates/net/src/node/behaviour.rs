@@ -26,6 +26,7 @@ use crate::{
         link::Links,
         meter::Admitted,
         transport::{self, Kind},
+        witness::{self, WitnessProtocol},
     },
 };
 
@@ -58,6 +59,7 @@ pub(super) struct Relaying {
     pub punch: HolePunch,
     pub rendezvous: rendezvous::client::Behaviour,
     pub ping: ping::Behaviour,
+    pub witness: WitnessProtocol,
 }
 
 /// The gate keeps tables apart, so all can share one name, and it is sent with every message.
@@ -85,6 +87,7 @@ pub(super) fn swarm(
         punch: platform::hole_punch(me),
         rendezvous: rendezvous::client::Behaviour::new(key.clone()),
         ping: ping::Behaviour::new(ping::Config::new().with_timeout(Duration::from_secs(5))),
+        witness: witness::protocol(ProtocolSupport::Outbound),
     });
     let behaviour = Behaviour {
         table: Gate::reintroducing(table()),

@@ -15,6 +15,7 @@ mod io;
 mod members;
 mod outlook;
 mod own_addresses;
+mod relay_witness;
 mod relays;
 mod search;
 mod secrets;
@@ -50,6 +51,7 @@ use io::{Alarm, NodeIo};
 use members::Members;
 use outlook::Outlook;
 use own_addresses::OwnAddresses;
+use relay_witness::WitnessSearch;
 use relays::Relays;
 use search::Search;
 
@@ -66,6 +68,7 @@ pub(crate) enum Traffic {
 pub(crate) enum Order {
     Seat(Vec<PeerKey>),
     Require(u16),
+    SeekWitness(bool),
     Dial(Vec<Multiaddr>),
     Advertise(Option<Listing>),
     PageServedOn(u16),
@@ -83,6 +86,7 @@ pub(crate) struct Node {
     discovery: Discovery,
     search: Search,
     outlook: Outlook,
+    witness: WitnessSearch,
     /// Once the owner is done: when to stop waiting for the goodbyes.
     closing: Option<Instant>,
 }
@@ -125,6 +129,7 @@ impl Node {
             carriers: Carriers::default(),
             discovery,
             outlook: Outlook::new(config.reach),
+            witness: WitnessSearch::new(&config.invite),
             closing: None,
         });
         for event in early_events {
@@ -218,6 +223,7 @@ impl Node {
             own.tend(io, connections, members, book, relays);
             discovery::close_spare_dht_connections(io, connections, relays);
             self.outlook.tend(io, relays, discovery.dht_status());
+            self.witness.tend(io, relays);
             self.search.tend(io, connections, book, relays, discovery);
         }
         members.note_losses(io, connections);
@@ -235,6 +241,7 @@ impl Node {
             Some(Order::Require(version)) => {
                 self.admission.require(&mut self.io, &mut self.connections, version);
             }
+            Some(Order::SeekWitness(is_wanted)) => self.witness.set_wanted(is_wanted),
             Some(Order::Dial(addresses)) => self.book.learn_all(&addresses, Source::Invite),
             Some(Order::Advertise(listing)) => self.discovery.advertise(listing),
             Some(Order::PageServedOn(port)) => self.own.on_page_served(port),
@@ -268,6 +275,9 @@ impl Node {
 
             SwarmEvent::Behaviour(BehaviourEvent::Relaying(RelayingEvent::Rendezvous(event))) => {
                 discovery.on_rendezvous(*io.swarm.local_peer_id(), book, search, event);
+            }
+            SwarmEvent::Behaviour(BehaviourEvent::Relaying(RelayingEvent::Witness(event))) => {
+                self.witness.on_event(io, &event);
             }
             SwarmEvent::Behaviour(BehaviourEvent::Relaying(event)) => {
                 relays.on_event(io, connections, event);

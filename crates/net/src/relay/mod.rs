@@ -1,10 +1,11 @@
 //! A relay and meeting point: circuit relay v2 and rendezvous, and nothing of the game.
 //!
 //! Circuits are encrypted from player to player, and the relay holds no invite, so it can read
-//! nothing and decide nothing.
+//! nothing and decide nothing. The one exception is a table that asks it for a witness.
 
 mod bandwidth;
 mod capped;
+mod witness;
 
 use std::{
     collections::HashMap,
@@ -20,7 +21,8 @@ use libp2p::{
     Multiaddr, PeerId, Swarm, identify,
     multiaddr::Protocol,
     ping, relay, rendezvous,
-    swarm::{ConnectionId, NetworkBehaviour, SwarmEvent},
+    request_response::ProtocolSupport,
+    swarm::{ConnectionId, NetworkBehaviour, SwarmEvent, behaviour::toggle::Toggle},
 };
 
 use crate::{
@@ -29,7 +31,11 @@ use crate::{
     identity,
     listen::{self, Ports},
     platform::TabSockets,
-    wire::transport::{self, Kind},
+    wire::{
+        self,
+        transport::{self, Kind},
+        witness::WitnessProtocol,
+    },
 };
 use bandwidth::Bandwidth;
 pub use bandwidth::{RelayGauge, RelayLoad};
@@ -81,6 +87,8 @@ pub struct RelayConfig {
     pub external: Vec<Multiaddr>,
     /// What it gives away.
     pub limits: RelayLimits,
+    /// Whether openers may ask it for a witness: see [`Relay::run_witnessing`]. Default: no.
+    pub witnesses: bool,
 }
 
 impl RelayConfig {
@@ -92,6 +100,7 @@ impl RelayConfig {
             listen: Vec::new(),
             external: Vec::new(),
             limits: RelayLimits::default(),
+            witnesses: false,
         }
     }
 }
@@ -102,10 +111,11 @@ struct RelayProtocols {
     rendezvous: rendezvous::server::Behaviour,
     identify: identify::Behaviour,
     ping: ping::Behaviour,
+    witness: Toggle<WitnessProtocol>,
 }
 
 impl RelayProtocols {
-    fn new(key: &libp2p::identity::Keypair, limits: RelayLimits) -> Self {
+    fn new(key: &libp2p::identity::Keypair, limits: RelayLimits, witnesses: bool) -> Self {
         let burst = |count| NonZeroU32::new(count).unwrap_or(NonZeroU32::MIN);
         let one_per = Duration::from_millis;
         let circuits = relay::Config {
@@ -134,6 +144,7 @@ impl RelayProtocols {
             rendezvous: rendezvous::server::Behaviour::new(rendezvous),
             identify: transport::identify(key),
             ping: ping::Behaviour::default(),
+            witness: witnesses.then(|| wire::witness::protocol(ProtocolSupport::Inbound)).into(),
         }
     }
 }
@@ -159,7 +170,7 @@ impl Relay {
     /// Returns as soon as it listens. Nothing is served until [`run`](Self::run).
     pub async fn start(config: RelayConfig) -> Result<Self, NetError> {
         let key = identity::keypair(&config.key);
-        let behaviour = RelayProtocols::new(&key, config.limits);
+        let behaviour = RelayProtocols::new(&key, config.limits, config.witnesses);
         let bandwidth = Bandwidth::new(config.limits.bytes_per_second);
         let kind = Kind::Relay(capped::by(bandwidth.clone()));
         let tabs = TabSockets::default();

@@ -8,3 +8,4 @@ pub(crate) mod guard;
 pub(crate) mod link;
 pub(crate) mod meter;
 pub(crate) mod transport;
+pub(crate) mod witness;

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use liars_dice_rules::{Game, MAX_DICE, MAX_SEATS, Seat};
+use liars_dice_rules::{Game, MAX_DICE, Seat};
 
 pub use self::fraud::{Fraud, FraudKind};
 pub(crate) use self::intake::Intake;
@@ -16,6 +16,7 @@ use crate::{
     BadGenesis, Body, Ending, Founding, Genesis, Hash, Scheme, Seats, Signed, Slot, Step, Verified,
     Verifier, ed25519,
     round::{MessagePool, Round, RoundSetting},
+    seats::MAX_SIGNERS,
     wire,
 };
 
@@ -80,7 +81,7 @@ pub struct Ledger {
     ahead: BTreeMap<u32, MessagePool>,
     leaves: MessagePool,
     /// The earliest proof against each seat.
-    frauds: [Option<Fraud>; MAX_SEATS],
+    frauds: [Option<Fraud>; MAX_SIGNERS],
     game: Game,
     fork: Option<Fork>,
     /// The places in `rounds` that have changed since they were last decided.
@@ -96,7 +97,8 @@ impl Ledger {
     /// The same, for signatures of another scheme.
     pub fn with_scheme(founding: Founding, scheme: Scheme) -> Result<Self, BadGenesis> {
         let verifiers = founding.check(scheme)?;
-        let Genesis { terms, players } = &founding.genesis;
+        let Genesis { terms, players, .. } = &founding.genesis;
+        let appointed = founding.genesis.witness_seat();
         let (id, game) = (founding.genesis.id(), Game::new(terms.rules, players.len())?);
         let first = Round::new(RoundSetting {
             game_id: id,
@@ -105,7 +107,8 @@ impl Ledger {
             state: id,
             players: game.players().collect(),
             game: game.clone(),
-            witness: None,
+            appointed,
+            witness: appointed.filter(|_| players.len() == 2),
         });
         Ok(Self {
             founding: Arc::new(founding),
@@ -254,7 +257,7 @@ impl Ledger {
     }
 
     fn signed_bytes(&self, signed: &Signed) -> Result<Vec<u8>, BadMessage> {
-        let signer = self.genesis().players.get(signed.seat).ok_or(BadMessage::Seat)?;
+        let signer = self.genesis().signer(signed.seat).ok_or(BadMessage::Seat)?;
         let most_rolls = self.genesis().terms.rules.cup_size().into();
         match &signed.body {
             _ if signed.round == 0 => Err(BadMessage::Round),

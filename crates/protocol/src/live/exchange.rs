@@ -82,6 +82,7 @@ impl LiveGame {
         let expected = self.sync.answered(seat);
         let Some(answer) = answer else { return };
         self.sync.progress[seat] = Some(answer.progress);
+        self.contact.note_answer(now);
         // Only an answer with a new message is followed up, or two peers could ask each other for ever.
         let intake = self.ledger.receive(answer.messages, self.me());
         let more = answer.more || intake.behind;
@@ -105,10 +106,8 @@ impl LiveGame {
             self.sync.requests = self.sync.requests.wrapping_add(1);
             let request =
                 Request::Sync(summary::summarise(&self.ledger, round, self.sync.requests));
-            out.outgoing.push(Outgoing::Ask(
-                self.ledger.genesis().players[seat].key,
-                wire::encode(&request),
-            ));
+            let asked = self.ledger.genesis().signer(seat);
+            out.outgoing.extend(asked.map(|peer| Outgoing::Ask(peer.key, wire::encode(&request))));
         }
     }
 

@@ -1,5 +1,6 @@
 //! One peer's part in a game that has begun: what it signs, and when.
 
+mod appointed;
 mod catch_up;
 mod exchange;
 mod narrator;
@@ -17,8 +18,8 @@ use std::{sync::Arc, time::Duration};
 use liars_dice_rules::{Bidding, Move, Seat};
 
 use self::{
-    catch_up::CatchUp, narrator::Narrator, own_seat::OwnSeat, patience::Patience,
-    sync::SyncSchedule, turn_clock::TurnClock, vote_timer::VoteTimer,
+    appointed::Contact, catch_up::CatchUp, narrator::Narrator, own_seat::OwnSeat,
+    patience::Patience, sync::SyncSchedule, turn_clock::TurnClock, vote_timer::VoteTimer,
 };
 use crate::{
     Body, Conduct, Event, Halt, Ledger, Output, Randomness, Seating, Seats, Signer, Slot, Status,
@@ -49,6 +50,7 @@ pub(crate) struct LiveGame {
     table_paused: bool,
     conduct: Conduct,
     patience: Patience,
+    contact: Contact,
     /// The seats whose connection has broken and not mended.
     lost: Seats,
     leaving: Option<Time>,
@@ -101,6 +103,7 @@ impl LiveGame {
             table_paused: false,
             conduct: Conduct::default(),
             patience: Patience::default(),
+            contact: Contact::default(),
             lost: Seats::default(),
             leaving: None,
             superseded: false,
@@ -192,6 +195,7 @@ impl LiveGame {
     /// Notes that the process has been asleep for this long.
     pub fn wake(&mut self, now: Time, sleep: Duration) {
         self.clock.wake(now, sleep);
+        self.contact.note_outage();
         self.sync.want_all();
         self.slept = true;
     }
@@ -258,10 +262,12 @@ impl LiveGame {
     }
 
     fn update_clock(&mut self, now: Time) {
+        let cut_off = self.follow_contact(now);
         let round = self.ledger.current();
         let here = |&seat: &Seat| round.players().contains(seat) && !round.gone().contains(seat);
         self.absent = self.absent.iter().filter(here).collect();
-        self.clock.set_stopped(now, self.paused || self.table_paused || self.awaits_return());
+        self.clock
+            .set_stopped(now, self.paused || self.table_paused || cut_off || self.awaits_return());
         let last = self.ledger.round(round.number() - 1);
         self.clock.follow(now, round, last.is_some_and(|last| last.showdown().is_some()));
         self.follow_patience();

@@ -73,7 +73,8 @@ impl Narrator {
         if self.deal.replace(beacon) != Some(beacon) || !moves.starts_with(&self.moves) {
             self.moves.clear();
             self.turn_told = false;
-            let cup = own.map(|own| Cup(own.cup(round, beacon)));
+            let player = own.filter(|own| Some(own.seat) != round.setting.appointed);
+            let cup = player.map(|own| Cup(own.cup(round, beacon)));
             events.push(Event::Round { number: round.number(), opening, cup });
         }
         if moves.len() == self.moves.len() {

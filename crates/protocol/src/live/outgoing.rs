@@ -9,6 +9,7 @@ impl LiveGame {
     /// Signs the next thing that is due, and says whether there was one.
     pub(super) fn sign_next(&mut self, now: Time, rng: &mut Randomness) -> bool {
         let accuses_at = self.accuses_at();
+        let may_accuse = accuses_at.is_some_and(|due| self.witness_may_accuse(due));
         let Some(own) = &mut self.own else { return false };
         let (ledger, me) = (&mut self.ledger, own.seat);
         let round = ledger.current();
@@ -42,7 +43,7 @@ impl LiveGame {
         let unaccused = |&seat: &Seat| !own.has_signed(ledger, number, Slot::Accuse(seat, step));
         let overdue = accuses_at.filter(|&due| now >= due && !cheat_in_play && self.halt.is_none());
         match overdue.zip(round.line().awaited.without(me).iter().find(unaccused)) {
-            Some((due, accused)) if self.sync.has_asked_everyone(now, due) => {
+            Some((due, accused)) if self.sync.has_asked_everyone(now, due) && may_accuse => {
                 own.sign(ledger, number, Body::Accuse { accused, step, state })
             }
             _ => false,

@@ -98,11 +98,10 @@ impl LiveGame {
     pub(super) fn tell_overdue(&mut self, now: Time, out: &mut Output) {
         let (round, seats) = (self.ledger.current(), self.overdue(now));
         let runs_a_voter = self.me().is_some_and(|me| {
-            let players = &self.ledger.genesis().players;
+            let genesis = self.ledger.genesis();
+            let (players, my_key) = (&genesis.players, genesis.signer(me).map(|me| me.key));
             let votes = |seat| round.is_voter(seat) && !seats.contains(seat);
-            votes(me)
-                || (0..players.len())
-                    .any(|seat| players[seat].owner == Some(players[me].key) && votes(seat))
+            votes(me) || (0..players.len()).any(|seat| players[seat].owner == my_key && votes(seat))
         });
         let asked = runs_a_voter && self.accusations_count() && self.is_waiting_on_purpose(now);
         let question = self.reserve_ends().filter(|_| asked).map(|end| Overdue {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use liars_dice_rules::{MAX_SEATS, Seat};
+use liars_dice_rules::Seat;
 
-use crate::{Seats, Step, Time, packet::Progress, round::Round};
+use crate::{Seats, Step, Time, packet::Progress, round::Round, seats::MAX_SIGNERS};
 
 /// How long an answer is waited for.
 pub(super) const ANSWER_TIME: Duration = Duration::from_secs(2);
@@ -13,19 +13,19 @@ pub(super) const ANSWER_TIME: Duration = Duration::from_secs(2);
 /// Each later one waits twice as long, up to `PATIENCE`.
 const FIRST_PROBE: Duration = Duration::from_millis(250);
 
-/// The count of probes wraps here. Every number of seats divides 840, and the count moves on to the
+/// The count of probes wraps here. Every number of seats divides 2520, and the count moves on to the
 /// next seat at every second probe, so the wrap skips nobody.
-const PROBE_CYCLE: usize = 2 * 840;
+const PROBE_CYCLE: usize = 2 * 2520;
 
 #[derive(Default)]
 pub(super) struct SyncSchedule {
     pub connected: Seats,
     /// Seats to ask at the next chance, and from which round if not the current one.
-    wanted: [Option<Option<u32>>; MAX_SEATS],
+    wanted: [Option<Option<u32>>; MAX_SIGNERS],
     /// When each unanswered request was sent.
-    asked: [Option<Time>; MAX_SEATS],
+    asked: [Option<Time>; MAX_SIGNERS],
     /// How far each seat said it had come.
-    pub progress: [Option<Progress>; MAX_SEATS],
+    pub progress: [Option<Progress>; MAX_SIGNERS],
     /// The round, the step and who is awaited there.
     place: (u32, Option<Step>, Seats),
     quiet_since: Time,

@@ -27,7 +27,7 @@ pub(super) struct TurnClock {
     /// Until when players may be watching the last reveal.
     reveal_ends: Time,
     stopped: Option<Time>,
-    /// After a sleep, no step's time is up before this.
+    /// After a sleep or an outage, no step's time is up before this.
     awake_by: Time,
     headway: Option<Headway>,
     last_headway: Time,
@@ -80,6 +80,11 @@ impl TurnClock {
     pub fn wake(&mut self, now: Time, sleep: Duration) {
         self.awake_by = now + sleep.min(WAKING_TIME).min(self.turn.unwrap_or_default());
         self.last_headway = now;
+    }
+
+    /// Gives whoever is awaited a whole turn time from now.
+    pub fn start_afresh(&mut self, now: Time) {
+        self.awake_by = now + self.turn.unwrap_or_default();
     }
 
     /// Puts off the stall if this peer has just signed something or `round` has made headway, and

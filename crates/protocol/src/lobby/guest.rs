@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use liars_dice_rules::MAX_SEATS;
 
-use super::{HEARTBEAT, Profile, RECONNECT_TIME, show};
+use super::{HEARTBEAT, Profile, RECONNECT_TIME, show, witness_place::Wish};
 use crate::{
     Genesis, Hash, Key, Nonce, Output, Player, Randomness, Room, Signature, Text, Time, TurnedAway,
     journal::Record,
-    packet::{Packet, Presence, Roster, Sealed},
+    packet::{Presence, Roster},
 };
 
 /// The player is told when the opener has not been heard for this long.
@@ -27,6 +27,8 @@ const HANG_UP: Duration = Duration::from_secs(3);
 /// A bot that has no seat this long after its owner has one was refused by that owner.
 const SEATING_TIME: Duration = Duration::from_secs(5);
 
+const WITNESS_TAKEN: &str = "Someone else is the witness.";
+
 #[derive(Default)]
 pub(crate) struct Guest {
     /// The opener, its last roster, and when that came.
@@ -43,6 +45,7 @@ pub(crate) struct Guest {
     refused_bots: Vec<Key>,
     /// For a rematch, the game that it must follow.
     after: Option<Hash>,
+    wish: Wish,
     undecided: bool,
     ready: bool,
     nonce: Nonce,
@@ -58,6 +61,34 @@ pub(crate) struct Guest {
 impl Guest {
     pub fn new(undecided: bool, after: Option<Hash>, signed: Option<Hash>) -> Self {
         Self { undecided, after, signed, ..Self::default() }
+    }
+
+    /// A guest who comes only to be the witness.
+    pub fn witness(after: Option<Hash>) -> Self {
+        Self { wish: Wish::Witness, after, ..Self::default() }
+    }
+
+    pub fn witnesses(&self) -> bool {
+        self.wish != Wish::Play
+    }
+
+    /// Asks for the place of the witness instead of a seat, or says why it cannot.
+    pub fn ask_to_witness(&mut self, profile: &Profile) -> Result<(), &'static str> {
+        let roster = self.roster().ok_or("The table has not been found yet.")?;
+        match roster.bars_witness(profile.key()) {
+            Some(TurnedAway::WitnessTaken) => Err(WITNESS_TAKEN),
+            Some(_) => Err("This table keeps no place for a witness."),
+            None if self.witnesses() => Ok(()),
+            None if self.consent.is_some() => Err("The game is starting, with you as a player."),
+            None if profile.owner.is_some() || self.bots(profile).next().is_some() => {
+                Err("Whoever runs a bot at this table cannot be its witness.")
+            }
+            None => {
+                self.wish = Wish::RatherWitness;
+                self.announce();
+                Ok(())
+            }
+        }
     }
 
     pub fn roster(&self) -> Option<&Roster> {
@@ -120,7 +151,8 @@ impl Guest {
         roster: Roster,
         rng: &mut Randomness,
     ) -> Result<(), TurnedAway> {
-        let sound = roster.place_of(opener) == Some(0)
+        let sound = roster.members.first().is_some_and(|(first, _)| first.key == opener)
+            && roster.witness.iter().all(|witness| witness.name.fits(Text::MAX_NAME))
             && roster.members.len() <= MAX_SEATS
             && roster.members.iter().all(|(player, _)| player.name.fits(Text::MAX_NAME));
         if roster.terms.newer_term().is_some()
@@ -171,19 +203,22 @@ impl Guest {
         out: &mut Output,
     ) -> Result<(), TurnedAway> {
         self.check_refusals(profile)?;
+        self.check_wish(profile, out)?;
         let Some((_, roster, heard_at)) = &self.heard else { return Ok(()) };
         if roster.closed || now >= *heard_at + self.longest_silence() {
             return Err(TurnedAway::OpenerLeft);
         }
-        let (undecided, opener_silent) = (self.undecided, now >= *heard_at + QUIET);
+        let (undecided, opener_silent) =
+            (self.undecided && !self.witnesses(), now >= *heard_at + QUIET);
         show(&mut self.shown, Room { undecided, opener_silent, ..roster.room(profile.key()) }, out);
 
         // A proposal with another nonce of this peer's is from before a restart, or a replay.
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
-        if roster.proposed
-            && self.consent.is_none()
-            && roster.members.iter().any(|(player, _)| *player == me)
-        {
+        let is_named = match self.wish {
+            Wish::Play => roster.members.iter().any(|(player, _)| *player == me),
+            _ => roster.witness == Some(Player { owner: None, ..me }),
+        };
+        if roster.proposed && self.consent.is_none() && is_named {
             let genesis = roster.genesis();
             if !is_acceptable(&genesis, profile) {
                 return Err(TurnedAway::Tampered);
@@ -196,6 +231,19 @@ impl Guest {
         if now >= self.next_presence {
             self.next_presence = now + HEARTBEAT;
             self.publish(profile, false, out);
+        }
+        Ok(())
+    }
+
+    /// Gives up the wish to be the witness once the roster rules it out.
+    fn check_wish(&mut self, profile: &Profile, out: &mut Output) -> Result<(), TurnedAway> {
+        match (self.wish, self.roster().and_then(|roster| roster.bars_witness(profile.key()))) {
+            (Wish::Witness, Some(why)) => return Err(why),
+            (Wish::RatherWitness, Some(_)) => {
+                self.wish = Wish::Play;
+                out.reject(WITNESS_TAKEN);
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -214,7 +262,7 @@ impl Guest {
         let is_news = self.was_unrefused || owner.is_some() || roster.is_full();
         match roster.refused.iter().find(|(key, _)| *key == me) {
             Some((_, true)) => return Err(TurnedAway::Removed),
-            Some(_) if is_news => return Err(TurnedAway::Full),
+            Some(_) if is_news && !self.witnesses() => return Err(TurnedAway::Full),
             Some(_) => {}
             None => self.was_unrefused = true,
         }
@@ -234,7 +282,9 @@ impl Guest {
     }
 
     fn publish(&mut self, profile: &Profile, leaving: bool, out: &mut Output) {
-        let Some((_, roster, _)) = self.heard.as_ref().filter(|_| !self.undecided) else { return };
+        let witnesses = self.witnesses();
+        let asks = witnesses || !self.undecided;
+        let Some((_, roster, _)) = self.heard.as_ref().filter(|_| asks) else { return };
         self.presences += 1;
         let presence = Presence {
             lobby: roster.lobby,
@@ -247,8 +297,9 @@ impl Guest {
             nonce: self.nonce,
             consent: self.consent,
             leaving,
+            witnesses,
         };
-        out.publish(&Packet::Presence(Sealed::new(&*profile.signer, presence)));
+        out.publish(&presence.into_packet(&*profile.signer));
     }
 }
 

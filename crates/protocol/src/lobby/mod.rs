@@ -6,6 +6,7 @@
 
 mod guest;
 mod opener;
+mod witness_place;
 
 use std::{sync::Arc, time::Duration};
 
@@ -61,7 +62,14 @@ impl Roster {
         Room {
             terms: self.terms.clone(),
             seats: self.seats,
-            me: self.place_of(me),
+            me: self.place_of(me).filter(|_| !self.has_witness(me)),
+            witness: self.witness.as_ref().map(|witness| Member {
+                key: witness.key,
+                name: witness.name.clone(),
+                owner: None,
+                ready: true,
+            }),
+            witnessing: self.has_witness(me),
             members: members.collect(),
             undecided: false,
             rematch: self.after.is_some(),
@@ -80,10 +88,15 @@ impl Roster {
 
     fn genesis(&self) -> Genesis {
         let players = self.members.iter().map(|(player, _)| player.clone());
-        Genesis::new(self.terms.clone(), players.collect())
+        Genesis {
+            witness: self.witness.clone(),
+            ..Genesis::new(self.terms.clone(), players.collect())
+        }
     }
 
+    /// The witness has the place after the players.
     pub(crate) fn place_of(&self, key: Key) -> Option<usize> {
-        self.members.iter().position(|(player, _)| player.key == key)
+        let players = self.members.iter().map(|(player, _)| player);
+        players.chain(&self.witness).position(|member| member.key == key)
     }
 }

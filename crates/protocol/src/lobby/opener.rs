@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{HEARTBEAT, Profile, RECONNECT_TIME, show};
 use crate::{
     Founding, Hash, Key, Nonce, Output, Player, Randomness, Room, Terms, Text, Time,
-    packet::{Packet, Presence, Roster, Sealed},
+    packet::{Presence, Roster},
 };
 
 /// A member who has not been heard for this long is gone; sooner if its connection closed.
@@ -57,6 +57,7 @@ impl Opener {
             attempt: 0,
             proposed: false,
             closed: false,
+            witness: None,
         };
         Self {
             roster,
@@ -115,7 +116,15 @@ impl Opener {
     }
 
     pub fn has_room(&self, profile: &Profile) -> bool {
-        1 + self.seated.len() + self.missing_bots(profile).count() < self.roster.capacity()
+        1 + self.players().count() + self.missing_bots(profile).count() < self.roster.capacity()
+    }
+
+    fn players(&self) -> impl Iterator<Item = &SeatedGuest> {
+        self.seated.iter().filter(|seated| !seated.presence.witnesses)
+    }
+
+    fn witness(&self) -> Option<&SeatedGuest> {
+        self.seated.iter().find(|seated| seated.presence.witnesses)
     }
 
     /// Takes a presence whose signature holds.
@@ -125,6 +134,16 @@ impl Opener {
         if presence.lobby != self.roster.lobby || key == profile.key() || !fits {
             return;
         }
+        let is_open = self.roster.terms.witness_seat && self.witness().is_none_or(|w| w.key == key);
+        if presence.witnesses && !is_open {
+            // The roster already shows why.
+            return;
+        }
+        // Whoever moves between a seat and the place of the witness comes as a newcomer.
+        self.seated.retain(|known| {
+            let moves = known.presence.witnesses != presence.witnesses;
+            !(known.key == key && moves && presence.serial > known.presence.serial)
+        });
         let seated = SeatedGuest { key, presence, expires: now + SILENCE };
         if let Some(known) = self.seated.iter_mut().find(|known| known.key == key) {
             if seated.presence.serial > known.presence.serial {
@@ -133,7 +152,8 @@ impl Opener {
         } else if self.removed.contains(&key) {
             self.refuse(key, true);
         } else if !seated.presence.leaving {
-            if !self.has_room(profile) && !profile.bots.contains(&key) {
+            if !seated.presence.witnesses && !self.has_room(profile) && !profile.bots.contains(&key)
+            {
                 self.refuse(key, false);
             } else if !self.roster.proposed {
                 self.roster.refused.retain(|&(refused, _)| refused != key);
@@ -159,9 +179,12 @@ impl Opener {
     ) -> Option<Founding> {
         self.sweep(now, profile);
         let mut members = self.members(profile);
+        let witness = self.witness().map(|SeatedGuest { key, presence, .. }| {
+            Player::new(*key, presence.name.clone(), presence.nonce, None)
+        });
         if self.roster.proposed {
-            let unchanged =
-                members.iter().map(|m| &m.0).eq(self.roster.members.iter().map(|m| &m.0));
+            let unchanged = witness == self.roster.witness
+                && members.iter().map(|m| &m.0).eq(self.roster.members.iter().map(|m| &m.0));
             if let Some(founding) = self.found(profile).filter(|_| unchanged) {
                 return Some(founding);
             }
@@ -172,8 +195,8 @@ impl Opener {
                 members = self.members(profile);
             }
         }
-        if self.roster.members != members {
-            self.roster.members = members;
+        if self.roster.members != members || self.roster.witness != witness {
+            (self.roster.members, self.roster.witness) = (members, witness);
             self.announce();
         }
         if !self.roster.proposed && self.may_start(profile) {
@@ -211,7 +234,7 @@ impl Opener {
 
     fn members(&self, profile: &Profile) -> Vec<(Player, bool)> {
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
-        let others = self.seated.iter().map(|SeatedGuest { key, presence, .. }| {
+        let others = self.players().map(|SeatedGuest { key, presence, .. }| {
             (
                 Player::new(*key, presence.name.clone(), presence.nonce, presence.owner),
                 presence.ready,
@@ -229,12 +252,13 @@ impl Opener {
         members.len() >= 2
             && (filled || agreed)
             && fresh
+            && self.roster.terms.witness_seat == self.roster.witness.is_some()
             && self.missing_bots(profile).next().is_none()
     }
 
     fn found(&self, profile: &Profile) -> Option<Founding> {
         let consents: Option<Vec<_>> =
-            self.seated.iter().map(|seated| seated.presence.consent).collect();
+            self.players().chain(self.witness()).map(|seated| seated.presence.consent).collect();
         let (mut signatures, genesis) = (consents?, self.roster.genesis());
         signatures.insert(0, genesis.sign(&*profile.signer));
         Some(Founding::new(genesis, signatures))
@@ -243,6 +267,6 @@ impl Opener {
 
     fn publish(&mut self, profile: &Profile, out: &mut Output) {
         self.roster.serial += 1;
-        out.publish(&Packet::Roster(Sealed::new(&*profile.signer, self.roster.clone())));
+        out.publish(&self.roster.clone().into_packet(&*profile.signer));
     }
 }

@@ -6,7 +6,7 @@ use super::{LobbyRole, Peer};
 use crate::{
     Event, Founding, Hash, Key, Output, Status, Text, TurnedAway,
     lobby::Guest,
-    packet::{Note, Packet, Request, Response, Roster, Said, Sealed},
+    packet::{Note, Packet, Presence, Request, Response, Roster, Said, Sealed},
     wire,
 };
 
@@ -55,20 +55,31 @@ impl Peer {
             }
             Ok(Packet::Note(note)) => note.holds(scheme) && self.on_note(note, out),
             Ok(Packet::Roster(_) | Packet::Presence(_)) if playing => false,
+            Ok(Packet::WitnessedRoster(_) | Packet::WitnessPresence(_)) if playing => false,
+            Ok(Packet::WitnessedRoster(roster)) if roster.holds(scheme) => {
+                self.on_roster(roster.key, roster.value.into_roster(), out);
+                true
+            }
+            Ok(Packet::WitnessPresence(presence)) if presence.holds(scheme) => {
+                self.on_presence(presence.key, presence.value.into_presence())
+            }
             Ok(Packet::Roster(roster)) if roster.holds(scheme) => {
                 self.on_roster(roster.key, roster.value, out);
                 true
             }
             Ok(Packet::Presence(presence)) if presence.holds(scheme) => {
-                if let Some(LobbyRole::Opener(opener)) = &mut self.lobby {
-                    opener.hear(self.now, &self.profile, presence.key, presence.value);
-                    return false;
-                }
-                true
+                self.on_presence(presence.key, presence.value)
             }
             Ok(Packet::Founding(founding)) => self.on_founding(founding, false, out),
             _ => false,
         }
+    }
+
+    /// Returns whether the presence has yet to reach the opener.
+    fn on_presence(&mut self, key: Key, presence: Presence) -> bool {
+        let Some(LobbyRole::Opener(opener)) = &mut self.lobby else { return true };
+        opener.hear(self.now, &self.profile, key, presence);
+        false
     }
 
     pub(super) fn on_asked(&mut self, peer: Key, bytes: &[u8]) -> Response {
@@ -138,7 +149,8 @@ impl Peer {
         let last = self
             .ledger()
             .filter(|last| roster.after == Some(last.id()) && roster.terms == last.genesis().terms);
-        let offered_by = last.and_then(|last| last.genesis().seat_of(opener));
+        let offered_by =
+            last.and_then(|last| last.genesis().players.iter().position(|p| p.key == opener));
         if self.live.is_some() && offered_by.is_none() {
             return;
         }

@@ -31,6 +31,12 @@ impl Peer {
             (Intent::Remove(_), ..) => {
                 out.reject("Only the opener can remove someone else, and only in the lobby.")
             }
+            (Intent::Witness, Some(LobbyRole::Guest(guest)), _) => {
+                guest.ask_to_witness(&self.profile).unwrap_or_else(|why| out.reject(why));
+            }
+            (Intent::Witness, ..) => {
+                out.reject("Only a guest can become the witness, and only in the lobby.")
+            }
             (Intent::AddBot(bot), ..) => self.add_bot(bot, out),
             (Intent::Rematch, Some(_), _) => {}
             (_, Some(_), _) | (_, _, None) => out.reject("The game has not started yet."),
@@ -86,6 +92,9 @@ impl Peer {
     fn add_bot(&mut self, bot: Key, out: &mut Output) {
         match &mut self.lobby {
             Some(LobbyRole::Opener(opener)) if opener.has_room(&self.profile) => {}
+            Some(LobbyRole::Guest(guest)) if guest.witnesses() => {
+                return out.reject("The witness cannot bring a bot.");
+            }
             Some(LobbyRole::Guest(guest)) if guest.has_room(&self.profile) => guest.announce(),
             Some(LobbyRole::Opener(opener)) => {
                 opener.refuse(bot, false);
@@ -108,6 +117,7 @@ impl Peer {
         self.profile.bots.retain(|bot| self.connected.contains(bot));
         let someones_bot = self.profile.owner.is_some_and(|owner| owner != self.profile.key());
         self.lobby = Some(match self.offer {
+            _ if self.is_appointed_witness() => LobbyRole::Guest(Box::new(Guest::witness(after))),
             None if !someones_bot => {
                 LobbyRole::Opener(Box::new(Opener::new(terms, None, after, &mut self.rng)))
             }

@@ -128,6 +128,11 @@ impl Peer {
         Self::new(profile, rng, Some(LobbyRole::Guest(Box::new(Guest::new(ask_first, None, None)))))
     }
 
+    /// Takes the place that the first lobby heard keeps for a witness.
+    pub fn witness(profile: Profile, rng: Randomness) -> Self {
+        Self::new(profile, rng, Some(LobbyRole::Guest(Box::new(Guest::witness(None)))))
+    }
+
     /// Watches the first game heard of.
     pub fn watch(profile: Profile, rng: Randomness) -> Self {
         Self::new(profile, rng, Some(LobbyRole::Spectator))
@@ -143,10 +148,13 @@ impl Peer {
     ) -> Result<Self, BadJournal> {
         let (mut signed, mut founding, mut secrets, mut messages) =
             (None, None, Vec::new(), Vec::new());
-        let mut superseded = false;
+        let (mut superseded, mut witnesses) = (false, false);
         for record in records {
             match record {
-                Record::Proposal(genesis) => signed = Some(genesis.id()),
+                Record::Proposal(genesis) => {
+                    signed = Some(genesis.id());
+                    witnesses = genesis.witness.is_some_and(|witness| witness.key == profile.key());
+                }
                 Record::Superseded => superseded = true,
                 Record::Founding(found) => founding = Some(found),
                 Record::Secrets(round, kept) => secrets.push((round, kept)),
@@ -155,7 +163,9 @@ impl Peer {
         }
         let Some(founding) = founding else {
             let id = signed.ok_or(BadJournal::NoSeat)?;
-            let lobby = LobbyRole::Guest(Box::new(Guest::new(false, None, Some(id))));
+            let mut guest = if witnesses { Guest::witness(None) } else { Guest::default() };
+            guest.signed = Some(id);
+            let lobby = LobbyRole::Guest(Box::new(guest));
             let earlier = Some(EarlierGame { id, superseded, leaving: None });
             return Ok(Self { earlier, now, ..Self::new(profile, rng, Some(lobby)) });
         };
@@ -229,6 +239,11 @@ impl Peer {
     /// The game in play, or the last one.
     pub fn ledger(&self) -> Option<&Ledger> {
         self.live.as_ref().map(LiveGame::ledger)
+    }
+
+    /// Whether this peer is the appointed witness of the game in play, or of the last one.
+    pub fn is_appointed_witness(&self) -> bool {
+        self.live.as_ref().is_some_and(LiveGame::is_appointed_witness)
     }
 
     /// The bidding, if this peer can move in it now.

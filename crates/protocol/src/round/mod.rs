@@ -31,6 +31,8 @@ pub(crate) struct RoundSetting {
     pub state: Hash,
     pub game: Game,
     pub players: Seats,
+    /// The seat of the witness whom the genesis names, whether or not it counts in this round.
+    pub appointed: Option<Seat>,
     pub witness: Option<Seat>,
 }
 
@@ -318,7 +320,9 @@ impl Round {
         next.number += 1;
         next.state = wire::hash("round", &(self.state(), ending));
         next.players = next.game.players().collect();
-        if witnessed && self.players().len() > 2 && next.players.len() == 2 {
+        if self.setting.appointed.is_some() {
+            next.witness = self.setting.appointed.filter(|_| next.players.len() == 2);
+        } else if witnessed && self.players().len() > 2 && next.players.len() == 2 {
             let out = self.showdown().map(|last| last.outcome.puts_out(&last.closing, &next.game));
             next.witness = out.and_then(|mut out| out.pop());
         }

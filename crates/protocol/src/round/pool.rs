@@ -2,16 +2,16 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use liars_dice_rules::{MAX_SEATS, Seat};
+use liars_dice_rules::Seat;
 
-use crate::{Hash, Slot, Verified};
+use crate::{Hash, Slot, Verified, seats::MAX_SIGNERS};
 
 /// A grow-only set of messages that iterates in one order, however it was filled.
 #[derive(Clone, Default)]
 pub(crate) struct MessagePool {
     messages: BTreeMap<(Slot, Seat, Hash), Arc<Verified>>,
     /// How many messages other than votes each seat has here.
-    counts: [usize; MAX_SEATS],
+    counts: [usize; MAX_SIGNERS],
 }
 
 impl MessagePool {

@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::{Event, Intent, Key, Room, Seating, Seats, TurnedAway, Wait};
 
-use super::{Arrival, Session, traffic::Delivery};
+use super::{Arrival, Session, Stage, traffic::Delivery};
 use crate::{Effect, Notice, Write};
 
 impl<T, R> Session<T, R> {
@@ -33,6 +33,12 @@ impl<T, R> Session<T, R> {
                 if absent.is_empty() {
                     return;
                 }
+            }
+            // A witness has nothing at stake, so it follows the players without being asked.
+            Event::RematchOffered(_)
+                if self.player().peer.is_appointed_witness() && self.stage == Stage::Running =>
+            {
+                self.tell_all(&Delivery::Intent(Intent::Rematch));
             }
             Event::Stalled | Event::Halted(_) => self.save_log(),
             Event::End(finish) => {
@@ -83,6 +89,9 @@ impl<T, R> Session<T, R> {
         self.end_comeback();
         self.emit(Effect::Require(room.terms.version()));
         self.emit(Effect::Seat(Vec::new()));
+        if room.terms.witness_seat && room.witness.is_none() && room.me == Some(0) {
+            self.emit(Effect::SeekWitness(true));
+        }
         if self.listed {
             self.emit(Effect::Advertise(Some(room.clone())));
         }
@@ -91,10 +100,12 @@ impl<T, R> Session<T, R> {
     fn on_start(&mut self, Seating { genesis, me, .. }: &Seating) {
         (self.arrival, self.last_roster) = (Arrival::Arrived, None);
         let player = self.key();
-        let on_network =
-            genesis.players.iter().filter(|p| p.key == player || p.owner != Some(player));
+        let on_network = genesis.signers().filter(|p| p.key == player || p.owner != Some(player));
         self.emit(Effect::Require(genesis.version()));
         self.emit(Effect::Seat(on_network.map(|p| p.key).collect()));
+        if genesis.witness.is_some() {
+            self.emit(Effect::SeekWitness(false));
+        }
         if std::mem::take(&mut self.listed) {
             self.emit(Effect::Advertise(None));
         }

@@ -48,6 +48,14 @@ impl<T, R> Session<T, R> {
         Self::new(setup, player, Vec::new())
     }
 
+    /// Takes the place that the first lobby heard keeps for a witness.
+    pub fn witness(mut setup: Setup, witness: Newcomer) -> Self {
+        let witness = Newcomer { bot: None, ..witness };
+        let peer = Peer::witness(profile(&witness), split(&mut setup.rng));
+        let witness = LocalSeat::new(witness, peer, setup.pace);
+        Self::new(setup, witness, Vec::new())
+    }
+
     /// Watches the first game heard of.
     pub fn watch(mut setup: Setup, spectator: Newcomer) -> Self {
         let spectator = Newcomer { bot: None, ..spectator };

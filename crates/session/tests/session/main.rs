@@ -4,4 +4,5 @@ mod absence;
 mod bots;
 mod resuming;
 mod saving;
+mod witness;
 mod world;

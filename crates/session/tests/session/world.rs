@@ -98,6 +98,11 @@ impl World {
         self.add(Session::join(setup, player, false));
     }
 
+    pub fn witness(&mut self) {
+        let (setup, witness) = (self.setup(), self.newcomer());
+        self.add(Session::witness(setup, witness));
+    }
+
     pub fn resume(&mut self, at: usize) {
         let session = Session::resume(self.setup(), self.machines[at].saved_game());
         self.boot(at, session.unwrap());
@@ -225,6 +230,7 @@ impl World {
                 machine.stopped = Some(outcome);
                 self.kill(at);
             }
+            Effect::SeekWitness(_) => {}
             Effect::PassOn(()) | Effect::Seat(_) | Effect::Require(_) | Effect::Advertise(_) => {}
         }
     }

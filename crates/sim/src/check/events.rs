@@ -51,7 +51,9 @@ impl EventChecker {
             Event::Start(seating) => {
                 ensure(self.game.is_none() || self.finish.is_some(), "a start within a game")?;
                 let (game, out) = (Some(seating.game.clone()), seating.out.clone());
-                *self = Self { me: seating.me, game, out, ..Self::default() };
+                // An appointed witness is told what a spectator is.
+                let me = seating.me.filter(|&me| me < seating.genesis.players.len());
+                *self = Self { me, game, out, ..Self::default() };
                 return Ok(());
             }
             // A halted peer tells nothing that leads up to its end.

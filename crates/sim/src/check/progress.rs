@@ -44,8 +44,8 @@ fn is_owed(ledger: &Ledger, able: Seats, cheaters: Seats) -> bool {
         let unaccused = round.timeouts().fold(players, |seats, (x, ..)| seats.without(x));
         return unaccused.len() >= quorum(round);
     }
-    // Beyond the promise: a player who stays is owed the win over one who has signed a leave, and
-    // an ending by a witness that has not voted against them.
+    // A player who stays is owed an ending by a witness that has not voted against them and, beyond
+    // the promise, the win over one who has signed a leave.
     let Some(stayer) = players.iter().next() else { return false };
     let left = ledger.leaves().any(|leave| {
         round.players().without(stayer).contains(leave.seat) && leave.round <= round.number()
@@ -56,5 +56,6 @@ fn is_owed(ledger: &Ledger, able: Seats, cheaters: Seats) -> bool {
                 && matches!(m.body, Body::Vote { ending, .. } if ending == Some(Ending::Drop(stayer)))
         })
     };
-    left && cheaters.is_empty() || round.witness().is_some_and(|w| able.contains(w) && !against(w))
+    let witness = ledger.genesis().witness_seat().or(round.witness());
+    left && cheaters.is_empty() || witness.is_some_and(|w| able.contains(w) && !against(w))
 }

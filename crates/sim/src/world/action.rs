@@ -116,6 +116,7 @@ impl Node {
             Role::Opener(seats) => Peer::open(profile, terms.clone(), seats, rng)?,
             Role::Guest => Peer::join(profile, false, rng),
             Role::WaryGuest => Peer::join(profile, true, rng),
+            Role::Witness => Peer::witness(profile, rng),
             Role::Spectator => Peer::watch(profile, rng),
         })
     }

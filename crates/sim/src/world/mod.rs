@@ -133,11 +133,16 @@ impl World {
     }
 
     /// A world in which `players` are about to arrive. In calm weather, node and seat numbers match.
+    /// If the terms keep a place for a witness, one arrives after them.
     pub fn table(seed: u64, terms: Terms, signatures: Signatures, players: usize) -> Self {
         let mut world = Self::new(seed, terms, signatures);
         for place in 0..players {
             let at = world.add(if place == 0 { Role::Opener(Some(players)) } else { Role::Guest });
             world.after(ARRIVALS * place as u32, Action::Start(at));
+        }
+        if world.terms.witness_seat {
+            let at = world.add(Role::Witness);
+            world.after(ARRIVALS * players as u32, Action::Start(at));
         }
         world
     }

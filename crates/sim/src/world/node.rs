@@ -24,6 +24,8 @@ pub enum Role {
     Guest,
     /// It joins once its player has accepted the terms.
     WaryGuest,
+    /// It takes the place that the lobby keeps for a witness.
+    Witness,
     /// It watches.
     Spectator,
 }

@@ -15,3 +15,4 @@ mod resume;
 mod seeds;
 mod sleep;
 mod support;
+mod witness;

@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::Terms;
 use liars_dice_rules::{RuleSet, Rules};
-use liars_dice_sim::{HOUSE_SEEDS, Signatures, Tally, WIDE_SEEDS, World, play};
+use liars_dice_sim::{HOUSE_SEEDS, Signatures, Tally, WIDE_SEEDS, WITNESS_SEEDS, World, play};
 
 use crate::support::*;
 
@@ -57,6 +57,15 @@ fn tables_with_house_rules_keep_every_promise() {
     for name in ["games/ones-wild", "rounds/several-out", "rounds/several-dice"] {
         assert!(tally.get(name) > 0, "no {name} in:\n{tally}");
     }
+}
+
+#[test]
+fn tables_with_an_appointed_witness_keep_every_promise() {
+    let tally = run(WITNESS_SEEDS..WITNESS_SEEDS + 1500, Signatures::StandIn);
+    let seen = ["games/players/8", "rounds/timeout", "end/suspended/witness-gone-or-cheating"];
+    assert!(seen.iter().all(|name| tally.get(name) > 0), "{tally}");
+    assert_eq!(tally.get("end/suspended/heads-up-with-no-witness"), 0);
+    run(WITNESS_SEEDS + 1500..WITNESS_SEEDS + 1540, Signatures::Real);
 }
 
 #[test]

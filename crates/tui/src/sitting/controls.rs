@@ -117,6 +117,7 @@ impl Sitting {
         match key {
             KeyCode::Enter => self.obey(Command::Intend(Intent::Ready)),
             KeyCode::Esc => self.quit(),
+            KeyCode::Char('w') => self.visit.take_up(Offer::Witness),
             _ if !self.visit.is_seated() => None,
             KeyCode::Char('c') => self.copy(self.visit.invitation()?.command.clone()),
             KeyCode::Char('p') => self.invite_phones(),

@@ -6,3 +6,4 @@ mod menu;
 mod snapshots;
 mod stage;
 mod terminals;
+mod witness;

@@ -23,6 +23,8 @@ pub(super) struct Header<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     tags: Option<Tags>,
     players: Vec<Signatory<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witness_signature: Option<Signature>,
 }
 
 #[derive(Serialize)]
@@ -75,6 +77,7 @@ impl<'a> Header<'a> {
             },
             tags: (version > VERSION).then(|| ledger.genesis().tags()),
             players: players.iter().zip(&ledger.founding().signatures).map(signatory).collect(),
+            witness_signature: ledger.founding().signatures.get(players.len()).copied(),
         }
     }
 }
@@ -107,7 +110,11 @@ pub(crate) fn read(mut header: JsonObject<'_>) -> Result<Founding, Fault> {
     }
     let players =
         header.take("players", "a list of objects", |list| list.list(JsonValue::object))?;
-    let (players, signatures) = players.into_iter().map(read_player).collect::<Result<_, _>>()?;
+    let (players, mut signatures): (_, Vec<Signature>) =
+        players.into_iter().map(read_player).collect::<Result<_, _>>()?;
+    if genesis.witness.is_some() {
+        signatures.push(header.hex("witness_signature")?);
+    }
     header.finish()?;
 
     genesis.players = players;

@@ -47,6 +47,9 @@ pub struct Digest {
     /// Where the game stopped, if it is unfinished.
     #[serde(default)]
     pub standstill: Option<Standstill>,
+    /// The name of the appointed witness, who has the seat after the players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub witness: Option<String>,
 }
 
 /// One player in one game.
@@ -135,6 +138,7 @@ impl Digest {
             forked: false,
             disputed: false,
             standstill: None,
+            witness: genesis.witness.as_ref().and_then(|_| genesis.names().pop()),
         }
     }
 }

@@ -124,7 +124,11 @@ fn result(past: &Past) -> String {
         None if past.seat.is_some() => format!("you were gone before the end, {with}"),
         None => format!("its log stops early, {with}"),
     };
-    let these = |seats: &[usize]| list(seats.iter().filter_map(|&seat| names.get(seat)));
+    let signer = |&seat: &usize| names.iter().chain(&digest.witness).nth(seat);
+    let these = |seats: &[usize]| list(seats.iter().filter_map(signer));
+    if let Some(witness) = &digest.witness {
+        result += &format!("; {witness} was the witness");
+    }
     if !digest.timed_out.is_empty() {
         result += &format!("; the win rests on a timeout of {}", these(&digest.timed_out));
     }

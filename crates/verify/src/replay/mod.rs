@@ -98,6 +98,9 @@ impl<'a> Replay<'a> {
         let mut table = vec![format!("Game {:.16}", self.ledger.id())];
         let seats = genesis.players.iter().zip(&self.names);
         table.extend(seats.map(|(player, name)| format!("  {}  {name}", player.key.fingerprint())));
+        table.extend(genesis.witness.iter().zip(self.names.last()).map(|(witness, name)| {
+            format!("  {}  {name} (the witness)", witness.key.fingerprint())
+        }));
         table.extend(genesis.terms.describe());
         table.push(
             "Each bid is marked true or bluff, with its odds from the bidder's own cup.".into(),

@@ -55,7 +55,8 @@ impl Replay<'_> {
             (None, Verdict::Valid) => "Nobody wins".to_owned(),
             _ => "An unfinished game".to_owned(),
         };
-        let (players, rounds) = (self.names.len(), count(self.audit.rounds(), "round"));
+        let (players, rounds) =
+            (self.ledger.genesis().players.len(), count(self.audit.rounds(), "round"));
         let page = ReplayPage {
             names: &self.names,
             initials: self.names.iter().map(|name| initials(name)).collect(),
@@ -96,7 +97,7 @@ impl Replay<'_> {
             play,
         };
         let showdowns = self.ledger.rounds().iter().filter_map(Round::showdown);
-        let plays = Play::of(self.names.len(), showdowns);
+        let plays = Play::of(self.ledger.genesis().players.len(), showdowns);
         let mut all: Vec<_> = plays.into_iter().enumerate().map(standing).collect();
         let place_among_losers = |seat| {
             self.ledger.rounds().iter().find_map(|round| {

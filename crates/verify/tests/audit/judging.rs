@@ -260,7 +260,9 @@ fn a_win_by_a_proof_does_not_pass_to_a_rival_when_a_later_log_plays_on() {
 fn a_win_says_if_it_rests_on_a_timeout() {
     for scenario in scenarios::all() {
         let expected = scenario.name.starts_with("timeout-")
-            || ["witness", "fork-side-a", "fork-side-b"].contains(&&scenario.name[..]);
+            || ["witness", "fork-side-a", "fork-side-b"].contains(&&scenario.name[..])
+            || ["v2-spot-on-witness", "v2-witness-timeout", "v2-witness-beside-eight"]
+                .contains(&&scenario.name[..]);
         let alone = audit(&scenario.log);
         assert_eq!(alone.timed_out().len(), usize::from(expected), "{}", scenario.name);
         assert_eq!(alone.headline().contains("rests on a timeout"), expected);

@@ -118,7 +118,7 @@ impl Script {
 
 pub fn all() -> Vec<Scenario> {
     let mut script = Script::default();
-    for part in [fair_games, departures, cheats, damage, version_2] {
+    for part in [fair_games, departures, cheats, damage, version_2, appointed_witness] {
         part(&mut script);
     }
     script.0
@@ -461,6 +461,56 @@ fn version_2(s: &mut Script) {
         1,
     );
     s.damaged("v2-as-version-1", "Version 2 passed off as 1.", as_old, 1);
+}
+
+/// The last two of a table with an appointed witness: whoever is to move, and the other.
+pub fn last_two_witnessed(seed: u64, players: usize) -> (Stage, [Seat; 2]) {
+    let mut terms = terms(RuleSet::Classic, 1);
+    terms.witness_seat = true;
+    let mut stage = Stage::new(seed, terms, players);
+    (2..players).for_each(|_| stage.play_round());
+    stage.reach(Step::Turn(0));
+    let mover = stage.bidding().turn();
+    let other = stage.bidding().after(mover);
+    (stage, [mover, other])
+}
+
+fn appointed_witness(s: &mut Script) {
+    for (name, about, players) in [
+        ("v2-witness-timeout", "An appointed witness settles a timeout between two.", 2),
+        ("v2-witness-beside-eight", "The witness in seat 8 settles a timeout.", 8),
+    ] {
+        let (mut stage, [quitter, stayer]) = last_two_witnessed(70, players);
+        stage.accuse(quitter, &[stayer, players]);
+        stage.drop_seat(quitter);
+        s.over(name, about, &stage, Some(stayer), &[]);
+    }
+
+    let (mut stage, [quitter, stayer]) = last_two_witnessed(71, 3);
+    let by = [stayer, 3 - quitter - stayer];
+    stage.accuse(quitter, &by);
+    stage.vote(0, Some(Ending::Drop(quitter)), &by);
+    let about = "Beside an appointed witness, a player who is out is no second one.";
+    let unfinished = json!({"verdict": "unfinished", "winner": null, "cheaters": []});
+    s.add("v2-witness-only-one", about, stage.log(), unfinished);
+
+    let (mut stage, _) = last_two_witnessed(72, 2);
+    (0..2).for_each(|seat| stage.vote(0, Some(Ending::Drop(seat)), &[2]));
+    let about = "The witness votes twice, which does not stop the players.";
+    s.played_out("v2-witness-votes-twice", about, stage.branch(), &[2]);
+
+    let log = stage.log();
+    let signature =
+        format!(r#","witness_signature":{}"#, json!(stage.ledger.founding().signatures[2]));
+    let forged =
+        format!(r#","witness_signature":{}"#, json!(stage.ledger.founding().signatures[0]));
+    for (name, about, from, to) in [
+        ("v2-witness-unsigned", "The witness's signature is missing.", &*signature, ""),
+        ("v2-witness-forged", "A player has signed for the witness.", &signature, &forged),
+        ("v2-witness-renamed", "The witness's name is not the signed one.", "Wyn", "Wen"),
+    ] {
+        s.damaged(name, about, log.replacen(from, to, 1), 1);
+    }
 }
 
 fn findings(audit: &Audit) -> Value {

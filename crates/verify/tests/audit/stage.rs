@@ -39,8 +39,10 @@ impl Stage {
             let owner = name.starts_with("bosun").then(|| identity(0).key());
             Player::new(identity(seat).key(), raw_text(name), nonce, owner)
         };
-        let genesis = Genesis::new(terms, names.iter().enumerate().map(player).collect());
-        let signatures = (0..names.len()).map(|seat| genesis.sign(&identity(seat))).collect();
+        let mut genesis = Genesis::new(terms, names.iter().enumerate().map(player).collect());
+        genesis.witness = genesis.terms.witness_seat.then(|| player((names.len(), &"Wyn")));
+        let signatures =
+            (0..genesis.signers().count()).map(|seat| genesis.sign(&identity(seat))).collect();
         Self { ledger: Ledger::new(Founding::new(genesis, signatures)).unwrap(), seed }
     }
 
@@ -146,7 +148,7 @@ impl Stage {
     }
 
     pub fn voters_but(&self, left_out: Option<Seat>) -> Vec<Seat> {
-        (0..8).filter(|&seat| self.round().is_voter(seat) && Some(seat) != left_out).collect()
+        (0..=8).filter(|&seat| self.round().is_voter(seat) && Some(seat) != left_out).collect()
     }
 
     /// Everyone else votes `seat` out, as honest peers do.

@@ -8,6 +8,7 @@ use crate::{Company, Controls, PlayerView, RoundSoFar, TableView};
 pub(super) fn start(table: &TableView, id: Hash, terms_told: bool) -> Vec<String> {
     let mut said =
         vec![format!("Game {id:.8}, between {}.", table.speech.list(0..table.seat_count()))];
+    said.extend(table.introduce_witness());
     if !terms_told {
         said.extend(table.terms().describe());
     }
@@ -91,9 +92,10 @@ pub(super) fn recap(table: &TableView) -> Vec<String> {
 
 pub(super) fn who(table: &TableView, company: &Company) -> Vec<String> {
     let line = |PlayerView { seat, name, fingerprint, link, .. }| {
-        let held = match table.game.dice()[seat] {
-            0 => "out".to_owned(),
-            held => words::count(held.into(), "die"),
+        let held = match table.game.dice().get(seat) {
+            None => "the witness".to_owned(),
+            Some(0) => "out".to_owned(),
+            Some(&held) => words::count(held.into(), "die"),
         };
         format!("{name} ({fingerprint}): {held}; {}.", link.text)
     };

@@ -27,6 +27,9 @@ pub(super) fn changes(
             Some(_) => None,
         });
     }
+    let witness_before = before.and_then(|before| before.room().witness.as_ref()).map(|w| w.key);
+    let newcomer = lobby.witness(company).filter(|w| Some(w.key) != witness_before);
+    said.extend(newcomer.filter(|_| !room.witnessing).as_ref().map(introduce_witness));
     // A status that ends in an ellipsis passes in a moment, and is not worth reading out.
     let status = lobby.status();
     if !status.ends_with('…') && before.is_none_or(|before| before.status() != status) {
@@ -41,7 +44,13 @@ pub(super) fn who(lobby: &LobbyView, company: &Company) -> Vec<String> {
         let way = if view.link.is_empty() { view.note } else { view.link };
         format!("{}: {ready}; {}.", introduce(lobby, place, company), way.text)
     };
-    lobby.members(company).into_iter().enumerate().map(line).collect()
+    let players = lobby.members(company).into_iter().take(lobby.room().members.len());
+    let witness = lobby.witness(company).as_ref().map(introduce_witness);
+    players.enumerate().map(line).chain(witness).collect()
+}
+
+fn introduce_witness(witness: &crate::MemberView) -> String {
+    format!("{} ({}) is the witness.", witness.name, witness.key.fingerprint())
 }
 
 fn introduce(lobby: &LobbyView, place: Seat, company: &Company) -> String {

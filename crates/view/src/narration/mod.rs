@@ -147,8 +147,8 @@ impl Narration {
     /// Tells of a player whose connection breaks or mends, before `visit` takes note of it.
     pub fn link(&mut self, visit: &Visit, key: Key, link: Link) {
         let Some(table) = visit.table().filter(|table| table.finish().is_none()) else { return };
-        let Some(seat) = table.genesis.seat_of(key).filter(|&seat| table.game.dice()[seat] > 0)
-        else {
+        let matters = |&seat: &usize| table.game.dice().get(seat) != Some(&0);
+        let Some(seat) = table.genesis.seat_of(key).filter(matters) else {
             return;
         };
         let name = &table.names[seat];

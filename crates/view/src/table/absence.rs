@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use liars_dice_protocol::{Event, Out, Overdue, Pause, Seats, Shortage, Time, Wait};
+use liars_dice_protocol::{Event, Overdue, Pause, Seats, Shortage, Time, Wait};
 use liars_dice_rules::{Seat, words};
 
 use super::TableView;
@@ -76,7 +76,7 @@ impl TableView {
     }
 
     pub(super) fn clock_offers(&self) -> Vec<Offer> {
-        let seated = self.me.is_some() && !self.is_over() && self.halt.is_none();
+        let seated = self.is_seated() && !self.is_over() && self.halt.is_none();
         let late = self.absences.overdue.map(|(overdue, _)| overdue);
         let paused = self.absences.pause.is_some_and(|(pause, _)| !pause.ending);
         let offers = [
@@ -103,14 +103,6 @@ impl TableView {
     pub fn is_held_up(&self) -> bool {
         let stuck = self.absences.shortage.is_some_and(|shortage| shortage.overdue);
         stuck && self.in_play() && self.game.players().count() == 2
-    }
-
-    /// Whether this player is out, and the last two need them in order to settle a timeout. Only
-    /// the player whose lost last die left two stays as witness.
-    pub(crate) fn is_witness(&self) -> bool {
-        let last_out = self.me.is_some_and(|me| self.out.last() == Some(&(me, Out::Dice)));
-        let needed = self.terms().witness && self.terms().clock().is_some();
-        last_out && needed && self.game.players().count() == 2 && self.finish.is_none()
     }
 
     /// Why the player might regret leaving now.
@@ -145,8 +137,9 @@ impl TableView {
             return Mood::Notable
                 .say(format!("{ended} The clocks start in {}.", words::seconds(left)));
         }
-        let go_on =
-            self.me.map(|_| format!(" {} to end the pause.", self.controls.instruct(Offer::GoOn)));
+        let go_on = self
+            .own_seat()
+            .map(|_| format!(" {} to end the pause.", self.controls.instruct(Offer::GoOn)));
         let go_on = go_on.unwrap_or_default();
         match pause.counting.len() {
             0 => Mood::Notable.say(format!("{who} paused the table, for {} at most.{go_on}", span(left))),
@@ -212,8 +205,10 @@ impl TableView {
 
     fn accusation_status(&self, (seat, by, needed): (Seat, usize, usize)) -> String {
         let tally = format!("{by} of the {needed} votes needed");
-        let witnessed = self.terms().witness && matches!(self.out.last(), Some((_, Out::Dice)));
-        match (self.speech.is_you(seat), self.game.players().count() > 2 || witnessed) {
+        match (
+            self.speech.is_you(seat),
+            self.game.players().count() > 2 || self.witness().is_some(),
+        ) {
             (true, true) => format!("Your time is up, with {tally} to put you out. Move now!"),
             (true, false) => "Your time is up. Please move.".to_owned(),
             (false, _) => {

@@ -56,7 +56,7 @@ impl TableView {
             None => format!("{own}The game goes on without you."),
         };
         let debt = self.terms().wager.as_ref().zip(finish.winner).map(|(wager, winner)| {
-            let losers: Vec<Seat> = (0..self.names.len()).filter(|&seat| seat != winner).collect();
+            let losers: Vec<Seat> = (0..self.seat_count()).filter(|&seat| seat != winner).collect();
             let debtors = match losers[..] {
                 [only] => speech.does(only, "owe"),
                 _ if losers.len() > 3 => "Everyone else owes".to_owned(),
@@ -75,7 +75,7 @@ impl TableView {
     pub fn placings(&self) -> Vec<Placing> {
         let Some(finish) = &self.finish else { return Vec::new() };
         let still_in =
-            (0..self.names.len()).filter(|seat| finish.out.iter().all(|(out, _)| out != seat));
+            (0..self.seat_count()).filter(|seat| finish.out.iter().all(|(out, _)| out != seat));
         let order = still_in.map(|seat| (seat, None));
         let order = order.chain(finish.out.iter().rev().map(|&(seat, why)| (seat, Some(why))));
         let placing = |((seat, why), place): ((Seat, Option<Out>), &'static str)| {

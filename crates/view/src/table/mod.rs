@@ -9,6 +9,7 @@ mod reveal;
 mod seats;
 mod status;
 mod turn;
+mod witness;
 
 use std::{sync::Arc, time::Duration};
 
@@ -62,7 +63,9 @@ pub struct TableView {
     /// The same players as sentences speak of them.
     pub(crate) speech: Names,
     pub(crate) controls: Controls,
+    /// The seat in which this visitor plays. An appointed witness has none, and is `witnessing`.
     pub(crate) me: Option<Seat>,
+    witnessing: bool,
     pub(crate) game: Game,
     /// The round in play, once it is dealt.
     pub(crate) round: Option<RoundSoFar>,
@@ -93,13 +96,16 @@ impl TableView {
         manner: Manner,
     ) -> Self {
         let names = genesis.names();
-        let you = me.filter(|&me| !manner.bot_plays && genesis.players[me].owner.is_none());
+        let is_person = |&me: &Seat| genesis.signer(me).is_some_and(|me| me.owner.is_none());
+        let you = me.filter(|me| !manner.bot_plays && is_person(me));
+        let witnessing = me.is_some() && me == genesis.witness_seat();
         Self {
             speech: Names::new(names.iter().map(|name| (manner.shorten)(name)).collect(), you),
             names,
             controls: manner.controls,
             genesis,
-            me,
+            me: me.filter(|_| !witnessing),
+            witnessing,
             game,
             round: None,
             picker: None,
@@ -187,7 +193,7 @@ impl TableView {
     fn put_out(&mut self, seat: Seat, why: Out) -> String {
         self.out.push((seat, why));
         let mut news = self.departure(seat, why);
-        if self.is_witness() {
+        if self.is_witness() && !self.witnessing {
             news += " You stay as the witness, so that the last two can settle a timeout.";
         }
         if why == Out::Dice {
@@ -249,14 +255,14 @@ impl TableView {
         &self.genesis.terms
     }
 
-    /// One's own seat; `None` for a spectator.
+    /// One's own seat; `None` for a spectator, and for an appointed witness.
     pub fn me(&self) -> Option<Seat> {
         self.me
     }
 
-    /// How many seats there are, those that are out included.
+    /// How many seats there are, those that are out included. A witness is not counted.
     pub fn seat_count(&self) -> usize {
-        self.names.len()
+        self.genesis.players.len()
     }
 
     /// How the game ended for this player, once it has.
@@ -325,7 +331,7 @@ impl TableView {
             (may(Move::Exact), Offer::Exact),
             (self.is_revealing(), Offer::Skip),
             (self.offers_rematch(), Offer::Rematch),
-            (self.me.is_some(), Offer::Chat),
+            (self.is_seated(), Offer::Chat),
             (playing, Offer::HideCup),
             (self.checked.is_some(), Offer::Proof),
             (!self.is_over(), Offer::Bids),

@@ -95,19 +95,22 @@ impl TableView {
         round.moves.iter().map(view).collect()
     }
 
-    /// Who sits in each seat.
+    /// Who sits in each seat. An appointed witness comes last.
     pub fn players(&self, company: &Company) -> Vec<PlayerView> {
         let view = |(seat, player): (Seat, &Player)| PlayerView {
             seat,
             name: self.names[seat].clone(),
             fingerprint: player.key.fingerprint(),
-            link: match self.me == Some(seat) {
+            link: match self.own_seat() == Some(seat) {
                 true => Mood::Plain.say("you"),
                 false => self.link_of(seat, company),
             },
-            mark: company.mark_of(player.key, &player.name),
+            mark: match self.genesis.witness_seat() == Some(seat) {
+                true => Mood::Quiet.say("the witness"),
+                false => company.mark_of(player.key, &player.name),
+            },
         };
-        self.genesis.players.iter().enumerate().map(view).collect()
+        self.genesis.signers().enumerate().map(view).collect()
     }
 
     /// What was checked in the last showdown, if there has been one.
@@ -124,7 +127,7 @@ impl TableView {
                 ),
                 "Every bid was legal and in turn, and the table agreed on the result.".to_owned(),
             ],
-            rows: (0..self.names.len())
+            rows: (0..self.seat_count())
                 .filter_map(|seat| self.arithmetic(showdown, seat))
                 .collect(),
             conclusion: "Past 6, a die wraps round to 1. If your own secret was random, nobody could \

@@ -116,7 +116,7 @@ impl TableView {
     }
 
     pub(super) fn link_of(&self, seat: Seat, company: &Company) -> Phrase {
-        let player = &self.genesis.players[seat];
+        let Some(player) = self.genesis.signer(seat) else { return Phrase::default() };
         let own_bot = self.me.is_some_and(|me| player.owner == Some(self.genesis.players[me].key));
         match self.wait {
             _ if self.me == Some(seat) => Phrase::default(),

@@ -82,6 +82,7 @@ impl TableView {
         let title = match self.me {
             _ if self.reveal.is_some() => "Reveal",
             Some(me) if self.in_play() && self.speech.is_you(me) => "Waiting",
+            _ if self.witnessing => "Witnessing",
             _ => "Watching",
         };
         let wager = self.terms().wager.as_ref().map(|wager| format!("Wager: {wager}"));
@@ -100,7 +101,7 @@ impl TableView {
                 aside.lines.push(Mood::Notable.say("Your turn is next."));
             }
         } else if let Some((round, turn)) = self.round.as_ref().zip(self.bidder()) {
-            if self.me.is_some() && !self.in_play() {
+            if self.is_seated() && !self.in_play() {
                 let quit = self.controls.how_to(Offer::Quit);
                 aside.lines.push(Mood::Notable.say(match self.is_witness() {
                     true => "You are the witness. Please stay.".to_owned(),

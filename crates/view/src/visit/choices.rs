@@ -61,6 +61,7 @@ impl Visit {
                 Some(Action::Send(Intent::Ready))
             }
             Offer::Pause => Some(Action::Send(Intent::PauseTable)),
+            Offer::Witness => Some(Action::Send(Intent::Witness)),
             Offer::Wait => Some(Action::Send(Intent::Wait)),
             Offer::PutOut => Some(Action::Send(Intent::PutOut)),
             Offer::Rematch => Some(Action::Send(Intent::Rematch)),
@@ -167,7 +168,7 @@ impl Visit {
         };
         let later = "Step away, and resume later";
         let (leave, step_away) = match (table.in_play(), table.terms().clock()) {
-            _ if table.me().is_none() || table.finish().is_some() => return None,
+            _ if !table.is_seated() || table.finish().is_some() => return None,
             _ if table.is_held_up() => ("Concede: give them the win", "Quit, and sign nothing"),
             _ if table.is_witness() => ("Leave the last two with no witness", later),
             (true, Some(_)) if table.halt.is_none() => {
@@ -180,7 +181,7 @@ impl Visit {
             question: "Quit this game?",
             leave,
             step_away: Some(step_away),
-            stay: "Keep playing",
+            stay: if table.is_appointed_witness() { "Stay" } else { "Keep playing" },
             warning: table.leaving_warning(),
         })
     }

@@ -318,9 +318,10 @@ impl Visit {
         self.table().map(TableView::terms).or(self.lobby().map(|lobby| &lobby.room().terms))
     }
 
-    /// Whether the visitor has a seat.
+    /// Whether the visitor has a seat, as a player or as the appointed witness.
     pub fn is_seated(&self) -> bool {
-        self.table().and_then(TableView::me).or(self.lobby().and_then(|l| l.room().me)).is_some()
+        self.table().is_some_and(TableView::is_seated)
+            || self.lobby().is_some_and(LobbyView::is_seated)
     }
 
     /// How the others are reached.

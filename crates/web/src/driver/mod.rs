@@ -195,6 +195,7 @@ impl Driver {
         match traffic {
             Effect::Publish(bytes) => net.publish(bytes),
             Effect::Require(version) => net.require(version),
+            Effect::SeekWitness(wanted) => net.seek_witness(wanted),
             Effect::PassOn(ticket) => net.pass_on(ticket),
             Effect::Ask(peer, bytes) => net.ask(peer.0, bytes),
             Effect::Answer(reply, bytes) => net.answer(reply, bytes),

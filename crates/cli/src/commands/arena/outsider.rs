@@ -139,6 +139,7 @@ impl<'a> Outsider<'a> {
                 });
                 let rules = self.series.rules.into();
                 Line::Start {
+                    witness: None,
                     game: Hash(id(number + 1)),
                     seat: Some(seat),
                     rules,

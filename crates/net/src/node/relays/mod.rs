@@ -162,6 +162,12 @@ impl Relays {
             .filter(|(_, relay)| matches!(relay.role, RelayRole::Asked | RelayRole::Invited))
     }
 
+    /// The relays that the player chose, and through which others can now reach them.
+    pub(super) fn chosen_and_reserved(&self) -> impl Iterator<Item = PeerId> {
+        let chosen = self.all.iter().filter(|(_, relay)| relay.role == RelayRole::Asked);
+        chosen.filter(|(_, relay)| relay.is_reserved).map(|(id, _)| *id)
+    }
+
     pub(super) fn any_named(&self) -> bool {
         self.each_named().next().is_some()
     }

@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use liars_dice_rules::{Bidding, MAX_SEATS, Move};
 
 use super::{Line, RoundSetting, Showdown};
-use crate::{Body, Fraud, FraudKind, Hash, Step, Verified};
+use crate::{Body, Fraud, FraudKind, Hash, Step, Verified, seats::MAX_SIGNERS};
 
 type Messages = Vec<Arc<Verified>>;
 type BySeat = [Option<Arc<Verified>>; MAX_SEATS];
@@ -50,7 +50,7 @@ struct LinkedTurn {
 /// Every commit, cut, turn and reveal of a round, linked to what it names.
 #[derive(Clone, Default)]
 pub(super) struct PlayTree {
-    commits: [Messages; MAX_SEATS],
+    commits: [Messages; MAX_SIGNERS],
     /// Every set of commits by its hash; worked out only when a cut names an unknown one.
     commit_sets: Option<BTreeMap<Hash, BySeat>>,
     deals: Vec<CommitSet>,

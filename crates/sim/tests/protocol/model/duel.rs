@@ -1,4 +1,4 @@
-//! Two players, in seats 0 and 1, with and without a witness in seat 2.
+//! Two players, in seats 0 and 1, with and without a witness in the highest seat that one can have.
 
 use std::collections::BTreeSet;
 
@@ -6,10 +6,14 @@ use liars_dice_protocol::{
     Ending, Seats,
     round::{Poll, Stance},
 };
-use liars_dice_rules::Seat;
+use liars_dice_rules::{MAX_SEATS, Seat};
 use stateright::{Model, Property};
 
 use super::{SHOWDOWN, check, every_ending, everyone, finals, options, timely};
+
+/// The seat of an appointed witness beside a full table.
+const THIRD: Seat = MAX_SEATS;
+const SEATS: [Seat; 3] = [0, 1, THIRD];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum HeadsUpMessage {
@@ -59,7 +63,10 @@ fn proven(acts: &HeadsUpMessages) -> Seats {
         HeadsUpMessage::Leave => (seat, Ending::Drop(seat)),
     };
     let values: BTreeSet<_> = acts.iter().map(value).collect();
-    (0..3).filter(|&seat| values.iter().filter(|(by, _)| *by == seat).count() > 1).collect()
+    SEATS
+        .into_iter()
+        .filter(|&seat| values.iter().filter(|(by, _)| *by == seat).count() > 1)
+        .collect()
 }
 
 impl Model for HeadsUpRound {
@@ -72,7 +79,7 @@ impl Model for HeadsUpRound {
 
     fn actions(&self, acts: &HeadsUpMessages, actions: &mut Vec<(Seat, HeadsUpMessage)>) {
         let (poll, endings) = (self.poll(acts), every_ending(2));
-        for seat in 0..3 {
+        for seat in SEATS {
             let cheats = self.cheaters.contains(seat);
             let honest = options(&poll, seat, &endings, false).into_iter().filter_map(|(_, v)| v);
             let votes = if cheats { endings.clone() } else { honest.collect() };
@@ -112,14 +119,15 @@ impl Model for HeadsUpRound {
             }),
             Property::always("a witness settles a quit", |duel: &Self, acts: &HeadsUpMessages| {
                 [(0, 1), (1, 0)].into_iter().all(|(stayer, quitter)| {
-                    let spent = acts.contains(&(2, HeadsUpMessage::Vote(Ending::Drop(stayer))));
+                    let spent = acts.contains(&(THIRD, HeadsUpMessage::Vote(Ending::Drop(stayer))));
                     // Once anyone honest has voted a showdown, it is current for good.
-                    let shown = [stayer, 2]
+                    let shown = [stayer, THIRD]
                         .iter()
                         .any(|&s| acts.contains(&(s, HeadsUpMessage::Vote(SHOWDOWN))));
                     let current = if shown { SHOWDOWN } else { Ending::Drop(quitter) };
-                    let owed = duel.witness.is_some() && duel.stays(acts, 2) && !spent;
-                    !(owed && duel.stays(acts, stayer)) || duel.finish(acts, &[stayer, 2], current)
+                    let owed = duel.witness.is_some() && duel.stays(acts, THIRD) && !spent;
+                    !(owed && duel.stays(acts, stayer))
+                        || duel.finish(acts, &[stayer, THIRD], current)
                 })
             }),
         ]
@@ -128,9 +136,9 @@ impl Model for HeadsUpRound {
 
 #[test]
 fn two_players_agree_and_finish_with_or_without_a_witness_whoever_cheats() {
-    for witness in [None, Some(2)] {
+    for witness in [None, Some(THIRD)] {
         for set in 0..8 {
-            let cheaters = (0..3).filter(|seat| set >> seat & 1 == 1).collect();
+            let cheaters = (0..3).filter(|seat| set >> seat & 1 == 1).map(|at| SEATS[at]).collect();
             check("two players", HeadsUpRound { witness, cheaters });
         }
     }
