@@ -105,11 +105,13 @@ fn try_out(shown: &str, folder: &Path) {
     }
     let mut watched = None;
     if line.contains("INVITE") {
-        let bots = if line.contains("watch") { "1" } else { "0" };
-        let mut opener =
-            Process::json(home.path(), &["new", "--players", "2", "--bots", bots, "--dice", "1"]);
+        let looks_on = line.contains("watch") || line.contains("witness");
+        let bots = if looks_on { "1" } else { "0" };
+        let mut table = vec!["new", "--players", "2", "--bots", bots, "--dice", "1"];
+        table.extend(line.contains("witness").then_some("--with-witness"));
+        let mut opener = Process::json(home.path(), &table);
         line = line.replace("INVITE", &opener.invite());
-        if line.contains("watch") { watched = Some(opener) } else { company.push(opener) }
+        if looks_on { watched = Some(opener) } else { company.push(opener) }
     }
 
     let binary = Path::new(env!("CARGO_BIN_EXE_liars-dice")).parent().unwrap();
