@@ -42,6 +42,7 @@ impl Field {
         match (event, typed(event), to_input_request(event)) {
             (Event::Paste(text), ..) => self.insert(text.trim()),
             (_, Some(c), _) => self.insert(&c.to_string()),
+            (.., Some(InputRequest::InsertChar(_))) => {}
             (.., Some(request)) => drop(self.input.handle(request)),
             _ => {}
         }

@@ -69,9 +69,9 @@ impl Offer {
         Self::Bids,
         Self::ShowInvite,
         Self::Pause,
+        Self::Quit,
         Self::Wait,
         Self::PutOut,
-        Self::Quit,
         Self::Help,
     ];
 

@@ -10,11 +10,11 @@ use liars_dice_site::Page;
 use crate::{exit::Exit, flags};
 
 /// Write the page for browsers as static files, for any web host
+///
+/// To serve the page from this program, give --web to `new` or `relay`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  liars-dice web --export site
-
-To serve the page from this program, use `liars-dice new --web` or `liars-dice relay --web`.")]
+  liars-dice web --export site")]
 pub(crate) struct Args {
     /// The folder to write to
     #[arg(long, value_name = "DIR", value_parser = flags::path())]
