@@ -118,7 +118,9 @@ impl App {
         let (link, server) = (context.link(), self.server);
         let again = link.callback(|()| AppMessage::Moved);
         if let Some(file) = &self.log {
-            return html! { <ReplayScreen source={LogSource::File(file.clone())} on_back={again} /> };
+            return html! {
+                <ReplayScreen source={LogSource::File(file.clone())} on_back={again} />
+            };
         }
         let sitting = |plan: Rc<Plan>| html! { <Sitting {plan} {server} on_retry={&again} /> };
         let by_invite = |text: &str, plan: fn(Invite) -> Plan| match text.parse() {

@@ -4,5 +4,6 @@ mod absence;
 mod bots;
 mod resuming;
 mod saving;
+mod sitting_down;
 mod witness;
 mod world;

@@ -103,6 +103,11 @@ impl World {
         self.add(Session::witness(setup, witness));
     }
 
+    pub fn join_asking_first(&mut self) {
+        let (setup, player) = (self.setup(), self.newcomer());
+        self.add(Session::join(setup, player, true));
+    }
+
     pub fn resume(&mut self, at: usize) {
         let session = Session::resume(self.setup(), self.machines[at].saved_game());
         self.boot(at, session.unwrap());

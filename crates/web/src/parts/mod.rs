@@ -59,7 +59,13 @@ pub fn button(class: &'static str, text: &str, onclick: Callback<MouseEvent>) ->
 pub fn icon_button(name: &'static str, text: &str, onclick: Callback<MouseEvent>) -> Html {
     let text = AttrValue::from(text.to_owned());
     html! {
-        <button type="button" class={classes!("round", name)} aria-label={&text} title={&text} {onclick}>
+        <button
+            type="button"
+            class={classes!("round", name)}
+            aria-label={&text}
+            title={&text}
+            {onclick}
+        >
             { icon(name) }
         </button>
     }

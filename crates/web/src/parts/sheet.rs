@@ -27,7 +27,12 @@ pub fn Sheet(props: &SheetProps) -> Html {
     let dialog = node.clone();
     let close = Callback::from(move |_| dialog.cast().iter().for_each(HtmlDialogElement::close));
     html! {
-        <dialog ref={node} class={props.class} aria-label={&props.title} onclose={props.on_close.reform(drop)}>
+        <dialog
+            ref={node}
+            class={props.class}
+            aria-label={&props.title}
+            onclose={props.on_close.reform(drop)}
+        >
             <header><h2>{ &props.title }</h2>{ icon_button("close", label::CLOSE, close) }</header>
             <div class="contents">{ props.children.clone() }</div>
         </dialog>

@@ -34,9 +34,13 @@ pub fn HistoryScreen(props: &HistoryProps) -> Html {
             </nav>
         },
     };
-    let onchange = props.on_file.filter_reform(|event: Event| {
-        event.target_unchecked_into::<HtmlInputElement>().files()?.get(0).map(File::from)
-    });
+    let on_file = props.on_file.clone();
+    let onchange = move |event: Event| {
+        let chosen = event.target_unchecked_into::<HtmlInputElement>().files();
+        if let Some(file) = chosen.and_then(|files| files.get(0)) {
+            on_file.emit(file.into());
+        }
+    };
     html! {
         <>
             { titled_bar(StartItem::History.describe(0).0) }
@@ -44,7 +48,7 @@ pub fn HistoryScreen(props: &HistoryProps) -> Html {
                 <section class="drop">
                     <label class="button">
                         { label::CHOOSE_LOG }
-                        <input class="unshown" type="file" onchange={move |event| { onchange.emit(event); }} />
+                        <input class="unshown" type="file" {onchange} />
                     </label>
                     <p class="quiet">{ label::DROP_HINT }</p>
                 </section>

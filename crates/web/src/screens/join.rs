@@ -24,7 +24,12 @@ pub fn JoinScreen() -> Html {
             <main class="column">
                 <section class="card">
                     <p>{ label::INVITE_HINT }</p>
-                    <TextForm class="stacked" label={label::INVITE_FIELD} button={label::JOIN} {on_submit} />
+                    <TextForm
+                        class="stacked"
+                        label={label::INVITE_FIELD}
+                        button={label::JOIN}
+                        {on_submit}
+                    />
                     <p class="bad" role="alert">{ &*refusal }</p>
                 </section>
             </main>

@@ -78,8 +78,14 @@ impl Component for LessonScreen {
                     <div class="play">
                         { table::board(view, company, now) }
                         { table::own_cup(view, company, now, Html::default()) }
-                        <p class="coach" aria-live="polite"><b>{ label::COACH }</b>{ " " }{ self.lesson.coach(now) }</p>
-                        <div class="dock">{ picker.unwrap_or(html! { <div class="buttons">{ next }</div> }) }</div>
+                        <p class="coach" aria-live="polite">
+                            <b>{ label::COACH }</b>
+                            { " " }
+                            { self.lesson.coach(now) }
+                        </p>
+                        <div class="dock">
+                            { picker.unwrap_or(html! { <div class="buttons">{ next }</div> }) }
+                        </div>
                     </div>
                 </main>
             </>

@@ -41,7 +41,9 @@ pub fn mishap(mishap: &Mishap, remedies: Html) -> Html {
 pub fn waiting(words: &str, below: Html) -> Html {
     html! {
         <main class="notice">
-            <div class="dice rolling">{ for [2, 5, 3].map(|face| die(Die::Face(face, Tone::Plain))) }</div>
+            <div class="dice rolling">
+                { for [2, 5, 3].map(|face| die(Die::Face(face, Tone::Plain))) }
+            </div>
             <h1 role="status">{ words }</h1>
             { below }
         </main>

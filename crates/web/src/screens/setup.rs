@@ -77,19 +77,24 @@ impl Component for SetupScreen {
             event.prevent_default();
             SetupMessage::Submit
         });
-        // A tab reaches whatever its relay does, and cannot announce itself nearby.
-        let rows = self
-            .setup
-            .settings(open)
-            .into_iter()
-            .filter(|row| !matches!(row, Setting::Reach | Setting::Listed));
+        // A tab reaches whatever its relay does, and cannot announce itself nearby. The house
+        // rules have a card of their own.
+        let rows =
+            self.setup.settings(open).into_iter().filter(|row| {
+                !matches!(row, Setting::Reach | Setting::Listed | Setting::HouseRules)
+            });
         html! {
             <>
                 { titled_bar(item.describe(0).0) }
                 <main class="column">
                     <form class="setup" {onsubmit}>
-                        <div class="card">{ for rows.map(|row| self.row(context, row)) }</div>
-                        <p class="about" aria-live="polite">{ self.setup.describe(self.explained).about }</p>
+                        <div class="card">
+                            { for rows.map(|row| self.row(context, row)) }
+                        </div>
+                        { self.house_rules(context) }
+                        <p class="about" aria-live="polite">
+                            { self.setup.describe(self.explained).about }
+                        </p>
                         <div class="submit">
                             <p class="bad" role="alert">{ self.refusal.clone() }</p>
                             <button class="primary">{ submit }</button>
@@ -102,6 +107,19 @@ impl Component for SetupScreen {
 }
 
 impl SetupScreen {
+    fn house_rules(&self, context: &Context<Self>) -> Option<Html> {
+        let (rows, summary) =
+            (self.setup.house_settings(), self.setup.describe(Setting::HouseRules));
+        (!rows.is_empty()).then(|| {
+            html! {
+                <details class="card">
+                    <summary>{ summary.label }{ ": " }<b>{ summary.value }</b></summary>
+                    { for rows.into_iter().map(|row| self.row(context, row)) }
+                </details>
+            }
+        })
+    }
+
     fn row(&self, context: &Context<Self>, setting: Setting) -> Html {
         let (row, link) = (self.setup.describe(setting), context.link().clone());
         let (text, limit) = match setting {

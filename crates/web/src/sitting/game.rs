@@ -19,7 +19,9 @@ impl Sitting {
                 <main class="game">
                     { if view.is_over() { self.placings(view) } else { self.play(view) } }
                     <aside class="margin">
-                        { (!view.is_over()).then(|| card("bids", label::BIDS, pages::bids(view, now))) }
+                        if !view.is_over() {
+                            { card("bids", label::BIDS, pages::bids(view, now)) }
+                        }
                         { card("talk", label::TALK, self.talk()) }
                     </aside>
                 </main>
@@ -60,7 +62,11 @@ impl Sitting {
                 { table::ending(view) }
                 { self.status() }
                 <div class="buttons">{ self.offer_buttons(Place::Prominent) }</div>
-                <div class="buttons">{ self.save_log_button() }{ replay }{ self.offer_button("", Offer::Quit) }</div>
+                <div class="buttons">
+                    { self.save_log_button() }
+                    { replay }
+                    { self.offer_button("", Offer::Quit) }
+                </div>
             </div>
         }
     }

@@ -13,7 +13,10 @@ impl Sitting {
                 { invitation.qr_code().as_deref().map(qr_code) }
                 { invitation.url.as_ref().map(|url| html! { <code class="url">{ url }</code> }) }
                 { self.offer_button("", Offer::CopyInvite) }
-                <details><summary>{ label::FOR_A_TERMINAL }</summary><code>{ &invitation.command }</code></details>
+                <details>
+                    <summary>{ label::FOR_A_TERMINAL }</summary>
+                    <code>{ &invitation.command }</code>
+                </details>
             </div>
         }
     }
@@ -25,7 +28,12 @@ fn qr_code(rows: &[Vec<bool>]) -> Html {
         dark.map(move |(x, _)| format!("M{x} {y}h1v1h-1z"))
     });
     html! {
-        <svg class="qr" viewBox={format!("0 0 {0} {0}", rows.len())} role="img" aria-label={label::QR_CODE}>
+        <svg
+            class="qr"
+            viewBox={format!("0 0 {0} {0}", rows.len())}
+            role="img"
+            aria-label={label::QR_CODE}
+        >
             <path d={modules.collect::<String>()} />
         </svg>
     }

@@ -20,23 +20,35 @@ impl Sitting {
         let (title, body) = if self.offers(Offer::SitDown) {
             (
                 label::GAME,
-                html! { <main class="column">{ terms }{ self.seat_form() }{ provenance(server) }{ members }</main> },
+                html! {
+                    <main class="column">
+                        { terms }
+                        { self.seat_form() }
+                        { provenance(server) }
+                        { members }
+                    </main>
+                },
             )
         } else {
             let invitation = self
                 .offers(Offer::CopyInvite)
                 .then(|| card("", label::INVITATION, self.invitation()));
-            // Whoever opens a table has to pass the link on, and the others seldom do.
-            let (first, later) = match self.visit.arrival() {
-                Arrival::Opening if !lobby.room().rematch => (invitation, None),
-                _ => (None, invitation),
-            };
             let talk = self.offers(Offer::Chat).then(|| card("talk", label::TALK, self.talk()));
+            // Whoever opens a table has to pass the link on, and the others seldom do.
+            let (first, second) = match self.visit.arrival() {
+                Arrival::Opening if !lobby.room().rematch => {
+                    (invitation.unwrap_or_default(), html! { <>{ members }{ terms }{ talk }</> })
+                }
+                _ => (html! { <>{ members }{ terms }</> }, html! { <>{ talk }{ invitation }</> }),
+            };
             let body = html! {
                 <main class="lobby">
-                    <div class="next">{ self.status() }<div class="buttons">{ self.offer_buttons(Place::Prominent) }</div></div>
-                    <div class="column">{ first }{ members }</div>
-                    <div class="column">{ terms }{ talk }{ later }</div>
+                    <div class="next">
+                        { self.status() }
+                        <div class="buttons">{ self.offer_buttons(Place::Prominent) }</div>
+                    </div>
+                    <div class="column">{ first }</div>
+                    <div class="column">{ second }</div>
                     { provenance(server) }
                 </main>
             };
@@ -78,7 +90,11 @@ impl Sitting {
                 <li>
                     <div>
                         { player(place, &member.name) }
-                        <small><code>{ member.key.fingerprint() }</code>{ phrase("", &member.note) }{ phrase("", &member.link) }</small>
+                        <small>
+                            <code>{ member.key.fingerprint() }</code>
+                            { phrase("", &member.note) }
+                            { phrase("", &member.link) }
+                        </small>
                     </div>
                     { phrase("ready", &member.ready) }
                     { remove }

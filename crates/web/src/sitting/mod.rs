@@ -133,7 +133,9 @@ impl Component for Sitting {
             Stage::Lobby(lobby) => self.lobby(lobby, *server),
             Stage::Table(table) => self.game(table),
             _ => {
-                let below = html! { <>{ self.last_remark() }{ parts::link(label::CANCEL, &Route::Start) }</> };
+                let below = html! {
+                    <>{ self.last_remark() }{ parts::link(label::CANCEL, &Route::Start) }</>
+                };
                 screens::waiting(&self.visit.status(self.now()).text, below)
             }
         };
@@ -268,7 +270,9 @@ impl Sitting {
             <>
                 { mishap.may_pass().then(|| button("primary", retry, on_retry.reform(drop))) }
                 { mishap.leaves_watching().then(|| self.watch_link()) }
-                { mishap.strands_a_seat().then(|| button("danger", label::GIVE_UP, self.on(Request::GiveUp))) }
+                if mishap.strands_a_seat() {
+                    { button("danger", label::GIVE_UP, self.on(Request::GiveUp)) }
+                }
                 { played.map(|game| parts::link(label::REPLAY, &Route::Log(game))) }
                 { self.save_log_button() }
             </>

@@ -46,8 +46,13 @@ impl Sitting {
     /// The bar, with the way to the menu and, at a table, to the talk.
     pub(super) fn bar(&self, title: Html) -> Html {
         let chat = self.visit.table().map(|_| {
-            let button = icon_button("chat", &Offer::Chat.button(), self.on(Request::Offer(Offer::Chat)));
-            html! { <span class={classes!("talk-button", self.unread.then_some("unread"))}>{ button }</span> }
+            let button =
+                icon_button("chat", &Offer::Chat.button(), self.on(Request::Offer(Offer::Chat)));
+            html! {
+                <span class={classes!("talk-button", self.unread.then_some("unread"))}>
+                    { button }
+                </span>
+            }
         });
         let menu = icon_button("menu", label::MENU, self.on(Request::Show(Some(Overlay::Menu))));
         bar(Html::default(), title, html! { <>{ chat }{ menu }</> })
@@ -59,6 +64,8 @@ impl Sitting {
         let status = reply.unwrap_or_else(|| self.visit.status(self.now()));
         let clock = self.visit.table().map(|table| table.turn_clock(self.now()));
         let is_late = clock.is_some_and(|clock| clock.mood == Mood::Bad);
-        html! { <p class={classes!("status", is_late.then_some("late"))}>{ phrase("", &status) }</p> }
+        html! {
+            <p class={classes!("status", is_late.then_some("late"))}>{ phrase("", &status) }</p>
+        }
     }
 }

@@ -47,7 +47,9 @@ impl Sitting {
             Overlay::Proof => page(label::PROOF, pages::proof(table?)),
             Overlay::Invite => page(
                 label::INVITATION,
-                html! { <>{ self.invitation() }<p class="notable">{ self.visit.last_reply() }</p></> },
+                html! {
+                    <>{ self.invitation() }<p class="notable">{ self.visit.last_reply() }</p></>
+                },
             ),
             Overlay::Help => page(label::HOW_TO_PLAY, self.help()?),
             Overlay::AddBot => {
@@ -64,7 +66,9 @@ impl Sitting {
                 question(page::removal(name), html! { <>{ remove }{ dismiss(label::CANCEL) }</> })
             }
             Overlay::PutOut => {
-                let answers = html! { <>{ dismiss(label::CANCEL) }{ self.offer_button("danger", Offer::PutOut) }</> };
+                let answers = html! {
+                    <>{ dismiss(label::CANCEL) }{ self.offer_button("danger", Offer::PutOut) }</>
+                };
                 question(table?.put_out_question()?, answers)
             }
             Overlay::Quit => {
@@ -74,7 +78,9 @@ impl Sitting {
                     <>
                         <p class="bad">{ choices.warning }</p>
                         { dismiss(choices.stay) }
-                        { choices.step_away.map(|text| button(stress, text, self.on(Request::StepAway))) }
+                        if let Some(text) = choices.step_away {
+                            { button(stress, text, self.on(Request::StepAway)) }
+                        }
                         { command("danger", choices.leave, Command::Intend(Intent::Leave)) }
                     </>
                 };
@@ -82,17 +88,26 @@ impl Sitting {
             }
         };
         let key = title.clone();
-        Some(
-            html! { <Sheet {key} {class} {title} on_close={self.on(Request::Show(None))}>{ body }</Sheet> },
-        )
+        Some(html! {
+            <Sheet {key} {class} {title} on_close={self.on(Request::Show(None))}>
+                { body }
+            </Sheet>
+        })
     }
 
     fn menu(&self, server: Option<Server>) -> Html {
         html! {
             <>
-                <div class="tiles">{ self.offer_buttons(Place::Menu) }{ self.save_log_button() }</div>
+                <div class="tiles">
+                    { self.offer_buttons(Place::Menu) }
+                    { self.save_log_button() }
+                </div>
                 <label class="check">
-                    <input type="checkbox" checked={self.sound} onchange={self.on(Request::ToggleSound)} />
+                    <input
+                        type="checkbox"
+                        checked={self.sound}
+                        onchange={self.on(Request::ToggleSound)}
+                    />
                     { label::SOUND }
                 </label>
                 { provenance(server) }
@@ -103,7 +118,9 @@ impl Sitting {
     fn help(&self) -> Option<Html> {
         let terms = self.visit.terms()?;
         let players = self.visit.table().map(|table| {
-            html! { <><h3>{ label::PLAYERS }</h3>{ pages::players(table, self.visit.company()) }</> }
+            html! {
+                <><h3>{ label::PLAYERS }</h3>{ pages::players(table, self.visit.company()) }</>
+            }
         });
         // Tab moves the focus on a page.
         let offers = Offer::AT_THE_TABLE.into_iter().filter(|&offer| offer != Offer::Chat);
@@ -117,7 +134,11 @@ impl Sitting {
                 { bullets("terms", terms.describe()) }
                 { players }
                 <h3>{ label::KEYS }</h3>
-                <dl class="keys">{ for keys.map(|(key, help)| html! { <><dt><kbd>{ key }</kbd></dt><dd>{ help }</dd></> }) }</dl>
+                <dl class="keys">
+                    { for keys.map(|(key, help)| html! {
+                        <><dt><kbd>{ key }</kbd></dt><dd>{ help }</dd></>
+                    }) }
+                </dl>
             </>
         })
     }

@@ -45,7 +45,9 @@ impl Sitting {
 fn remark(remark: &Remark) -> Html {
     match &remark.speaker {
         Some((seat, name)) => {
-            html! { <p class="remark">{ player(*seat, name) }{ " " }<bdi>{ &remark.text }</bdi></p> }
+            html! {
+                <p class="remark">{ player(*seat, name) }{ " " }<bdi>{ &remark.text }</bdi></p>
+            }
         }
         None => html! { <p class="remark quiet">{ &remark.text }</p> },
     }
@@ -65,7 +67,9 @@ impl Announcements {
     pub fn view(&self) -> Html {
         html! {
             <div class="unshown" role="log" aria-live="polite">
-                { for self.0.iter().map(|(number, sentence)| html! { <p key={*number}>{ sentence }</p> }) }
+                { for self.0.iter().map(|(number, sentence)| html! {
+                    <p key={*number}>{ sentence }</p>
+                }) }
             </div>
         }
     }

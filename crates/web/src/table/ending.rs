@@ -11,7 +11,10 @@ pub fn ending(table: &TableView) -> Html {
             <li class={placing.won.then_some("won")}>
                 <b class="place">{ placing.place }</b>
                 { player(placing.seat, &placing.name) }
-                <span class="fate">{ phrase("", &placing.fate) }{ placing.drinks.map(|drinks| format!(" · {drinks}")) }</span>
+                <span class="fate">
+                    { phrase("", &placing.fate) }
+                    { placing.drinks.map(|drinks| format!(" · {drinks}")) }
+                </span>
             </li>
         }
     };

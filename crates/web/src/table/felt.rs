@@ -50,7 +50,11 @@ pub fn spoken_move(table: &TableView, mv: Move) -> Html {
             </b>
         },
         _ => {
-            html! { <b class={classes!("move", mv.is_challenge().then_some("bad"))}>{ table.spoken(mv) }</b> }
+            html! {
+                <b class={classes!("move", mv.is_challenge().then_some("bad"))}>
+                    { table.spoken(mv) }
+                </b>
+            }
         }
     }
 }

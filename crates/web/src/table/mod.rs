@@ -26,7 +26,11 @@ pub fn heading(table: &TableView, now: Time) -> Html {
         <>
             { words::capital(heading.rules) }
             { " " }
-            <small>{ heading.round }{ " " }<span class="verified">{ heading.verified }</span></small>
+            <small>
+                { heading.round }
+                { " " }
+                <span class="verified">{ heading.verified }</span>
+            </small>
         </>
     }
 }
@@ -48,7 +52,10 @@ pub fn board(table: &TableView, company: &Company, now: Time) -> Html {
     html! {
         <>
             { banner }
-            <section class={classes!("board", (beside > 0).then_some("crowded"))} aria-label={label::TABLE}>
+            <section
+                class={classes!("board", (beside > 0).then_some("crowded"))}
+                aria-label={label::TABLE}
+            >
                 { side("left", left) }
                 { side("top", top) }
                 { side("right", right) }
@@ -79,5 +86,7 @@ pub fn aside(table: &TableView, now: Time) -> Html {
 }
 
 fn percent(chance: f64) -> Html {
-    html! { <b class={classes!("chance", mood(Mood::of_chance(chance)))}>{ words::percent(chance) }</b> }
+    html! {
+        <b class={classes!("chance", mood(Mood::of_chance(chance)))}>{ words::percent(chance) }</b>
+    }
 }

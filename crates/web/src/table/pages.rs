@@ -14,7 +14,13 @@ pub fn bids(table: &TableView, now: Time) -> Html {
         return html! { <p class="quiet">{ TableView::NO_BIDS }</p> };
     }
     let row = |bid: &BidView| {
-        html! { <li>{ player(bid.seat, &bid.name) }{ phrase("", &bid.truth) }{ spoken_move(table, bid.mv) }</li> }
+        html! {
+            <li>
+                { player(bid.seat, &bid.name) }
+                { phrase("", &bid.truth) }
+                { spoken_move(table, bid.mv) }
+            </li>
+        }
     };
     html! { <div class="latest"><ol class="rows">{ for bids.iter().map(row) }</ol></div> }
 }
@@ -42,7 +48,10 @@ pub fn proof(table: &TableView) -> Html {
         html! {
             <tbody>
                 <tr><th colspan="3" scope="rowgroup">
-                    <div>{ player(row.seat, &row.name) }<code>{ format!("{commit} {}", row.commit) }</code></div>
+                    <div>
+                        { player(row.seat, &row.name) }
+                        <code>{ format!("{commit} {}", row.commit) }</code>
+                    </div>
                 </th></tr>
                 <tr>
                     <td>{ words::spaced(row.rolled) }</td>
@@ -57,7 +66,11 @@ pub fn proof(table: &TableView) -> Html {
             <p>{ introduction }</p>
             { bullets("checks", checks) }
             <table class="proof">
-                <thead><tr>{ for headings.map(|heading| html! { <th scope="col">{ heading }</th> }) }</tr></thead>
+                <thead>
+                    <tr>
+                        { for headings.map(|heading| html! { <th scope="col">{ heading }</th> }) }
+                    </tr>
+                </thead>
                 { for rows.into_iter().map(row) }
             </table>
             <p class="quiet">{ conclusion }</p>

@@ -32,7 +32,11 @@ pub fn own(table: &TableView, seat: &SeatView, now: Time, beside: Html) -> Html 
     // A new round has a new key, which plays the roll again.
     let round = table.heading(now).round.unwrap_or_default();
     html! {
-        <div class={classes!("cup", seat_colour(seat.seat), in_focus.then_some("focus"))} role="group" aria-label={seat.name.clone()}>
+        <div
+            class={classes!("cup", seat_colour(seat.seat), in_focus.then_some("focus"))}
+            role="group"
+            aria-label={seat.name.clone()}
+        >
             <div class="held">
                 <div class="name">
                     { player(seat.seat, &seat.name) }

@@ -68,7 +68,9 @@ impl Turn {
         Some(html! {
             <section class="picker" ref={&self.node} tabindex="-1" aria-label={label::YOUR_MOVE}>
                 { raises_on_offer(table, picker, on) }
-                <div class="moves">{ for challenges.into_iter().chain(raises).map(|offer| move_button(offer, on)) }</div>
+                <div class="moves">
+                    { for challenges.into_iter().chain(raises).map(|offer| move_button(offer, on)) }
+                </div>
                 { asked.map(|offer| confirmation(offer, on)) }
             </section>
         })
@@ -79,7 +81,13 @@ fn raises_on_offer(table: &TableView, picker: &Picker, on: &Callback<Choice>) ->
     let chip = |name: String, picked: bool, choice: Option<Choice>, picture: Html| {
         let onclick = choice.map(|choice| on.reform(move |_| choice));
         html! {
-            <button type="button" aria-label={name} aria-pressed={picked.to_string()} disabled={choice.is_none()} {onclick}>
+            <button
+                type="button"
+                aria-label={name}
+                aria-pressed={picked.to_string()}
+                disabled={choice.is_none()}
+                {onclick}
+            >
                 { picture }
             </button>
         }
@@ -88,7 +96,9 @@ fn raises_on_offer(table: &TableView, picker: &Picker, on: &Callback<Choice>) ->
         chip(text.clone(), picker.pick() == Some(mv), Some(Choice::Raise(mv)), text.into())
     };
     let row = |class: &'static str, name: &'static str, chips: Html| {
-        html! { <div class={classes!("chips", class)} role="group" aria-label={name}>{ chips }</div> }
+        html! {
+            <div class={classes!("chips", class)} role="group" aria-label={name}>{ chips }</div>
+        }
     };
     match picker.pick() {
         Some(Move::Bid(picked)) => {
@@ -123,9 +133,19 @@ fn move_button(offer: &MoveOffer, on: &Callback<Choice>) -> Html {
     };
     let detail = format!("about-{}", offer.offer.label());
     html! {
-        <button type="button" key={offer.offer.label()} {class} aria-label={offer.offer.button()} aria-describedby={detail.clone()} onclick={on.reform(move |_| choice)}>
+        <button
+            type="button"
+            key={offer.offer.label()}
+            {class}
+            aria-label={offer.offer.button()}
+            aria-describedby={detail.clone()}
+            onclick={on.reform(move |_| choice)}
+        >
             { offer.offer.button() }
-            <small id={detail} title={TableView::ODDS_LEGEND}>{ words }{ offer.chance.map(percent) }</small>
+            <small id={detail} title={TableView::ODDS_LEGEND}>
+                { words }
+                { offer.chance.map(percent) }
+            </small>
         </button>
     }
 }
@@ -134,7 +154,11 @@ fn move_button(offer: &MoveOffer, on: &Callback<Choice>) -> Html {
 fn confirmation(offer: &MoveOffer, on: &Callback<Choice>) -> Html {
     let mut question = offer.question.iter().cloned();
     html! {
-        <Sheet class="question" title={question.next().unwrap_or_default()} on_close={on.reform(|()| Choice::Cancel)}>
+        <Sheet
+            class="question"
+            title={question.next().unwrap_or_default()}
+            on_close={on.reform(|()| Choice::Cancel)}
+        >
             { paragraphs(question) }
             <div class="buttons">
                 { button("", label::CANCEL, on.reform(|_| Choice::Cancel)) }

@@ -1,0 +1,209 @@
+"""Whole games, by each way of reaching a table."""
+
+import json
+
+from evening import Evening, start_against_bots
+from phone import DESKTOP, finish, play_until, verify
+from playwright.sync_api import expect
+
+HOSTILE_NAME = "<img src=x onerror=alert(1)>"
+HOSTILE_CHAT = '</p><script>alert(1)</script><a href="//x" style="color:red">&amp;</a>'
+
+
+def terminals_and_tabs_share_a_table(evening: Evening) -> None:
+    link = evening.open(4, "--wager", HOSTILE_CHAT, rules="perudo")
+    ann = evening.phone().open(link)
+    ann.sees("perudo")
+    ann.sees("This page came from 192.168.1.2")
+    assert not ann.page.evaluate("isSecureContext")
+    ann.button("Sit down").click()
+    ann.sees("A name takes 1 to 32 characters")
+    ann.sit_down(HOSTILE_NAME)
+    bob = evening.guest(link, "Bob", viewport=DESKTOP)
+    ann.say(HOSTILE_CHAT)
+    expect(bob.page.locator(".remark bdi").last).to_have_text(HOSTILE_CHAT)
+    assert evening.table.players[0].wait("chat")["text"] == HOSTILE_CHAT
+
+    # A spectator has a key of its own, so it can share a browser with a player.
+    watcher = evening.phones[0].open(link.replace("#", "#/watch/"))
+    start = evening.terminal().wait("start")
+    assert HOSTILE_NAME in json.dumps(start["players"])
+    watcher.page.get_by_role("img", name="2 dice hidden").nth(3).wait_for()
+    finish(evening.table, [ann, bob, watcher])
+
+    bob.follow("Replay")
+    bob.page.locator(".verdict.valid").wait_for()
+    bob.sees(HOSTILE_NAME)
+    for tab in (ann, bob, watcher):
+        assert tab.page.locator("img, body script, a[href='//x']").count() == 0
+        own = (link.split("#")[0], "blob:")
+        assert all(url.startswith(own) for url in tab.fetched), tab.fetched
+        assert not any(link.split("#")[1] in url for url in tab.fetched)
+
+
+def a_bid_takes_three_taps_and_liar_no_slip(evening: Evening) -> None:
+    tab = evening.guest(evening.open(2, dice=5), "Ann")
+    opener, page = evening.table.players[0], tab.page
+    if opener.wait("turn")["seat"] == 0:
+        evening.table.allow(1)
+    page.get_by_role("group", name="Face").get_by_role("button", name="5").tap()
+    page.get_by_role("group", name="How many").get_by_role("button", name="3").tap()
+    tab.button("Bid").dblclick()
+    assert opener.wait("move", seat=1)["move"] == "3x5"
+
+    assert opener.process.stdin
+    opener.turn = None
+    opener.process.stdin.write("4x5\n")
+    tab.button("Liar").click(trial=True)
+    liar = tab.button("Liar").bounding_box()
+    tab.button("Liar").dblclick(delay=30)
+    confirm = tab.button("Call liar").bounding_box()
+    assert liar and confirm and confirm["y"] + confirm["height"] + 100 < liar["y"]
+    tab.button("Cancel").click()
+    # Nor does a second Enter confirm.
+    for key in ("l", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    shown = tab.cup()
+    expect(page.get_by_role("log")).to_contain_text(f"Your dice: {shown.replace(',', '')}.")
+    expect(page).to_have_title("Your turn · Liar's Dice")
+    assert page.evaluate("!document.querySelector('video').paused"), "the screen may sleep"
+    tab.button("Hide cup").click()
+    assert tab.cup() == "5 dice hidden" and "%" not in page.inner_text(".play")
+    tab.button("Show cup").click()
+    assert tab.cup() == shown
+    assert page.evaluate("document.body.scrollHeight <= innerHeight")
+
+    page.locator(".picker").focus()
+    for key in ("ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    assert opener.wait("move", 2, seat=1)["move"] == "6x5"
+    finish(evening.table, [tab])
+
+
+def tabs_open_a_table_over_tls_and_play_again(evening: Evening) -> None:
+    wan = evening.lab.switch()
+    page, _ = evening.relay(evening.lab.server(wan, 1), tls=True)
+    ann, bob = (
+        evening.phone(evening.lab.home(wan, n, "symmetric"), ignore_https_errors=True)
+        for n in (1, 2)
+    )
+    opener = ann.open(page)
+    opener.page.locator("a[href]", has_text="Open a table").click()
+    opener.choose("Dice each", "1")
+    opener.choose("Time a turn", "300 s")
+    opener.page.get_by_label("Your name").fill("Ann")
+    opener.button("Open the table").click()
+    link = opener.page.inner_text(".url")
+    assert link.startswith("https://")
+    # A phone may discard the tab while its owner sends the link.
+    opener.page.reload()
+    assert opener.page.inner_text(".url") == link
+
+    guest = bob.open(page)
+    guest.follow("Join a table")
+    guest.page.get_by_label("Link or invite").fill(f"Come and play: {link} !")
+    guest.button("Join").click()
+    guest.sit_down("Bob")
+    opener.sees("Players: 2")
+    opener.button("Ready").click()
+    finish(evening.table, [opener, guest])
+    for tab in (guest, opener):
+        tab.button("Rematch").click()
+    for tab in (guest, opener):
+        tab.page.locator(".cup").wait_for()
+    finish(evening.table, [opener, guest])
+
+
+def an_exported_copy_plays_through_a_relay(evening: Evening) -> None:
+    _, flags = evening.relay(evening.host())
+    opener = evening.table.open(evening.host(), 2, *flags, "--turn-time", "300")
+    # The invite names the relay once that has answered.
+    opener.wait("invite", 2)
+    opener.wait("reachability", state="through_relay")
+    invite = opener.all("invite")[-1]["invite"]
+    host = evening.host()
+    host.filter("output", "ip daddr 192.168.1.3 drop")
+    tab = evening.phone(host).open(f"{evening.exported_page()}#{invite}")
+    tab.sit_down("Ann")
+    finish(evening.table, [tab])
+
+
+def the_game_outlives_the_opener(evening: Evening) -> None:
+    link = evening.open(4, "--turn-time", "15")
+    tabs = [evening.guest(link, name) for name in ("Ann", "Bob")]
+    survivor = evening.terminal()
+    survivor.wait("round")
+    survivor.wait_for_links(3)
+    opener = evening.table.players.pop(0)
+    opener.process.kill()
+    evening.table.allow(float("inf"))
+    play_until(tabs, lambda: all(tab.is_over() for tab in tabs))
+    assert [out["seat"] for out in survivor.all("out", reason="timeout")] == [0]
+    verify([survivor.wait("end")["log"], *(tab.save_log() for tab in tabs)])
+
+
+def bots_need_no_network_and_logs_are_replayed(evening: Evening) -> None:
+    tab = evening.phone().open(evening.exported_page())
+    page = tab.page
+    start_against_bots(tab, {"Dice each": "1", "Opponents": "2"})
+    tab.wait_for_turn()
+    cup = tab.cup()
+    page.goto(page.url.split("#")[0])
+    tab.follow("Resume")
+    evening.phones[0].host.cut_off()
+    tab.wait_for_turn()
+    assert tab.cup() == cup
+    play_until([tab], tab.is_over)
+    tab.from_menu("Verify")
+    tab.sees("bear their player's signature")
+    tab.close_sheet()
+    log = tab.save_log()
+
+    tab.button("Quit").click()
+    tab.follow("History")
+    tab.follow("Pirates, with")
+    tab.sees("Round by round")
+    tab.button("Back").click()
+    lines = log.read_text().splitlines(keepends=True)
+    forged = log.with_name("forged.jsonl")
+    forged.write_text("".join([lines[0].replace("Player", "Cheat"), *lines[1:]]))
+    page.get_by_label("Verify a log").set_input_files(forged)
+    page.locator(".verdict.invalid").wait_for()
+    carried = page.evaluate_handle(
+        "text => { const c = new DataTransfer(); c.items.add(new File([text], 'a')); return c }",
+        "".join(lines).replace("\n", "\r\n"),
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": carried})
+    page.locator(".verdict.valid").wait_for()
+    tab.sees("Round by round")
+    verify([log])
+
+
+def every_rule_set_is_played(evening: Evening) -> None:
+    tab = evening.phone().open(evening.exported_page())
+    for rules in ("pirates", "perudo", "classic", "alternate", "dead-mans-chest", "common-hand", "ones-wild"):
+        short = {"Hands to win": "1"} if rules == "common-hand" else {"Dice each": "1"}
+        start_against_bots(tab, {"Rules": rules, **short})
+        play_until([tab], tab.is_over)
+        log = tab.save_log()
+        assert rules in log.read_text().splitlines()[0]
+        verify([log])
+        tab.button("Quit").click()
+
+
+def the_guided_round_is_finished(evening: Evening) -> None:
+    tab = evening.phone().open(evening.exported_page())
+    tab.follow("Learn to play")
+    for _ in range(3):
+        tab.button("Go on").click()
+    tab.bid()
+    for _ in range(2):
+        tab.button("Go on").click()
+    tab.call_liar()
+    tab.sees("well called")
+    tab.follow("Finish")
+    tab.sees("Play against bots")
+    tab.page.goto(f"{tab.page.url}not-an-invite")
+    tab.sees("That link leads to no table")

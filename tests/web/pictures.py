@@ -1,0 +1,123 @@
+"""Takes the README's picture of a phone at the table or, given a folder, one of every screen."""
+
+import sys
+from pathlib import Path
+
+from evening import Evening, an_evening, start_against_bots
+from phone import DESKTOP, SMALL, Tab, play_until
+from table import Player
+
+README_PICTURE = Path(__file__).parents[2] / "docs/phone.png"
+
+
+def for_the_readme(evening: Evening) -> None:
+    table = evening.table
+    terms = ["--players", "4", "--web", "--turn-time", "60"]
+    table.players.append(Player(table, evening.host(), ["new", *terms], "Anne"))
+    invite = table.players[0].wait("invite")
+    tab = evening.guest(invite["url"], "Mary", device_scale_factor=2, color_scheme="dark")
+    for name in ("Jack", "Grace"):
+        table.players.append(Player(table, evening.host(), ["join", invite["invite"]], name))
+    # Everyone bids once, so that each seat has something to show.
+    turns = table.players[0]
+    for number, bid in enumerate(["2x2", "2x3", "3x3", "3x4", "4x4", "5x4", "5x5"], 1):
+        seat = turns.wait("turn", number)["seat"]
+        mover = next((p for p in table.players if p.wait("start")["seat"] == seat), None)
+        if mover and mover.process.stdin:
+            mover.wait("turn", number)
+            mover.process.stdin.write(f"{bid}\n")
+        elif number <= 3:
+            tab.bid()
+        else:
+            break
+    tab.wait_for_turn()
+    tab.page.screenshot(path=README_PICTURE, animations="disabled")
+
+
+def every_screen(evening: Evening, folder: Path) -> None:
+    def shoot(tab: Tab, name: str) -> None:
+        for size in (DESKTOP, SMALL):
+            tab.page.set_viewport_size(size)
+            for theme in ("dark", "light"):
+                tab.page.emulate_media(color_scheme=theme)
+                path = folder / f"{name}-{size['width']}-{theme}.png"
+                tab.page.screenshot(path=path, animations="disabled")
+            fits = tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+            assert fits, f"{name} is wider than {size}"
+
+    def shoot_sheet(tab: Tab, name: str) -> None:
+        shoot(tab, name)
+        tab.close_sheet()
+
+    def shoot_reveal(tab: Tab, name: str) -> None:
+        """Holds the page's clock, so that the picture stands still."""
+        tab.page.locator(".price").wait_for()
+        tab.page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
+        shoot(tab, name)
+        tab.page.evaluate("delete performance.now")
+
+    flags = ["--bots", "6", "--drinking", "--wager", "the washing-up"]
+    link = evening.open(8, *flags, dice=5, rules="perudo")
+    tab = evening.phone().open(link.split("#")[0])
+    tab.sees("Play against bots")
+    shoot(tab, "start")
+    for item, name in (("Play against", "form"), ("Join a", "join"), ("Learn to", "lesson")):
+        tab.follow(item)
+        shoot(tab, name)
+        tab.button("Back").click()
+
+    tab.page.goto(link)
+    tab.sees("The terms")
+    shoot(tab, "terms")
+    tab.sit_down("Mary Read of the Revenge")
+    evening.table.allow(float("inf"))
+    play_until([tab], tab.button("Liar").is_visible)
+    shoot(tab, "eight")
+    tab.button("Liar").click()
+    shoot(tab, "liar")
+    tab.button("Call liar").click()
+    shoot_reveal(tab, "eight-reveal")
+    tab.button("Chat").click()
+    tab.say("I had three of them myself!")
+    shoot_sheet(tab, "talk")
+    tab.button("Menu").click()
+    shoot_sheet(tab, "menu")
+    for item in ("Verify", "Bids", "Help", "Invite", "Quit"):
+        tab.from_menu(item)
+        shoot_sheet(tab, item.lower())
+
+    relay, _ = evening.relay(evening.host())
+    tab.page.goto(f"{relay}#/open")
+    tab.page.get_by_label("Your name").fill("Mary")
+    tab.button("Open the table").click()
+    tab.button("Add bot").click()
+    tab.button("Bosun (medium)").click()
+    tab.sees("Players: 2")
+    shoot(tab, "lobby")
+
+    for name, settings in (("hands", {"Rules": "common-hand"}), ("six", {"Dice each": "6", "Opponents": "7"}), ("three", {"Dice each": "2"})):
+        tab.page.goto(f"{relay}#")
+        start_against_bots(tab, settings)
+        tab.page.locator(".cup").wait_for()
+        play_until([tab], tab.button("Liar").is_visible)
+        shoot(tab, name)
+        tab.call_liar()
+        shoot_reveal(tab, f"{name}-reveal")
+    play_until([tab], tab.is_over)
+    shoot(tab, "placings")
+    tab.follow("Replay")
+    tab.sees("Round by round")
+    shoot(tab, "replay")
+    tab.button("Back").click()
+    tab.sees("Pirates, with")
+    shoot(tab, "history")
+    tab.page.goto(f"{relay}#not-an-invite")
+    shoot(tab, "mishap")
+
+
+if __name__ == "__main__":
+    with an_evening() as tonight:
+        if sys.argv[1:]:
+            every_screen(tonight, Path(sys.argv[1]))
+        else:
+            for_the_readme(tonight)
