@@ -181,9 +181,27 @@ def bots_need_no_network_and_logs_are_replayed(evening: Evening) -> None:
     verify([log])
 
 
+def only_a_captain_fetches_the_endgames(evening: Evening) -> None:
+    tab = evening.phone().open(evening.exported_page())
+    for skill, fetches in (("bosun (medium)", 0), ("captain (hard)", 1)):
+        start_against_bots(tab, {"Dice each": "1", "Opponents": "1", "Their skill": skill})
+        play_until([tab], tab.is_over)
+        assert sum(url.endswith("endgames.bin") for url in tab.fetched) == fetches
+        tab.button("Quit").click()
+    assert '"GET /dice/endgames.bin HTTP/1.1" 200' in (evening.lab.folder / "site.err").read_text()
+
+
 def every_rule_set_is_played(evening: Evening) -> None:
     tab = evening.phone().open(evening.exported_page())
-    for rules in ("pirates", "perudo", "classic", "alternate", "dead-mans-chest", "common-hand", "ones-wild"):
+    for rules in (
+        "pirates",
+        "perudo",
+        "classic",
+        "alternate",
+        "dead-mans-chest",
+        "common-hand",
+        "ones-wild",
+    ):
         short = {"Hands to win": "1"} if rules == "common-hand" else {"Dice each": "1"}
         start_against_bots(tab, {"Rules": rules, **short})
         play_until([tab], tab.is_over)

@@ -16,8 +16,12 @@ from selenium.webdriver.support.wait import WebDriverWait
 from table import PATIENCE
 
 NEXT_TAP = "dialog .danger, .moves:not(:has(.danger)) .primary, .moves .danger, .dock > .buttons *"
-STORED_LOG = """import("./records.js").then((records) => records.read("log/"))
-    .then(([[, bytes]]) => arguments[0](new TextDecoder().decode(bytes)))"""
+STORED_LOG = """const [done] = arguments, opening = indexedDB.open("liars-dice");
+opening.onsuccess = () => {
+    const records = opening.result.transaction("records").objectStore("records");
+    records.get(IDBKeyRange.bound("log/", "log0")).onsuccess =
+        ({ target }) => done(String.fromCharCode(...target.result));
+}"""
 
 
 def program(name: str) -> str:

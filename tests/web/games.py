@@ -26,6 +26,7 @@ SHORT: list[Scenario] = [
 LONG: list[Scenario] = [
     at_the_table.an_exported_copy_plays_through_a_relay,
     at_the_table.the_game_outlives_the_opener,
+    at_the_table.only_a_captain_fetches_the_endgames,
     at_the_table.every_rule_set_is_played,
     at_the_table.the_guided_round_is_finished,
     unreliable.a_minute_in_the_background,

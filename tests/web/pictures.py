@@ -95,7 +95,11 @@ def every_screen(evening: Evening, folder: Path) -> None:
     tab.sees("Players: 2")
     shoot(tab, "lobby")
 
-    for name, settings in (("hands", {"Rules": "common-hand"}), ("six", {"Dice each": "6", "Opponents": "7"}), ("three", {"Dice each": "2"})):
+    for name, settings in (
+        ("hands", {"Rules": "common-hand"}),
+        ("six", {"Dice each": "6", "Opponents": "7"}),
+        ("three", {"Dice each": "2"}),
+    ):
         tab.page.goto(f"{relay}#")
         start_against_bots(tab, settings)
         tab.page.locator(".cup").wait_for()

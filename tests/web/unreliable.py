@@ -5,6 +5,11 @@ import time
 from evening import Evening, start_against_bots
 from phone import Tab, finish, play_until
 from playwright.sync_api import expect
+from table import PATIENCE
+
+HAS_ROOM = """import("./records.js")
+    .then((records) => records.commit([], [["filler", new Uint8Array(1)]]))
+    .catch(() => false)"""
 
 
 def at_own_turn(evening: Evening) -> tuple[str, Tab, str]:
@@ -48,7 +53,7 @@ def a_killed_browser_keeps_the_seat(evening: Evening) -> None:
     move = opener.wait("move", seat=1)["move"]
     evening.phones[0].kill()
     tab = evening.phones[0].open(link)
-    expect(tab.page.get_by_role("log")).to_contain_text(f"You bid {move}", timeout=90_000)
+    expect(tab.page.get_by_role("log")).to_contain_text(f"You bid {move}", timeout=PATIENCE * 1000)
     assert tab.cup() == cup
     finish(evening.table, [tab])
 
@@ -111,11 +116,11 @@ def full_storage_sends_nothing(evening: Evening) -> None:
     origin = {"origin": link.split("/#")[0]}
     tools = tab.page.context.new_cdp_session(tab.page)
     tools.send("Storage.overrideQuotaForOrigin", {**origin, "quotaSize": 1})
-    # Chromium goes by the room that it last found, until a write would not fit in that.
-    tab.page.wait_for_function(
-        """() => import("./records.js").then((records) => records
-            .commit([], [["filler", new Uint8Array(1)]]).then(() => false, () => true))"""
-    )
+    # For up to half a minute, Chromium goes by the room that it last found.
+    deadline = time.monotonic() + PATIENCE
+    while tab.page.evaluate(HAS_ROOM):
+        assert time.monotonic() < deadline, "the quota never took effect"
+        tab.page.wait_for_timeout(500)
     tab.bid()
     tab.sees("This browser's storage is full")
     sent_nothing(evening)

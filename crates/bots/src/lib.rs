@@ -29,5 +29,7 @@ mod sight;
 
 pub use baseline::Baseline;
 pub use bot::Bot;
+#[cfg(target_family = "wasm")]
+pub use endgame::supply_endgames;
 pub use level::{Level, UnknownLevel};
 pub use sight::{BadSight, Sight};

@@ -1,5 +1,6 @@
 //! The task that runs a session: it carries out each effect, and brings back whatever happens.
 
+mod endgames;
 mod other_tabs;
 mod plan;
 
@@ -134,6 +135,9 @@ impl Driver {
                 }
                 input = inputs.recv(), if !closing => {
                     closing = input.is_none();
+                    if let Some(Input::AddBot(level)) = input {
+                        endgames::fetch_for(level);
+                    }
                     self.machine.push(input.unwrap_or(Input::Close));
                 }
                 () = or_never(wait.map(|wait| TimeoutFuture::new(milliseconds(wait)))) => {}

@@ -8,7 +8,7 @@ use liars_dice_session::{self as session, Newcomer};
 use liars_dice_view::{Arrival, Setup, page::Mishap};
 use rand::rngs::StdRng;
 
-use super::Machine;
+use super::{Machine, endgames};
 use crate::{
     route::Route,
     storage::{self, ClaimedTable, preferences},
@@ -89,6 +89,11 @@ impl Plan {
             .as_ref()
             .filter(|table| table.note.opened)
             .and_then(|table| table.note.agreed.clone());
+
+        let saved_bots =
+            saved.iter().flat_map(|saved| &saved.bots).filter_map(|(card, _)| card.bot);
+        let new_bots = if let Self::Bots(Some(form)) = self { Some(form.level) } else { None };
+        saved_bots.chain(new_bots).max().into_iter().for_each(endgames::fetch_for);
 
         let (machine, arrival) = match (self, saved) {
             (Self::Bots(None), None) => return Ok(None),
