@@ -8,6 +8,7 @@ mod cheats;
 #[cfg(unix)]
 mod docs;
 mod endings;
+mod evening;
 mod founding;
 #[cfg(unix)]
 mod frozen;

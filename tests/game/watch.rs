@@ -21,7 +21,8 @@ fn a_spectator_joins_late_sees_no_cup_early_and_ends_with_a_log_of_its_own() {
     assert_eq!(agree(&[spectator.finish()])["winner"], winner);
     assert!(spectator.seen("round").iter().all(|round| round["cup"].is_null()));
     assert!(spectator.seen("turn").iter().all(|turn| turn["legal"].is_null()));
-    assert_eq!((spectator.seen("rejected").len(), table.players[0].seen("chat").len()), (2, 0));
+    assert_eq!((spectator.seen("rejected").len(), table.players[0].seen("chat").len()), (1, 0));
+    assert_eq!(spectator.seen("spectator_chat")[0]["text"], "psst");
 }
 
 #[cfg(unix)]

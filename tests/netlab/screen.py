@@ -25,7 +25,7 @@ class Screen:
         self._watch = watch
         self._screen, terminal = pty.openpty()
         fcntl.ioctl(self._screen, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-        words = watch.words(own, "join", invite, "--ui", "tui")
+        words = watch.words(own, "join", invite, "--ui", "tui", "--name", "Player")
         self.process = subprocess.Popen(
             own.command(*words) if own else words,
             stdin=terminal,

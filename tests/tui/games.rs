@@ -183,8 +183,19 @@ fn plain_mode_at_a_terminal_asks_before_it_signs_a_wager() {
     let said = String::from_utf8_lossy(&ann.raw).into_owned();
     let invite = said.split_whitespace().skip_while(|word| *word != "join").nth(1).unwrap();
     let mut bob = Pty::start(game(bobs.path(), &["join", invite, "--ui", "plain"]));
+    bob.see("What should the table call you?");
+    bob.press("Bobby\r");
     bob.see("Type /ready to agree");
     assert!(bob.wrote("the washing-up") && !bob.wrote("You are seated"));
     bob.press("/ready\r");
     bob.see("Round 1.");
+    assert!(bob.wrote("You are seated as Bobby"));
+
+    // Someone who comes late watches, and is not asked for a name that their home remembers.
+    let cys = tempdir().unwrap();
+    std::fs::copy(bobs.path().join("name.json"), cys.path().join("name.json")).unwrap();
+    let mut cy = Pty::start(game(cys.path(), &["join", invite, "--ui", "plain"]));
+    cy.until(|pty| pty.wrote("This game has begun without you"));
+    cy.press("/say hello\r");
+    ann.until(|pty| pty.wrote("Spectator Bobby says: hello"));
 }

@@ -138,7 +138,7 @@ fn a_dumb_terminal_gets_plain_lines_and_a_sizeless_one_the_usual_size() {
 fn the_cursor_is_placed_afresh_after_an_emoji() {
     let (here, there) = (tempdir().unwrap(), tempdir().unwrap());
     let (mut opener, invite) = open_table(there.path(), &[]);
-    let mut pty = Pty::start(game(here.path(), &["join", &invite]));
+    let mut pty = Pty::start(game(here.path(), &["join", &invite, "--name", "Bob"]));
     pty.see("agree");
     pty.press("\r");
     pty.see("tab chat");
@@ -164,7 +164,8 @@ fn an_invite_that_arrives_as_keys_may_hold_line_breaks() {
 fn held_output_stops_neither_the_seat_nor_a_signal() {
     let (here, there) = (tempdir().unwrap(), tempdir().unwrap());
     let (mut opener, invite) = open_table(there.path(), &["--bot", "bosun", "--turn-time", "0"]);
-    let mut pty = Pty::start(game(here.path(), &["join", &invite, "--ui", "plain"]));
+    let mut pty =
+        Pty::start(game(here.path(), &["join", &invite, "--ui", "plain", "--name", "Bob"]));
     pty.see("/ready");
     pty.press("\x13/ready\r");
     // The round is dealt only if the held seat has signed, committed and cut.

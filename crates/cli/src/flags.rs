@@ -151,13 +151,20 @@ impl Common {
     pub fn options(&self) -> anyhow::Result<Options> {
         let (mut options, settings) = (self.flag_options()?, self.settings()?);
         let login = ["USER", "USERNAME"].iter().find_map(|name| Text::name(&variable(name)?).ok());
-        options.usual_name = self.setting("name", &settings.name, Text::name)?.pop().or(login);
+        options.usual_name = self.chosen_name()?.or(login);
         options.reach =
             self.network.or(self.setting("network", &settings.network, Reach::from_str)?.pop());
         if options.relays.is_empty() && options.reach != Some(Reach::Loopback) {
             options.relays = self.setting("relay", &settings.relay, Multiaddr::from_str)?;
         }
         Ok(options)
+    }
+
+    /// The name that the player last typed, or else the one in the settings.
+    pub fn chosen_name(&self) -> anyhow::Result<Option<Text>> {
+        let in_settings = self.setting("name", &self.settings()?.name, Text::name)?.pop();
+        // A name that cannot be read is only asked for again.
+        Ok(self.home()?.remembered_name().ok().flatten().or(in_settings))
     }
 
     /// The options of `play` and `demo`, which never leave loopback.
@@ -235,6 +242,12 @@ pub(crate) struct TermsFlags {
     /// A stake that everyone signs before the first roll
     #[arg(long, value_name = "TEXT", value_parser = Text::wager)]
     pub wager: Option<Text>,
+    /// Play a match, of this many games at most unless it is tied
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(Terms::MAX_BEST_OF)))]
+    pub best_of: Option<u8>,
+    /// Do not let spectators chat
+    #[arg(long)]
+    pub no_spectator_chat: bool,
     #[command(flatten)]
     pub house: HouseFlags,
 }
@@ -242,6 +255,12 @@ pub(crate) struct TermsFlags {
 impl TermsFlags {
     pub fn terms(&self, common: &Common) -> anyhow::Result<Terms> {
         let set = self.rules.map_or_else(|| common.usual_rules(), Ok)?;
+        self.over(Terms::new(Rules::new(set)))
+    }
+
+    /// `terms`, with whatever these flags change in them.
+    pub fn over(&self, mut terms: Terms) -> anyhow::Result<Terms> {
+        let set = self.rules.unwrap_or(terms.rules.set);
         if self.any_face && !set.has_wild_aces() {
             return Err(usage(format!(
                 "--any-face is a house rule of pirates, not of {set}; leave it out"
@@ -249,17 +268,22 @@ impl TermsFlags {
         } else if self.hands.is_some() && set != RuleSet::CommonHand {
             return Err(usage("--hands needs --rules common-hand"));
         }
-        let rules = Rules::new(set).with_any_face(self.any_face);
+        let rules = if set == terms.rules.set { terms.rules } else { Rules::new(set) };
+        let rules = rules.with_any_face(self.any_face || rules.any_face);
         let rules = rules
             .with_dice(self.dice.unwrap_or(rules.dice))
             .with_hands(self.hands.unwrap_or(rules.hands));
         let rules = self.house.apply(rules).map_err(usage)?;
         rules.check(2).map_err(usage)?;
 
-        let mut terms = Terms::new(rules);
+        terms.rules = rules;
         terms.turn_time = self.turn_time.unwrap_or(terms.turn_time);
-        (terms.witness, terms.hints) = (!self.no_witness, !self.no_hints);
-        (terms.drinking, terms.wager) = (self.drinking, self.wager.clone());
+        terms.witness &= !self.no_witness;
+        terms.hints &= !self.no_hints;
+        terms.spectator_chat &= !self.no_spectator_chat;
+        terms.drinking |= self.drinking;
+        terms.wager = self.wager.clone().or(terms.wager);
+        terms.best_of = self.best_of.or(terms.best_of);
         Ok(terms)
     }
 

@@ -34,9 +34,11 @@ mod house_flags;
 mod lines;
 mod listing;
 mod logs;
+mod naming;
 mod outlet;
 mod program;
 mod session;
+mod tables;
 mod ui;
 
 pub use liars_dice_bots::Level;

@@ -26,6 +26,20 @@ pub(crate) fn defaults(reach: Reach, port: u16) -> Vec<Multiaddr> {
     hosts.iter().flat_map(both).filter_map(|text| text.parse().ok()).collect()
 }
 
+impl crate::Saved {
+    /// What opens a table again on the ports that its full `invite` names, while they are free.
+    pub fn ports_of(invite: &crate::Invite) -> Self {
+        let same_port = |old: &Multiaddr| {
+            let port = old.port().unwrap_or_default();
+            let mut all = [defaults(Reach::Loopback, port), defaults(Reach::Lan, port)].concat();
+            all.retain(|address| address.is_quic() == old.is_quic());
+            all
+        };
+        let own = invite.addresses().iter().filter(|address| !address.is_circuit());
+        Self { listen: own.flat_map(same_port).collect(), ..Self::default() }
+    }
+}
+
 /// Where to listen.
 pub(crate) struct Ports<'a> {
     pub reach: Reach,

@@ -5,7 +5,8 @@ use std::{fmt, ops::Deref, sync::Arc, time::Duration};
 use liars_dice_rules::{Bidding, Game, Move, Seat};
 
 use crate::{
-    Dropped, FraudKind, Genesis, Hash, Key, NewerTerm, Seats, Step, Terms, Text, round::Showdown,
+    Dropped, FraudKind, Genesis, Hash, Key, NewerTerm, Score, Seats, Step, Terms, Text,
+    round::Showdown,
 };
 
 /// Something to show.
@@ -72,6 +73,22 @@ pub enum Event {
     TablePause(Option<Pause>),
     /// Too few voters are left to decide anything; `None` once there are enough again.
     Shortage(Option<Shortage>),
+    /// The others who are watching, as they now stand.
+    Spectators(Vec<Spectator>),
+    /// A line of chat from someone who has no seat.
+    SpectatorChat(Spectator, Text),
+}
+
+/// Someone who watches. Anyone with the invite can, under any name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Spectator {
+    /// Their key.
+    pub key: Key,
+    /// The name that they give.
+    pub name: Text,
+    /// Whether they came late, and wait for a seat in the next game.
+    pub wants_seat: bool,
 }
 
 /// The question that a [person](crate::Conduct::Person) is asked when someone's time is up.
@@ -137,6 +154,16 @@ pub struct Room {
     pub witness: Option<Member>,
     /// Whether that is this peer, which is then none of the members.
     pub witnessing: bool,
+    /// Whether this peer only watches.
+    pub watching: bool,
+    /// The terms that these have replaced, if they have changed since this peer first saw any.
+    pub earlier_terms: Option<Terms>,
+    /// The people for whom a rematch waits.
+    pub missing: Vec<Text>,
+    /// The people from the last game who are no longer connected.
+    pub gone: Vec<Text>,
+    /// The score from which the game will start.
+    pub score: Score,
 }
 
 /// Someone in a lobby.
@@ -192,6 +219,8 @@ pub struct Seating {
     pub genesis: Genesis,
     /// One's own seat; `None` for a spectator. An appointed witness has the seat after the players.
     pub me: Option<Seat>,
+    /// Whether this peer came too late to play, and will be offered a seat in the next game.
+    pub late: bool,
     /// The game as the first round to be told starts.
     pub game: Game,
     /// Who was already out by then, in the order in which they went.
@@ -314,6 +343,8 @@ pub struct Finish {
     pub winner: Option<Seat>,
     /// Whether this peer left or was dropped.
     pub departed: bool,
+    /// The evening's score, with this game in it if it has a winner.
+    pub score: Score,
     /// The seats that are out, in the order in which they went.
     pub out: Vec<(Seat, Out)>,
 }

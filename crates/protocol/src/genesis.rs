@@ -105,6 +105,8 @@ pub enum BadGenesis {
     Newer(#[from] NewerTerm),
     #[error("a witness must be named if the terms keep a place for one, and not otherwise")]
     Witness,
+    #[error("a match is the best of 1 to {} games", Terms::MAX_BEST_OF)]
+    BestOf,
 }
 
 impl Genesis {

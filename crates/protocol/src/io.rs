@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use liars_dice_rules::Move;
 
-use crate::{Event, Key, Text, journal::Record, packet::Packet, wire};
+use crate::{Event, Key, Terms, Text, journal::Record, packet::Packet, wire};
 
 /// Time on the peer's own steady clock, from any origin. No other peer ever sees it.
 pub type Time = Duration;
@@ -61,6 +61,11 @@ pub enum Intent {
     PutOut,
     /// In a lobby: take the place that is kept for a witness, instead of a seat.
     Witness,
+    /// For the opener of a lobby: play by these terms, to which everyone must agree afresh. After a
+    /// game, it opens the lobby of a rematch on them.
+    ChangeTerms(Terms),
+    /// In a lobby, or while watching: go by this name.
+    Rename(Text),
 }
 
 /// Bytes for the network.

@@ -22,6 +22,7 @@ mod message;
 pub mod packet;
 mod peer;
 pub mod round;
+mod score;
 mod seats;
 mod signing;
 mod terms;
@@ -32,7 +33,7 @@ pub use bytes::{Hash, Key, Nonce, Signature};
 pub use conduct::Conduct;
 pub use event::{
     Cup, Event, Finish, Halt, Member, Out, Overdue, Pause, Reveal, Room, Seating, Shortage,
-    TurnedAway, Wait,
+    Spectator, TurnedAway, Wait,
 };
 pub use genesis::{BadGenesis, Founding, Genesis, Player, seat_names};
 pub use io::{Input, Intent, Outgoing, Output, Time};
@@ -40,6 +41,7 @@ pub use ledger::{BadMessage, Dropped, Fork, Fraud, FraudKind, Ledger, Status};
 pub use lobby::Profile;
 pub use message::{Body, Ending, Signed, Slot, Step, Verified};
 pub use peer::{BadJournal, Peer, Randomness};
+pub use score::{Score, Standing};
 pub use seats::Seats;
 pub use signing::{Identity, Scheme, Signer, Verifier, ed25519};
 pub use terms::{NewerTerm, Terms};

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Founding, Hash, Key, Nonce, Player, Scheme, Signature, Signed, Signer, Step, Terms, Text, wire,
+    Founding, Hash, Key, Nonce, Player, Scheme, Score, Signature, Signed, Signer, Step, Terms,
+    Text, wire,
 };
 
 /// Gossip.
@@ -24,6 +25,31 @@ pub enum Packet {
     WitnessedRoster(Sealed<WitnessedRoster>),
     /// The word to the opener of someone who has that place, or asks for it.
     WitnessPresence(Sealed<WitnessPresence>),
+    /// A spectator's word to the table.
+    Wave(Sealed<Wave>),
+    /// A player's count of the evening, for those who missed its start.
+    Tally(Sealed<Tally>),
+}
+
+/// A spectator's whole state, sent every few seconds and with each line of their chat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Wave {
+    /// The id of the game or the lobby.
+    pub(crate) place: Hash,
+    pub(crate) nonce: Nonce,
+    pub(crate) name: Text,
+    pub(crate) wants_seat: bool,
+    pub(crate) said: Option<Text>,
+}
+
+/// The score before a game, or in a lobby.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tally {
+    /// The id of the game or the lobby.
+    pub(crate) place: Hash,
+    /// Keeps the network from taking a repeat for a copy.
+    pub(crate) nonce: Nonce,
+    pub(crate) score: Score,
 }
 
 /// A direct request.
@@ -214,6 +240,14 @@ impl Sealable for Roster {
     fn label(&self) -> &'static str {
         if self.terms.version() == 1 { Self::LABEL } else { "roster-2" }
     }
+}
+
+impl Sealable for Wave {
+    const LABEL: &str = "wave";
+}
+
+impl Sealable for Tally {
+    const LABEL: &str = "tally";
 }
 
 impl Sealable for Presence {

@@ -27,11 +27,18 @@ pub struct Terms {
     pub drinking: bool,
     /// What is at stake.
     pub wager: Option<Text>,
+    /// The number of games in a match, from 1 to [`MAX_BEST_OF`](Self::MAX_BEST_OF).
+    pub best_of: Option<u8>,
+    /// Whether spectators may chat.
+    pub spectator_chat: bool,
     /// Tags that this release does not know. They are kept so that they can be refused by name.
     unknown: Tags,
 }
 
 impl Terms {
+    /// The most games in a match.
+    pub const MAX_BEST_OF: u8 = 99;
+
     /// The default terms for `rules`: a minute a turn, a witness, hints, and nothing at stake.
     pub fn new(rules: Rules) -> Self {
         Self {
@@ -42,6 +49,8 @@ impl Terms {
             hints: true,
             drinking: false,
             wager: None,
+            best_of: None,
+            spectator_chat: true,
             unknown: Tags::default(),
         }
     }
@@ -50,6 +59,8 @@ impl Terms {
     pub(crate) fn tags(&self) -> Tags {
         let mut tags = self.rules.tags();
         tags.put("witness_seat", self.witness_seat.then_some("kept"));
+        tags.put("best_of", self.best_of);
+        tags.put("spectator_chat", (!self.spectator_chat).then_some("off"));
         self.unknown.iter().for_each(|(name, value)| tags.put(name, Some(value)));
         tags
     }
@@ -58,6 +69,10 @@ impl Terms {
     pub(crate) fn with_tags(mut self, mut tags: Tags) -> Result<Self, BadRules> {
         self.rules = self.rules.take_tags(&mut tags)?;
         self.witness_seat = tags.take("witness_seat", |v| (v == "kept").then_some(())).is_some();
+        let length = |value: &str| (1..=Self::MAX_BEST_OF).find(|games| games.to_string() == value);
+        self.best_of = tags.take("best_of", length);
+        self.spectator_chat =
+            tags.take("spectator_chat", |value| (value == "off").then_some(())).is_none();
         Ok(Self { unknown: tags, ..self })
     }
 
@@ -109,6 +124,7 @@ impl Terms {
                 !self.witness && !self.witness_seat,
                 "No witness: if one of the last two goes silent, nobody wins.",
             ),
+            (!self.spectator_chat, "Spectators may not chat."),
             (self.drinking, "Whoever loses a round takes a drink."),
         ];
         let house_rule = |rule| format!("House rule: {}.", words::house_rule(self.rules, rule));
@@ -118,6 +134,7 @@ impl Terms {
             .chain(
                 optional.into_iter().filter(|(holds, _)| *holds).map(|(_, line)| line.to_owned()),
             )
+            .chain(self.best_of.map(|games| format!("A match: the best of {games}.")))
             .chain(self.wager.iter().map(|wager| format!("Wager: {wager}")))
             .collect()
     }
@@ -125,6 +142,9 @@ impl Terms {
     pub(crate) fn check(&self, seats: usize) -> Result<(), BadGenesis> {
         self.newer_term().map_or(Ok(()), Err)?;
         self.rules.check(seats)?;
+        if self.best_of.is_some_and(|games| !(1..=Self::MAX_BEST_OF).contains(&games)) {
+            return Err(BadGenesis::BestOf);
+        }
         let fits = self.wager.as_ref().is_none_or(|wager| wager.fits(Text::MAX_WAGER));
         if fits { Ok(()) } else { Err(BadGenesis::Wager) }
     }

@@ -17,7 +17,7 @@ pub enum Input<T, R> {
     /// The player wants something. If it cannot be done, an [`Event::Rejected`] says why.
     Intent(Intent),
     /// A player who was asked first accepts the terms, under this name in place of the one that
-    /// they came with. Nobody has heard that one. At any other time this does nothing.
+    /// they came with. At any other time this does nothing.
     SitDownAs(Text),
     /// In a lobby, the player wants another bot of their own. It may be rejected likewise.
     AddBot(Level),

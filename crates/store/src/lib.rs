@@ -1,4 +1,5 @@
-//! What a player keeps on disk: an identity, unfinished games, logs, friends and settings.
+//! What a player keeps on disk: an identity, unfinished games, logs, friends, saved tables
+//! and settings.
 //!
 //! Everything hangs off a [`Home`]. Several processes may share one.
 
@@ -8,8 +9,10 @@ mod friends;
 mod home;
 mod identity;
 mod journal;
+mod name;
 mod saved;
 mod settings;
+mod tables;
 mod tidy;
 
 pub use error::Error;
@@ -19,3 +22,4 @@ pub use identity::Claim;
 pub use journal::Journal;
 pub use saved::SavedSeat;
 pub use settings::{Look, Settings, Theme};
+pub use tables::SavedTable;

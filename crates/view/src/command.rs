@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Intent, Text};
+use liars_dice_protocol::{Intent, Terms, Text};
 use liars_dice_rules::{Move, words};
 
 /// What a visit asks of its caller.
@@ -26,6 +26,8 @@ pub enum Action {
     Interrupt,
     /// Start serving the page for browsers, and give the visit its link.
     ServePage,
+    /// Save these terms under this name and, if the flag is set, this table's invite with them.
+    SaveTable(Text, Terms, bool),
 }
 
 /// One typed line's meaning: a move, or a command that begins with `/`.
@@ -42,6 +44,10 @@ pub enum Command {
     InvitePhones,
     /// Something that the visit can answer by itself.
     Ask(Question),
+    /// Make these changes to the terms, such as `dice 3, turn-time 30`.
+    ChangeTerms(String),
+    /// Save the table under this name and, if the flag is set, keep its invite.
+    SaveTable(Text, bool),
 }
 
 /// What a player can ask without the table hearing of it.
@@ -73,7 +79,9 @@ In common-hand, call a hand such as two-pair. In perudo, exact claims that the b
 /table repeats your dice and the bids. /odds 3x5 gives a bid's chances. /who lists the players.
 /say TEXT chats. /pause pauses the table, and /ready ends a pause. /leave gives up your seat.
 When someone's time is up, /wait gives them more, and /out votes to put them out.
-In a lobby: /ready, /bot to add a bot, /remove NAME, /witness, and /web to invite phones. After a game: /rematch.";
+In a lobby: /ready, /bot to add a bot, /remove NAME, /witness, and /web to invite phones. After a game: /rematch.
+/name NAME changes your name in a lobby. Its opener can change the terms, as in /terms dice 3.
+/save NAME saves the table for another day, and /keep NAME saves it with this invite.";
 
 impl FromStr for Command {
     type Err = Mistake;
@@ -100,6 +108,11 @@ impl FromStr for Command {
             ("bot", "") => Self::AddBot(Level::Bosun),
             ("bot", level) => Self::AddBot(level.parse().map_err(mistake)?),
             ("remove", who) => Self::Remove(who.to_owned()),
+            ("name", name) => Self::Intend(Intent::Rename(Text::name(name).map_err(mistake)?)),
+            ("terms", changes) => Self::ChangeTerms(changes.to_owned()),
+            (word @ ("save" | "keep"), name) => {
+                Self::SaveTable(Text::name(name).map_err(mistake)?, word == "keep")
+            }
             ("web", _) => Self::InvitePhones,
             ("help", _) => Self::Ask(Question::Help),
             ("table" | "dice", _) => Self::Ask(Question::Table),

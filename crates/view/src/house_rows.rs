@@ -14,13 +14,16 @@ const ROWS: [(Setting, &str, &str); 5] = [
 ];
 
 impl Setup {
-    /// The rows for the house rules that the rule set can take. They belong one step away from
+    /// The rows for the house rules that the rule set can take, and for the evening. They belong one step away from
     /// the form, behind a row for [`Setting::HouseRules`].
     pub fn house_settings(&self) -> Vec<Setting> {
         let rules = self.terms.rules;
         let rows = ROWS.into_iter().filter(|&(row, ..)| choices(rules, row).len() > 1);
         let any_face = (rules.set == RuleSet::Pirates).then_some(Setting::AnyFace);
-        rows.map(|(row, ..)| row).chain(any_face).collect()
+        rows.map(|(row, ..)| row)
+            .chain(any_face)
+            .chain([Setting::BestOf, Setting::SpectatorChat])
+            .collect()
     }
 }
 

@@ -9,6 +9,7 @@
 
 mod command;
 mod company;
+mod evening;
 mod guide;
 mod house_rows;
 mod invitation;
@@ -22,6 +23,7 @@ mod round;
 mod setup;
 mod table;
 mod talk;
+mod typed_terms;
 mod visit;
 
 pub use self::{

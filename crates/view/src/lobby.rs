@@ -3,7 +3,7 @@
 use liars_dice_protocol::{Key, Member, Room, seat_names};
 use liars_dice_rules::{Seat, words};
 
-use crate::{Company, Controls, Mood, Offer, Phrase};
+use crate::{Company, Controls, Mood, Offer, Phrase, evening};
 
 /// A lobby as one visitor sees it.
 pub struct LobbyView {
@@ -112,8 +112,8 @@ impl LobbyView {
             true => Phrase::default(),
             false => company.link_of(member.key, false, false),
         };
-        let ready =
-            Mood::Good.say(if member.ready && room.seats.is_none() { "✓ ready" } else { "" });
+        let matters = room.seats.is_none() || room.rematch || room.earlier_terms.is_some();
+        let ready = Mood::Good.say(if member.ready && matters { "✓ ready" } else { "" });
         MemberView { key: member.key, name: self.names[place].clone(), note, link, ready }
     }
 
@@ -129,6 +129,21 @@ impl LobbyView {
     pub(crate) fn key_of(&self, name: &str) -> Option<Key> {
         let place = self.names.iter().position(|n| n.to_lowercase() == name.to_lowercase())?;
         self.everyone().nth(place).map(|member| member.key)
+    }
+
+    /// What has changed in the terms, if anything has.
+    pub(crate) fn change_of_terms(&self) -> Option<String> {
+        Some(evening::change_of_terms(self.room.earlier_terms.as_ref()?, &self.room.terms))
+    }
+
+    /// A sentence for each member who has another name in `next`.
+    pub(crate) fn renamings(&self, next: &Self) -> Vec<String> {
+        let renaming = |(member, was): (&Member, &String)| {
+            let place = next.everyone().position(|now| now.key == member.key)?;
+            (next.everyone().nth(place)?.name != member.name)
+                .then(|| format!("{was} is now called {}.", next.names[place]))
+        };
+        self.everyone().zip(&self.names).filter_map(renaming).collect()
     }
 
     /// A sentence for each member who is no longer in `next`.
@@ -147,13 +162,16 @@ impl LobbyView {
         let starts_when_ready = room.seats.is_none() || room.rematch && room.members.len() > 1;
         let offers = [
             (room.undecided, Offer::SitDown),
-            (seated && !self.is_ready() && starts_when_ready, Offer::Ready),
+            (seated && !room.undecided && !self.is_ready() && starts_when_ready, Offer::Ready),
             (self.wants_witness() && room.me != Some(0), Offer::Witness),
             (seated && invites, Offer::CopyInvite),
             (seated && invites, Offer::InvitePhones),
             (seated && !self.is_full(), Offer::AddBot),
             (room.me == Some(0) && self.names.len() > 1, Offer::Remove),
-            (self.is_seated(), Offer::Chat),
+            (room.me == Some(0), Offer::ChangeTerms),
+            (room.me == Some(0), Offer::SaveTable),
+            (seated || room.watching, Offer::Rename),
+            (self.is_seated() || room.watching && room.terms.spectator_chat, Offer::Chat),
             (true, Offer::Quit),
             (true, Offer::Help),
         ];
@@ -166,9 +184,16 @@ impl LobbyView {
         let members = self.names.iter().zip(&room.members);
         let late: Vec<_> =
             members.filter(|(_, member)| !member.ready).map(|(name, _)| name).collect();
+        let guests = self.names.iter().zip(&room.members).skip(1);
+        let unagreed = guests.filter(|(_, member)| !member.ready && room.earlier_terms.is_some());
+        let unagreed: Vec<_> = unagreed.map(|(name, _)| name).collect();
         match room.seats {
             _ if room.opener_silent => {
                 "The opener has gone quiet. Waiting for them to come back.".to_owned()
+            }
+            _ if room.watching => "You are watching. Waiting for the game to begin.".to_owned(),
+            _ if room.undecided && room.earlier_terms.is_some() => {
+                format!("{} if you agree to the new terms.", controls.instruct(Offer::SitDown))
             }
             _ if room.undecided && self.is_full() && self.wants_witness() => format!(
                 "The seats are taken, but the table needs a witness: {}.",
@@ -185,6 +210,9 @@ impl LobbyView {
             }
             _ if room.witnessing => "You are the witness. Waiting for the players.".to_owned(),
             _ if room.me.is_none() => "Asking for a seat…".to_owned(),
+            Some(seats) if here >= seats && !unagreed.is_empty() => {
+                format!("Waiting for {} to agree to the new terms.", words::list(unagreed))
+            }
             seats
                 if self.wants_witness()
                     && seats.map_or(late.is_empty() && here > 1, |n| here >= n) =>
@@ -197,13 +225,17 @@ impl LobbyView {
             }
             Some(seats) if here >= seats => "Starting…".to_owned(),
             Some(seats) => {
-                let missing = words::count(seats - here, "more player");
-                match room.rematch && here > 1 {
-                    true => format!(
-                        "Waiting for {missing}; or all {} to start without them.",
-                        controls.how_to(Offer::Ready)
+                let missing = match room.rematch && !room.missing.is_empty() {
+                    true => words::list(&room.missing),
+                    false => words::count(seats - here, "more player"),
+                };
+                let ready = controls.how_to(Offer::Ready);
+                match here {
+                    _ if !room.rematch => format!("Waiting for {missing}."),
+                    1 => format!(
+                        "Waiting for {missing}. Once two are seated, they can start without the rest."
                     ),
-                    false => format!("Waiting for {missing}."),
+                    _ => format!("Waiting for {missing}; or all {ready} to start without them."),
                 }
             }
             None if here < 2 => {

@@ -44,6 +44,9 @@ pub enum Offer {
     Quit,
     Help,
     Witness,
+    ChangeTerms,
+    SaveTable,
+    Rename,
 }
 
 /// The ways to name one offer.
@@ -101,6 +104,9 @@ impl Offer {
             Self::PutOut => ("u", "/out", "put out", "or vote to put them out, and play on"),
             Self::StartClock => ("w", "/ready", "start clock", "stop waiting for the others to come back"),
             Self::Quit => ("q", "/leave", "quit", "leave, or step away and resume later"),
+            Self::ChangeTerms => ("t", "/terms", "change terms", "play by other terms, if everyone agrees"),
+            Self::SaveTable => ("s", "/save", "save table", "keep these terms, and this invite if you like"),
+            Self::Rename => ("n", "/name", "change name", "go by another name"),
             Self::Help => ("?", "/help", "help", "this page"),
         };
         Entry { key, line, label, help }

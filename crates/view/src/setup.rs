@@ -11,6 +11,7 @@ use crate::{
 };
 
 const TURN_TIMES: [u32; 6] = [0, 15, 30, 60, 120, 300];
+const MATCHES: [Option<u8>; 5] = [None, Some(3), Some(5), Some(7), Some(9)];
 
 /// What a form settles.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +58,8 @@ pub enum Setting {
     Opener,
     AnyFace,
     Witness,
+    BestOf,
+    SpectatorChat,
 }
 
 /// A row of the form in words.
@@ -98,6 +101,18 @@ impl Setup {
         rows.into_iter().filter_map(|(row, shown)| shown.then_some(row)).collect()
     }
 
+    /// A form for changing the terms of a table that is open. Its name is a stand-in.
+    pub fn of_terms(terms: Terms) -> Self {
+        Self::new(Text::name("Player").expect("it is a name"), terms)
+    }
+
+    /// The rows of that form.
+    pub fn term_settings(&self) -> Vec<Setting> {
+        let mut rows = self.settings(true);
+        rows.retain(|row| !matches!(row, Setting::Reach | Setting::Listed | Setting::Name));
+        rows
+    }
+
     /// Moves a picked row on to its next value, or back to the one before.
     pub fn step(&mut self, setting: Setting, forward: bool) {
         let Self { terms, bots, level, listed, internet, .. } = self;
@@ -122,6 +137,8 @@ impl Setup {
             Setting::Hands => cycle(&mut terms.rules.hands, 1..=7, forward),
             Setting::Clock => cycle(&mut terms.turn_time, TURN_TIMES, forward),
             Setting::Witness => terms.witness_seat ^= true,
+            Setting::BestOf => cycle(&mut terms.best_of, MATCHES, forward),
+            Setting::SpectatorChat => terms.spectator_chat ^= true,
             Setting::Hints => terms.hints ^= true,
             Setting::Drinking => terms.drinking ^= true,
             Setting::Reach => *internet ^= true,
@@ -221,6 +238,16 @@ impl Setup {
                 return house_rows::describe(terms.rules, setting);
             }
             Setting::AnyFace => ("Any face", yes(terms.rules.any_face), house_rows::ANY_FACE),
+            Setting::BestOf => (
+                "Match",
+                terms.best_of.map_or("single games".to_owned(), |games| format!("best of {games}")),
+                "Rematches keep a score, and a match has a winner.",
+            ),
+            Setting::SpectatorChat => (
+                "Spectator chat",
+                yes(terms.spectator_chat),
+                "Whether those who only watch may talk to the table.",
+            ),
             Setting::Name => ("Your name", name.to_string(), "What the table calls you."),
         };
         SettingView { label, value, about: about.to_owned() }

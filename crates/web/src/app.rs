@@ -41,7 +41,8 @@ pub enum AppMessage {
     /// The address has changed, or its screen is to be started again.
     Moved,
     Served(PageHost),
-    Settled(Setup),
+    /// A form is filled in, or a saved table is chosen, with any standing invite.
+    Settled((Setup, Option<Invite>)),
     Log(File),
 }
 
@@ -88,9 +89,9 @@ impl Component for App {
             AppMessage::Moved => {
                 (self.route, self.settled, self.log) = (Route::current(), None, None)
             }
-            AppMessage::Settled(setup) => {
+            AppMessage::Settled((setup, invite)) => {
                 let plan = match self.route {
-                    Route::OpenForm => Plan::Open(Invite::generate(), setup),
+                    Route::OpenForm => Plan::Open(invite.unwrap_or_else(Invite::generate), setup),
                     _ => Plan::Bots(Some(setup)),
                 };
                 self.route = plan.route();
@@ -134,7 +135,9 @@ impl App {
             Route::Start => html! { <StartScreen {server} /> },
             Route::BotsForm | Route::OpenForm => {
                 let open = self.route == Route::OpenForm;
-                html! { <SetupScreen {open} on_settle={link.callback(AppMessage::Settled)} /> }
+                let on_reopen = link.callback(AppMessage::Settled);
+                let on_settle = on_reopen.reform(|setup| (setup, None));
+                html! { <SetupScreen {open} {on_settle} {on_reopen} /> }
             }
             Route::JoinForm => html! { <JoinScreen /> },
             Route::Lesson => html! { <LessonScreen /> },

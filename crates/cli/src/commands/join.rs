@@ -12,7 +12,7 @@ use crate::{
     exit::{Exit, usage},
     flags::{self, Common, Ui},
     listing::describe,
-    ui,
+    naming, ui,
 };
 
 /// How long to listen for open tables.
@@ -32,13 +32,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let options = Options { web: args.web, ..common.options()? };
+    let mut options = Options { web: args.web, ..common.options()? };
     let invite = match args.invite[..] {
         [] => choose(options.reach.unwrap_or_default(), common).await?,
         _ => flags::invite(&args.invite)?,
     };
     // For a program or a pipe, giving the invite is consent to the terms. A person is asked.
     let ask_first = common.ui() != Ui::Json && common.bot.is_none() && io::stdin().is_terminal();
+    if ask_first {
+        naming::ask_once(common, &mut options)?;
+    }
     Ok(ui::run(common, options, Role::Join { invite, ask_first }).await?.exit)
 }
 

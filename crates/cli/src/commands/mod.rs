@@ -16,6 +16,7 @@ mod relay_witness;
 mod replay;
 mod resume;
 mod rules;
+mod tables;
 mod verify;
 mod watch;
 mod web;
@@ -33,6 +34,7 @@ pub(crate) enum Command {
     Watch(watch::Args),
     Witness(witness::Args),
     Resume(resume::Args),
+    Tables(tables::Args),
     Demo(demo::Args),
     Rules(rules::Args),
     Referee(referee::Args),
@@ -61,6 +63,7 @@ impl Command {
             Self::Watch(args) => watch::run(args, common).await,
             Self::Witness(args) => witness::run(args, common).await,
             Self::Resume(args) => resume::run(args, common).await,
+            Self::Tables(args) => tables::run(&args, common),
             Self::Demo(args) => demo::run(args, common).await,
             Self::Rules(args) => rules::run(&args),
             Self::Referee(args) => referee::run(&args),

@@ -1,18 +1,22 @@
 //! `liars-dice new`
 
+use liars_dice_store::SavedTable;
+
 use crate::{
-    Options, Role,
+    Options, Role, Text,
     exit::{Exit, usage},
     flags::{Common, CrewFlags, TermsFlags},
-    ui,
+    tables, ui,
 };
 
 /// Open a table and print its invite
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("saved").multiple(true))]
 #[command(after_help = "Examples:
   liars-dice new --players 3
   liars-dice new --web
   liars-dice new --players 2 --with-witness
+  liars-dice new --save Friday --standing-invite --best-of 3
   liars-dice new --bots 1 --rules perudo --wager \"the washing-up\"")]
 pub(crate) struct Args {
     /// Start once this many are seated, you and your bots included [default: when all are ready]
@@ -32,13 +36,30 @@ pub(crate) struct Args {
     /// Keep a place for a witness, so that whoever walks out of the last two loses
     #[arg(long, conflicts_with = "no_witness")]
     with_witness: bool,
+    /// Open this saved table; any flags for terms change them for this time only
+    #[arg(long, value_name = "NAME", value_parser = Text::name, group = "saved")]
+    table: Option<Text>,
+    /// Save the table under this name, in place of any that has it
+    #[arg(long, value_name = "NAME", value_parser = Text::name, group = "saved")]
+    save: Option<Text>,
+    /// Give the saved table an invite that works every time
+    #[arg(long, requires = "saved")]
+    standing_invite: bool,
+    /// Replace the saved table's standing invite, so that the old one no longer works
+    #[arg(long, requires = "saved")]
+    new_invite: bool,
     #[command(flatten)]
     terms: TermsFlags,
 }
 
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let mut terms = args.terms.terms(common)?;
-    terms.witness_seat = args.with_witness;
+    let mut options = Options { web: args.web, ..common.options()? };
+    let home = options.home.clone();
+    let mut terms = match &args.table {
+        Some(name) => args.terms.over(tables::find(&home, name)?.terms)?,
+        None => args.terms.terms(common)?,
+    };
+    terms.witness_seat |= args.with_witness;
     let (seats, bots) = (args.players.map(usize::from), usize::from(args.bots));
     let most = seats.unwrap_or(terms.rules.set.max_seats());
     terms.rules.check(most).map_err(|why| usage(format!("{why}; change --players")))?;
@@ -48,6 +69,16 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
             most - 1
         )));
     }
+    if let Some(name) = &args.save {
+        home.save_table(SavedTable::new(name.clone(), terms.clone()))?;
+    }
+    if let Some(name) = args.save.as_ref().or(args.table.as_ref()) {
+        let mut table = tables::find(&home, name)?;
+        if args.new_invite || args.standing_invite && table.invite.is_none() {
+            tables::renew_invite(&home, &mut table)?;
+        }
+        options.standing_invite = tables::standing_invite(&table)?;
+    }
     let role = Role::Open { terms, seats, bots: vec![args.crew.level; bots], listed: args.open };
-    Ok(ui::run(common, Options { web: args.web, ..common.options()? }, role).await?.exit)
+    Ok(ui::run(common, options, role).await?.exit)
 }

@@ -56,7 +56,8 @@ enum Subject {
 
 fn worth(update: &Update) -> Worth {
     Worth::UntilReplaced(match update {
-        Update::Notice(_) | Update::Game(Event::Chat(..) | Event::Rejected(_)) => {
+        Update::Notice(_)
+        | Update::Game(Event::Chat(..) | Event::SpectatorChat(..) | Event::Rejected(_)) => {
             return Worth::Line;
         }
         Update::Link { key, .. } | Update::Lost(key) => Subject::Link(*key),
@@ -68,6 +69,7 @@ fn worth(update: &Update) -> Worth {
             | Event::TablePause(_)
             | Event::Shortage(_)
             | Event::Stalled
+            | Event::Spectators(_)
             | Event::RematchOffered(_)),
         ) => Subject::Event(discriminant(event)),
         Update::Game(_) | Update::Logged(_) | Update::Failed(_) => return Worth::Lasting,

@@ -102,6 +102,11 @@ impl Session {
         self.is_bot
     }
 
+    /// Whether the player sits under the home's own identity, and not as a guest or a spectator.
+    pub(crate) fn is_home_player(&self) -> bool {
+        self._claim.is_some()
+    }
+
     /// In a lobby, seats another bot of this player's. If there is no room for it, an
     /// [`Event::Rejected`] says so.
     pub async fn add_bot(&mut self, level: Level) -> Result<(), Error> {

@@ -45,6 +45,12 @@ impl NetworkSettings {
         Self { reach, relays, bootstrap, ..self }
     }
 
+    /// Opens the table of a standing invite: by its code, and on its ports if they are free.
+    pub fn reopen(&mut self, standing: &Invite) {
+        self.invite = standing.code().parse().expect("a code is an invite");
+        self.saved = Some(Saved::ports_of(standing));
+    }
+
     pub async fn start(&self, identity: &Identity, listen: &[Multiaddr]) -> Result<Net, Cause> {
         let mut config =
             Config::new(identity.secret().into(), self.invite.clone(), self.reach, VERSION);

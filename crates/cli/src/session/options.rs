@@ -31,6 +31,8 @@ pub struct Options {
     /// Whether to serve the page for browsers from the start. A resumed seat that served it does so
     /// again in any case.
     pub web: bool,
+    /// The invite that a table opens with, in place of a new one.
+    pub(crate) standing_invite: Option<Invite>,
 }
 
 impl Options {
@@ -48,6 +50,7 @@ impl Options {
             relays: Vec::new(),
             bootstrap: Vec::new(),
             web: false,
+            standing_invite: None,
         }
     }
 }

@@ -28,6 +28,10 @@ pub(super) fn prepare(options: &Options, role: Role) -> Result<Prepared, Cause> 
         Role::Join { ref invite, .. } | Role::Witness { ref invite } => (invite.clone(), false),
         Role::Watch { ref invite } => (invite.clone(), true),
     };
+    let mut network = NetworkSettings::new(invite, options);
+    if let (Role::Open { .. }, Some(standing)) = (&role, &options.standing_invite) {
+        network.reopen(standing);
+    }
     let fresh = Identity::generate(&mut randomness());
     let claim = if is_spectator { None } else { options.home.claim_identity(&fresh)? };
     let identity = claim.as_ref().map_or(fresh, |claim| claim.identity().clone());
@@ -54,7 +58,7 @@ pub(super) fn prepare(options: &Options, role: Role) -> Result<Prepared, Cause> 
     };
     Ok(Prepared {
         files: SeatFiles::new(options.home.clone(), identity.key()),
-        network: NetworkSettings::new(invite, options),
+        network,
         notices: notice.into_iter().collect(),
         machine,
         identity,

@@ -1,12 +1,18 @@
 //! Joins a session to a view: updates go one way and actions the other. Every terminal interface
 //! uses this.
 
-use std::path::PathBuf;
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 use liars_dice_protocol::{Halt, Time, TurnedAway};
+use liars_dice_store::SavedTable;
 use liars_dice_view::{Action, Arrival, Known, Link, Visit};
 
-use crate::{Acquaintance, Intent, Options, Reach, Role, Route, Session, Update};
+use crate::{
+    Acquaintance, Conduct, Home, Intent, Options, Reach, Role, Route, Session, Update, tables,
+};
 
 /// What to ask when a code is not found nearby.
 pub(super) const LOOK_FURTHER: [&str; 2] = [
@@ -33,6 +39,12 @@ pub(super) struct Bridge {
     failure: Option<crate::Error>,
     /// Whether the player has set no limit on how far to reach.
     reach_is_open: bool,
+    home: Home,
+    /// The table's full invite, once it is known.
+    invite: Option<String>,
+    has_standing_invite: bool,
+    /// Whether a new name is that of the person whose home this is.
+    remembers_name: bool,
 }
 
 pub(super) fn arrival(role: &Role) -> Arrival {
@@ -58,7 +70,16 @@ impl Bridge {
     ) -> Result<Self, crate::Error> {
         let session = Session::start(options.clone(), role.clone()).await?;
         visit.set_bot_plays(session.is_bot());
-        Ok(Self { session, failure: None, reach_is_open: options.reach.is_none() })
+        let is_person = options.conduct != Conduct::Program && io::stdin().is_terminal();
+        Ok(Self {
+            remembers_name: is_person && session.is_home_player(),
+            session,
+            failure: None,
+            reach_is_open: options.reach.is_none(),
+            home: options.home.clone(),
+            invite: None,
+            has_standing_invite: options.standing_invite.is_some(),
+        })
     }
 
     pub fn is_bot(&self) -> bool {
@@ -72,13 +93,34 @@ impl Bridge {
                 self.failure = Some(error);
                 None
             }
-            update => Some(update),
+            update => {
+                if let Update::Invite { invite, code, .. } = &update {
+                    self.invite = Some(invite.clone());
+                    if self.has_standing_invite {
+                        // Without its ports, the table is still found by its code.
+                        let _ = tables::complete_invite(&self.home, code, invite);
+                    }
+                }
+                Some(update)
+            }
         }
     }
 
     /// Does whatever of `action` is the session's to do.
     pub async fn perform(&mut self, action: Action, visit: &mut Visit) {
         let done = match action {
+            Action::Send(Intent::Rename(name))
+                if self.remembers_name && visit.lobby().is_some() =>
+            {
+                self.session.send(Intent::Rename(name.clone()));
+                self.home.remember_name(&name).map_err(Into::into)
+            }
+            Action::SaveTable(name, terms, keeps_invite) => {
+                let mut table = SavedTable::new(name.clone(), terms);
+                table.invite = self.invite.clone().filter(|_| keeps_invite);
+                let saved = self.home.save_table(table).map_err(Into::into);
+                saved.map(|()| visit.note_saved(&name, keeps_invite))
+            }
             Action::Send(intent) => return self.session.send(intent),
             Action::AddBot(level) => self.session.add_bot(level).await,
             Action::ServePage => self.session.serve_page().await,

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use liars_dice_protocol::{Hash, Out, Wait};
+use liars_dice_protocol::{Hash, Out, Score, Spectator, Wait};
 use liars_dice_rules::{Bidding, Game, Move, Outcome, Rules, Seat, Tags};
 use liars_dice_view::{Arrival, Controls, TableView, Visit};
 use serde::Serialize;
@@ -32,6 +32,9 @@ pub(crate) enum Line {
         /// Absent if no place is kept for a witness, and null while that place is free.
         #[serde(skip_serializing_if = "Option::is_none")]
         witness: Option<Option<Witness>>,
+        terms: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<ScoreLine>,
     },
     Start {
         game: Hash,
@@ -78,9 +81,20 @@ pub(crate) enum Line {
         seat: Seat,
         text: String,
     },
+    Spectators {
+        spectators: Vec<SpectatorLine>,
+    },
+    #[serde(rename = "spectator_chat")]
+    SpectatorChat {
+        name: String,
+        key: Key,
+        text: String,
+    },
     End {
         winner: Option<Seat>,
         log: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<ScoreLine>,
     },
     Suspended {
         reason: String,
@@ -158,6 +172,51 @@ pub(crate) struct Witness {
     name: String,
     key: Key,
     seat: Seat,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct SpectatorLine {
+    name: String,
+    key: Key,
+    wants_seat: bool,
+}
+
+impl SpectatorLine {
+    fn of(Spectator { name, key, wants_seat, .. }: &Spectator) -> Self {
+        Self { name: name.to_string(), key: *key, wants_seat: *wants_seat }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ScoreLine {
+    games: u32,
+    best_of: Option<u8>,
+    match_winner: Option<Key>,
+    standings: Vec<StandingLine>,
+}
+
+#[derive(Debug, Serialize)]
+struct StandingLine {
+    name: String,
+    key: Key,
+    wins: u32,
+}
+
+impl ScoreLine {
+    fn of(score: &Score) -> Option<Self> {
+        let standings = score.standings.iter();
+        let standings = standings.map(|it| StandingLine {
+            name: it.name.to_string(),
+            key: it.key,
+            wins: it.wins,
+        });
+        (score.games > 0).then(|| Self {
+            games: score.games,
+            best_of: score.best_of,
+            match_winner: score.match_winner().map(|winner| winner.key),
+            standings: standings.collect(),
+        })
+    }
 }
 
 /// What a reveal adds in `common-hand`.
@@ -248,7 +307,12 @@ impl Json {
                     seat: room.members.len(),
                 });
                 let witness = room.terms.witness_seat.then_some(witness);
-                Line::Lobby { players: players.collect(), witness }
+                Line::Lobby {
+                    players: players.collect(),
+                    witness,
+                    terms: room.terms.describe(),
+                    score: ScoreLine::of(&room.score),
+                }
             }
             Event::Start(seating) => {
                 let players = seating.genesis.players.iter().map(|player| Player {
@@ -283,7 +347,16 @@ impl Json {
             ),
             Event::Out(seat, why) => Line::out(*seat, *why),
             Event::Chat(seat, text) => Line::Chat { seat: *seat, text: text.to_string() },
+            Event::Spectators(all) => {
+                Line::Spectators { spectators: all.iter().map(SpectatorLine::of).collect() }
+            }
+            Event::SpectatorChat(who, text) => Line::SpectatorChat {
+                name: who.name.to_string(),
+                key: who.key,
+                text: text.to_string(),
+            },
             Event::End(finish) => Line::End {
+                score: ScoreLine::of(&finish.score),
                 winner: finish.winner.filter(|_| !finish.departed),
                 log: self.log.as_deref().map(shown),
             },

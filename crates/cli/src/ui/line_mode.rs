@@ -150,7 +150,7 @@ async fn agrees_to_look_further(
 impl<P: Printer> LineMode<'_, P> {
     async fn drive(&mut self, interrupts: &mut Interrupts) -> io::Result<Stop> {
         // A bot in the background would be stopped for reading the terminal.
-        let reads = self.needs_input || !self.at_terminal;
+        let reads = self.needs_input || !self.at_terminal || self.is_person();
         loop {
             let reading = reads && !self.input_ended && self.pending.has_room();
             let due = self.visit.deadline(self.epoch.elapsed()).map(|due| self.epoch + due);
@@ -217,9 +217,14 @@ impl<P: Printer> LineMode<'_, P> {
         self.printer.print(&mut self.visit, update)
     }
 
+    /// Whether someone is there who can be asked things: a player, or a spectator.
+    fn is_person(&self) -> bool {
+        P::FOR_PEOPLE && self.at_terminal && !self.bridge.is_bot() && !self.input_ended
+    }
+
     /// Whether the visit is over, now that `update` has been shown.
     fn stop(&mut self, update: Option<&Update>) -> Option<Stop> {
-        let person = P::FOR_PEOPLE && self.at_terminal && self.needs_input && !self.input_ended;
+        let person = self.is_person();
         if self.visit.halt().is_some() && !person && !self.leaving {
             let gives_up = *self.gives_up.get_or_insert(Instant::now() + TIME_TO_CONCEDE);
             return (gives_up <= Instant::now()).then_some(Stop::Done);

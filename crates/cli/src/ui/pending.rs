@@ -38,7 +38,9 @@ impl Pending {
                 let filling = visit.arrival() == Arrival::AgainstBots;
                 let lacks_witness = room.terms.witness_seat && room.witness.is_none();
                 let is_full = room.seats == Some(room.members.len()) && !lacks_witness;
-                (visit.is_seated(), filling || is_full)
+                // After a change of terms, a full table still waits for people to agree.
+                let starting = filling || is_full && room.earlier_terms.is_none();
+                (visit.is_seated() || room.watching, starting)
             }
             _ => (false, true),
         };
@@ -61,7 +63,12 @@ impl Pending {
                 table.is_some_and(|t| t.finish().is_none())
             }
             Typed::Command(Command::Intend(Intent::Witness)) => seated || visit.lobby().is_some(),
-            Typed::Command(Command::AddBot(_) | Command::Remove(_)) => seated,
+            Typed::Command(
+                Command::AddBot(_)
+                | Command::Remove(_)
+                | Command::ChangeTerms(_)
+                | Command::SaveTable(..),
+            ) => seated,
             _ => true,
         };
         let place = self.0.iter().enumerate().position(is_due)?;

@@ -86,6 +86,7 @@ impl LiveGame {
             id: ledger.id(),
             genesis: ledger.genesis().clone(),
             me: own.as_ref().map(|own| own.seat),
+            late: false,
             game: ledger.current().game().clone(),
             out: narrator.out.clone(),
         }));

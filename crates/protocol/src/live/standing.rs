@@ -52,7 +52,9 @@ impl LiveGame {
         self.ended = over || dropped || left;
         if self.ended {
             let departed = dropped || self.leaving.is_some() && !over;
-            let finish = Finish { over, winner, departed, out: self.narrator.out.clone() };
+            // The peer knows the earlier games, and fills in the score.
+            let (gone, score) = (self.narrator.out.clone(), crate::Score::default());
+            let finish = Finish { over, winner, departed, out: gone, score };
             out.events.push(Event::End(finish));
             // The requests tell the others how far this peer has come, and their answers tell it
             // whether it may go.

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use liars_dice_rules::MAX_SEATS;
-
 use super::{HEARTBEAT, Profile, RECONNECT_TIME, show, witness_place::Wish};
 use crate::{
-    Genesis, Hash, Key, Nonce, Output, Player, Randomness, Room, Signature, Text, Time, TurnedAway,
+    Genesis, Hash, Key, Nonce, Output, Player, Randomness, Room, Signature, Terms, Time,
+    TurnedAway,
     journal::Record,
     packet::{Presence, Roster},
 };
@@ -29,6 +28,20 @@ const SEATING_TIME: Duration = Duration::from_secs(5);
 
 const WITNESS_TAKEN: &str = "Someone else is the witness.";
 
+/// New terms cannot be accepted sooner than this, so that a key meant for the old ones does not.
+const READING_TIME: Duration = Duration::from_secs(1);
+
+/// What a guest does when the terms are not those that it last saw.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OnNewTerms {
+    /// A program cannot be asked, so it goes.
+    Leave,
+    /// A person is asked.
+    Ask,
+    /// Someone's bot follows, since no game can have it without its owner's signature.
+    Follow,
+}
+
 #[derive(Default)]
 pub(crate) struct Guest {
     /// The opener, its last roster, and when that came.
@@ -46,6 +59,13 @@ pub(crate) struct Guest {
     /// For a rematch, the game that it must follow.
     after: Option<Hash>,
     wish: Wish,
+    /// The terms last seen: at first, those of the game that a rematch follows.
+    terms: Option<Terms>,
+    /// The terms before those, and when they were replaced.
+    replaced: Option<(Terms, Time)>,
+    /// While a seated guest has yet to accept new terms, the last attempt under the old ones.
+    /// Repeating it keeps the seat, and keeps the opener from proposing.
+    held_attempt: Option<u32>,
     undecided: bool,
     ready: bool,
     nonce: Nonce,
@@ -91,6 +111,16 @@ impl Guest {
         }
     }
 
+    /// A guest of the rematch that follows the game `after`, who has seen these `terms`.
+    pub fn returning(undecided: bool, after: Option<Hash>, terms: Terms) -> Self {
+        Self { terms: Some(terms), ..Self::new(undecided, after, None) }
+    }
+
+    /// Whether it has signed the open proposal.
+    pub fn has_consented(&self) -> bool {
+        self.consent.is_some()
+    }
+
     pub fn roster(&self) -> Option<&Roster> {
         self.heard.as_ref().map(|(_, roster, _)| roster)
     }
@@ -134,8 +164,12 @@ impl Guest {
         self.next_presence = Time::ZERO;
     }
 
-    pub fn set_ready(&mut self) {
-        (self.undecided, self.ready) = (false, true);
+    pub fn set_ready(&mut self, now: Time, out: &mut Output) {
+        if self.undecided && self.replaced.as_ref().is_some_and(|(_, at)| now < *at + READING_TIME)
+        {
+            return out.reject("The terms have only just changed. Read them, and then agree.");
+        }
+        (self.undecided, self.ready, self.held_attempt) = (false, true, None);
         self.announce();
     }
 
@@ -149,19 +183,20 @@ impl Guest {
         now: Time,
         opener: Key,
         roster: Roster,
+        on_new_terms: OnNewTerms,
         rng: &mut Randomness,
     ) -> Result<(), TurnedAway> {
-        let sound = roster.members.first().is_some_and(|(first, _)| first.key == opener)
-            && roster.witness.iter().all(|witness| witness.name.fits(Text::MAX_NAME))
-            && roster.members.len() <= MAX_SEATS
-            && roster.members.iter().all(|(player, _)| player.name.fits(Text::MAX_NAME));
+        let sound = roster.is_sound(opener);
         if roster.terms.newer_term().is_some()
             && sound
             && self.heard.as_ref().is_none_or(|(known, ..)| *known == opener)
         {
             return Err(TurnedAway::Newer);
         }
+        let changed = self.terms.as_ref().is_some_and(|seen| *seen != roster.terms);
+        // A closed roster on other terms is meant for the first release alone.
         if !sound
+            || changed && roster.closed
             || roster.terms.check(2).is_err()
             || self.after.is_some_and(|game| roster.after != Some(game))
         {
@@ -172,21 +207,34 @@ impl Guest {
             Some((key, last, _)) if (*key, last.lobby) == (opener, roster.lobby) => {
                 if roster.serial <= last.serial {
                     return Ok(());
-                } else if roster.terms != last.terms {
+                } else if changed && roster.attempt <= last.attempt {
                     return Err(TurnedAway::Tampered);
                 }
                 roster.attempt != last.attempt
             }
             // When two players offer a rematch at once, the lower key keeps the lobby.
             Some((key, last, _)) => {
-                let rival = roster.after.is_some()
-                    && (roster.after, &roster.terms) == (last.after, &last.terms);
+                let rival = roster.after.is_some() && roster.after == last.after;
                 if !rival || opener >= *key || self.consent.is_some() {
                     return Ok(());
                 }
                 true
             }
         };
+        let seat_here =
+            self.roster().filter(|last| last.lobby == roster.lobby).map(|last| last.attempt);
+        self.held_attempt = seat_here.and(self.held_attempt);
+        match on_new_terms {
+            OnNewTerms::Leave if changed => return Err(TurnedAway::Tampered),
+            OnNewTerms::Ask if changed => {
+                self.held_attempt = if self.undecided { self.held_attempt } else { seat_here };
+                (self.undecided, self.ready) = (true, false);
+            }
+            _ => {}
+        }
+        if let Some(before) = self.terms.replace(roster.terms.clone()).filter(|_| changed) {
+            self.replaced = Some((before, now));
+        }
         if fresh_nonce {
             (self.nonce, self.consent) = (Nonce::random(rng), None);
             self.announce();
@@ -210,7 +258,9 @@ impl Guest {
         }
         let (undecided, opener_silent) =
             (self.undecided && !self.witnesses(), now >= *heard_at + QUIET);
-        show(&mut self.shown, Room { undecided, opener_silent, ..roster.room(profile.key()) }, out);
+        let earlier_terms = self.replaced.as_ref().map(|(terms, _)| terms.clone());
+        let room = Room { undecided, opener_silent, earlier_terms, ..roster.room(profile.key()) };
+        show(&mut self.shown, room, out);
 
         // A proposal with another nonce of this peer's is from before a restart, or a replay.
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
@@ -218,7 +268,7 @@ impl Guest {
             Wish::Play => roster.members.iter().any(|(player, _)| *player == me),
             _ => roster.witness == Some(Player { owner: None, ..me }),
         };
-        if roster.proposed && self.consent.is_none() && is_named {
+        if roster.proposed && !undecided && self.consent.is_none() && is_named {
             let genesis = roster.genesis();
             if !is_acceptable(&genesis, profile) {
                 return Err(TurnedAway::Tampered);
@@ -283,7 +333,7 @@ impl Guest {
 
     fn publish(&mut self, profile: &Profile, leaving: bool, out: &mut Output) {
         let witnesses = self.witnesses();
-        let asks = witnesses || !self.undecided;
+        let asks = witnesses || !self.undecided || self.held_attempt.is_some();
         let Some((_, roster, _)) = self.heard.as_ref().filter(|_| asks) else { return };
         self.presences += 1;
         let presence = Presence {
@@ -293,7 +343,7 @@ impl Guest {
             owner: profile.owner,
             bots: self.bots(profile).collect(),
             ready: self.ready || profile.owner.is_some(),
-            attempt: roster.attempt,
+            attempt: self.held_attempt.filter(|_| !witnesses).unwrap_or(roster.attempt),
             nonce: self.nonce,
             consent: self.consent,
             leaving,

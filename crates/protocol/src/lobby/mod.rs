@@ -6,12 +6,17 @@
 
 mod guest;
 mod opener;
+mod watcher;
 mod witness_place;
 
 use std::{sync::Arc, time::Duration};
 
-pub(crate) use self::{guest::Guest, opener::Opener};
-use crate::{Event, Genesis, Key, Member, Output, Room, Signer, Text, packet::Roster};
+pub(crate) use self::{
+    guest::{Guest, OnNewTerms},
+    opener::Opener,
+    watcher::Watcher,
+};
+use crate::{Event, Genesis, Key, Member, Output, Room, Score, Signer, Text, packet::Roster};
 
 /// How often the lobby's state is sent when it has not changed.
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -74,7 +79,20 @@ impl Roster {
             undecided: false,
             rematch: self.after.is_some(),
             opener_silent: false,
+            watching: false,
+            earlier_terms: None,
+            missing: Vec::new(),
+            gone: Vec::new(),
+            score: Score::default(),
         }
+    }
+
+    /// Whether it is well formed, as a roster that `opener` has signed.
+    fn is_sound(&self, opener: Key) -> bool {
+        self.members.first().is_some_and(|(first, _)| first.key == opener)
+            && self.witness.iter().all(|witness| witness.name.fits(Text::MAX_NAME))
+            && self.members.len() <= liars_dice_rules::MAX_SEATS
+            && self.members.iter().all(|(player, _)| player.name.fits(Text::MAX_NAME))
     }
 
     /// The most players that this table takes. A rematch is open to more than it waits for.

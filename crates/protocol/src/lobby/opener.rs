@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{HEARTBEAT, Profile, RECONNECT_TIME, show};
 use crate::{
-    Founding, Hash, Key, Nonce, Output, Player, Randomness, Room, Terms, Text, Time,
+    BadGenesis, Founding, Hash, Key, Nonce, Output, Player, Randomness, Room, Terms, Text, Time,
     packet::{Presence, Roster},
 };
 
@@ -33,6 +33,8 @@ pub(crate) struct Opener {
     nonce: Nonce,
     ready: bool,
     proposed_at: Time,
+    /// The terms before these, and the first attempt under these.
+    replaced: Option<(Terms, u32)>,
     /// Until when the members may still be reconnecting after this peer's sleep.
     reconnects_by: Time,
     next_roster: Time,
@@ -66,6 +68,7 @@ impl Opener {
             nonce: Nonce::random(rng),
             ready: false,
             proposed_at: Time::ZERO,
+            replaced: None,
             reconnects_by: Time::ZERO,
             next_roster: Time::ZERO,
             shown: None,
@@ -79,6 +82,40 @@ impl Opener {
 
     pub fn set_ready(&mut self) {
         self.ready = true;
+    }
+
+    /// The keys of everyone but the opener who has a seat.
+    pub fn guests(&self) -> Vec<Key> {
+        self.players().map(|seated| seated.key).collect()
+    }
+
+    /// Gives up any proposal, and asks everyone to agree to `terms`.
+    pub fn change_terms(
+        &mut self,
+        terms: Terms,
+        profile: &Profile,
+        rng: &mut Randomness,
+        out: &mut Output,
+    ) -> Result<(), BadGenesis> {
+        let promised = self.roster.seats.filter(|_| self.roster.after.is_none());
+        terms.check(promised.unwrap_or(2).max(1 + self.players().count()))?;
+        if terms == self.roster.terms {
+            return Ok(());
+        }
+        if terms.version() > self.roster.terms.version() {
+            // The first release cannot read the new roster. One that it can read, on any other
+            // terms, makes it tell its player why it goes.
+            self.roster.serial += 1;
+            let mut farewell = Roster { closed: true, proposed: false, ..self.roster.clone() };
+            farewell.terms.hints ^= true;
+            out.publish(&farewell.into_packet(&*profile.signer));
+        }
+        self.roster.attempt += 1;
+        let before = std::mem::replace(&mut self.roster.terms, terms);
+        self.replaced = Some((before, self.roster.attempt));
+        (self.roster.proposed, self.ready, self.nonce) = (false, false, Nonce::random(rng));
+        self.announce();
+        Ok(())
     }
 
     pub fn close(&mut self, profile: &Profile, out: &mut Output) {
@@ -207,7 +244,8 @@ impl Opener {
             self.next_roster = now + HEARTBEAT;
             self.publish(profile, out);
         }
-        show(&mut self.shown, self.roster.room(profile.key()), out);
+        let earlier_terms = self.replaced.as_ref().map(|(terms, _)| terms.clone());
+        show(&mut self.shown, Room { earlier_terms, ..self.roster.room(profile.key()) }, out);
         None
     }
 
@@ -218,6 +256,9 @@ impl Opener {
     /// Unseats whoever has gone, and any bot whose owner does not vouch for it.
     fn sweep(&mut self, now: Time, profile: &Profile) {
         self.seated.retain(|seated| now < seated.expires && !seated.presence.leaving);
+        // New terms may keep no place for a witness.
+        let keeps_place = self.roster.terms.witness_seat;
+        self.seated.retain(|seated| keeps_place || !seated.presence.witnesses);
         let people =
             self.seated.iter().filter(|s| s.presence.owner.is_none_or(|owner| owner == s.key));
         let vouched: Vec<(Key, Key)> = (people.map(|seated| (seated.key, &seated.presence.bots)))
@@ -234,10 +275,11 @@ impl Opener {
 
     fn members(&self, profile: &Profile) -> Vec<(Player, bool)> {
         let me = Player::new(profile.key(), profile.name.clone(), self.nonce, profile.owner);
+        let since = self.replaced.as_ref().map_or(0, |&(_, attempt)| attempt);
         let others = self.players().map(|SeatedGuest { key, presence, .. }| {
             (
                 Player::new(*key, presence.name.clone(), presence.nonce, presence.owner),
-                presence.ready,
+                presence.ready && presence.attempt >= since,
             )
         });
         std::iter::once((me, self.ready || profile.owner.is_some())).chain(others).collect()

@@ -4,7 +4,7 @@ use liars_dice_rules::Seat;
 
 use super::{LobbyRole, Peer};
 use crate::{
-    Event, Founding, Hash, Key, Output, Status, Text, TurnedAway,
+    Conduct, Event, Founding, Hash, Key, Output, Status, Text, TurnedAway,
     lobby::Guest,
     packet::{Note, Packet, Presence, Request, Response, Roster, Said, Sealed},
     wire,
@@ -31,6 +31,7 @@ impl Peer {
 
     pub(super) fn on_disconnected(&mut self, peer: Key) {
         self.connected.remove(&peer);
+        self.gallery.forget(peer);
         match &mut self.lobby {
             Some(LobbyRole::Opener(opener)) => opener.disconnected(self.now, peer),
             Some(LobbyRole::Guest(guest)) => guest.disconnected(self.now, peer),
@@ -69,6 +70,10 @@ impl Peer {
             }
             Ok(Packet::Presence(presence)) if presence.holds(scheme) => {
                 self.on_presence(presence.key, presence.value)
+            }
+            Ok(Packet::Wave(wave)) => wave.holds(scheme) && self.on_wave(wave.key, wave.value, out),
+            Ok(Packet::Tally(tally)) => {
+                tally.holds(scheme) && self.on_tally(tally.key, tally.value)
             }
             Ok(Packet::Founding(founding)) => self.on_founding(founding, false, out),
             _ => false,
@@ -129,26 +134,47 @@ impl Peer {
             }
             return false;
         }
+        let is_seated = founding.genesis.seat_of(self.profile.key()).is_some();
+        // The next game at this table is one that is new to this peer, and has a player of the last.
+        let is_next = self.ledger().is_none_or(|last| {
+            founding.genesis.players.iter().any(|it| last.genesis().seat_of(it.key).is_some())
+                && self.past_games.iter().all(|game| game.ledger().id() != id)
+        });
+        let may_wait = self.asks_first && self.conduct != Conduct::Program && !is_seated;
         match &self.lobby {
-            Some(LobbyRole::Spectator) => self.begin(founding, out),
+            Some(LobbyRole::Spectator) => is_next && self.begin(founding, out),
+            None if is_next && self.watches_on() => self.watch_game(founding, out),
+            Some(LobbyRole::Guest(guest))
+                if guest.signed.is_none() && may_wait && is_next && !over =>
+            {
+                let is_watching = self.watch_game(founding, out);
+                self.gallery.wants_seat |= is_watching;
+                is_watching
+            }
             Some(LobbyRole::Guest(guest)) if guest.signed == Some(id) => self.begin(founding, out),
             // A game that is over may be followed by a rematch with room in it.
             Some(LobbyRole::Guest(_))
                 if !over && founding.check(self.profile.signer.scheme()).is_ok() =>
             {
-                let seated = founding.genesis.seat_of(self.profile.key()).is_some();
-                self.turn_away(if seated { TurnedAway::Seated } else { TurnedAway::Begun }, out);
+                self.turn_away(if is_seated { TurnedAway::Seated } else { TurnedAway::Begun }, out);
                 true
             }
             _ => false,
         }
     }
 
+    /// Leaves any lobby to watch a game, if its founding holds.
+    fn watch_game(&mut self, founding: Founding, out: &mut Output) -> bool {
+        if founding.check(self.profile.signer.scheme()).is_err() {
+            return false;
+        }
+        self.lobby = Some(LobbyRole::Spectator);
+        self.begin(founding, out)
+    }
+
     pub(super) fn on_roster(&mut self, opener: Key, roster: Roster, out: &mut Output) {
-        // After a game, only one of its players can offer a rematch, and only on the same terms.
-        let last = self
-            .ledger()
-            .filter(|last| roster.after == Some(last.id()) && roster.terms == last.genesis().terms);
+        // After a game, only one of its players can offer a rematch.
+        let last = self.ledger().filter(|last| roster.after == Some(last.id()));
         let offered_by =
             last.and_then(|last| last.genesis().players.iter().position(|p| p.key == opener));
         if self.live.is_some() && offered_by.is_none() {
@@ -159,14 +185,30 @@ impl Peer {
             && opener < self.profile.key()
             && !(mine.roster.proposed || roster.closed)
         {
-            self.lobby = Some(LobbyRole::Guest(Box::new(Guest::new(false, roster.after, None))));
+            let guest = Guest::returning(false, roster.after, mine.roster.terms.clone());
+            self.lobby = Some(LobbyRole::Guest(Box::new(guest)));
         }
+        if self.watches_on() && !roster.closed {
+            self.lobby = Some(match self.gallery.wants_seat {
+                true => LobbyRole::Guest(Box::new(Guest::new(true, roster.after, None))),
+                false => LobbyRole::Spectator,
+            });
+        }
+        let on_new_terms = self.on_new_terms();
         match (&mut self.lobby, offered_by) {
             (Some(LobbyRole::Guest(guest)), _) => {
                 let newer_term = roster.terms.newer_term();
-                if let Err(why) = guest.hear(self.now, opener, roster, &mut self.rng) {
+                if let Err(why) = guest.hear(self.now, opener, roster, on_new_terms, &mut self.rng)
+                {
                     out.events.extend(newer_term.map(Event::NewerTerm));
                     self.turn_away(why, out);
+                }
+            }
+            (Some(LobbyRole::Spectator), _) => {
+                let is_closed =
+                    self.watcher.hear(self.now, self.profile.key(), opener, roster, out);
+                if is_closed && self.conduct != Conduct::Program {
+                    self.turn_away(TurnedAway::OpenerLeft, out);
                 }
             }
             (None, Some(_)) if roster.closed => self.offer = None,
@@ -180,16 +222,10 @@ impl Peer {
 
     /// The id of the lobby or game in which this peer talks, and the seat of `key` there.
     pub(super) fn place_of(&self, key: Key) -> Option<(Hash, Seat)> {
-        let roster = match &self.lobby {
-            Some(LobbyRole::Opener(opener)) => &opener.roster,
-            Some(LobbyRole::Guest(guest)) => guest.roster()?,
-            _ => {
-                return self
-                    .ledger()
-                    .and_then(|game| Some((game.id(), game.genesis().seat_of(key)?)));
-            }
-        };
-        Some((roster.lobby, roster.place_of(key)?))
+        match (&self.lobby, self.ledger()) {
+            (None, Some(game)) => Some((game.id(), game.genesis().seat_of(key)?)),
+            _ => self.roster().and_then(|roster| Some((roster.lobby, roster.place_of(key)?))),
+        }
     }
 
     fn on_note(&mut self, note: Sealed<Note>, out: &mut Output) -> bool {

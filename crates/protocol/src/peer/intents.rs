@@ -12,7 +12,11 @@ use crate::{
 impl Peer {
     pub(super) fn on_intent(&mut self, intent: Intent, out: &mut Output) {
         let me = self.profile.key();
+        let is_spectator = self.is_spectator();
         match (intent, &mut self.lobby, &mut self.live) {
+            (Intent::Say(text), ..) if is_spectator => self.say_as_spectator(text, out),
+            (Intent::ChangeTerms(terms), ..) => self.change_terms(terms, out),
+            (Intent::Rename(name), ..) => self.rename(name, out),
             (Intent::Say(text), ..) => {
                 self.say(Said::Chat(text.clone()), |seat| Event::Chat(seat, text), out);
             }
@@ -24,7 +28,7 @@ impl Peer {
             (Intent::Leave, None, None) => {}
 
             (Intent::Ready, Some(LobbyRole::Opener(opener)), _) => opener.set_ready(),
-            (Intent::Ready, Some(LobbyRole::Guest(guest)), _) => guest.set_ready(),
+            (Intent::Ready, Some(LobbyRole::Guest(guest)), _) => guest.set_ready(self.now, out),
             (Intent::Remove(key), Some(LobbyRole::Opener(opener)), _) if key != me => {
                 opener.remove(key)
             }
@@ -115,13 +119,12 @@ impl Peer {
         };
         let (after, terms) = (Some(last.id()), last.genesis().terms.clone());
         self.profile.bots.retain(|bot| self.connected.contains(bot));
-        let someones_bot = self.profile.owner.is_some_and(|owner| owner != self.profile.key());
         self.lobby = Some(match self.offer {
             _ if self.is_appointed_witness() => LobbyRole::Guest(Box::new(Guest::witness(after))),
-            None if !someones_bot => {
+            None if !self.is_someones_bot() => {
                 LobbyRole::Opener(Box::new(Opener::new(terms, None, after, &mut self.rng)))
             }
-            _ => LobbyRole::Guest(Box::new(Guest::new(false, after, None))),
+            _ => LobbyRole::Guest(Box::new(Guest::returning(false, after, terms))),
         });
         if let Some((opener, roster)) = self.offer.take() {
             self.on_roster(opener, roster, out);

@@ -1,5 +1,7 @@
 //! One participant, from lobby to last round.
 
+mod evening;
+mod gallery;
 mod inbox;
 mod intents;
 mod pause;
@@ -9,14 +11,14 @@ use std::{collections::BTreeSet, time::Duration};
 
 use liars_dice_rules::Bidding;
 
-use self::pause::TablePause;
+use self::{evening::Evening, gallery::Gallery, pause::TablePause};
 use crate::{
     BadGenesis, BadMessage, Conduct, Event, Founding, Hash, Input, Key, Ledger, Outgoing, Output,
     Profile, Signed, Terms, Time, TurnedAway,
     chat::ChatLimiter,
     journal::Record,
     live::{LEAVE_TIME, LiveGame},
-    lobby::{Guest, Opener},
+    lobby::{Guest, Opener, Watcher},
     packet::{Packet, Request, Roster},
     wire,
 };
@@ -71,6 +73,13 @@ pub struct Peer {
     conduct: Conduct,
     pause: TablePause,
     chat: ChatLimiter,
+    tallies: ChatLimiter,
+    evening: Evening,
+    gallery: Gallery,
+    /// What a spectator has heard of a lobby.
+    watcher: Watcher,
+    /// Whether the player joined on condition of being shown the terms first.
+    asks_first: bool,
     connected: BTreeSet<Key>,
     /// Messages of the game that arrived before its founding.
     early: Vec<(Key, Vec<Signed>)>,
@@ -98,6 +107,11 @@ impl Peer {
             conduct: Conduct::default(),
             pause: TablePause::default(),
             chat: ChatLimiter::default(),
+            tallies: ChatLimiter::default(),
+            evening: Evening::default(),
+            gallery: Gallery::default(),
+            watcher: Watcher::default(),
+            asks_first: false,
             connected: BTreeSet::new(),
             early: Vec::new(),
             offer: None,
@@ -123,9 +137,11 @@ impl Peer {
     }
 
     /// Joins the first lobby heard. If `ask_first`, it takes no seat until
-    /// [`Intent::Ready`](crate::Intent::Ready) accepts the terms.
+    /// [`Intent::Ready`](crate::Intent::Ready) accepts the terms, and a [person](Conduct::Person)
+    /// who finds the game begun watches it, and is offered a seat in the next.
     pub fn join(profile: Profile, ask_first: bool, rng: Randomness) -> Self {
-        Self::new(profile, rng, Some(LobbyRole::Guest(Box::new(Guest::new(ask_first, None, None)))))
+        let lobby = LobbyRole::Guest(Box::new(Guest::new(ask_first, None, None)));
+        Self { asks_first: ask_first, ..Self::new(profile, rng, Some(lobby)) }
     }
 
     /// Takes the place that the first lobby heard keeps for a witness.
@@ -209,6 +225,9 @@ impl Peer {
             live.set_conduct(self.conduct);
             live.step(self.now, &mut self.rng, &mut out);
         }
+        self.ask_again(&mut out);
+        self.step_gallery(&mut out);
+        self.step_evening(&mut out);
         out
     }
 
@@ -267,7 +286,7 @@ impl Peer {
         match &self.lobby {
             Some(LobbyRole::Guest(guest)) => guest.signed.is_some() || self.live.is_none(),
             Some(LobbyRole::Spectator) => true,
-            _ => false,
+            _ => self.watches_on(),
         }
     }
 
@@ -281,14 +300,9 @@ impl Peer {
         {
             self.turn_away(TurnedAway::Left, out);
         }
+        self.count_rematch_seats();
         match &mut self.lobby {
             Some(LobbyRole::Opener(opener)) => {
-                if let Some(last) = &self.live {
-                    // A rematch waits for everyone from the last game who is still here.
-                    let players = last.ledger().genesis().players.iter();
-                    let here = players.filter(|player| self.connected.contains(&player.key));
-                    opener.roster.seats = Some(2.max(1 + here.count()));
-                }
                 if let Some(founding) = opener.step(self.now, &self.profile, &mut self.rng, out) {
                     out.journal.push(Record::Proposal(founding.genesis.clone()));
                     out.publish(&Packet::Founding(founding.clone()));
@@ -302,6 +316,10 @@ impl Peer {
             }
             _ => {}
         }
+    }
+
+    /// It comes after the game's own step, whose end can start a spectator's wait for the next.
+    fn ask_again(&mut self, out: &mut Output) {
         if self.awaits_founding() && self.now >= self.next_ask {
             self.next_ask = self.now + ASK_AGAIN;
             self.connected.iter().for_each(|&peer| Self::ask_founding(peer, out));
@@ -326,6 +344,9 @@ impl Peer {
             return false;
         };
         let playing = !matches!(self.lobby.take(), Some(LobbyRole::Spectator));
+        self.carry_score(&ledger.genesis().terms, playing && self.earlier.is_none());
+        self.watcher = Watcher::default();
+        self.gallery.wants_seat &= !playing;
         if playing {
             out.journal.push(Record::Founding(Founding::clone(ledger.founding())));
         }

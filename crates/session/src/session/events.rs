@@ -98,7 +98,7 @@ impl<T, R> Session<T, R> {
     }
 
     fn on_start(&mut self, Seating { genesis, me, .. }: &Seating) {
-        (self.arrival, self.last_roster) = (Arrival::Arrived, None);
+        (self.arrival, self.last_roster, self.undecided) = (Arrival::Arrived, None, false);
         let player = self.key();
         let on_network = genesis.signers().filter(|p| p.key == player || p.owner != Some(player));
         self.emit(Effect::Require(genesis.version()));

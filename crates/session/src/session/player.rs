@@ -3,20 +3,23 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{self as protocol, Event, Intent, Peer, Text};
+use liars_dice_protocol::{self as protocol, Event, Intent, Text};
 
 use super::{Session, Stage, start::new_bot, traffic::Delivery};
-use crate::{
-    Effect, Newcomer,
-    local_seat::{LocalSeat, profile, split},
-    names::unused_bot_name,
-};
+use crate::{Effect, names::unused_bot_name};
 
 /// How long after its end a game is still served to players who lack that end.
 const LINGER: Duration = Duration::from_secs(5);
 
 impl<T, R> Session<T, R> {
     pub(super) fn on_intent(&mut self, intent: Intent) {
+        if matches!(intent, Intent::ChangeTerms(_)) {
+            // After a game, new terms open a rematch. In a lobby, the bots are there already.
+            if self.try_intent(intent) {
+                self.tell_bots(&Delivery::Intent(Intent::Rematch));
+            }
+            return;
+        }
         // Once the player has ended a pause, their bots would only end it a second time.
         let bots_follow = matches!(intent, Intent::Rematch | Intent::Wait | Intent::PutOut)
             || intent == Intent::Ready && !self.player().peer.has_pause_to_end();
@@ -41,17 +44,11 @@ impl<T, R> Session<T, R> {
         accepted
     }
 
-    /// A peer's name is fixed. One that is undecided has sent nothing, so another takes its place.
     pub(super) fn sit_down_as(&mut self, name: Text) {
-        let seat = self.player();
-        let is_asked = self.undecided && seat.ended.is_none() && self.stage == Stage::Running;
-        let Some(roster) = self.last_roster.clone().filter(|_| is_asked) else { return };
-        let (key, player) = (seat.key, Newcomer::new(seat.identity.clone(), name));
-        let peer = Peer::join(profile(&player), true, split(&mut self.rng));
-        self.seats[0] = LocalSeat::new(player, peer, self.pace);
-        let peers = self.routes.reachable().into_iter().map(Delivery::Connected);
-        let welcome = peers.chain([roster, Delivery::Intent(Intent::Ready)]);
-        self.deliveries.extend(welcome.map(|delivery| (key, delivery)));
+        if self.undecided && self.player().ended.is_none() && self.try_intent(Intent::Rename(name))
+        {
+            self.on_intent(Intent::Ready);
+        }
     }
 
     pub(super) fn add_bot(&mut self, level: Level) {

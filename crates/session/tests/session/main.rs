@@ -2,6 +2,7 @@
 
 mod absence;
 mod bots;
+mod evening;
 mod resuming;
 mod saving;
 mod sitting_down;

@@ -108,6 +108,11 @@ impl World {
         self.add(Session::join(setup, player, true));
     }
 
+    pub fn watch(&mut self) {
+        let (setup, player) = (self.setup(), self.newcomer());
+        self.add(Session::watch(setup, player));
+    }
+
     pub fn resume(&mut self, at: usize) {
         let session = Session::resume(self.setup(), self.machines[at].saved_game());
         self.boot(at, session.unwrap());

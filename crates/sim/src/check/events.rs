@@ -48,6 +48,7 @@ impl EventChecker {
         match event {
             Event::Lobby(_) | Event::TurnedAway(_) | Event::RematchOffered(_) => return Ok(()),
             Event::Chat(..) | Event::Paused(..) | Event::Rejected(_) => return Ok(()),
+            Event::Spectators(_) | Event::SpectatorChat(..) => return Ok(()),
             Event::Start(seating) => {
                 ensure(self.game.is_none() || self.finish.is_some(), "a start within a game")?;
                 let (game, out) = (Some(seating.game.clone()), seating.out.clone());

@@ -14,6 +14,8 @@ use crate::{
     paint::{Canvas, beside, big, cell, clip, dice::DieArt, inset, middle, row, rows, wrap_all},
 };
 
+const RENEW: (&str, &str) = ("n", "open with a new standing invite");
+
 impl Menu {
     pub(super) fn draw_all(&self, canvas: &mut Canvas, screen: Rect, now: Time) {
         let frame = middle(screen, 104, 34);
@@ -36,6 +38,13 @@ impl Menu {
                 let area = rows(body, 1, (self.saved.len() as u16).min(16) + 2);
                 draw_list(canvas, area, "Unfinished games", &self.saved, Some(*at));
                 (Some("Resume"), &[("↑↓", "choose"), ("enter", "resume"), ("esc", "back")])
+            }
+            MenuPage::Tables(at) => {
+                let all = [&["A new table".to_owned()], &self.tables[..]].concat();
+                let area = rows(body, 1, all.len().min(16) as u16 + 2);
+                draw_list(canvas, area, "Your tables", &all, Some(*at));
+                let keys = &[("↑↓", "choose"), ("enter", "open"), RENEW, ("esc", "back")];
+                (Some("Open a table"), keys)
             }
             MenuPage::History(lines, pager) => {
                 let lines = lines.iter().map(Line::raw).collect();

@@ -1,6 +1,6 @@
 //! The form for a table's terms.
 
-use liars_dice_protocol::Text;
+use liars_dice_protocol::{Terms, Text};
 use liars_dice_view::{Setting, Setup};
 use ratatui::{
     crossterm::event::{Event, KeyCode},
@@ -18,10 +18,12 @@ use crate::{
 
 const VALUE_WIDTH: u16 = 44;
 
-pub(super) struct Form {
+pub(crate) struct Form {
     setup: Setup,
     /// Whether it opens a table to friends.
     open: bool,
+    /// Whether it only changes the terms of a table that is open.
+    changes: bool,
     cursor: usize,
     /// While the house rules are shown, the row of the form to go back to.
     back_to: Option<usize>,
@@ -34,14 +36,19 @@ impl Form {
         let field = |setting, limit| Field::new(&setup.describe(setting).value, limit);
         let (name, wager) =
             (field(Setting::Name, Text::MAX_NAME), field(Setting::Wager, Text::MAX_WAGER));
-        Self { setup: setup.clone(), open, cursor: 0, back_to: None, name, wager }
+        Self { setup: setup.clone(), open, changes: false, cursor: 0, back_to: None, name, wager }
+    }
+
+    pub fn of_terms(terms: Terms) -> Self {
+        Self { changes: true, ..Self::new(&Setup::of_terms(terms), true) }
     }
 
     fn rows(&self) -> Vec<Setting> {
         if self.back_to.is_some() {
             return self.setup.house_settings();
         }
-        let mut rows = self.setup.settings(self.open);
+        let mut rows =
+            if self.changes { self.setup.term_settings() } else { self.setup.settings(self.open) };
         let length = rows.iter().position(|row| matches!(row, Setting::Dice | Setting::Hands));
         rows.insert(length.map_or(0, |at| at + 1), Setting::HouseRules);
         rows
@@ -63,6 +70,9 @@ impl Form {
         match (self.back_to, self.rows()[self.cursor]) {
             (Some(_), _) => &[("↑↓", "choose"), ("←→", "change"), ("enter", "back")],
             (_, Setting::HouseRules) => &[("enter", "show"), ("↑↓", "choose"), ("esc", "back")],
+            _ if self.changes => {
+                &[("enter", "propose"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")]
+            }
             _ => &[("enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")],
         }
     }
@@ -104,12 +114,14 @@ impl Form {
         let area = rows(middle(area, 68, area.height), 1, area.height);
         let title = match (self.back_to, self.open) {
             (Some(_), _) => "House rules",
+            _ if self.changes => "Change the terms",
             (_, true) => "Open a table",
             (_, false) => "Play against bots",
         };
         let enter = match (self.back_to, all[self.cursor]) {
             (Some(_), _) => " enter goes back ",
             (_, Setting::HouseRules) => " enter shows them ",
+            _ if self.changes => " enter proposes them ",
             _ => " enter starts ",
         };
         let panel = rows(area, 0, all.len() as u16 + 4);

@@ -1,7 +1,7 @@
 //! The start screen, and everything that it leads to short of a table.
 
 mod draw;
-mod form;
+pub(crate) mod form;
 mod join;
 mod lesson;
 
@@ -28,6 +28,9 @@ pub enum Choice {
     Play(Setup),
     /// Open a table.
     Open(Setup),
+    /// Open the table at this place in the list of saved ones; if the flag is set, with a new
+    /// standing invite.
+    OpenSaved(usize, bool),
     /// Look for open tables, and tell [`Menu::nearby`] for as long as [`Menu::is_joining`].
     Browse,
     /// Join by this invite, as it was typed.
@@ -60,6 +63,8 @@ enum MenuPage {
     Form(Box<Form>),
     Lesson(Box<LessonScreen>),
     Join(Box<JoinForm>),
+    /// The saved tables, after a first row for a new one.
+    Tables(usize),
     Resume(usize),
     History(Vec<String>, Pager),
 }
@@ -72,6 +77,7 @@ pub struct Menu {
     /// What the forms start from.
     setup: Setup,
     saved: Vec<String>,
+    tables: Vec<String>,
     nearby: Vec<String>,
     /// What went wrong, or how the last game ended; shown until the next key.
     message: Vec<String>,
@@ -80,8 +86,8 @@ pub struct Menu {
 impl Menu {
     /// The start screen, with forms that start from `setup`.
     pub fn new(look: Look, setup: Setup) -> Self {
-        let (saved, nearby, message) = Default::default();
-        Self { look, screen: MenuPage::Start, cursor: 0, setup, saved, nearby, message }
+        let (saved, tables, nearby, message) = Default::default();
+        Self { look, screen: MenuPage::Start, cursor: 0, setup, saved, tables, nearby, message }
     }
 
     /// Goes back to the first screen.
@@ -109,6 +115,19 @@ impl Menu {
         }
     }
 
+    /// Lists the saved tables, a line each.
+    pub fn tables(&mut self, tables: &[String]) {
+        self.tables = harmless(tables);
+        if let MenuPage::Tables(at) = &mut self.screen {
+            *at = tables.len().min(*at);
+        }
+    }
+
+    /// Sets the name that the forms start from.
+    pub fn rename(&mut self, name: Text) {
+        self.setup.name = name;
+    }
+
     /// Shows the history.
     pub fn history(&mut self, lines: &[String]) {
         self.screen = MenuPage::History(harmless(lines), Pager::default());
@@ -133,6 +152,7 @@ impl Menu {
             StartItem::Play => {
                 self.screen = MenuPage::Form(Box::new(Form::new(&self.setup, false)))
             }
+            StartItem::Open if !self.tables.is_empty() => self.screen = MenuPage::Tables(1),
             StartItem::Open => self.screen = MenuPage::Form(Box::new(Form::new(&self.setup, true))),
             StartItem::Learn => {
                 self.screen = MenuPage::Lesson(Box::new(LessonScreen::new(&self.setup.name)))
@@ -190,6 +210,15 @@ impl View for Menu {
                 *at = step(*at, self.saved.len(), down);
             }
             (MenuPage::Resume(at), Some(KeyCode::Enter)) => return Some(Choice::Resume(*at)),
+            (MenuPage::Tables(at), Some(KeyCode::Up | KeyCode::Down)) => {
+                *at = step(*at, 1 + self.tables.len(), down);
+            }
+            (MenuPage::Tables(0), Some(KeyCode::Enter)) => {
+                self.screen = MenuPage::Form(Box::new(Form::new(&self.setup, true)));
+            }
+            (MenuPage::Tables(at @ 1..), Some(key @ (KeyCode::Enter | KeyCode::Char('n')))) => {
+                return Some(Choice::OpenSaved(*at - 1, key != KeyCode::Enter));
+            }
             (_, Some(KeyCode::Char('q'))) => self.home(),
             (MenuPage::History(_, pager), Some(key)) => drop(pager.scroll(key)),
             _ => {}

@@ -9,6 +9,7 @@ use crate::{
     Action,
     field::Field,
     keys::{interrupts, pressed},
+    menu::form::Form,
     pager::Pager,
     typed_move,
 };
@@ -22,10 +23,24 @@ impl Sitting {
         if key.is_some() {
             self.visit.dismiss_reply();
         }
+        if let Some(Overlay::Terms(form)) = &mut self.overlay {
+            match key {
+                Some(key) if form.turns_page(key) => form.turn_page(),
+                Some(KeyCode::Esc) => self.overlay = None,
+                Some(KeyCode::Enter) => {
+                    let terms = form.finish().ok()?.settled(true).terms;
+                    self.overlay = None;
+                    return self.obey(Command::Intend(Intent::ChangeTerms(terms)));
+                }
+                _ => form.input(key, event),
+            }
+            return None;
+        }
         if self.overlay.is_some() {
             return self.on_overlay(key?);
         }
-        let seated = self.visit.is_seated();
+        let (may_chat, has_table) = (self.offers(Offer::Chat), self.visit.terms().is_some());
+        let may_change_terms = self.offers(Offer::ChangeTerms);
         match (key, &mut self.chat) {
             (Some(KeyCode::Esc | KeyCode::Tab), Some(_)) => self.chat = None,
             (Some(KeyCode::Enter), Some(_)) => {
@@ -33,14 +48,15 @@ impl Sitting {
                 return self.obey(Command::Intend(Intent::Say(text)));
             }
             (_, Some(chat)) => chat.edit(event),
-            (Some(KeyCode::Tab), _) if seated => self.chat = Some(Field::new("", Text::MAX_CHAT)),
+            (Some(KeyCode::Tab), _) if may_chat => self.chat = Some(Field::new("", Text::MAX_CHAT)),
             _ if !self.typed.is_empty() => return self.on_typing(key, event),
             (Some(KeyCode::Char('?') | KeyCode::F(1)), _) => self.open(Page::Help),
             (Some(KeyCode::Char('i')), _) if self.visit.invitation().is_some() => {
                 self.overlay = Some(Overlay::Invite)
             }
             (Some(KeyCode::PageUp), _) => self.open(Page::Talk),
-            (Some(KeyCode::Char('/')), _) if seated => self.typed.edit(event),
+            (Some(KeyCode::Char('/')), _) if has_table => self.typed.edit(event),
+            (Some(KeyCode::Char('t')), _) if may_change_terms => self.open_terms(),
             (Some(KeyCode::Char('q')), _) => return self.quit(),
             _ => {
                 return match self.visit.stage() {
@@ -68,6 +84,19 @@ impl Sitting {
         let latest = matches!(page, Page::Talk | Page::Bids);
         let pager = if latest { Pager::at_end() } else { Pager::default() };
         self.overlay = Some(Overlay::Page(page, pager));
+    }
+
+    fn open_terms(&mut self) {
+        let form = self.visit.terms().map(|terms| Form::of_terms(terms.clone()));
+        self.overlay = form.map(|form| Overlay::Terms(Box::new(form)));
+    }
+
+    /// Begins the typed line of an offer that needs a name.
+    fn prompt(&mut self, offer: Offer, line: &str) -> Option<Action> {
+        if self.offers(offer) {
+            self.typed = Field::new(line, Text::MAX_CHAT);
+        }
+        None
     }
 
     /// Asks first wherever there is something to lose.
@@ -118,6 +147,8 @@ impl Sitting {
             KeyCode::Enter => self.obey(Command::Intend(Intent::Ready)),
             KeyCode::Esc => self.quit(),
             KeyCode::Char('w') => self.visit.take_up(Offer::Witness),
+            KeyCode::Char('n') => self.prompt(Offer::Rename, "/name "),
+            KeyCode::Char('s') => self.prompt(Offer::SaveTable, "/save "),
             _ if !self.visit.is_seated() => None,
             KeyCode::Char('c') => self.copy(self.visit.invitation()?.command.clone()),
             KeyCode::Char('p') => self.invite_phones(),
@@ -191,6 +222,11 @@ impl Sitting {
     fn command(&mut self) -> Option<Action> {
         match self.typed.take().parse() {
             Ok(Command::Intend(Intent::Leave)) => return self.quit(),
+            Ok(Command::ChangeTerms(typed))
+                if typed.is_empty() && self.offers(Offer::ChangeTerms) =>
+            {
+                self.open_terms();
+            }
             Ok(Command::InvitePhones) => return self.invite_phones(),
             Ok(Command::Ask(Question::Help | Question::Who)) => self.open(Page::Help),
             Ok(Command::Ask(Question::Table)) => self.open(Page::Bids),

@@ -34,6 +34,12 @@ impl Sitting {
                 );
                 screen
             }
+            (Some(Overlay::Terms(form)), _) => {
+                let frame = middle(screen, 104, 34);
+                canvas.header(frame, "");
+                form.draw(canvas, middle(inset(frame, 0, 1), 80, 22));
+                frame
+            }
             _ => {
                 let frame = self.draw_stage(canvas, screen, now);
                 self.draw_overlay(canvas, inset(frame, 0, 1), now);

@@ -17,6 +17,7 @@ impl Sitting {
                 vec![("c", "copy"), hint(Offer::InvitePhones), ("esc", "back")]
             }
             (Some(Overlay::Phones), _) => vec![("c", "copy link"), ("esc", "back")],
+            (Some(Overlay::Terms(form)), _) => form.hints().to_vec(),
             (Some(_), _) => vec![("y", "yes"), ("esc", "no")],
             _ if self.chat.is_some() => vec![("enter", "send"), ("esc", "cancel")],
             _ if !self.typed.is_empty() => vec![("enter", "confirm"), ("esc", "cancel")],
@@ -43,8 +44,8 @@ fn hint(offer: Offer) -> Hint {
 
 fn lobby_hint(offer: Offer) -> Option<Hint> {
     Some(match offer {
-        // The invitation's own panel names this key.
-        Offer::InvitePhones => return None,
+        // The lobby's panels name these keys.
+        Offer::InvitePhones | Offer::ChangeTerms | Offer::SaveTable | Offer::Rename => return None,
         Offer::SitDown => (offer.key(), "agree and sit down"),
         Offer::Remove => ("↑↓ x", offer.label()),
         Offer::Quit => (offer.key(), "leave"),

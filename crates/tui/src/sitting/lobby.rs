@@ -87,11 +87,20 @@ impl LobbyCursor {
             canvas.lines(inner, lines);
         }
 
-        let terms = wrap_all(room.terms.describe(), width);
+        let terms = wrap_all(visit.lobby_terms(), width);
         let panel = take(spare.min(terms.len() + 2));
         let inner = canvas.panel(panel, title("Terms".into()), room.undecided);
         if terms.len() > inner.height.into() {
             canvas.tag(last_row(panel), Span::styled("? shows the rest", look.gold()));
+        } else {
+            let offers = visit.offers().into_iter();
+            let own = offers
+                .filter(|it| matches!(it, Offer::ChangeTerms | Offer::SaveTable | Offer::Rename));
+            let keys: Vec<_> =
+                own.map(|offer| format!("{} {}", offer.key(), offer.label())).collect();
+            if !keys.is_empty() {
+                canvas.tag(last_row(panel), Span::styled(keys.join("  "), look.faint()));
+            }
         }
         canvas.lines(inset(inner, 1, 0), terms);
 

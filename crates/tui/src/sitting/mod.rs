@@ -13,7 +13,7 @@ use liars_dice_view::{Arrival, Controls, QuitChoices, TableView, Visit};
 use ratatui::{buffer::Buffer, crossterm::event as terminal};
 
 use self::lobby::LobbyCursor;
-use crate::{Action, Known, Link, Look, View, field::Field, pager::Pager, paint};
+use crate::{Action, Known, Link, Look, View, field::Field, menu::form::Form, pager::Pager, paint};
 
 /// The widest that a name is in a sentence.
 const NAME_WIDTH: usize = 16;
@@ -28,6 +28,8 @@ enum Overlay {
     /// The choices are kept as they were first shown, so that a key cannot change its meaning.
     Quit(QuitChoices),
     PutOut,
+    /// The form on which the opener changes the terms.
+    Terms(Box<Form>),
     Remove(Key, String),
 }
 

@@ -82,10 +82,12 @@ impl Sitting {
             }));
         }
         lines.extend(heading("Terms"));
-        lines.extend(terms.describe().into_iter().map(Line::from));
+        let terms = if table.is_some() { terms.describe() } else { self.visit.lobby_terms() };
+        lines.extend(terms.into_iter().map(Line::from));
         if let Some(table) = table {
             lines.extend(heading("Players"));
             lines.extend(self.table_screen(table, now).players_page(look));
+            lines.extend(self.visit.audience().map(Line::from));
         }
         lines
     }

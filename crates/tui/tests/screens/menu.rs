@@ -33,7 +33,7 @@ fn a_form_gives_only_terms_that_can_be_played() {
     let mut menu = menu();
     assert_eq!(press(&mut menu, "o↑\x08\x08\x08\n"), None);
     assert!(text(&draw(&menu, Time::ZERO, 80, 24)).contains("A name takes 1 to 32 characters."));
-    let Some(Choice::Open(setup)) = press(&mut menu, "Bo↑→↑↑a pie\n") else { panic!() };
+    let Some(Choice::Open(setup)) = press(&mut menu, "Bo↑→↑↑↑a pie\n") else { panic!() };
     assert_eq!((setup.name.to_string(), setup.listed), ("Bo".into(), true));
     assert_eq!(setup.terms.wager, Text::wager("a pie").ok());
 }

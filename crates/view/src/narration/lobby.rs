@@ -11,8 +11,8 @@ pub(super) fn changes(
     company: &Company,
 ) -> Vec<String> {
     let room = lobby.room();
-    let mut said =
-        if before.is_none() && !room.rematch { room.terms.describe() } else { Vec::new() };
+    let is_new_here = !room.rematch || room.watching || room.undecided;
+    let mut said = if before.is_none() && is_new_here { room.terms.describe() } else { Vec::new() };
     let was = |key| before.and_then(|before| before.room().members.get(before.place_of(key)?));
     for (place, member) in room.members.iter().enumerate() {
         let introduction = || introduce(lobby, place, company);

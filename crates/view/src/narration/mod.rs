@@ -75,7 +75,9 @@ impl Narration {
                 });
                 self.release();
                 self.said.extend(game::start(table, start.id, terms_told));
+                self.said.extend(news);
             }
+            (Event::Spectators(_) | Event::SpectatorChat(..), _) => self.said.extend(news),
             (Event::Waiting(wait), Stage::Table(table)) => {
                 let thinking = matches!(wait, Wait::For { step: Step::Turn(_), .. });
                 let (soon, due) = (now + NOTICEABLE, table.time_left(now).map(|left| now + left));
@@ -167,9 +169,13 @@ pub(crate) fn answer(visit: &Visit, question: Question) -> Vec<String> {
     match (question, visit.table(), visit.lobby()) {
         (Question::Help, ..) => HELP.lines().map(str::to_owned).collect(),
         (Question::Table, Some(table), _) => game::recap(table),
-        (Question::Who, Some(table), _) => game::who(table, visit.company()),
+        (Question::Who, Some(table), _) => {
+            game::who(table, visit.company()).into_iter().chain(visit.audience()).collect()
+        }
         (Question::Odds(bid), Some(table), _) => vec![table.odds_sentence(bid)],
-        (_, None, Some(lobby)) => lobby::who(lobby, visit.company()),
+        (_, None, Some(lobby)) => {
+            lobby::who(lobby, visit.company()).into_iter().chain(visit.audience()).collect()
+        }
         (_, None, None) => vec!["The table has not been found yet.".to_owned()],
     }
 }

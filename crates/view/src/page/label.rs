@@ -64,3 +64,11 @@ pub const GIVE_UP: &str = "Give up the seat";
 pub const UNSAVED: &str =
     "This browser lets the page store nothing, so a reload will end this game.";
 pub const NOBODY_ANSWERS: &str = "Wait, or press Quit in the menu to give it up.";
+
+pub const SAVED_TABLES: &str = "Saved tables";
+pub const TABLE_FIELD: &str = "A name for the table";
+pub const SAVE_TERMS: &str = "Save the terms";
+pub const SAVE_WITH_LINK: &str = "Save them with this link";
+pub const NEW_LINK: &str = "New link";
+pub const FORGET: &str = "Forget";
+pub const NOT_SAVED: &str = "This browser would not store it.";

@@ -4,7 +4,7 @@ use liars_dice_protocol::{Out, Time};
 use liars_dice_rules::{Seat, words};
 
 use super::TableView;
-use crate::{Mood, Phrase};
+use crate::{Mood, Phrase, evening};
 
 const PLACES: [&str; 8] = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"];
 
@@ -68,7 +68,10 @@ impl TableView {
             };
             format!("{debtors} {} the wager: {wager}", speech.whom(winner))
         });
-        std::iter::once(headline).chain(debt).collect()
+        // After a single game that is no match, the score would only repeat the headline.
+        let is_news = finish.over && (finish.score.games > 1 || finish.score.best_of.is_some());
+        let score = evening::score(&finish.score, self.shorten).into_iter().filter(|_| is_news);
+        std::iter::once(headline).chain(debt).chain(score).collect()
     }
 
     /// Everyone, from the winner down; nobody until the game has ended for this player.

@@ -63,6 +63,7 @@ pub struct TableView {
     /// The same players as sentences speak of them.
     pub(crate) speech: Names,
     pub(crate) controls: Controls,
+    shorten: fn(&str) -> String,
     /// The seat in which this visitor plays. An appointed witness has none, and is `witnessing`.
     pub(crate) me: Option<Seat>,
     witnessing: bool,
@@ -103,6 +104,7 @@ impl TableView {
             speech: Names::new(names.iter().map(|name| (manner.shorten)(name)).collect(), you),
             names,
             controls: manner.controls,
+            shorten: manner.shorten,
             genesis,
             me: me.filter(|_| !witnessing),
             witnessing,
@@ -331,7 +333,11 @@ impl TableView {
             (may(Move::Exact), Offer::Exact),
             (self.is_revealing(), Offer::Skip),
             (self.offers_rematch(), Offer::Rematch),
-            (self.is_seated(), Offer::Chat),
+            (
+                self.offers_rematch() && self.me.is_some() && self.rematch.is_none(),
+                Offer::ChangeTerms,
+            ),
+            (self.is_seated() || self.terms().spectator_chat, Offer::Chat),
             (playing, Offer::HideCup),
             (self.checked.is_some(), Offer::Proof),
             (!self.is_over(), Offer::Bids),

@@ -37,6 +37,9 @@ impl TableView {
                 )
             }
             (None, Controls::Buttons) => String::new(),
+            _ if !self.is_seated() => {
+                format!("Stay for a rematch, or {} to quit.", controls.how_to(quit))
+            }
             _ if !self.offers_rematch() => format!("{} to quit.", controls.instruct(quit)),
             _ => format!(
                 "{} for a rematch, or {} to quit.",

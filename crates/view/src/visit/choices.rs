@@ -4,9 +4,12 @@ use std::time::Duration;
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::Intent;
+use liars_dice_rules::words;
 
 use super::{Stage, Visit};
-use crate::{Action, Command, Controls, Offer, Question, narration};
+use crate::{Action, Arrival, Command, Controls, Offer, Question, narration, typed_terms};
+
+const NO_TABLE: &str = "The table has not been found yet.";
 
 /// What to ask a player who wants to quit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,11 +136,34 @@ impl Visit {
                     None
                 }
             },
+            Command::ChangeTerms(typed) => {
+                let terms = self.terms().ok_or(NO_TABLE)?.clone();
+                let terms = typed_terms::apply(terms, &typed).map_err(words::sentence)?;
+                Some(Action::Send(Intent::ChangeTerms(terms)))
+            }
+            Command::SaveTable(_, true) if self.arrival != Arrival::Opening => {
+                return Err(
+                    "Only whoever opened a table to friends can keep its invite.".to_owned()
+                );
+            }
+            Command::SaveTable(name, keeps_invite) => {
+                Some(Action::SaveTable(name, self.terms().ok_or(NO_TABLE)?.clone(), keeps_invite))
+            }
             Command::Ask(question) => {
                 self.answer(question);
                 None
             }
         })
+    }
+
+    /// Tells the player that an [`Action::SaveTable`] has been done.
+    pub fn note_saved(&mut self, name: &liars_dice_protocol::Text, keeps_invite: bool) {
+        let rest = match (keeps_invite, self.manner.controls) {
+            (true, _) => ", with this invite. It will work whenever you open that table".to_owned(),
+            (false, Controls::Buttons) => String::new(),
+            (false, _) => format!(". To keep this invite with it, type /keep {name}"),
+        };
+        self.reply(&format!("The table is saved as {name}{rest}."));
     }
 
     fn add_bot(&self, level: Level) -> Result<Action, &'static str> {

@@ -4,14 +4,17 @@ mod choices;
 
 use std::time::Duration;
 
-use liars_dice_protocol::{Event, Key, NewerTerm, Terms, Text, Time, TurnedAway};
+use liars_dice_protocol::{Event, Key, NewerTerm, Spectator, Terms, Text, Time, TurnedAway};
 use liars_dice_rules::words;
 
 pub use self::choices::QuitChoices;
 use crate::{
     Action, Company, Controls, Invitation, Known, Link, LobbyView, Mood, Phrase, Picker, Remark,
-    TableView, narration::Narration, reveal_length, table::Manner, talk::Talk,
+    TableView, evening, narration::Narration, reveal_length, table::Manner, talk::Talk,
 };
+
+const LATE: &str =
+    "This game has begun without you. Watch it, and you will be offered a seat in the next.";
 
 /// How a visitor comes to the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +62,7 @@ pub struct Visit {
     stage: Stage,
     company: Company,
     invitation: Option<Invitation>,
+    spectators: Vec<Spectator>,
     talk: Talk,
     narration: Option<Narration>,
     /// The answer to the last thing that the player did.
@@ -84,6 +88,7 @@ impl Visit {
             stage: Stage::Outside,
             company: Company::default(),
             invitation: None,
+            spectators: Vec::new(),
             talk: Talk::default(),
             narration: None,
             reply: None,
@@ -121,6 +126,21 @@ impl Visit {
             (Event::Lobby(room), _) => {
                 let next = LobbyView::new(room.clone(), self.manner.controls);
                 news.extend(self.lobby().iter().flat_map(|lobby| lobby.departures(&next)));
+                news.extend(self.lobby().iter().flat_map(|lobby| lobby.renamings(&next)));
+                let before = self.lobby().map(LobbyView::room);
+                if self.arrival != Arrival::AgainstBots {
+                    if before.is_none_or(|before| before.score != room.score) {
+                        news.extend(evening::score(&room.score, self.manner.shorten));
+                    }
+                    news.extend(
+                        room.gone
+                            .iter()
+                            .filter(|_| before.is_none())
+                            .map(|name| format!("{name} has gone.")),
+                    );
+                }
+                let changed = self.terms().filter(|terms| **terms != room.terms);
+                news.extend(changed.map(|terms| evening::change_of_terms(terms, &room.terms)));
                 left_behind = Some(self.enter(Stage::Lobby(next)));
             }
             (Event::Start(start), _) => {
@@ -128,6 +148,17 @@ impl Visit {
                     (start.genesis.clone(), start.game.clone(), start.out.clone());
                 let table = TableView::new(genesis, start.me, game, out, self.manner);
                 left_behind = Some(self.enter(Stage::Table(Box::new(table))));
+                if start.late {
+                    news.push(LATE.to_owned());
+                }
+                news.extend(self.audience());
+            }
+            (Event::Spectators(spectators), _) => {
+                news.extend(evening::arrivals(&self.spectators, spectators));
+                self.spectators = spectators.clone();
+            }
+            (Event::SpectatorChat(who, text), _) => {
+                news.push(format!("{} says: {text}", evening::spectator(who)));
             }
             (Event::TurnedAway(why), _) => self.turned_away = Some(*why),
             (Event::NewerTerm(term), _) => self.newer_term = Some(*term),
@@ -322,6 +353,20 @@ impl Visit {
     pub fn is_seated(&self) -> bool {
         self.table().is_some_and(TableView::is_seated)
             || self.lobby().is_some_and(LobbyView::is_seated)
+    }
+
+    /// Who else is watching, in a sentence.
+    pub fn audience(&self) -> Option<String> {
+        evening::audience(&self.spectators)
+    }
+
+    /// What a lobby shows as its terms, a line each: any change in them, the terms themselves, the
+    /// score, and who is watching.
+    pub fn lobby_terms(&self) -> Vec<String> {
+        let Some(lobby) = self.lobby() else { return Vec::new() };
+        let (change, room) = (lobby.change_of_terms().into_iter(), lobby.room());
+        let score = evening::score(&room.score, self.manner.shorten);
+        change.chain(room.terms.describe()).chain(score).chain(self.audience()).collect()
     }
 
     /// How the others are reached.

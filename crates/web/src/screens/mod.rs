@@ -4,6 +4,7 @@ mod history;
 mod join;
 mod lesson;
 mod replay;
+mod saved_tables;
 mod setup;
 mod start;
 

@@ -1,9 +1,11 @@
 //! The form for a game against bots or a new table. It draws whatever rows the view lists.
 
+use liars_dice_net::Invite;
 use liars_dice_protocol::{Terms, Text};
-use liars_dice_view::{Setting, Setup, StartItem, page::label};
+use liars_dice_view::{Offer, Setting, Setup, StartItem, page::label};
 use yew::prelude::*;
 
+use super::saved_tables::SavedTables;
 use crate::{
     parts::{icon_button, on_typing, titled_bar},
     storage::preferences,
@@ -14,6 +16,12 @@ pub struct SetupProps {
     /// Whether the table is for friends.
     pub open: bool,
     pub on_settle: Callback<Setup>,
+    /// Takes a saved table that is to be opened, with its standing invite.
+    #[prop_or_default]
+    pub on_reopen: Callback<(Setup, Option<Invite>)>,
+    /// The terms of a table that is open already. The form then only changes those.
+    #[prop_or_default]
+    pub terms: Option<Terms>,
 }
 
 pub struct SetupScreen {
@@ -36,6 +44,11 @@ impl Component for SetupScreen {
     type Properties = SetupProps;
 
     fn create(context: &Context<Self>) -> Self {
+        if let Some(terms) = context.props().terms.clone() {
+            let setup = Setup::of_terms(terms);
+            let (name, wager) = (setup.name.to_string(), setup.describe(Setting::Wager).value);
+            return Self { setup, name, wager, explained: Setting::Rules, refusal: None };
+        }
         let stand_in = preferences::name_or_stand_in();
         let name = match preferences::name() {
             name if name.is_empty() && !context.props().open => stand_in.to_string(),
@@ -58,7 +71,7 @@ impl Component for SetupScreen {
             SetupMessage::Type(setting, text) => (self.wager, self.explained) = (text, setting),
             SetupMessage::Submit => match self.setup.fill_in(&self.name, &self.wager) {
                 Ok(()) => {
-                    if self.name != label::STAND_IN {
+                    if self.name != label::STAND_IN && context.props().terms.is_none() {
                         preferences::set_name(self.name.trim());
                     }
                     context.props().on_settle.emit(self.setup.settled(context.props().open));
@@ -79,30 +92,26 @@ impl Component for SetupScreen {
         });
         // A tab reaches whatever its relay does, and cannot announce itself nearby. The house
         // rules have a card of their own.
-        let rows =
-            self.setup.settings(open).into_iter().filter(|row| {
-                !matches!(row, Setting::Reach | Setting::Listed | Setting::HouseRules)
-            });
-        html! {
-            <>
-                { titled_bar(item.describe(0).0) }
-                <main class="column">
-                    <form class="setup" {onsubmit}>
-                        <div class="card">
-                            { for rows.map(|row| self.row(context, row)) }
-                        </div>
-                        { self.house_rules(context) }
-                        <p class="about" aria-live="polite">
-                            { self.setup.describe(self.explained).about }
-                        </p>
-                        <div class="submit">
-                            <p class="bad" role="alert">{ self.refusal.clone() }</p>
-                            <button class="primary">{ submit }</button>
-                        </div>
-                    </form>
-                </main>
-            </>
+        let changes = context.props().terms.is_some();
+        let mut rows = if changes { self.setup.term_settings() } else { self.setup.settings(open) };
+        rows.retain(|row| !matches!(row, Setting::Reach | Setting::Listed | Setting::HouseRules));
+        let submit = if changes { Offer::ChangeTerms.button() } else { submit.to_owned() };
+        let form = html! {
+            <form class="setup" {onsubmit}>
+                <div class="card">{ for rows.into_iter().map(|row| self.row(context, row)) }</div>
+                { self.house_rules(context) }
+                <p class="about" aria-live="polite">{ self.setup.describe(self.explained).about }</p>
+                <div class="submit">
+                    <p class="bad" role="alert">{ self.refusal.clone() }</p>
+                    <button class="primary">{ submit }</button>
+                </div>
+            </form>
+        };
+        if changes {
+            return form;
         }
+        let saved = open.then(|| html! { <SavedTables on_open={&context.props().on_reopen} /> });
+        html! { <>{ titled_bar(item.describe(0).0) }<main class="column">{ saved }{ form }</main></> }
     }
 }
 

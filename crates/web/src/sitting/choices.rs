@@ -18,6 +18,8 @@ pub enum Request {
     Command(Command),
     SitDown(String),
     Say(String),
+    /// A typed name, and the command that takes it.
+    Named(String, fn(Text) -> Command),
     Show(Option<Overlay>),
     ToggleSound,
     StepAway,
@@ -73,6 +75,7 @@ impl Sitting {
                 Ok(text) => self.obey(Command::Intend(Intent::Say(text))),
                 Err(why) => self.visit.reply(&words::sentence(why)),
             },
+            Request::Named(typed, command) => self.on_named(&typed, command),
             Request::Show(overlay) => self.overlay = overlay,
             Request::ToggleSound => {
                 self.sound ^= true;
@@ -98,6 +101,9 @@ impl Sitting {
                 Some(Overlay::Talk)
             }
             Offer::AddBot => Some(Overlay::AddBot),
+            Offer::ChangeTerms => Some(Overlay::Terms),
+            Offer::SaveTable => Some(Overlay::SaveTable),
+            Offer::Rename => Some(Overlay::Rename),
             Offer::Proof => Some(Overlay::Proof),
             Offer::Bids => Some(Overlay::Bids),
             Offer::ShowInvite => Some(Overlay::Invite),

@@ -15,7 +15,7 @@ use crate::{
 
 impl Sitting {
     pub(super) fn lobby(&self, lobby: &LobbyView, server: Option<Server>) -> Html {
-        let terms = card("", label::TERMS, bullets("terms", lobby.room().terms.describe()));
+        let terms = card("", label::TERMS, bullets("terms", self.visit.lobby_terms()));
         let members = card("", &lobby.head_count(), self.members(lobby));
         let (title, body) = if self.offers(Offer::SitDown) {
             (
@@ -33,7 +33,7 @@ impl Sitting {
             let invitation = self
                 .offers(Offer::CopyInvite)
                 .then(|| card("", label::INVITATION, self.invitation()));
-            let talk = self.offers(Offer::Chat).then(|| card("talk", label::TALK, self.talk()));
+            let talk = card("talk", label::TALK, self.talk());
             // Whoever opens a table has to pass the link on, and the others seldom do.
             let (first, second) = match self.visit.arrival() {
                 Arrival::Opening if !lobby.room().rematch => {

@@ -1,6 +1,7 @@
 //! A visit to a table: the session's updates go into a [`Visit`], and its actions go back.
 
 mod choices;
+mod evening;
 mod game;
 mod invitation;
 mod lobby;
@@ -245,6 +246,7 @@ impl Sitting {
                     device::ring();
                 }
             }
+            Action::SaveTable(name, terms, keeps) => self.save_table(name, terms, keeps),
             Action::Close => self.close(),
             _ => {}
         }

@@ -20,6 +20,7 @@ fn place(offer: Offer) -> Place {
     match offer {
         SitDown | CopyInvite | AddBot | Remove | Bid | Liar | Exact | Chat | HideCup => Place::Own,
         Proof | Bids | ShowInvite | Pause | Quit | Help => Place::Menu,
+        ChangeTerms | SaveTable | Rename => Place::Menu,
         _ => Place::Prominent,
     }
 }

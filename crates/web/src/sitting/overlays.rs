@@ -25,6 +25,9 @@ pub enum Overlay {
     Invite,
     Help,
     AddBot,
+    Terms,
+    SaveTable,
+    Rename,
     Remove(Key, String),
     PutOut,
     Quit,
@@ -52,6 +55,9 @@ impl Sitting {
                 },
             ),
             Overlay::Help => page(label::HOW_TO_PLAY, self.help()?),
+            Overlay::Terms => page(label::TERMS, self.terms_form()),
+            Overlay::SaveTable => page(&Offer::SaveTable.button(), self.saving_forms()),
+            Overlay::Rename => page(&Offer::Rename.button(), self.name_form()),
             Overlay::AddBot => {
                 let seat =
                     |level| command("", &words::capital(&skill(level)), Command::AddBot(level));
@@ -133,6 +139,7 @@ impl Sitting {
                 <h3>{ label::TERMS }</h3>
                 { bullets("terms", terms.describe()) }
                 { players }
+                <p>{ self.visit.audience() }</p>
                 <h3>{ label::KEYS }</h3>
                 <dl class="keys">
                     { for keys.map(|(key, help)| html! {

@@ -12,6 +12,7 @@
 mod logs;
 pub mod preferences;
 mod records;
+pub mod saved_tables;
 mod table;
 
 use liars_dice_protocol::Identity;

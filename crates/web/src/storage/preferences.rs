@@ -32,10 +32,14 @@ fn storage() -> Option<Storage> {
     gloo::utils::window().local_storage().ok()?
 }
 
-fn get(key: &str) -> Option<String> {
+pub(super) fn get(key: &str) -> Option<String> {
     storage()?.get_item(key).ok()?
 }
 
 fn set(key: &str, value: &str) {
-    let _ = storage().map(|storage| storage.set_item(key, value));
+    try_set(key, value);
+}
+
+pub(super) fn try_set(key: &str, value: &str) -> bool {
+    storage().is_some_and(|storage| storage.set_item(key, value).is_ok())
 }

@@ -155,7 +155,7 @@ impl<'a> Outsider<'a> {
             News::Out { seat, forfeited, .. } => {
                 Line::Out { seat, reason: if forfeited { "left" } else { "dice" } }
             }
-            News::End(winner) => Line::End { winner: Some(winner), log: None },
+            News::End(winner) => Line::End { winner: Some(winner), log: None, score: None },
             _ => return None,
         })
     }

@@ -5,12 +5,13 @@ use std::{future, time::Duration};
 use futures::{FutureExt, future::BoxFuture};
 use liars_dice_net::{Listing, NetError};
 use liars_dice_rules::{Rules, words::sentence};
-use liars_dice_store::SavedSeat;
+use liars_dice_store::{SavedSeat, SavedTable};
 use liars_dice_tui::{Choice, Menu, Setup};
 
 use super::{screen::Screen, sitting::sit};
 use crate::{
     Invite, Options, Reach, Role, Terms, Text, exit::Exit, flags::Common, home_history, listing,
+    tables,
 };
 
 /// How long each look for open tables listens, and the rest between looks.
@@ -23,6 +24,7 @@ pub(super) struct StartScreen<'a> {
     options: Options,
     menu: Menu,
     saved: Vec<SavedSeat>,
+    tables: Vec<SavedTable>,
     nearby: Tables,
     search: Option<BoxFuture<'static, Result<Tables, NetError>>>,
     /// What the last visit to a table left to say.
@@ -39,7 +41,17 @@ impl<'a> StartScreen<'a> {
         setup.internet = options.reach == Some(Reach::Internet);
         let (menu, (saved, nearby, search, parting)) =
             (Menu::new(screen.look, setup), Default::default());
-        Ok(Self { common, options, menu, saved, nearby, search, parting, exit: Exit::Done })
+        Ok(Self {
+            common,
+            options,
+            menu,
+            saved,
+            tables: Vec::new(),
+            nearby,
+            search,
+            parting,
+            exit: Exit::Done,
+        })
     }
 
     /// Runs the start screen, and the games that it starts, until the player quits.
@@ -73,7 +85,7 @@ impl<'a> StartScreen<'a> {
 
     /// Does what was chosen, and says whether to go on.
     async fn follow(&mut self, choice: Choice, screen: &mut Screen) -> anyhow::Result<bool> {
-        let mut options = self.options.clone();
+        let mut options = self.common.options()?;
         let ask_first = options.bot.is_none();
         let role = match choice {
             Choice::Play(setup) => {
@@ -86,12 +98,21 @@ impl<'a> StartScreen<'a> {
                 reach_out(&mut options, setup.internet);
                 Role::Open { terms: setup.terms, seats: None, bots: vec![], listed: setup.listed }
             }
+            Choice::OpenSaved(place, new_invite) => {
+                let table = &mut self.tables[place];
+                if new_invite {
+                    tables::renew_invite(&options.home, table)?;
+                }
+                options.standing_invite = tables::standing_invite(table)?;
+                Role::Open { terms: table.terms.clone(), seats: None, bots: vec![], listed: false }
+            }
             Choice::Join(setup, invite) => {
                 rename(&mut options, setup.name)?;
                 reach_out(&mut options, setup.internet);
                 Role::Join { invite: invite.parse()?, ask_first }
             }
             Choice::Watch(setup, invite) => {
+                rename(&mut options, setup.name)?;
                 reach_out(&mut options, setup.internet);
                 Role::Watch { invite: invite.parse()? }
             }
@@ -123,6 +144,7 @@ impl<'a> StartScreen<'a> {
             self.exit = parting.exit.unwrap_or(Exit::Failed);
             return Ok(false);
         }
+        self.menu.rename(name(&self.common.options()?)?);
         self.list_saved();
         parting.exit?;
         self.menu.home();
@@ -132,6 +154,11 @@ impl<'a> StartScreen<'a> {
 
     fn list_saved(&mut self) {
         let home = &self.options.home;
+        match home.tables() {
+            Ok(tables) => self.tables = tables,
+            Err(error) => self.menu.tell(&[sentence(error)]),
+        }
+        self.menu.tables(&self.tables.iter().map(tables::describe).collect::<Vec<_>>());
         self.saved = home.saved_seats().0;
         self.saved.retain(|seat| seat.owner().is_none() && !home.is_running(seat));
         let line = |seat: &SavedSeat| {
@@ -179,9 +206,10 @@ fn name(options: &Options) -> anyhow::Result<Text> {
         .map_or_else(|| Text::name("Player"), Ok)?)
 }
 
-/// A name left as it was stays a default, which a guest does not take.
+/// A name left as it was stays a default, which a guest does not take. Another is remembered.
 fn rename(options: &mut Options, typed: Text) -> anyhow::Result<()> {
     if typed != name(options)? {
+        options.home.remember_name(&typed)?;
         options.name = Some(typed);
     }
     Ok(())
