@@ -69,7 +69,7 @@ impl Sitting {
                     on_submit={self.on_value(Request::SitDown)}
                 />
                 { self.status() }
-                { self.offers(Offer::Witness).then(|| self.offer_button("", Offer::Witness)) }
+                { self.offer_buttons(Place::Prominent) }
                 { self.watch_link() }
             </section>
         }

@@ -69,6 +69,8 @@ pub struct Sitting {
     /// Whether the player's turn has begun since the screen was last drawn.
     turn_began: bool,
     timer: Option<Timeout>,
+    /// Set while news from the session waits to be drawn.
+    redraw: Option<Timeout>,
     _keys: EventListener,
 }
 
@@ -104,6 +106,7 @@ impl Component for Sitting {
             mishap: None,
             turn_began: false,
             timer: None,
+            redraw: None,
             _keys: table::on_keys(request.reform(Request::Choose), request.reform(Request::Key)),
             link,
             plan,
@@ -111,18 +114,43 @@ impl Component for Sitting {
     }
 
     fn update(&mut self, _: &Context<Self>, message: SittingMessage) -> bool {
-        match message {
+        let is_sending = |visit: &Visit| {
+            visit
+                .table()
+                .is_some_and(|table| table.picker().is_some() && table.unanswered_turn().is_none())
+        };
+        let waits = match message {
             SittingMessage::Update(Update::Link(key, link)) => {
                 if !self.visit.link(key, link) {
                     return false;
                 }
+                true
             }
-            SittingMessage::Update(update) => self.on_update(update),
-            SittingMessage::Request(request) => self.on_request(request),
-            SittingMessage::Tick => {}
-        }
+            SittingMessage::Update(update) => {
+                self.on_update(update);
+                true
+            }
+            SittingMessage::Request(request) => {
+                let was_sending = is_sending(&self.visit);
+                self.on_request(request);
+                if is_sending(&self.visit) && !was_sending {
+                    // The move itself will be news in a moment.
+                    return false;
+                }
+                false
+            }
+            SittingMessage::Tick => {
+                self.redraw = None;
+                false
+            }
+        };
         self.catch_up();
-        true
+        // Drawing takes longer than sending, so the network has its turn first.
+        if waits && self.redraw.is_none() {
+            let link = self.link.clone();
+            self.redraw = Some(Timeout::new(0, move || link.send_message(SittingMessage::Tick)));
+        }
+        !waits
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
