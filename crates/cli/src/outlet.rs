@@ -21,19 +21,19 @@ pub(crate) static ERR: Outlet = Outlet::new(|bytes| write_through(io::stderr(), 
 pub(crate) struct Outlet {
     write: fn(&[u8]) -> io::Result<()>,
     started: Once,
-    queue: Mutex<Queue>,
+    queue: Mutex<UnwrittenOutput>,
     changed: Condvar,
     emptied: Notify,
 }
 
-struct Queue {
+struct UnwrittenOutput {
     waiting: Vec<u8>,
     writing: bool,
     /// Why the stream takes nothing more.
     broken: Option<io::ErrorKind>,
 }
 
-impl Queue {
+impl UnwrittenOutput {
     fn is_idle(&self) -> bool {
         self.broken.is_some() || self.waiting.is_empty() && !self.writing
     }
@@ -41,7 +41,8 @@ impl Queue {
 
 impl Outlet {
     const fn new(write: fn(&[u8]) -> io::Result<()>) -> Self {
-        let queue = Mutex::new(Queue { waiting: Vec::new(), writing: false, broken: None });
+        let queue =
+            Mutex::new(UnwrittenOutput { waiting: Vec::new(), writing: false, broken: None });
         Self {
             write,
             started: Once::new(),
@@ -109,7 +110,7 @@ impl Outlet {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Queue> {
+    fn lock(&self) -> MutexGuard<'_, UnwrittenOutput> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

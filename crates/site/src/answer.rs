@@ -17,7 +17,7 @@ use crate::{
     page::{INDEX, POLICY},
 };
 
-type Answer = Response<Full<Bytes>>;
+type HttpAnswer = Response<Full<Bytes>>;
 
 /// What the server needs in order to answer the requests of one connection.
 pub(crate) struct Responder {
@@ -28,7 +28,7 @@ pub(crate) struct Responder {
 }
 
 impl Responder {
-    pub(crate) fn answer(&self, request: Request<Incoming>) -> Answer {
+    pub(crate) fn answer(&self, request: Request<Incoming>) -> HttpAnswer {
         let name = match request.uri().path().strip_prefix('/') {
             Some("") => INDEX,
             name => name.unwrap_or_default(),
@@ -61,7 +61,7 @@ impl Responder {
 
     /// Any origin may connect, since a copy of the page can be hosted anywhere. Nothing is granted
     /// to a connection until it proves an invite.
-    fn open_websocket(&self, request: Request<Incoming>) -> Answer {
+    fn open_websocket(&self, request: Request<Incoming>) -> HttpAnswer {
         let Ok(answer) = Server::new().receive_request(&request) else {
             return text(StatusCode::BAD_REQUEST, "That is no WebSocket handshake.\n");
         };
@@ -96,25 +96,25 @@ fn list(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
     lines.flat_map(|line| line.split(',')).map(str::trim)
 }
 
-fn set(answer: &mut Answer, name: HeaderName, value: &str) {
+fn set(answer: &mut HttpAnswer, name: HeaderName, value: &str) {
     answer.headers_mut().extend(HeaderValue::from_str(value).ok().map(|value| (name, value)));
 }
 
-fn text(status: StatusCode, words: impl Into<Bytes>) -> Answer {
-    let mut answer = Answer::new(Full::new(words.into()));
+fn text(status: StatusCode, words: impl Into<Bytes>) -> HttpAnswer {
+    let mut answer = HttpAnswer::new(Full::new(words.into()));
     *answer.status_mut() = status;
     set(&mut answer, header::CONTENT_TYPE, "text/plain; charset=utf-8");
     answer
 }
 
-fn file(file: &PageFile, asked: &HeaderMap) -> Answer {
+fn file(file: &PageFile, asked: &HeaderMap) -> HttpAnswer {
     let takes_gzip = list(asked, header::ACCEPT_ENCODING).any(|coding| {
         let (name, weight) = coding.split_once(';').unwrap_or((coding, ""));
         name.trim() == "gzip" && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
     });
     let gzip = file.gzip.filter(|_| takes_gzip);
     let tag = format!("W/\"{:x}\"", file.version);
-    let mut answer = Answer::default();
+    let mut answer = HttpAnswer::default();
     if list(asked, header::IF_NONE_MATCH).any(|kept| kept == tag) {
         *answer.status_mut() = StatusCode::NOT_MODIFIED;
     } else {

@@ -22,7 +22,7 @@ impl Claim {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct IdentityFile {
     #[serde(with = "secret")]
     secret: Identity,
 }
@@ -30,7 +30,7 @@ struct Stored {
 impl Home {
     /// The lasting identity, if there is one yet.
     pub fn identity(&self) -> Result<Option<Identity>, Error> {
-        let stored: Option<Stored> = files::load_json(&self.folder().join("identity.json"))?;
+        let stored: Option<IdentityFile> = files::load_json(&self.folder().join("identity.json"))?;
         Ok(stored.map(|stored| stored.secret))
     }
 
@@ -46,7 +46,7 @@ impl Home {
             None => {
                 files::save_json(
                     &self.folder().join("identity.json"),
-                    &Stored { secret: fresh.clone() },
+                    &IdentityFile { secret: fresh.clone() },
                 )?;
                 fresh.clone()
             }

@@ -38,7 +38,7 @@ pub(super) fn values(sight: &Sight, habits: &[Habits]) -> Policy {
     let bidding = sight.bidding();
     let fair = |&dice| Rc::new(Belief::fair(dice));
     let rivals = (bidding.players() - 1) as f64;
-    let mut search = Search {
+    let mut search = MoveSearch {
         seat: sight.seat(),
         cup: sight.cup(),
         by_difference: bidding.rules().follows(HouseRule::LoseDifference),
@@ -59,7 +59,7 @@ struct Replies {
     raises: OnceCell<Vec<[f64; 6]>>,
 }
 
-struct Search<'a> {
+struct MoveSearch<'a> {
     seat: Seat,
     cup: &'a [u8],
     /// Whether a lost `liar` call can cost more than one die.
@@ -73,7 +73,7 @@ struct Search<'a> {
     gain: f64,
 }
 
-impl Search<'_> {
+impl MoveSearch<'_> {
     /// Updates the beliefs with the bids made so far.
     fn read(&mut self, sight: &Sight) {
         let mut bidding = *sight.opening();

@@ -19,7 +19,7 @@ pub(crate) async fn run(_: Args, common: &Common) -> anyhow::Result<Exit> {
     let reach = options.reach.unwrap_or_default();
     let found = diagnose(reach, &options.listen, &options.relays, &options.bootstrap).await?;
 
-    let mut report = Report::default();
+    let mut report = DoctorReport::default();
     report.interfaces(&found, reach);
     report.multicast(&found, reach);
     report.relays(&found, reach);
@@ -39,12 +39,12 @@ pub(crate) async fn run(_: Args, common: &Common) -> anyhow::Result<Exit> {
 }
 
 #[derive(Default)]
-struct Report {
+struct DoctorReport {
     findings: Vec<(&'static str, String)>,
     advice: Vec<&'static str>,
 }
 
-impl Report {
+impl DoctorReport {
     fn found(&mut self, subject: &'static str, finding: impl Into<String>) {
         self.findings.push((subject, finding.into()));
     }

@@ -30,7 +30,7 @@ pub(crate) struct Args {}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with rules, dice, first and moves")]
-struct Question {
+struct RefereeQuery {
     rules: String,
     dice: Vec<u8>,
     #[serde(default)]
@@ -54,7 +54,7 @@ struct Question {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Answer {
+enum RefereeAnswer {
     Turn {
         turn: Seat,
         legal: Vec<String>,
@@ -80,15 +80,16 @@ pub(crate) fn run(_: &Args) -> anyhow::Result<Exit> {
     let mut out = io::stdout().lock();
     for line in lines::read(io::stdin().lock()) {
         let answer = line?.map_err(Into::into).and_then(|line| answer(&line));
-        let answer = answer.unwrap_or_else(|why| Answer::Refusal { error: format!("{why:#}") });
+        let answer =
+            answer.unwrap_or_else(|why| RefereeAnswer::Refusal { error: format!("{why:#}") });
         writeln!(out, "{}", serde_json::to_string(&answer)?)?;
         out.flush()?;
     }
     Ok(Exit::Done)
 }
 
-fn answer(line: &str) -> anyhow::Result<Answer> {
-    let question: Question = serde_json::from_str(line)
+fn answer(line: &str) -> anyhow::Result<RefereeAnswer> {
+    let question: RefereeQuery = serde_json::from_str(line)
         .context("that is not a question (see `liars-dice referee --help`)")?;
     let house_rules = question.house_rules()?;
     let opening = question.opening(&house_rules)?;
@@ -115,16 +116,16 @@ fn answer(line: &str) -> anyhow::Result<Answer> {
     };
     if bidding.challenge().is_none() {
         let legal = bidding.legal().iter().map(Move::to_string).collect();
-        return Ok(Answer::Turn { turn: bidding.turn(), legal, policy });
+        return Ok(RefereeAnswer::Turn { turn: bidding.turn(), legal, policy });
     }
     let cups = question.cups.context("the bidding is over: add `cups`, by seat, for the result")?;
     let outcome = bidding.settle(&cups)?;
     let hand = outcome.count.is_none().then(|| outcome.hand.map(Hand::name));
     let losses = (!house_rules.is_empty()).then(|| outcome.losses(&bidding));
-    Ok(Answer::Showdown { count: outcome.count, loser: outcome.loser, hand, losses })
+    Ok(RefereeAnswer::Showdown { count: outcome.count, loser: outcome.loser, hand, losses })
 }
 
-impl Question {
+impl RefereeQuery {
     fn house_rules(&self) -> anyhow::Result<Vec<HouseRule>> {
         let read = |option, value: &Value| {
             let text = match value {

@@ -21,12 +21,12 @@ const LINKS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Backlog {
-    queue: Mutex<Queue>,
+    queue: Mutex<UnreadUpdates>,
     arrival: Notify,
 }
 
 #[derive(Default)]
-struct Queue {
+struct UnreadUpdates {
     updates: VecDeque<Update>,
     /// How many of them are not [`Worth::Lasting`].
     passing: usize,
@@ -77,7 +77,7 @@ fn worth(update: &Update) -> Worth {
     })
 }
 
-impl Queue {
+impl UnreadUpdates {
     /// Leaves the later half of the passing updates alone. Of the earlier half, it keeps only the
     /// last on each subject, so that every line that remains is read in its true setting.
     fn thin_out(&mut self) {
@@ -124,7 +124,7 @@ impl Queue {
 }
 
 impl Backlog {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
+    fn queue(&self) -> MutexGuard<'_, UnreadUpdates> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

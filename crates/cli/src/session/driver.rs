@@ -13,10 +13,10 @@ use tokio::{
 };
 
 use super::{
-    Input, Machine,
+    Input, PureSession,
     advice::Advice,
     backlog::Backlog,
-    files::{SeatFiles, Stored},
+    files::{SeatFiles, WriteResult},
     network::NetworkSettings,
     page::{PageRequest, ServedPage},
     setup::Prepared,
@@ -24,8 +24,8 @@ use super::{
 };
 use crate::{Closed, Event, Key, Options, Route, Update};
 
-pub(super) struct Driver {
-    machine: Machine,
+pub(super) struct TokioDriver {
+    machine: PureSession,
     /// The origin of the machine's time.
     epoch: Instant,
     /// `None` at a table that needs no network, on a machine that has none.
@@ -45,7 +45,7 @@ pub(super) struct Driver {
     updates: Arc<Backlog>,
 }
 
-impl Driver {
+impl TokioDriver {
     /// Starts the network, and queues the first updates.
     pub async fn start(
         prepared: Prepared,
@@ -160,11 +160,11 @@ impl Driver {
         self.files = Some(files);
         self.machine.written(stored.as_ref().map(drop).map_err(ToString::to_string));
         match stored {
-            Ok(Stored::Log(path)) => {
+            Ok(WriteResult::Log(path)) => {
                 self.updates.push(Update::Logged(self.log.insert(path).clone()));
             }
-            Ok(Stored::Friends(friends)) => self.friends = friends,
-            Ok(Stored::Seat) | Err(_) => {}
+            Ok(WriteResult::Friends(friends)) => self.friends = friends,
+            Ok(WriteResult::Seat) | Err(_) => {}
         }
         Ok(())
     }
@@ -256,7 +256,7 @@ impl Driver {
     }
 }
 
-impl Drop for Driver {
+impl Drop for TokioDriver {
     /// Ends the updates however the task ends, so that their reader never waits for ever.
     fn drop(&mut self) {
         self.updates.close();

@@ -18,7 +18,7 @@ pub(super) struct SeatFiles {
 }
 
 /// What a write has stored.
-pub(super) enum Stored {
+pub(super) enum WriteResult {
     Seat,
     Log(PathBuf),
     /// Everyone met so far.
@@ -46,7 +46,7 @@ impl SeatFiles {
     }
 
     /// Returns once the write is on the disk.
-    pub fn apply(&mut self, write: Write, network: &NetworkSettings) -> Result<Stored, Error> {
+    pub fn apply(&mut self, write: Write, network: &NetworkSettings) -> Result<WriteResult, Error> {
         match write {
             Write::NewSeat(card) => {
                 let seat = self.saved_seat(card, network);
@@ -61,14 +61,14 @@ impl SeatFiles {
             Write::Forget(key) => self.journals.remove(&key).map_or(Ok(()), Journal::discard)?,
             Write::Log(game, log) => {
                 let path = self.home.write_log(game, self.player, |file| file.write_all(&log));
-                return path.map(Stored::Log);
+                return path.map(WriteResult::Log);
             }
             Write::OthersLog(game, writer, log) => {
                 self.home.write_log(game, writer, |file| file.write_all(&log))?;
             }
-            Write::Friends(people) => return self.home.befriend(&people).map(Stored::Friends),
+            Write::Friends(people) => return self.home.befriend(&people).map(WriteResult::Friends),
         }
-        Ok(Stored::Seat)
+        Ok(WriteResult::Seat)
     }
 
     /// The player's own log of `game`, or no bytes if it cannot be read.

@@ -23,14 +23,14 @@ use tokio::{
     task::JoinHandle,
 };
 
-use self::{backlog::Backlog, driver::Driver, setup::Prepared, update::Cause};
+use self::{backlog::Backlog, driver::TokioDriver, setup::Prepared, update::Cause};
 pub use self::{
     options::{Options, Role},
     update::{Closed, Error, Update},
 };
 use crate::{Event, Intent, Level};
 
-type Machine = liars_dice_session::Session<Ticket, Reply>;
+type PureSession = liars_dice_session::Session<Ticket, Reply>;
 type Input = liars_dice_session::Input<Ticket, Reply>;
 
 /// Intents that may wait for the seat. Any more are rejected.
@@ -67,7 +67,7 @@ impl Session {
     async fn run(mut prepared: Prepared, options: &Options) -> Result<Self, Error> {
         let (is_bot, claim) = (prepared.machine.is_bot(), prepared.claim.take());
         let updates = Arc::new(Backlog::default());
-        let driver = Driver::start(prepared, options, updates.clone()).await?;
+        let driver = TokioDriver::start(prepared, options, updates.clone()).await?;
         let (inputs, queue) = mpsc::channel(WAITING_INTENTS);
         let (page_requests, page_queue) = mpsc::channel(1);
         let task = tokio::spawn(driver.run(queue, page_queue));

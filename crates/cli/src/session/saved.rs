@@ -5,7 +5,7 @@ use liars_dice_session::{SavedGame, Setup};
 use liars_dice_store::SavedSeat;
 
 use super::{
-    Machine,
+    PureSession,
     advice::Advice,
     files::SeatFiles,
     network::NetworkSettings,
@@ -74,8 +74,8 @@ fn open(
     player.0.bot = options.bot.or(player.0.bot);
     let bots = saved.iter().filter(|bot| bot.game() == seat.game() && is_mine(bot.owner()));
     let bots = bots.map(|bot| files.open(bot, &mut notices)).collect::<Result<_, _>>()?;
-    let start: fn(Setup, SavedGame) -> Result<Machine, BadJournal> =
-        if purpose == Purpose::Resume { Machine::resume } else { Machine::concede };
+    let start: fn(Setup, SavedGame) -> Result<PureSession, BadJournal> =
+        if purpose == Purpose::Resume { PureSession::resume } else { PureSession::concede };
     let machine = start(machine_setup(options), SavedGame::new(player, bots))?;
 
     // So that a process started later from this home comes as a guest.

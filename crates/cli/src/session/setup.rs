@@ -5,12 +5,12 @@ use liars_dice_session::{Newcomer, Setup, bot_name};
 use liars_dice_store::Claim;
 use rand::rngs::StdRng;
 
-use super::{Machine, files::SeatFiles, network::NetworkSettings, saved, update::Cause};
+use super::{PureSession, files::SeatFiles, network::NetworkSettings, saved, update::Cause};
 use crate::{Invite, Options, Role, Text};
 
 /// All that a driver starts from.
 pub(super) struct Prepared {
-    pub machine: Machine,
+    pub machine: PureSession,
     pub identity: Identity,
     pub network: NetworkSettings,
     /// Whether the session is of no use if the network cannot start.
@@ -50,11 +50,11 @@ pub(super) fn prepare(options: &Options, role: Role) -> Result<Prepared, Cause> 
     let machine = match role {
         Role::Open { terms, seats, bots, listed } => {
             setup.listed = listed;
-            Machine::open(setup, player, terms, seats, &bots)?
+            PureSession::open(setup, player, terms, seats, &bots)?
         }
-        Role::Join { ask_first, .. } => Machine::join(setup, player, ask_first),
-        Role::Witness { .. } => Machine::witness(setup, player),
-        _ => Machine::watch(setup, player),
+        Role::Join { ask_first, .. } => PureSession::join(setup, player, ask_first),
+        Role::Witness { .. } => PureSession::witness(setup, player),
+        _ => PureSession::watch(setup, player),
     };
     Ok(Prepared {
         files: SeatFiles::new(options.home.clone(), identity.key()),

@@ -39,12 +39,12 @@ impl Typed {
 
 /// Standard input, read on a thread of its own from the first time that a line is wanted.
 #[derive(Default)]
-pub(super) struct Input {
+pub(super) struct StdinLines {
     lines: Option<mpsc::Receiver<Result<String, lines::TooLong>>>,
     at_terminal: bool,
 }
 
-impl Input {
+impl StdinLines {
     /// The next line as it was typed; `None` if the input has ended. Safe to cancel.
     pub async fn line(&mut self) -> Option<Result<String, lines::TooLong>> {
         let lines = self.lines.get_or_insert_with(|| {

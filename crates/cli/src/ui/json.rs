@@ -19,7 +19,7 @@ use crate::{
 /// One line of the stream. The arena feeds outside bots the same lines.
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
-pub(crate) enum Line {
+pub(crate) enum JsonEvent {
     Invite {
         invite: String,
         code: String,
@@ -28,7 +28,7 @@ pub(crate) enum Line {
         url: Option<String>,
     },
     Lobby {
-        players: Vec<Player>,
+        players: Vec<JsonPlayer>,
         /// Absent if no place is kept for a witness, and null while that place is free.
         #[serde(skip_serializing_if = "Option::is_none")]
         witness: Option<Option<Witness>>,
@@ -41,7 +41,7 @@ pub(crate) enum Line {
         seat: Option<Seat>,
         #[serde(flatten)]
         rules: RulesInForce,
-        players: Vec<Player>,
+        players: Vec<JsonPlayer>,
         #[serde(skip_serializing_if = "Option::is_none")]
         witness: Option<Witness>,
     },
@@ -141,7 +141,7 @@ pub(crate) enum Line {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Player {
+pub(crate) struct JsonPlayer {
     pub name: String,
     pub key: Key,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -226,7 +226,7 @@ pub(crate) struct Hands {
     score: [u32; 2],
 }
 
-impl Line {
+impl JsonEvent {
     pub fn round(round: u32, opening: &Bidding, cup: Option<&[u8]>) -> Self {
         Self::Round {
             round,
@@ -292,10 +292,10 @@ pub(super) struct Json {
 }
 
 impl Json {
-    fn line(&self, event: &Event, me: Option<Seat>) -> Option<Line> {
+    fn line(&self, event: &Event, me: Option<Seat>) -> Option<JsonEvent> {
         Some(match event {
             Event::Lobby(room) => {
-                let players = room.members.iter().map(|member| Player {
+                let players = room.members.iter().map(|member| JsonPlayer {
                     name: member.name.to_string(),
                     key: member.key,
                     ready: Some(member.ready),
@@ -307,7 +307,7 @@ impl Json {
                     seat: room.members.len(),
                 });
                 let witness = room.terms.witness_seat.then_some(witness);
-                Line::Lobby {
+                JsonEvent::Lobby {
                     players: players.collect(),
                     witness,
                     terms: room.terms.describe(),
@@ -315,14 +315,14 @@ impl Json {
                 }
             }
             Event::Start(seating) => {
-                let players = seating.genesis.players.iter().map(|player| Player {
+                let players = seating.genesis.players.iter().map(|player| JsonPlayer {
                     name: player.name.to_string(),
                     key: player.key,
                     ready: None,
                     owner: player.owner,
                 });
                 let rules = seating.genesis.terms.rules.into();
-                Line::Start {
+                JsonEvent::Start {
                     game: seating.id,
                     seat: seating.me,
                     rules,
@@ -334,46 +334,52 @@ impl Json {
                     }),
                 }
             }
-            Event::Round { number, opening, cup } => Line::round(*number, opening, cup.as_deref()),
-            Event::Turn(bidding) => Line::turn(bidding, me),
-            Event::Move(seat, mv) => Line::Move { seat: *seat, mv: mv.to_string() },
-            Event::Rejected(reason) => Line::Rejected { reason: reason.clone() },
-            Event::Reveal(reveal) => Line::reveal(
+            Event::Round { number, opening, cup } => {
+                JsonEvent::round(*number, opening, cup.as_deref())
+            }
+            Event::Turn(bidding) => JsonEvent::turn(bidding, me),
+            Event::Move(seat, mv) => JsonEvent::Move { seat: *seat, mv: mv.to_string() },
+            Event::Rejected(reason) => JsonEvent::Rejected { reason: reason.clone() },
+            Event::Reveal(reveal) => JsonEvent::reveal(
                 reveal.round,
                 &reveal.showdown.opening,
                 &reveal.showdown.cups,
                 &reveal.showdown.outcome,
                 &reveal.game,
             ),
-            Event::Out(seat, why) => Line::out(*seat, *why),
-            Event::Chat(seat, text) => Line::Chat { seat: *seat, text: text.to_string() },
+            Event::Out(seat, why) => JsonEvent::out(*seat, *why),
+            Event::Chat(seat, text) => JsonEvent::Chat { seat: *seat, text: text.to_string() },
             Event::Spectators(all) => {
-                Line::Spectators { spectators: all.iter().map(SpectatorLine::of).collect() }
+                JsonEvent::Spectators { spectators: all.iter().map(SpectatorLine::of).collect() }
             }
-            Event::SpectatorChat(who, text) => Line::SpectatorChat {
+            Event::SpectatorChat(who, text) => JsonEvent::SpectatorChat {
                 name: who.name.to_string(),
                 key: who.key,
                 text: text.to_string(),
             },
-            Event::End(finish) => Line::End {
+            Event::End(finish) => JsonEvent::End {
                 score: ScoreLine::of(&finish.score),
                 winner: finish.winner.filter(|_| !finish.departed),
                 log: self.log.as_deref().map(shown),
             },
             Event::Accused { seat, by, needed } => {
-                Line::Accused { seat: *seat, by: by.iter().collect(), needed: *needed }
+                JsonEvent::Accused { seat: *seat, by: by.iter().collect(), needed: *needed }
             }
-            Event::Cheated(seat, kind) => Line::Cheated { seat: *seat, reason: kind.to_string() },
-            Event::Paused(seat, paused) => Line::Paused { seat: *seat, paused: *paused },
-            Event::TablePause(pause) => Line::TablePause {
+            Event::Cheated(seat, kind) => {
+                JsonEvent::Cheated { seat: *seat, reason: kind.to_string() }
+            }
+            Event::Paused(seat, paused) => JsonEvent::Paused { seat: *seat, paused: *paused },
+            Event::TablePause(pause) => JsonEvent::TablePause {
                 state: pause.map_or("over", |pause| if pause.ending { "ending" } else { "paused" }),
                 by: pause.map(|pause| pause.by),
                 counting: pause.iter().flat_map(|pause| pause.counting.iter()).collect(),
             },
-            Event::Shortage(shortage) => {
-                Line::Shortage { missing: shortage.iter().flat_map(|s| s.missing.iter()).collect() }
+            Event::Shortage(shortage) => JsonEvent::Shortage {
+                missing: shortage.iter().flat_map(|s| s.missing.iter()).collect(),
+            },
+            Event::Waiting(Wait::Return(seats)) => {
+                JsonEvent::Absent { seats: seats.iter().collect() }
             }
-            Event::Waiting(Wait::Return(seats)) => Line::Absent { seats: seats.iter().collect() },
             _ => return None,
         })
     }
@@ -392,7 +398,7 @@ impl Printer for Json {
         let invites = !matches!(visit.arrival(), Arrival::Joining | Arrival::Watching);
         let line = match update {
             Update::Invite { invite, code, command, url } if invites || url.is_some() => {
-                Some(Line::Invite {
+                Some(JsonEvent::Invite {
                     invite: invite.clone(),
                     code: code.clone(),
                     command: command.clone(),
@@ -401,21 +407,21 @@ impl Printer for Json {
             }
             Update::Game(event) => self.line(event, me),
             Update::Reachability(state) if visit.arrival() == Arrival::Opening => {
-                Some(Line::Reachability { state: *state, text: state.to_string() })
+                Some(JsonEvent::Reachability { state: *state, text: state.to_string() })
             }
             Update::Link { key, route, rtt } => {
                 let route = Some(if *route == Route::Direct { "direct" } else { "relayed" });
-                Some(Line::Link {
+                Some(JsonEvent::Link {
                     key: *key,
                     route,
                     rtt_ms: rtt.map(|rtt| rtt.as_micros() as f64 / 1000.0),
                 })
             }
-            Update::Lost(key) => Some(Line::Link { key: *key, route: None, rtt_ms: None }),
+            Update::Lost(key) => Some(JsonEvent::Link { key: *key, route: None, rtt_ms: None }),
             Update::Notice(text) => {
                 // A program that has closed standard error still gets the event.
                 let _ = ERR.send(format!("liars-dice: {text}\n"));
-                Some(Line::Notice { text: text.clone() })
+                Some(JsonEvent::Notice { text: text.clone() })
             }
             Update::Logged(path) => {
                 self.log = Some(path.clone());
@@ -423,19 +429,19 @@ impl Printer for Json {
             }
             _ => None,
         };
-        line.map_or(Ok(()), Line::print)?;
+        line.map_or(Ok(()), JsonEvent::print)?;
         // A player who comes back is told if they are out.
         if let Update::Game(Event::Start(seating)) = update
             && let Some(&(seat, why)) =
                 seating.out.iter().find(|(seat, why)| Some(*seat) == me && *why != Out::Dice)
         {
-            Line::out(seat, why).print()?;
+            JsonEvent::out(seat, why).print()?;
         }
         Ok(())
     }
 
     fn suspend(&mut self, reason: &str, log: Option<&Path>) -> io::Result<()> {
-        Line::Suspended { reason: reason.to_owned(), log: log.map(shown) }.print()
+        JsonEvent::Suspended { reason: reason.to_owned(), log: log.map(shown) }.print()
     }
 }
 

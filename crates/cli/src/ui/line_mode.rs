@@ -13,7 +13,7 @@ use tokio::time::{self, Instant};
 use super::{
     Ended, Interrupts,
     bridge::{self, Bridge, LOOK_FURTHER, Parting},
-    input::{Input, Typed},
+    input::{StdinLines, Typed},
     pending::Pending,
 };
 use crate::{Event, Intent, Options, Role, Update, exit::Exit, outlet::OUT};
@@ -51,7 +51,7 @@ const INTERRUPTED: Stop = Stop::Suspended("Stopped; the game is unfinished.");
 /// One visit, told in lines.
 struct LineMode<'a, P> {
     printer: &'a mut P,
-    input: &'a mut Input,
+    input: &'a mut StdinLines,
     bridge: Bridge,
     visit: Visit,
     pending: Pending,
@@ -74,7 +74,7 @@ pub(super) async fn run<P: Printer>(
     role: Role,
     interrupts: &mut Interrupts,
 ) -> anyhow::Result<Ended> {
-    let mut input = Input::default();
+    let mut input = StdinLines::default();
     let (stop, parting, playing) = loop {
         let (stop, parting, playing) =
             attend(&mut printer, &mut input, &options, &role, interrupts).await?;
@@ -107,7 +107,7 @@ pub(super) async fn run<P: Printer>(
 /// Makes one visit, and also says whether it ended in the middle of a game.
 async fn attend<P: Printer>(
     printer: &mut P,
-    input: &mut Input,
+    input: &mut StdinLines,
     options: &Options,
     role: &Role,
     interrupts: &mut Interrupts,
@@ -136,7 +136,7 @@ async fn attend<P: Printer>(
 }
 
 async fn agrees_to_look_further(
-    input: &mut Input,
+    input: &mut StdinLines,
     interrupts: &mut Interrupts,
 ) -> io::Result<bool> {
     OUT.send(format!("{}\nType yes or no.\n", LOOK_FURTHER.join("\n")))?;

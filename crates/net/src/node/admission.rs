@@ -6,7 +6,7 @@ use libp2p::{PeerId, swarm::ConnectionId};
 
 use super::{
     address_book::AddressBook,
-    connections::{Connection, Connections, Stage},
+    connections::{Connection, ConnectionStage, Connections},
     io::NodeIo,
     members::Members,
     secrets::TableSecrets,
@@ -113,13 +113,13 @@ impl Admission {
         };
         match (heard, connection.stage) {
             (Heard::Frame(Frame::Bye(why)), _) => self.on_bye(id, connection, why),
-            (_, Stage::Foreign | Stage::Refused) => return,
-            (Heard::Frame(Frame::Hello(hello)), Stage::Stranger) => {
+            (_, ConnectionStage::Foreign | ConnectionStage::Refused) => return,
+            (Heard::Frame(Frame::Hello(hello)), ConnectionStage::Stranger) => {
                 self.handshake(id).hello = Some(hello);
             }
             (Heard::Frame(Frame::Welcome), _) => self.handshake(id).is_welcomed = true,
-            (Heard::Foreign, Stage::Stranger) => {
-                connection.stage = Stage::Foreign;
+            (Heard::Foreign, ConnectionStage::Stranger) => {
+                connection.stage = ConnectionStage::Foreign;
                 self.outcomes.push(AdmissionOutcome::Foreign(connection.peer));
             }
             // The peer is about to close it, or we are.
@@ -134,7 +134,7 @@ impl Admission {
     }
 
     fn on_bye(&mut self, id: ConnectionId, connection: &mut Connection, why: Parting) {
-        if connection.stage == Stage::Stranger && self.handshake(id).hello.is_some() {
+        if connection.stage == ConnectionStage::Stranger && self.handshake(id).hello.is_some() {
             // Its `Hello` is waiting for the stretch, and will say whether to believe it.
             self.handshake(id).early_bye = Some(why);
             return;
@@ -171,7 +171,7 @@ impl Admission {
             let hello = Hello { version, run, stretched, proof, newest };
             connections.send(io, id, Frame::Hello(hello));
         }
-        if stage == Stage::Stranger {
+        if stage == ConnectionStage::Stranger {
             let hello = self.handshake(id).hello?;
             let is_proved =
                 self.secrets.get(hello.stretched)?.accepts(&hello.proof, &key, &self.me);
@@ -191,7 +191,7 @@ impl Admission {
             } else if let Some(why) = refusal {
                 tracing::debug!(%peer, ?why, "refused");
                 let connection = connections.get_mut(id)?;
-                connection.stage = Stage::Refused;
+                connection.stage = ConnectionStage::Refused;
                 connection.bye = Some((io.alarm.now, why));
             } else {
                 members.note_losses(io, connections);
@@ -200,8 +200,8 @@ impl Admission {
             }
         }
         let connection = connections.get_mut(id)?;
-        if connection.stage == Stage::Admitted && self.handshake(id).is_welcomed {
-            connection.stage = Stage::Live;
+        if connection.stage == ConnectionStage::Admitted && self.handshake(id).is_welcomed {
+            connection.stage = ConnectionStage::Live;
             self.outcomes.push(AdmissionOutcome::Live(id, peer));
         }
         Some(())
@@ -228,7 +228,8 @@ impl Admission {
                 io.swarm.behaviour_mut().links.send(connection.peer, id, Frame::Bye(why));
             }
             // A relay or a DHT node that we dialled has nothing to prove, and stays until idle.
-            let is_wanted = connection.stage == Stage::Foreign && connection.endpoint.is_dialer();
+            let is_wanted =
+                connection.stage == ConnectionStage::Foreign && connection.endpoint.is_dialer();
             let must_prove = !connection.is_live() && !is_wanted;
             let deadline = must_prove.then_some(connection.since + TIME_TO_PROVE);
             if [deadline, connection.close_at].into_iter().flatten().any(|at| io.alarm.is_due(at)) {
@@ -246,7 +247,7 @@ fn welcome(
     has_restarted: bool,
 ) -> Option<()> {
     let connection = connections.get_mut(id)?;
-    connection.stage = Stage::Admitted;
+    connection.stage = ConnectionStage::Admitted;
     let peer = connection.peer;
     // The peer's dead connections must go first, or they would swallow our subscription.
     let all = connections.ids(|c| c.peer == peer && c.is_admitted());

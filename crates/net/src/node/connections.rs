@@ -19,7 +19,7 @@ use crate::{
 const QUIET_AFTER: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum ConnectionStage {
     /// Has proved nothing yet.
     Stranger,
     /// Does not speak our protocol: a relay, a DHT node, or someone listing open tables.
@@ -35,7 +35,7 @@ pub(super) struct Connection {
     pub peer: PeerId,
     pub endpoint: ConnectedPoint,
     pub since: Instant,
-    pub stage: Stage,
+    pub stage: ConnectionStage,
     /// It came in by a WebSocket.
     pub is_tab: bool,
     /// The newest version of the protocol that the peer has said it speaks.
@@ -53,7 +53,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(peer: PeerId, endpoint: ConnectedPoint, stage: Stage) -> Self {
+    pub(super) fn new(peer: PeerId, endpoint: ConnectedPoint, stage: ConnectionStage) -> Self {
         Self {
             peer,
             endpoint,
@@ -88,11 +88,11 @@ impl Connection {
     }
 
     pub(super) fn is_admitted(&self) -> bool {
-        matches!(self.stage, Stage::Admitted | Stage::Live)
+        matches!(self.stage, ConnectionStage::Admitted | ConnectionStage::Live)
     }
 
     pub(super) fn is_proving(&self) -> bool {
-        matches!(self.stage, Stage::Stranger | Stage::Admitted)
+        matches!(self.stage, ConnectionStage::Stranger | ConnectionStage::Admitted)
     }
 
     pub(super) fn is_parting(&self) -> bool {
@@ -100,7 +100,7 @@ impl Connection {
     }
 
     pub(super) fn is_live(&self) -> bool {
-        self.stage == Stage::Live
+        self.stage == ConnectionStage::Live
     }
 
     /// Live, and heard from within the last few beats.

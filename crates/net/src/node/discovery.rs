@@ -6,7 +6,7 @@ use libp2p::{Multiaddr, PeerId, rendezvous};
 
 use super::{
     address_book::{AddressBook, Source},
-    connections::{Connection, Connections, Stage},
+    connections::{Connection, ConnectionStage, Connections},
     io::NodeIo,
     members::Members,
     relays::Relays,
@@ -224,8 +224,9 @@ pub(super) fn close_spare_dht_connections(
     connections: &mut Connections,
     relays: &Relays,
 ) {
-    let oldest_first = connections
-        .ids(|c| c.stage == Stage::Foreign && c.endpoint.is_dialer() && !relays.contains(&c.peer));
+    let oldest_first = connections.ids(|c| {
+        c.stage == ConnectionStage::Foreign && c.endpoint.is_dialer() && !relays.contains(&c.peer)
+    });
     for id in oldest_first.into_iter().rev().skip(MAX_DHT_CONNECTIONS) {
         connections.hang_up(io, id);
     }

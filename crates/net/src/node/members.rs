@@ -41,7 +41,7 @@ const TIME_TO_SUBSCRIBE: Duration = Duration::from_secs(10);
 const PLAYER: Allowance = Allowance { per_second: 256 * 1024, burst: 2048 * 1024 };
 const SPECTATOR: Allowance = Allowance { per_second: 32 * 1024, burst: 1024 * 1024 };
 
-pub(super) struct Member {
+pub(super) struct AdmittedPeer {
     pub key: PeerKey,
     run: u64,
     pub budget: Budget,
@@ -68,7 +68,7 @@ fn differs(old: Option<Duration>, new: Option<Duration>) -> bool {
 pub(super) struct Members {
     me: PeerKey,
     reach: Reach,
-    all: HashMap<PeerId, Member>,
+    all: HashMap<PeerId, AdmittedPeer>,
     /// Empty in a lobby.
     seats: HashSet<PeerId>,
     next_beat: Instant,
@@ -102,15 +102,15 @@ impl Members {
         &self.neighbours
     }
 
-    pub(super) fn get(&self, peer: &PeerId) -> Option<&Member> {
+    pub(super) fn get(&self, peer: &PeerId) -> Option<&AdmittedPeer> {
         self.all.get(peer)
     }
 
-    pub(super) fn get_mut(&mut self, peer: &PeerId) -> Option<&mut Member> {
+    pub(super) fn get_mut(&mut self, peer: &PeerId) -> Option<&mut AdmittedPeer> {
         self.all.get_mut(peer)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&PeerId, &Member)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&PeerId, &AdmittedPeer)> {
         self.all.iter()
     }
 
@@ -171,7 +171,7 @@ impl Members {
     ) -> bool {
         let allowance = self.allowance(&peer);
         let budget = book.admit(peer, allowance);
-        let member = self.all.entry(peer).or_insert_with(|| Member {
+        let member = self.all.entry(peer).or_insert_with(|| AdmittedPeer {
             key,
             run,
             budget,

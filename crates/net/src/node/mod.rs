@@ -43,7 +43,7 @@ use address_book::{AddressBook, Source};
 use admission::{Admission, AdmissionOutcome};
 use behaviour::{BehaviourEvent, RelayingEvent};
 use carriers::Carriers;
-use connections::{Connection, Connections, Stage};
+use connections::{Connection, ConnectionStage, Connections};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use discovery::REGISTRATION;
 use discovery::{Discovery, Need};
@@ -328,7 +328,7 @@ impl Node {
             relays::replace_if_stalled(io, connections, peer);
         }
         let can_play = !is_relay && identity::peer_key(&peer).is_some();
-        let stage = if can_play { Stage::Stranger } else { Stage::Foreign };
+        let stage = if can_play { ConnectionStage::Stranger } else { ConnectionStage::Foreign };
         connections.insert(id, Connection::new(peer, endpoint, stage));
         if self.closing.is_some() {
             connections.hang_up(io, id);
@@ -340,11 +340,13 @@ impl Node {
     fn on_heard(&mut self, id: ConnectionId, heard: Heard) {
         let Self { io, connections, members, book, .. } = self;
         match (heard, connections.get(id).map(|connection| connection.stage)) {
-            (Heard::Foreign, Some(Stage::Foreign)) => {
+            (Heard::Foreign, Some(ConnectionStage::Foreign)) => {
                 self.relays.on_knock_answered(connections, id);
                 io.alarm.ring();
             }
-            (Heard::Frame(frame), Some(Stage::Live)) if !matches!(frame, Frame::Bye(_)) => {
+            (Heard::Frame(frame), Some(ConnectionStage::Live))
+                if !matches!(frame, Frame::Bye(_)) =>
+            {
                 members.on_frame(io, connections, book, id, frame);
             }
             (heard, _) => {

@@ -96,7 +96,7 @@ impl Search {
         let Some(mut deadline) = self.deadline else {
             return;
         };
-        let progress = Progress {
+        let progress = SearchProgress {
             relay_answers: relays.any_named_answers(),
             dht_answers: discovery.dht_status().answers,
             has_found: discovery.has_found(),
@@ -115,7 +115,7 @@ impl Search {
         }
     }
 
-    fn failed_stage(&self, progress: Progress) -> Trouble {
+    fn failed_stage(&self, progress: SearchProgress) -> Trouble {
         let is_full_invite = self.needs.is_some();
         match (self.reach, self.needs) {
             (Reach::Loopback, Some(Reach::Lan)) => Trouble::NeedsLan,
@@ -136,7 +136,7 @@ impl Search {
 
 /// The stages of a search that have worked.
 #[derive(Clone, Copy)]
-struct Progress {
+struct SearchProgress {
     relay_answers: bool,
     dht_answers: bool,
     has_found: bool,
@@ -155,7 +155,8 @@ mod tests {
                 [1, 2, 4, 8].map(|bit| case & bit != 0);
             let (deadline, started, refusal) = (None, Instant::now(), None);
             let search = Search { deadline, started, reach, needs, is_by_relay, refusal };
-            let verdict = search.failed_stage(Progress { relay_answers, dht_answers, has_found });
+            let verdict =
+                search.failed_stage(SearchProgress { relay_answers, dht_answers, has_found });
             let words = verdict.to_string();
             assert!(verdict.bars_joining());
             assert!(!words.contains(&format!("--network {reach}")), "{reach}: {words}");

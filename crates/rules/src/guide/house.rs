@@ -3,7 +3,7 @@
 use super::{
     Example,
     ExampleTable::House,
-    Lesson, Ruling,
+    RuleExplanation, Ruling,
     text::{Moves, moves, rule},
 };
 use crate::RuleSet::{self, Classic, OnesWild, Perudo, Pirates};
@@ -11,7 +11,7 @@ use crate::RuleSet::{self, Classic, OnesWild, Perudo, Pirates};
 type Cups = &'static [&'static [u8]];
 
 const fn showdown(set: RuleSet, after: Moves, cups: Cups, then: &'static str) -> Example {
-    Example { setting: House(set), after, shows: Lesson::Aftermath(cups, None, then) }
+    Example { setting: House(set), after, shows: RuleExplanation::Aftermath(cups, None, then) }
 }
 
 const fn walkout(
@@ -21,7 +21,11 @@ const fn walkout(
     seat: usize,
     then: &'static str,
 ) -> Example {
-    Example { setting: House(set), after, shows: Lesson::Aftermath(cups, Some(seat), then) }
+    Example {
+        setting: House(set),
+        after,
+        shows: RuleExplanation::Aftermath(cups, Some(seat), then),
+    }
 }
 
 pub(super) const CALZA: &[Ruling] = &[rule(

@@ -65,7 +65,7 @@ pub struct Example {
     setting: ExampleTable,
     /// The moves so far, from seat 0.
     after: &'static [&'static str],
-    shows: Lesson,
+    shows: RuleExplanation,
 }
 
 /// The table that an example is played at.
@@ -81,7 +81,7 @@ enum ExampleTable {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Lesson {
+enum RuleExplanation {
     /// Moves that are legal, and moves that are not.
     Moves(&'static [&'static str], &'static [&'static str]),
     /// The cups, from the bidder's; the count or the hand; and who loses.
@@ -110,11 +110,11 @@ impl fmt::Display for Example {
             _ => {}
         }
         match self.shows {
-            Lesson::Moves(legal, illegal) => {
+            RuleExplanation::Moves(legal, illegal) => {
                 write!(f, ": {} {} legal; ", words::list(legal), verb(legal))?;
                 write!(f, "{} {} not.", words::list(illegal), verb(illegal))
             }
-            Lesson::Showdown(cups, found, loser) => {
+            RuleExplanation::Showdown(cups, found, loser) => {
                 let cups: Vec<_> = cups.iter().copied().map(faces).collect();
                 let loser = match loser {
                     ExampleLoser::Bidder => "the bidder",
@@ -125,7 +125,7 @@ impl fmt::Display for Example {
                 write!(f, ": the bidder shows {}, against {}. ", cups[0], words::list(&cups[1..]))?;
                 write!(f, "The {what} is {found}, so {loser} loses.")
             }
-            Lesson::Aftermath(cups, leaver, then) => {
+            RuleExplanation::Aftermath(cups, leaver, then) => {
                 let held =
                     NAMES.iter().zip(cups).map(|(name, cup)| format!("{name} has {}", faces(cup)));
                 write!(f, ": {}. ", words::list(held))?;
@@ -175,7 +175,7 @@ mod tests {
         let rules = rules.with_any_face(matches!(example.setting, ExampleTable::AnyFace));
         let set = rules.set;
         let dice = match (example.shows, example.setting) {
-            (Lesson::Showdown(cups, ..) | Lesson::Aftermath(cups, ..), _) => {
+            (RuleExplanation::Showdown(cups, ..) | RuleExplanation::Aftermath(cups, ..), _) => {
                 cups.iter().map(|cup| cup.len() as u8).collect()
             }
             (_, ExampleTable::Special(held)) => vec![1, held, 5],
@@ -186,14 +186,14 @@ mod tests {
         let bidding =
             example.after.iter().fold(opening, |at, mv| at.play(mv.parse().unwrap()).unwrap());
         match example.shows {
-            Lesson::Moves(legal, illegal) => {
+            RuleExplanation::Moves(legal, illegal) => {
                 let allowed = |mv: &&str| bidding.check(mv.parse().unwrap()).is_ok();
                 assert!(
                     legal.iter().all(allowed) && !illegal.iter().any(allowed),
                     "{set}: {example}"
                 );
             }
-            Lesson::Showdown(cups, found, loser) => {
+            RuleExplanation::Showdown(cups, found, loser) => {
                 let cups: Vec<_> = cups.iter().map(|cup| cup.to_vec()).collect();
                 let outcome = bidding.settle(&cups).unwrap();
                 let count = outcome.count.map(|count| count.to_string());
@@ -206,7 +206,7 @@ mod tests {
                 assert_eq!(count.or(outcome.hand.map(|hand| hand.to_string())).unwrap(), found);
                 assert_eq!(lost, loser, "{set}: {example}");
             }
-            Lesson::Aftermath(cups, leaver, then) => {
+            RuleExplanation::Aftermath(cups, leaver, then) => {
                 let cups: Vec<_> = cups.iter().map(|cup| cup.to_vec()).collect();
                 assert_eq!(aftermath(&bidding, &cups, leaver), then);
             }

@@ -4,7 +4,7 @@ use super::{
     Example,
     ExampleLoser::{self, Bidder, Challenger, Nobody},
     ExampleTable::{self, AnyFace, Ordinary, Special},
-    Lesson, Ruling,
+    RuleExplanation, Ruling,
 };
 
 pub(super) type Moves = &'static [&'static str];
@@ -19,7 +19,7 @@ pub(super) const fn moves(
     legal: Moves,
     illegal: Moves,
 ) -> Example {
-    Example { setting, after, shows: Lesson::Moves(legal, illegal) }
+    Example { setting, after, shows: RuleExplanation::Moves(legal, illegal) }
 }
 
 const fn showdown(
@@ -28,7 +28,7 @@ const fn showdown(
     found: &'static str,
     loser: ExampleLoser,
 ) -> Example {
-    Example { setting: Ordinary, after, shows: Lesson::Showdown(cups, found, loser) }
+    Example { setting: Ordinary, after, shows: RuleExplanation::Showdown(cups, found, loser) }
 }
 
 pub(super) const COMMON: &[Ruling] = &[

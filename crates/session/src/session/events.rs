@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::{Event, Intent, Key, Room, Seating, Seats, TurnedAway, Wait};
 
-use super::{Arrival, Session, Stage, traffic::Delivery};
+use super::{Approach, RunState, Session, traffic::Delivery};
 use crate::{Effect, Notice, Write};
 
 impl<T, R> Session<T, R> {
@@ -36,7 +36,7 @@ impl<T, R> Session<T, R> {
             }
             // A witness has nothing at stake, so it follows the players without being asked.
             Event::RematchOffered(_)
-                if self.player().peer.is_appointed_witness() && self.stage == Stage::Running =>
+                if self.player().peer.is_appointed_witness() && self.stage == RunState::Running =>
             {
                 self.tell_all(&Delivery::Intent(Intent::Rematch));
             }
@@ -85,7 +85,7 @@ impl<T, R> Session<T, R> {
     }
 
     fn on_lobby(&mut self, room: &Room) {
-        (self.arrival, self.undecided) = (Arrival::Arrived, room.undecided);
+        (self.arrival, self.undecided) = (Approach::Arrived, room.undecided);
         self.end_comeback();
         self.emit(Effect::Require(room.terms.version()));
         self.emit(Effect::Seat(Vec::new()));
@@ -98,7 +98,7 @@ impl<T, R> Session<T, R> {
     }
 
     fn on_start(&mut self, Seating { genesis, me, .. }: &Seating) {
-        (self.arrival, self.last_roster, self.undecided) = (Arrival::Arrived, None, false);
+        (self.arrival, self.last_roster, self.undecided) = (Approach::Arrived, None, false);
         let player = self.key();
         let on_network = genesis.signers().filter(|p| p.key == player || p.owner != Some(player));
         self.emit(Effect::Require(genesis.version()));

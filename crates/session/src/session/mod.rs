@@ -34,7 +34,7 @@ pub struct Session<T, R> {
     routes: Routes,
     storage: Storage,
     missed: MissedResults<R>,
-    arrival: Arrival,
+    arrival: Approach,
     /// In a resumed game, until another player has answered.
     comeback: Option<Comeback>,
     /// Whether the game was resumed only to be given up.
@@ -43,12 +43,12 @@ pub struct Session<T, R> {
     last_roster: Option<Delivery>,
     /// Whether the player has been shown a lobby's terms, and has yet to accept them.
     undecided: bool,
-    stage: Stage,
+    stage: RunState,
 }
 
 /// Whether the player has found the table.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Arrival {
+enum Approach {
     /// Nobody who holds the invite has been found.
     Searching,
     /// Someone has, and has until this time to offer a lobby or a game.
@@ -59,7 +59,7 @@ enum Arrival {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum RunState {
     Running,
     /// The player is done, and the end of the game is served to the others until this time.
     Closing(Time),
@@ -83,7 +83,7 @@ impl<T, R> Session<T, R> {
                     self.storage.begin(write, self.seats[0].key);
                 }
                 return Some(effect);
-            } else if self.stage == Stage::Stopped {
+            } else if self.stage == RunState::Stopped {
                 break;
             } else if let Some((to, delivery)) = self.deliveries.pop_front() {
                 // The time stands still meanwhile, so that slow writes cannot make one seat run out

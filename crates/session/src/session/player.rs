@@ -5,7 +5,7 @@ use std::time::Duration;
 use liars_dice_bots::Level;
 use liars_dice_protocol::{self as protocol, Event, Intent, Text};
 
-use super::{Session, Stage, start::new_bot, traffic::Delivery};
+use super::{RunState, Session, start::new_bot, traffic::Delivery};
 use crate::{Effect, names::unused_bot_name};
 
 /// How long after its end a game is still served to players who lack that end.
@@ -34,7 +34,7 @@ impl<T, R> Session<T, R> {
 
     /// Gives an intent to the player's seat, and says whether it was accepted.
     fn try_intent(&mut self, intent: Intent) -> bool {
-        if self.stage != Stage::Running {
+        if self.stage != RunState::Running {
             self.emit(Effect::Show(Event::Rejected("You are leaving the table.".into())));
             return false;
         }
@@ -68,8 +68,9 @@ impl<T, R> Session<T, R> {
     }
 
     pub(super) fn close(&mut self) {
-        if self.stage == Stage::Running {
-            self.stage = Stage::Closing(self.player().ended.map_or(self.now, |end| end + LINGER));
+        if self.stage == RunState::Running {
+            self.stage =
+                RunState::Closing(self.player().ended.map_or(self.now, |end| end + LINGER));
         }
     }
 }

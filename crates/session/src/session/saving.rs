@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::{Hash, Key, journal::Record};
 
-use super::{Session, Stage};
+use super::{RunState, Session};
 use crate::{Card, Closed, Effect, Failure, Notice, Write, autopilot::Autopilot};
 
 /// What is known to be in storage. The seats' own state runs ahead of it by the queued writes.
@@ -134,7 +134,7 @@ impl<T, R> Session<T, R> {
     }
 
     pub(super) fn stop(&mut self, outcome: Result<Closed, Failure>) {
-        self.stage = Stage::Stopped;
+        self.stage = RunState::Stopped;
         self.emit(Effect::Stop(outcome));
     }
 }

@@ -7,7 +7,7 @@ use liars_dice_protocol::{
     BadGenesis, BadJournal, Conduct, Identity, Intent, Key, Peer, Randomness, Terms, Text,
 };
 
-use super::{Arrival, Session, Stage, saving::Storage, traffic::Delivery};
+use super::{Approach, RunState, Session, saving::Storage, traffic::Delivery};
 use crate::{
     Newcomer, SavedGame, Setup, bot_name,
     comeback::Comeback,
@@ -35,7 +35,7 @@ impl<T, R> Session<T, R> {
         let peer = Peer::open(profile, terms, seats, split(rng))?;
         let player = LocalSeat::new(player, peer, setup.pace);
         let mut session = Self::new(setup, player, bots);
-        session.arrival = Arrival::Arrived;
+        session.arrival = Approach::Arrived;
         session.connect_seats();
         Ok(session)
     }
@@ -61,7 +61,7 @@ impl<T, R> Session<T, R> {
         let spectator = Newcomer { bot: None, ..spectator };
         let peer = Peer::watch(profile(&spectator), split(&mut setup.rng));
         let spectator = LocalSeat::new(spectator, peer, setup.pace);
-        Self { arrival: Arrival::AwaitingGame, ..Self::new(setup, spectator, Vec::new()) }
+        Self { arrival: Approach::AwaitingGame, ..Self::new(setup, spectator, Vec::new()) }
     }
 
     /// Returns to a saved game, however little of its journals is left. The driver must already be
@@ -109,12 +109,12 @@ impl<T, R> Session<T, R> {
             routes: Routes::default(),
             storage: Storage::default(),
             missed: Default::default(),
-            arrival: Arrival::Searching,
+            arrival: Approach::Searching,
             comeback: None,
             conceding: false,
             last_roster: None,
             undecided: false,
-            stage: Stage::Running,
+            stage: RunState::Running,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::{Intent, Time};
 
-use super::{Arrival, Session, Stage, traffic::Delivery};
+use super::{Approach, RunState, Session, traffic::Delivery};
 use crate::{Effect, Failure, Notice, comeback::Comeback, local_seat::LocalSeat};
 
 impl<T, R> Session<T, R> {
@@ -10,12 +10,12 @@ impl<T, R> Session<T, R> {
     /// no such time during a write.
     pub fn deadline(&self) -> Option<Time> {
         let closing = match self.stage {
-            Stage::Running => None,
-            Stage::Closing(until) => Some(until),
-            Stage::Stopped => return None,
+            RunState::Running => None,
+            RunState::Closing(until) => Some(until),
+            RunState::Stopped => return None,
         };
         let knocking = match self.arrival {
-            Arrival::Knocking(until) => Some(until),
+            Approach::Knocking(until) => Some(until),
             _ => None,
         };
         let own = [closing, knocking, self.comeback.as_ref().and_then(Comeback::deadline)];
@@ -30,7 +30,7 @@ impl<T, R> Session<T, R> {
             self.finish();
         } else if self.comeback.as_mut().is_some_and(|comeback| comeback.runs_out(now)) {
             self.on_no_answer();
-        } else if matches!(self.arrival, Arrival::Knocking(until) if until <= now)
+        } else if matches!(self.arrival, Approach::Knocking(until) if until <= now)
             || self.is_alone_with_no_game()
         {
             self.give_up(Failure::NoLobby);
@@ -47,7 +47,7 @@ impl<T, R> Session<T, R> {
 
     fn is_done(&self) -> bool {
         match self.stage {
-            Stage::Closing(until) => {
+            RunState::Closing(until) => {
                 let all_ended = self.seats.iter().all(|seat| seat.ended.is_some());
                 until <= self.now || (all_ended && self.player().peer.has_served())
             }
@@ -100,7 +100,7 @@ impl<T, R> Session<T, R> {
     }
 
     pub(super) fn on_unreachable(&mut self, why: String) {
-        if self.arrival == Arrival::Arrived {
+        if self.arrival == Approach::Arrived {
             self.emit(Effect::Notify(Notice::Unreachable(why)));
         } else {
             self.give_up(Failure::Unreachable(why));

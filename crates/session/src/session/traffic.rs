@@ -10,7 +10,7 @@ use liars_dice_protocol::{
     self as protocol, Event, Intent, Key, Outgoing, Output, packet::Request, wire,
 };
 
-use super::{Arrival, Session};
+use super::{Approach, Session};
 use crate::{Effect, routes::Routes};
 
 /// How long peers who hold the invite have to show a lobby or a game.
@@ -36,8 +36,8 @@ impl<T, R> Session<T, R> {
         if self.place_of(peer).is_some() {
             return;
         }
-        if self.arrival == Arrival::Searching {
-            self.arrival = Arrival::Knocking(self.now + LOBBY_PATIENCE);
+        if self.arrival == Approach::Searching {
+            self.arrival = Approach::Knocking(self.now + LOBBY_PATIENCE);
         }
         self.routes.connect(peer);
         for key in self.routes.behind(peer) {

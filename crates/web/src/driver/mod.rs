@@ -19,10 +19,10 @@ use web_time::Instant;
 use yew::Callback;
 
 pub use self::plan::Plan;
-use self::{other_tabs::OtherTabs, plan::Prepared};
+use self::{other_tabs::OtherTabs, plan::ReadySession};
 use crate::storage::{ClaimedTable, Log, games_elsewhere, preferences};
 
-type Machine = Session<net::Ticket, net::Reply>;
+type PureSession = Session<net::Ticket, net::Reply>;
 pub type Input = session::Input<net::Ticket, net::Reply>;
 
 /// News from the session, for the screen.
@@ -60,7 +60,7 @@ async fn run(
     inputs: mpsc::UnboundedReceiver<Input>,
     updates: &Callback<Update>,
 ) -> Result<(), Mishap> {
-    let Some(Prepared { mut machine, identity, arrival, table }) = plan.prepare().await? else {
+    let Some(ReadySession { mut machine, identity, arrival, table }) = plan.prepare().await? else {
         return Ok(());
     };
     let last_game = table.as_ref().and_then(|table| table.note.last_game.clone());
@@ -81,7 +81,7 @@ async fn run(
         net = Some(Net::start(config).await.map_err(|why| Mishap::Unreachable(why.to_string()))?);
     }
     let mut driver =
-        Driver { machine, arrival, net, table, updates: updates.clone(), failed_write: None };
+        TabDriver { machine, arrival, net, table, updates: updates.clone(), failed_write: None };
     driver.show_invite();
     let outcome = driver.serve(inputs, other_tabs).await;
     if let Some(net) = driver.net {
@@ -90,8 +90,8 @@ async fn run(
     outcome
 }
 
-struct Driver {
-    machine: Machine,
+struct TabDriver {
+    machine: PureSession,
     arrival: Arrival,
     net: Option<Net>,
     table: Option<ClaimedTable>,
@@ -100,7 +100,7 @@ struct Driver {
     failed_write: Option<Mishap>,
 }
 
-impl Driver {
+impl TabDriver {
     async fn serve(
         &mut self,
         mut inputs: mpsc::UnboundedReceiver<Input>,

@@ -8,7 +8,7 @@ use liars_dice_session::{self as session, Newcomer};
 use liars_dice_view::{Arrival, Setup, page::Mishap};
 use rand::rngs::StdRng;
 
-use super::{Machine, endgames};
+use super::{PureSession, endgames};
 use crate::{
     route::Route,
     storage::{self, ClaimedTable, preferences},
@@ -28,8 +28,8 @@ pub enum Plan {
 }
 
 /// A session that is ready to run.
-pub(super) struct Prepared {
-    pub machine: Machine,
+pub(super) struct ReadySession {
+    pub machine: PureSession,
     pub identity: Identity,
     pub arrival: Arrival,
     /// `None` for a spectator, and for a game against bots in a browser that refuses storage.
@@ -64,7 +64,7 @@ impl Plan {
     }
 
     /// `None` if there is no game against bots to return to.
-    pub(super) async fn prepare(&self) -> Result<Option<Prepared>, Mishap> {
+    pub(super) async fn prepare(&self) -> Result<Option<ReadySession>, Mishap> {
         let fresh = Identity::generate(&mut rand::make_rng::<StdRng>());
         let mut setup = session::Setup::new(Box::new(rand::make_rng::<StdRng>()));
         (setup.pace, setup.conduct) = (PACE, Conduct::Person);
@@ -98,29 +98,30 @@ impl Plan {
         let (machine, arrival) = match (self, saved) {
             (Self::Bots(None), None) => return Ok(None),
             (Self::Bots(None), Some(saved)) => {
-                (Machine::resume(setup, saved).ok(), Arrival::AgainstBots)
+                (PureSession::resume(setup, saved).ok(), Arrival::AgainstBots)
             }
-            (_, Some(saved)) => (Machine::resume(setup, saved).ok(), Arrival::Resuming),
+            (_, Some(saved)) => (PureSession::resume(setup, saved).ok(), Arrival::Resuming),
             (Self::Bots(Some(form)), _) => {
                 let (terms, bots) = (form.terms.clone(), vec![form.level; form.bots]);
-                let opened = Machine::open(setup, named(form), terms, Some(bots.len() + 1), &bots);
+                let opened =
+                    PureSession::open(setup, named(form), terms, Some(bots.len() + 1), &bots);
                 (opened.ok(), Arrival::AgainstBots)
             }
             (Self::Open(_, form), _) => (
-                Machine::open(setup, named(form), form.terms.clone(), None, &[]).ok(),
+                PureSession::open(setup, named(form), form.terms.clone(), None, &[]).ok(),
                 Arrival::Opening,
             ),
             (Self::Join(_), _) => match reopened {
                 Some(terms) => {
-                    (Machine::open(setup, usual, terms, None, &[]).ok(), Arrival::Opening)
+                    (PureSession::open(setup, usual, terms, None, &[]).ok(), Arrival::Opening)
                 }
-                None => (Some(Machine::join(setup, usual, true)), Arrival::Joining),
+                None => (Some(PureSession::join(setup, usual, true)), Arrival::Joining),
             },
-            (Self::Watch(_), _) => (Some(Machine::watch(setup, usual)), Arrival::Watching),
+            (Self::Watch(_), _) => (Some(PureSession::watch(setup, usual)), Arrival::Watching),
         };
         // A form offers only terms that can be played, so only stored ones can be refused.
         let machine = machine.ok_or(Mishap::SeatDamaged)?;
-        Ok(Some(Prepared { machine, identity, arrival, table }))
+        Ok(Some(ReadySession { machine, identity, arrival, table }))
     }
 
     async fn claim(&self, fresh: Identity) -> Result<(Identity, ClaimedTable), Mishap> {

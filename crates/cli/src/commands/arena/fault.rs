@@ -4,7 +4,7 @@ use std::{io, time::Duration};
 
 /// Why a bot forfeits.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum BotFault {
     #[error("it could not be started: {0}")]
     Start(#[from] io::Error),
     #[error("it ended ({0}); a bot must play game after game, until its input ends")]

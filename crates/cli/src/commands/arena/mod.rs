@@ -22,7 +22,7 @@ use liars_dice_bots::{
     arena::{self, Player},
 };
 
-use self::{outsider::Outsider, report::Report, series::Series};
+use self::{outsider::Outsider, report::ArenaReport, series::Series};
 use crate::{
     Level,
     exit::{Exit, usage},
@@ -47,7 +47,7 @@ Examples:
 pub(crate) struct Args {
     /// Two to eight of: deckhand, bosun, captain, the baselines counter and odds, or exec:COMMAND
     #[arg(value_name = "BOT", required = true)]
-    bots: Vec<Entrant>,
+    bots: Vec<ArenaEntrant>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
@@ -62,13 +62,13 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone)]
-enum Entrant {
+enum ArenaEntrant {
     Level(Level),
     Baseline(Baseline),
     Command(String),
 }
 
-impl FromStr for Entrant {
+impl FromStr for ArenaEntrant {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -84,7 +84,7 @@ impl FromStr for Entrant {
     }
 }
 
-impl Entrant {
+impl ArenaEntrant {
     fn name(&self) -> String {
         match self {
             Self::Level(level) => level.to_string(),
@@ -101,7 +101,7 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} games, {eta} left")?;
     let series = Arc::new(Series {
         rules,
-        names: args.bots.iter().map(Entrant::name).collect(),
+        names: args.bots.iter().map(ArenaEntrant::name).collect(),
         seed: args.seed.unwrap_or_else(|| rand::random::<u32>().into()),
         turn_time: (seconds > 0).then(|| Duration::from_secs(seconds.into())),
         progress: ProgressBar::new(args.games).with_style(style),
@@ -129,17 +129,19 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     Ok(if report.games == args.games { Exit::Done } else { Exit::Unfinished })
 }
 
-fn play(series: &Series, entrants: &[Entrant], games: u64) -> anyhow::Result<Report> {
-    let player = |(place, entrant): (usize, &Entrant)| -> Box<dyn Player + '_> {
+fn play(series: &Series, entrants: &[ArenaEntrant], games: u64) -> anyhow::Result<ArenaReport> {
+    let player = |(place, entrant): (usize, &ArenaEntrant)| -> Box<dyn Player + '_> {
         match entrant {
-            Entrant::Level(level) => Box::new(Bot::new(*level)),
-            Entrant::Baseline(baseline) => Box::new(*baseline),
-            Entrant::Command(command) => Box::new(Outsider::new(series, place, command.clone())),
+            ArenaEntrant::Level(level) => Box::new(Bot::new(*level)),
+            ArenaEntrant::Baseline(baseline) => Box::new(*baseline),
+            ArenaEntrant::Command(command) => {
+                Box::new(Outsider::new(series, place, command.clone()))
+            }
         }
     };
     let mut players: Vec<_> = entrants.iter().enumerate().map(player).collect();
     let mut players: Vec<&mut dyn Player> = players.iter_mut().map(|it| it.as_mut() as _).collect();
-    let mut report = Report::new(entrants.len());
+    let mut report = ArenaReport::new(entrants.len());
     for game in 0..games {
         let result = arena::play(series.rules, &mut players, series.seed, game)?;
         if series.is_interrupted() {

@@ -13,8 +13,8 @@ use liars_dice_protocol::{Hash, Key};
 use liars_dice_rules::{Move, Seat};
 use rand::rngs::StdRng;
 
-use super::{fault::Fault, process::Process, series::Series};
-use crate::ui::json::{self, Line};
+use super::{fault::BotFault, process::Process, series::Series};
+use crate::ui::json::{self, JsonEvent};
 
 /// A bot is given up on after this many forfeits in a row that promise nothing better.
 const STRIKES: u32 = 3;
@@ -59,7 +59,7 @@ impl<'a> Outsider<'a> {
         }
     }
 
-    fn send(&mut self) -> Result<&mut Process, Fault> {
+    fn send(&mut self) -> Result<&mut Process, BotFault> {
         let process = match &mut self.process {
             Some(process) => process,
             absent => absent.insert(Process::start(&self.command)?),
@@ -68,7 +68,7 @@ impl<'a> Outsider<'a> {
         Ok(process)
     }
 
-    fn ask(&mut self, sight: &Sight) -> Result<Move, Fault> {
+    fn ask(&mut self, sight: &Sight) -> Result<Move, BotFault> {
         let (series, asked) = (self.series, Instant::now());
         let process = self.send()?;
         let line = loop {
@@ -80,21 +80,21 @@ impl<'a> Outsider<'a> {
             if series.is_interrupted()
                 || series.turn_time.is_some_and(|time| asked.elapsed() >= time)
             {
-                return Err(Fault::Silent(series.turn_time.unwrap_or_default()));
+                return Err(BotFault::Silent(series.turn_time.unwrap_or_default()));
             }
         };
-        let wrote = |why| Fault::Wrote(line.chars().take(60).collect(), why);
+        let wrote = |why| BotFault::Wrote(line.chars().take(60).collect(), why);
         let mv = line.parse::<Move>().map_err(|why| wrote(why.to_string()))?;
         let bidding = sight.bidding();
         bidding.check(mv).map_err(|why| wrote(format!("{why}. {}", bidding.advice())))?;
         Ok(mv)
     }
 
-    fn forfeit(&mut self, fault: &Fault) {
+    fn forfeit(&mut self, fault: &BotFault) {
         self.process.take().into_iter().for_each(Process::kill);
         self.forfeited = true;
         self.forfeits = self.forfeits.saturating_add(1);
-        let hopeless = !self.has_moved || matches!(fault, Fault::Silent(_));
+        let hopeless = !self.has_moved || matches!(fault, BotFault::Silent(_));
         self.strikes = if hopeless { self.strikes + 1 } else { 0 };
         if self.forfeits <= EXPLAINED || self.strikes == STRIKES {
             self.complain(&format!("forfeits game {}: {fault}", self.game + 1));
@@ -122,7 +122,7 @@ impl<'a> Outsider<'a> {
         }
     }
 
-    fn line(&self, news: News<'_>) -> Option<Line> {
+    fn line(&self, news: News<'_>) -> Option<JsonEvent> {
         // Nothing is signed here, so a game and a player are known by their numbers.
         let id = |number: u64| {
             let mut id = [0; 32];
@@ -131,14 +131,14 @@ impl<'a> Outsider<'a> {
         };
         Some(match news {
             News::Start { number, seat, entrants, .. } => {
-                let players = entrants.iter().map(|&place| json::Player {
+                let players = entrants.iter().map(|&place| json::JsonPlayer {
                     name: self.series.names[place].clone(),
                     key: Key(id(place as u64 + 1)),
                     ready: None,
                     owner: None,
                 });
                 let rules = self.series.rules.into();
-                Line::Start {
+                JsonEvent::Start {
                     witness: None,
                     game: Hash(id(number + 1)),
                     seat: Some(seat),
@@ -146,16 +146,18 @@ impl<'a> Outsider<'a> {
                     players: players.collect(),
                 }
             }
-            News::Round { number, opening, cup, .. } => Line::round(number, opening, Some(cup)),
-            News::Turn(bidding) => Line::turn(bidding, Some(self.seat)),
-            News::Moved(seat, mv) => Line::Move { seat, mv: mv.to_string() },
+            News::Round { number, opening, cup, .. } => {
+                JsonEvent::round(number, opening, Some(cup))
+            }
+            News::Turn(bidding) => JsonEvent::turn(bidding, Some(self.seat)),
+            News::Moved(seat, mv) => JsonEvent::Move { seat, mv: mv.to_string() },
             News::Reveal { number, opening, cups, outcome, game, .. } => {
-                Line::reveal(number, opening, cups, outcome, game)
+                JsonEvent::reveal(number, opening, cups, outcome, game)
             }
             News::Out { seat, forfeited, .. } => {
-                Line::Out { seat, reason: if forfeited { "left" } else { "dice" } }
+                JsonEvent::Out { seat, reason: if forfeited { "left" } else { "dice" } }
             }
-            News::End(winner) => Line::End { winner: Some(winner), log: None, score: None },
+            News::End(winner) => JsonEvent::End { winner: Some(winner), log: None, score: None },
             _ => return None,
         })
     }

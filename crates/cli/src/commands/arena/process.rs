@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::fault::Fault;
+use super::fault::BotFault;
 use crate::lines::{self, TooLong};
 
 /// How many batches of events, or lines of answers, may wait.
@@ -40,22 +40,22 @@ impl Process {
         Ok(Self { child, events: Some(events), answers })
     }
 
-    pub fn send(&mut self, batch: Vec<u8>) -> Result<(), Fault> {
+    pub fn send(&mut self, batch: Vec<u8>) -> Result<(), BotFault> {
         match self.events.as_ref().map(|events| events.try_send(batch)) {
-            Some(Err(TrySendError::Full(_))) => Err(Fault::Deaf),
+            Some(Err(TrySendError::Full(_))) => Err(BotFault::Deaf),
             // A bot that has ended is found out by its output, with a better message.
             _ => Ok(()),
         }
     }
 
     /// Its next line, if one comes in time.
-    pub fn receive(&mut self, patience: Duration) -> Result<Option<String>, Fault> {
+    pub fn receive(&mut self, patience: Duration) -> Result<Option<String>, BotFault> {
         match self.answers.recv_timeout(patience) {
-            Ok(line) => line.map(Some).map_err(|why| Fault::Rambled(why.to_string())),
+            Ok(line) => line.map(Some).map_err(|why| BotFault::Rambled(why.to_string())),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => {
                 let status = self.wait().map(|status| status.to_string());
-                Err(Fault::Ended(status.unwrap_or_else(|| "it closed its output".to_owned())))
+                Err(BotFault::Ended(status.unwrap_or_else(|| "it closed its output".to_owned())))
             }
         }
     }

@@ -8,13 +8,13 @@ use serde_json::json;
 use super::series::Series;
 
 /// Totals, in the order in which the bots were named.
-pub(super) struct Report {
+pub(super) struct ArenaReport {
     pub games: u64,
     wins: Vec<u64>,
     forfeits: Vec<u64>,
 }
 
-impl Report {
+impl ArenaReport {
     pub fn new(bots: usize) -> Self {
         Self { games: 0, wins: vec![0; bots], forfeits: vec![0; bots] }
     }

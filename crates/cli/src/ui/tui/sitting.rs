@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// How a sitting ended.
-pub(super) struct Outcome {
+pub(super) struct SittingEnd {
     /// The result, the log's path, and how to resume.
     pub lines: Vec<String>,
     pub log: Option<PathBuf>,
@@ -26,7 +26,7 @@ pub(super) async fn sit(
     screen: &mut Screen,
     mut options: Options,
     role: Role,
-) -> anyhow::Result<Outcome> {
+) -> anyhow::Result<SittingEnd> {
     screen.takes_pastes = false;
     loop {
         let mut sitting = Sitting::arriving(screen.look, bridge::arrival(&role));
@@ -58,7 +58,7 @@ pub(super) async fn sit(
             }
             _ => Ok(Exit::Done),
         };
-        return Ok(Outcome { lines, log: parting.log, exit, interrupted });
+        return Ok(SittingEnd { lines, log: parting.log, exit, interrupted });
     }
 }
 
