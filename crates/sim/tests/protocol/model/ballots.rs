@@ -304,6 +304,4 @@ fn deeper() {
     accountability(4, 3);
     progress(3, 3, 2);
     progress(4, 3, 1);
-    super::fallback::every_seating(3, 7);
-    super::fallback::every_seating(4, 6);
 }

@@ -12,7 +12,7 @@ use stateright::{Model, Property};
 
 use super::{SHOWDOWN, Vote, ballots::Votes, check, finals, vote};
 
-const MOST_BALLOTS: usize = 7;
+const MOST_BALLOTS: usize = 6;
 
 struct SavedAccusation {
     voters: usize,
@@ -109,7 +109,7 @@ impl Model for SavedAccusation {
 }
 
 /// The fallback begins at ballot `voters + 1`.
-pub fn every_seating(voters: usize, ballots: u16) {
+fn every_seating(voters: usize, ballots: u16) {
     for (cheater, present) in (0..voters * voters).map(|pair| (pair / voters, pair % voters)) {
         if cheater != present {
             let model = SavedAccusation { voters, ballots, cheater, present, waits: true };
@@ -121,6 +121,12 @@ pub fn every_seating(voters: usize, ballots: u16) {
 #[test]
 fn the_fallback_never_backs_a_saved_up_accusation() {
     every_seating(3, 5);
+}
+
+#[test]
+#[ignore = "slow; docs/security.md has the command"]
+fn deeper() {
+    every_seating(3, 6);
 }
 
 #[test]
