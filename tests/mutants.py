@@ -94,7 +94,7 @@ MUTANTS = [Mutant(*row) for row in [
     ("cheat-in-play", "live/outgoing.rs", "!cheat_in_play", "true", "nobody_honest_is_accused"),
     ("deadline", "live/mod.rs", "self.vote_timer.due", "None", "first_1500_seeds"),
     ("nonce", "lobby/guest.rs", "*player == me", "player.key == me.key", "a_replayed_genesis"),
-    ("terms", "lobby/guest.rs", "roster.terms != last.terms", "false", "terms_changed"),
+    ("terms", "lobby/guest.rs", "*seen != roster.terms", "false", "terms_changed"),
     ("weak-key", "signing.rs", "!verifier.is_weak()", "true", "a_weak_or_duplicate_key"),
     ("canonical", "wire.rs", "encode(&value) == bytes", "true", "the_decoders_take_any_bytes"),
     ("patience", "live/turn_clock.rs", "self.step_began + turn", "self.step_began + turn / 20",
