@@ -1,8 +1,10 @@
 // Named records of bytes in IndexedDB. A failure rejects with the browser's own exception.
 
 const STORE = "records";
+/** @type {Promise<IDBDatabase>} */
 let connection;
 
+/** @returns {Promise<IDBDatabase>} */
 function connect() {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open("liars-dice", 1);
@@ -16,30 +18,43 @@ function connect() {
 }
 
 // Runs `work` in one transaction, and returns once that is on the disk.
+/**
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(store: IDBObjectStore, transaction: IDBTransaction) => T} work
+ * @returns {Promise<T>}
+ */
 async function transact(mode, work) {
   const begin = async () => (await connection).transaction(STORE, mode, { durability: "strict" });
   // There is no connection at first, and a browser may close one, as when it clears a site's data.
   const transaction = await begin().catch(() => ((connection = connect()), begin()));
   return new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
+    transaction.oncomplete = () => resolve(result);
     transaction.onabort = () => reject(transaction.error ?? new Error("aborted"));
-    work(transaction.objectStore(STORE), transaction);
+    const result = work(transaction.objectStore(STORE), transaction);
   });
 }
 
+/** @param {string} prefix */
 const startingWith = (prefix) => IDBKeyRange.bound(prefix, prefix + "\uffff");
 
+/** @param {string} prefix */
 export async function read(prefix) {
-  let names, values;
-  await transact("readonly", (store) => {
-    names = store.getAllKeys(startingWith(prefix));
-    values = store.getAll(startingWith(prefix));
-  });
+  const [names, values] = await transact("readonly", (store) => [
+    store.getAllKeys(startingWith(prefix)),
+    store.getAll(startingWith(prefix)),
+  ]);
   return names.result.map((name, index) => [name, values.result[index]]);
 }
 
 // Says whether the changes were made. With a `guard`, they are made only if that record holds the
 // `expected` bytes, or is absent when none are expected.
+/**
+ * @param {string[]} deletions
+ * @param {[string, Uint8Array][]} puts
+ * @param {string} [guard]
+ * @param {Uint8Array} [expected]
+ */
 export async function commit(deletions, puts, guard, expected) {
   let made = false;
   await transact("readwrite", (store, transaction) => {
@@ -50,7 +65,8 @@ export async function commit(deletions, puts, guard, expected) {
       made = true;
     };
     if (guard === undefined) return change();
-    store.get(guard).onsuccess = ({ target }) => String(target.result) === String(expected) && change();
+    const held = store.get(guard);
+    held.onsuccess = () => String(held.result) === String(expected) && change();
   });
   return made;
 }

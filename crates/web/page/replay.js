@@ -2,7 +2,12 @@
 //
 // That page keeps its styles inline, which this page's policy forbids, so they are taken out and
 // applied through the object model. A shadow root keeps them apart from this page's own.
+/**
+ * @param {HTMLElement} host
+ * @param {string} page
+ */
 export function showReplay(host, page) {
+  /** @type {(start: string, end: string) => string} */
   const between = (start, end) => page.slice(page.indexOf(start) + start.length, page.lastIndexOf(end));
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(between("<style>", "</style>").replace(/:root|^body/gm, ":host"));
@@ -10,11 +15,13 @@ export function showReplay(host, page) {
   const root = host.attachShadow({ mode: "open" });
   root.adoptedStyleSheets = [sheet];
   root.innerHTML = between("<body>", "</body>").replaceAll(' style="', ' data-style="');
-  root.querySelectorAll("[data-style]").forEach((styled) => (styled.style.cssText = styled.dataset.style));
+  /** @type {NodeListOf<HTMLElement>} */
+  const styled = root.querySelectorAll("[data-style]");
+  styled.forEach((part) => (part.style.cssText = part.dataset.style ?? ""));
 
   // The address's fragment belongs to this page, so links within the replay only scroll.
   root.addEventListener("click", (event) => {
-    const link = event.target.closest("a");
+    const link = /** @type {Element} */ (event.target).closest("a");
     if (!link) return;
     event.preventDefault();
     root.querySelector(link.hash)?.scrollIntoView();
