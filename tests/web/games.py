@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable
 
+import absent_friends
 import at_the_table
 import unreliable
 from evening import Evening, an_evening
@@ -24,6 +25,9 @@ SHORT: list[Scenario] = [
     unreliable.evicted_storage_signs_no_more,
 ]
 LONG: list[Scenario] = [
+    absent_friends.a_tab_pauses_and_decides_about_a_late_player,
+    absent_friends.a_tab_witnesses_a_walk_out,
+    absent_friends.house_rules_are_played_and_a_match_is_scored,
     at_the_table.an_exported_copy_plays_through_a_relay,
     at_the_table.the_game_outlives_the_opener,
     at_the_table.only_a_captain_fetches_the_endgames,
