@@ -85,7 +85,7 @@ fn friends_meet_by_the_invite_on_the_screen_chat_play_and_play_again() {
     let homes = [(); 3].map(|()| tempdir().unwrap());
     let mut ann = Pty::start(game(homes[0].path(), &["--name", "Ann"]));
     ann.see("Open a table");
-    ann.press(&format!("o{DOWN}{}{}the washing up\r", LEFT.repeat(4), DOWN.repeat(4)));
+    ann.press(&format!("o{DOWN}{}{}the washing up\r", LEFT.repeat(4), DOWN.repeat(5)));
     ann.see("Invite your friends");
     ann.press("c");
     ann.until(|pty| pty.wrote("\x1b]52;c;"));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{LobbyRole, Peer};
 use crate::{
-    Conduct, Event, Key, Nonce, Output, Room, Score, Status, Terms, Text, Time,
+    Conduct, Event, Hash, Key, Nonce, Output, Room, Score, Status, Terms, Text, Time,
     lobby::{OnNewTerms, Opener},
     packet::{Packet, Roster, Sealed, Tally},
 };
@@ -138,16 +138,28 @@ impl Peer {
             out.events.extend((room != shown).then(|| Event::Lobby(room.clone())));
             self.evening.room = Some(room);
         }
-        if self.now >= self.evening.next_tally && self.evening.is_known && !self.is_someones_bot() {
-            let score =
-                if self.lobby.is_some() { self.score() } else { self.evening.before.clone() };
-            if let Some((place, _)) = self.place_of(self.profile.key()).filter(|_| score.games > 0)
-            {
-                self.evening.next_tally = self.now + REPEAT;
-                let tally = Tally { place, nonce: Nonce::random(&mut self.rng), score };
-                out.publish(&Packet::Tally(Sealed::new(&*self.profile.signer, tally)));
-            }
+        if self.now >= self.evening.next_tally
+            && let Some((place, score)) = self.score_to_repeat()
+        {
+            self.evening.next_tally = self.now + REPEAT;
+            let tally = Tally { place, nonce: Nonce::random(&mut self.rng), score };
+            out.publish(&Packet::Tally(Sealed::new(&*self.profile.signer, tally)));
         }
+    }
+
+    /// The score that this player tells newcomers, and the lobby or game that it stands before.
+    fn score_to_repeat(&self) -> Option<(Hash, Score)> {
+        if !self.evening.is_known || self.is_someones_bot() {
+            return None;
+        }
+        let score = if self.lobby.is_some() { self.score() } else { self.evening.before.clone() };
+        let (place, _) = self.place_of(self.profile.key())?;
+        (score.games > 0).then_some((place, score))
+    }
+
+    /// When the score is next repeated.
+    pub(super) fn evening_deadline(&self) -> Option<Time> {
+        self.score_to_repeat().map(|_| self.evening.next_tally)
     }
 
     pub(super) fn change_terms(&mut self, terms: Terms, out: &mut Output) {

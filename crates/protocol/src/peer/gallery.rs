@@ -126,7 +126,14 @@ impl Peer {
         is_heard
     }
 
-    /// Does what is due. It needs no timer, since a peer at a table is called every second or two.
+    /// When this peer next waves, or gives up on a silent spectator.
+    pub(super) fn gallery_deadline(&self) -> Option<Time> {
+        let waves = self.is_spectator() && self.places().next().is_some();
+        let silences = self.gallery.present.iter().map(|(_, heard_at)| *heard_at + SILENCE);
+        silences.chain(waves.then_some(self.gallery.next_wave)).min()
+    }
+
+    /// Does what is due.
     pub(super) fn step_gallery(&mut self, out: &mut Output) {
         if self.now >= self.gallery.next_wave && self.is_spectator() {
             let nonce = Nonce::random(&mut self.rng);

@@ -246,6 +246,7 @@ impl Peer {
         let ask = self.awaits_founding().then_some(self.next_ask);
         [lobby, live, ask, self.pause.deadline(self.now), self.stops_seeking()]
             .into_iter()
+            .chain([self.gallery_deadline(), self.evening_deadline()])
             .flatten()
             .min()
     }

@@ -72,6 +72,9 @@ fn on_waking_a_player_is_told_the_time_that_is_left() {
     world.run_for(SECOND);
     world.nodes.iter_mut().for_each(|node| node.events.clear());
     freeze_all(&mut world, 5 * TURN, SleepingClock::Jumps);
+    for node in &mut world.nodes {
+        node.events.retain(|(_, event)| !matches!(event, Event::Shortage(_)));
+    }
     let left = |at: usize| match world.nodes[at].events[..] {
         [(_, Event::Waiting(Wait::For { left, .. }))] => left,
         ref other => panic!("{other:?}"),

@@ -56,7 +56,7 @@ impl Narration {
         now: Time,
     ) {
         let lobby_before = match &left_behind {
-            Some(Stage::Lobby(lobby)) => Some(lobby),
+            Some(Stage::Lobby(lobby)) => Some(&**lobby),
             _ => None,
         };
         if visit.table().is_some_and(TableView::is_revealing) {

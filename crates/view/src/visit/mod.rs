@@ -50,7 +50,7 @@ pub enum Stage {
     /// There is nothing to show yet.
     Outside,
     /// A lobby.
-    Lobby(LobbyView),
+    Lobby(Box<LobbyView>),
     /// A game, or its placings.
     Table(Box<TableView>),
 }
@@ -141,7 +141,7 @@ impl Visit {
                 }
                 let changed = self.terms().filter(|terms| **terms != room.terms);
                 news.extend(changed.map(|terms| evening::change_of_terms(terms, &room.terms)));
-                left_behind = Some(self.enter(Stage::Lobby(next)));
+                left_behind = Some(self.enter(Stage::Lobby(Box::new(next))));
             }
             (Event::Start(start), _) => {
                 let (genesis, game, out) =

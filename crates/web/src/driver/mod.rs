@@ -26,6 +26,7 @@ type PureSession = Session<net::Ticket, net::Reply>;
 pub type Input = session::Input<net::Ticket, net::Reply>;
 
 /// News from the session, for the screen.
+#[expect(clippy::large_enum_variant, reason = "nearly every update is the large one")]
 pub enum Update {
     /// How the player comes to the table, now that storage has been read. It is the first.
     Arrived {
@@ -47,6 +48,7 @@ pub enum Update {
 
 /// Starts a session, which is closed when the sender of its inputs is dropped.
 pub fn start(plan: Rc<Plan>, updates: Callback<Update>) -> mpsc::UnboundedSender<Input> {
+    #[expect(clippy::disallowed_methods, reason = "only the player's own taps feed it")]
     let (sender, inputs) = mpsc::unbounded_channel();
     wasm_bindgen_futures::spawn_local(async move {
         let outcome = run(&plan, inputs, &updates).await;

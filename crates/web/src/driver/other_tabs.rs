@@ -14,6 +14,7 @@ pub struct OtherTabs {
 impl OtherTabs {
     /// Announces that this tab now plays under `name`, which one tab at a time may do.
     pub fn displace(name: &str) -> Self {
+        #[expect(clippy::disallowed_methods, reason = "only this browser's own tabs feed it")]
         let (arrived, arrivals) = mpsc::unbounded_channel();
         let since = js_sys::Date::now();
         let channel = BroadcastChannel::new(&format!("liars-dice/{name}")).ok().map(|channel| {

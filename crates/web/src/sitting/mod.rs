@@ -74,6 +74,7 @@ pub struct Sitting {
     _keys: EventListener,
 }
 
+#[expect(clippy::large_enum_variant, reason = "most messages are the large one")]
 pub enum SittingMessage {
     Update(Update),
     Request(Request),
@@ -282,7 +283,9 @@ impl Sitting {
 
     fn send(&self, input: Input) {
         // A session that has stopped says so in its last update.
-        let _ = self.inputs.as_ref().map(|inputs| inputs.send(input));
+        if let Some(inputs) = &self.inputs {
+            let _ = inputs.send(input);
+        }
     }
 
     /// A seat in a game is kept. One in a lobby is given up, so that the others do not wait for it.
