@@ -10,6 +10,7 @@ use crate::{Acquaintance, Event, Key, Reachability, Route};
 /// News from a session.
 #[derive(Debug)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "`Game` holds an unboxed event in the released API")]
 pub enum Update {
     /// How to reach this table. It comes first, and again if the addresses change in the lobby.
     #[non_exhaustive]
