@@ -41,6 +41,8 @@ impl Turn {
             Choice::Raise(raise) => picker.select(raise),
             Choice::StepQuantity(up) => picker.step_quantity(up),
             Choice::StepFace(up) => picker.step_face(up),
+            // An Enter that was meant for the question can arrive before the question is drawn.
+            Choice::Bid if asked.is_some_and(|(of, _)| of == picker.bidding()) => {}
             Choice::Bid => return picker.pick(),
             Choice::Challenge(mv) => self.asked = Some((picker.bidding(), mv)),
             Choice::Confirm => {
