@@ -13,7 +13,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Commands that take too long for every change, and the short form of each that `.ci/run` calls.
 const LONG: [(&str, &str); 6] = [
-    ("crates/web/build", "crates/web/build --debug"),
+    ("crates/web/build", "crates/web/build --profile dev"),
     ("--example measure", "examples/measure"),
     ("--example simulate", "examples/simulate"),
     ("bench.py", "bench.py --debug"),
