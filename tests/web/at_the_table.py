@@ -140,6 +140,10 @@ def the_game_outlives_the_opener(evening: Evening) -> None:
     opener = evening.table.players.pop(0)
     opener.process.kill()
     evening.table.allow(float("inf"))
+    play_until(tabs, lambda: all(tab.button("Put out").is_visible() for tab in tabs))
+    for tab in tabs:
+        tab.button("Put out").click()
+        tab.page.get_by_role("dialog").get_by_role("button", name="Put out").click()
     play_until(tabs, lambda: all(tab.is_over() for tab in tabs))
     assert [out["seat"] for out in survivor.all("out", reason="timeout")] == [0]
     verify([survivor.wait("end")["log"], *(tab.save_log() for tab in tabs)])
