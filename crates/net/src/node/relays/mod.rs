@@ -293,6 +293,7 @@ impl Relays {
             self.tend_relay(io, connections, id);
             has_news |= is_ready(self) && !was_ready;
             self.watch_for_stall(io, connections, id);
+            self.keep_one_connection(io, connections, id);
         }
         if self.reach == Reach::Internet || platform::IS_TAB {
             self.publish_circuits(io);
