@@ -25,6 +25,7 @@ mod endgame;
 mod level;
 pub mod odds;
 mod policy;
+pub mod review;
 mod sight;
 
 pub use baseline::Baseline;

@@ -29,6 +29,12 @@ pub(crate) fn favouring(mut values: Policy, spread: f64) -> Policy {
     weighted(values)
 }
 
+/// The move with the largest share, and the first of equals.
+pub(crate) fn likeliest(policy: &[(Move, f64)]) -> Move {
+    let top = policy.iter().rev().max_by(|(_, one), (_, other)| one.total_cmp(other));
+    top.map_or(Move::Liar, |&(mv, _)| mv)
+}
+
 /// Draws one move.
 pub(crate) fn draw(policy: &[(Move, f64)], rng: &mut impl Rng) -> Move {
     let mut left: f64 = rng.random();

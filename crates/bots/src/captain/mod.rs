@@ -1,6 +1,7 @@
 //! `captain` reads the other cups from the bids, looks ahead, and learns each player's habits from
 //! the reveals. Where the round is small enough, it plays an equilibrium instead.
 
+mod appraisal;
 mod belief;
 mod habits;
 mod search;
@@ -8,6 +9,7 @@ mod spot;
 
 use liars_dice_rules::{Bidding, MAX_SEATS, Move, RuleSet};
 
+pub(crate) use self::appraisal::{Appraisal, appraise};
 use self::habits::Habits;
 use crate::{
     Sight, bosun, cups, endgame,

@@ -35,20 +35,31 @@ const CROWDED: u8 = 20;
 
 /// The value of each move worth considering.
 pub(super) fn values(sight: &Sight, habits: &[Habits]) -> Policy {
-    let bidding = sight.bidding();
-    let fair = |&dice| Rc::new(Belief::fair(dice));
-    let rivals = (bidding.players() - 1) as f64;
-    let mut search = MoveSearch {
-        seat: sight.seat(),
-        cup: sight.cup(),
-        by_difference: bidding.rules().follows(HouseRule::LoseDifference),
-        habits,
-        beliefs: bidding.dice().iter().map(fair).collect(),
-        replies: vec![None; bidding.dice().len() * (usize::from(bidding.total_dice()) + 1) * 12],
-        gain: rivals.recip(),
+    MoveSearch::new(sight, habits).moves(sight.bidding(), effort(sight.bidding()))
+}
+
+/// The chance of not losing the round after each of `moves`, however many dice are at stake.
+pub(super) fn wins(sight: &Sight, habits: &[Habits], moves: &[Move]) -> Vec<f64> {
+    let (bidding, seat) = (sight.bidding(), sight.seat());
+    let mut search = MoveSearch { counts_dice: false, ..MoveSearch::new(sight, habits) };
+    let win = |&mv: &Move| match mv {
+        Move::Bid(bid) => {
+            let rest = search.count(bidding, seat, spot::face(bid), Some(bidding.after(seat)));
+            let value = search.raise(bidding, bid, &rest, effort(bidding) / OWN_TURN);
+            (value + 1.0) / (search.gain + 1.0)
+        }
+        challenge => search.truth(bidding, challenge),
     };
-    search.read(sight);
-    search.moves(bidding, if rivals == 1.0 { EFFORT } else { EFFORT / 2.0 })
+    moves.iter().map(win).collect()
+}
+
+/// The chance that a bid is true or a challenge right, once the bids so far are read.
+pub(super) fn truth(sight: &Sight, habits: &[Habits], mv: Move) -> f64 {
+    MoveSearch::new(sight, habits).truth(sight.bidding(), mv)
+}
+
+fn effort(bidding: &Bidding) -> f64 {
+    if bidding.players() == 2 { EFFORT } else { EFFORT / 2.0 }
 }
 
 /// How one player is expected to answer one bid, for each cup.
@@ -64,6 +75,8 @@ struct MoveSearch<'a> {
     cup: &'a [u8],
     /// Whether a lost `liar` call can cost more than one die.
     by_difference: bool,
+    /// Whether values are in dice. If not, every round won is worth the same, as is every one lost.
+    counts_dice: bool,
     habits: &'a [Habits],
     /// By seat, along the line being searched.
     beliefs: Vec<Rc<Belief>>,
@@ -73,7 +86,39 @@ struct MoveSearch<'a> {
     gain: f64,
 }
 
-impl MoveSearch<'_> {
+impl<'a> MoveSearch<'a> {
+    /// A search that has read the bids so far.
+    fn new(sight: &'a Sight, habits: &'a [Habits]) -> Self {
+        let bidding = sight.bidding();
+        let fair = |&dice| Rc::new(Belief::fair(dice));
+        let situations = (usize::from(bidding.total_dice()) + 1) * 12;
+        let mut search = Self {
+            seat: sight.seat(),
+            cup: sight.cup(),
+            by_difference: bidding.rules().follows(HouseRule::LoseDifference),
+            counts_dice: true,
+            habits,
+            beliefs: bidding.dice().iter().map(fair).collect(),
+            replies: vec![None; bidding.dice().len() * situations],
+            gain: ((bidding.players() - 1) as f64).recip(),
+        };
+        search.read(sight);
+        search
+    }
+
+    /// The chance that the captain's own bid would be true, or its challenge right.
+    fn truth(&self, bidding: &Bidding, mv: Move) -> f64 {
+        let reaches = |bidder, bid: Bid, over| {
+            self.count(bidding, bidder, spot::face(bid), None).at_least(bid.quantity + over)
+        };
+        match (mv, bidding.standing()) {
+            (Move::Bid(bid), _) => reaches(self.seat, bid, 0),
+            (Move::Liar, Some((by, Move::Bid(bid)))) => 1.0 - reaches(by, bid, 0),
+            (_, Some((by, Move::Bid(bid)))) => reaches(by, bid, 0) - reaches(by, bid, 1),
+            _ => 0.0,
+        }
+    }
+
     /// Updates the beliefs with the bids made so far.
     fn read(&mut self, sight: &Sight) {
         let mut bidding = *sight.opening();
@@ -111,7 +156,8 @@ impl MoveSearch<'_> {
                 // A die from each rival is worth as much as a die of one's own.
                 let is_rewarded = bidding.rules().follows(HouseRule::SpotOn)
                     || bidding.dice()[self.seat] < bidding.rules().dice;
-                values.push((Move::Exact, right * f64::from(is_rewarded) - (1.0 - right)));
+                let prize = if self.counts_dice { f64::from(is_rewarded) } else { self.gain };
+                values.push((Move::Exact, right * prize - (1.0 - right)));
             }
         }
         for least in least_raises(bidding).into_iter().flatten() {
@@ -155,8 +201,8 @@ impl MoveSearch<'_> {
         let reaches = |quantity: i16| count.at_least(quantity.max(0) as u8);
         let stands = reaches(needed);
         // A player loses a kth die if the count is out by k or more.
-        let further =
-            |seat: Seat| 2..=if self.by_difference { bidding.dice()[seat].into() } else { 1 };
+        let by_difference = self.by_difference && self.counts_dice;
+        let further = |seat: Seat| 2..=if by_difference { bidding.dice()[seat].into() } else { 1 };
         let short: f64 = further(bidder).map(|k: i16| 1.0 - reaches(needed - k + 1)).sum();
         let over: f64 = further(bidding.turn()).map(|k| reaches(needed + k)).sum();
         (1.0 - stands + short, stands + over)
