@@ -59,6 +59,48 @@ fn a_game_just_played_joins_the_unfinished_one() {
     assert!(said.contains("liars-dice resume ") && said.contains(": the rum"), "{said}");
 }
 
+#[cfg(unix)]
+#[test]
+fn dates_pick_whole_days_in_the_local_zone() {
+    let home = tempfile::tempdir().unwrap();
+    // In a zone five hours behind UTC, these are the last second of 14 March 2025 and the next one.
+    for (vector, time) in [("rules-pirates", 1_742_014_799), ("rules-classic", 1_742_014_800)] {
+        let file = fs::File::options().write(true).open(file_as(home.path(), vector, 1)).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(time)).unwrap();
+    }
+    let said = |flags: &str| {
+        let mut command = support::command(home.path());
+        outcome(command.env("TZ", "EST5").arg("history").args(flags.split(' ')).output().unwrap()).1
+    };
+    for (flags, heading, games) in [
+        ("--until 14 March 2025", "Games up to 14 March 2025.", (true, false)),
+        ("--since 2025-03-15", "Games since 15 March 2025.", (false, true)),
+        ("--since 14/3/2025 --until Friday", "Games on 14 March 2025.", (true, false)),
+        ("--during 2025-03", "Games from 1 March 2025 to 31 March 2025.", (true, true)),
+        ("--during 2024", "No games from 1 January 2024 to 31 December 2024.", (false, false)),
+    ] {
+        let said = said(flags);
+        assert!(said.starts_with(heading), "{flags}: {said}");
+        assert_eq!((said.contains("pirates"), said.contains("classic")), games, "{flags}: {said}");
+    }
+    let refuses = |args: &[&str], words| support::refuses(home.path(), args, 2, words);
+    refuses(&["history", "--since", "3/4/2025"], &["--since", "3 April or 4 March"]);
+    refuses(&["history", "--since", "2025", "--until", "2024"], &["after --until", "swap"]);
+}
+
+#[test]
+fn games_against_bots_can_be_left_out() {
+    let home = tempfile::tempdir().unwrap();
+    let mut game = support::Process::json(home.path(), &["play", "--bot", "bosun", "--dice", "1"]);
+    game.event("end");
+    game.exit();
+    file_as(home.path(), "rules-pirates", 1);
+    assert_eq!(history(home.path())["games"].as_array().unwrap().len(), 2);
+    let said = outcome(support::run(home.path(), &["history", "--no-bots"])).1;
+    assert!(said.starts_with("Games between people.") && said.contains("of 1 finished"), "{said}");
+    assert!(!said.contains("(bot)"), "{said}");
+}
+
 #[test]
 fn the_cache_follows_the_logs_and_can_be_lost() {
     let folder = tempfile::tempdir().unwrap();

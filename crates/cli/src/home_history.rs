@@ -15,12 +15,16 @@ use liars_dice_verify::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::Home;
-use crate::logs::{self, shown};
+use crate::{
+    Home,
+    history_flags::ChosenGames,
+    logs::{self, shown},
+};
 
 /// The history as lines of text, with no progress bar. It blocks while new logs are verified.
 pub(crate) fn lines(home: &Home) -> anyhow::Result<Vec<String>> {
-    Ok(HomeHistory::in_home(home, &ProgressBar::hidden())?.lines(usize::MAX))
+    let found = HomeHistory::in_home(home, ChosenGames::default(), &ProgressBar::hidden())?;
+    Ok(found.lines(usize::MAX))
 }
 
 #[derive(Serialize)]
@@ -31,6 +35,9 @@ pub(crate) struct HomeHistory {
     skipped: Vec<String>,
     #[serde(skip)]
     folder: PathBuf,
+    /// In words, what a game had to meet to be counted.
+    #[serde(skip)]
+    conditions: Vec<String>,
 }
 
 /// What the logs of one game came to. It holds for as long as they are exactly these files.
@@ -73,7 +80,7 @@ impl LogFile {
 }
 
 impl HomeHistory {
-    pub fn in_home(home: &Home, bar: &ProgressBar) -> anyhow::Result<Self> {
+    pub fn in_home(home: &Home, chosen: ChosenGames, bar: &ProgressBar) -> anyhow::Result<Self> {
         let (saved, errors) = home.saved_seats();
         let mut skipped: Vec<String> = errors.iter().map(ToString::to_string).collect();
         let me = home.identity()?.map(|identity| identity.key());
@@ -88,11 +95,19 @@ impl HomeHistory {
             let mine = seat_of(&digest, me).or_else(|| seat_of(&digest, Some(seat.key())));
             games.push(Past::new(digest, mine, seat.played.map_or(0, seconds), None, true));
         }
-        Ok(Self { history: History::new(games), skipped, folder: home.logs() })
+        let history = History::selected(games, &chosen.selection);
+        Ok(Self { history, skipped, folder: home.logs(), conditions: chosen.conditions })
     }
 
     pub fn lines(&self, most: usize) -> Vec<String> {
-        let mut lines = self.history.lines(seconds(SystemTime::now()), most);
+        let all = || self.history.lines(seconds(SystemTime::now()), most);
+        let mut lines = match self.conditions.join(", ") {
+            which if which.is_empty() => all(),
+            which if self.history.games.is_empty() => {
+                History::note(&format!("No games {which}. `liars-dice history` shows them all."))
+            }
+            which => [History::note(&format!("Games {which}.")), all()].concat(),
+        };
         if self.history.games.iter().any(|past| past.log.is_some()) {
             lines.extend([String::new(), "Each log is named after its game, in".to_owned()]);
             lines.extend(History::note(&shown(&self.folder)));

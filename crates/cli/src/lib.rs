@@ -27,8 +27,10 @@
 //! ```
 
 mod commands;
+mod days;
 mod exit;
 mod flags;
+mod history_flags;
 mod home_history;
 mod house_flags;
 mod lines;

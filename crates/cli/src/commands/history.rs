@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::{exit::Exit, flags::Common, home_history::HomeHistory, logs};
+use crate::{
+    exit::Exit, flags::Common, history_flags::HistoryFlags, home_history::HomeHistory, logs,
+};
 
 /// The rows of each list that are shown without `--all`.
 const ROWS: usize = 15;
@@ -11,6 +13,7 @@ const ROWS: usize = 15;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   liars-dice history
+  liars-dice history --no-bots --since 1 March
   liars-dice history --json")]
 pub(crate) struct Args {
     /// Print everything as one JSON object
@@ -19,10 +22,12 @@ pub(crate) struct Args {
     /// List every game, not just the latest
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    games: HistoryFlags,
 }
 
 pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let found = HomeHistory::in_home(&common.home()?, &logs::progress())?;
+    let found = HomeHistory::in_home(&common.home()?, args.games.chosen()?, &logs::progress())?;
     let text = if common.wants_json(args.json) {
         serde_json::to_string(&found)?
     } else {

@@ -5,6 +5,7 @@
 
 mod digest;
 mod fairness;
+mod selection;
 mod text;
 
 use std::collections::BTreeMap;
@@ -15,7 +16,8 @@ use serde::Serialize;
 
 pub use self::{
     digest::{Digest, Entrant},
-    fairness::Fairness,
+    fairness::{Fairness, Finding},
+    selection::Selection,
 };
 use crate::judgement::{Claims, GameResult};
 pub use crate::play::Play;
@@ -121,13 +123,20 @@ impl History {
     /// Adds up `games`. Several accounts of one game are ruled on as its logs would be, and the
     /// keeper's seat is that of the first account that has one.
     pub fn new(games: impl IntoIterator<Item = Past>) -> Self {
+        Self::selected(games, &Selection::default())
+    }
+
+    /// The same for those of `games` that `selection` includes.
+    pub fn selected(games: impl IntoIterator<Item = Past>, selection: &Selection) -> Self {
         let mut accounts = BTreeMap::<Hash, Vec<Past>>::new();
         for past in games {
             accounts.entry(past.digest.game).or_default().push(past);
         }
         let mut games: Vec<Past> = accounts.values().filter_map(|game| merge(game)).collect();
+        games.retain(|past| selection.includes(past));
         games.sort_by_key(|past| std::cmp::Reverse(past.played));
-        Self { players: records(&games), wagers: games.iter().filter_map(debt).collect(), games }
+        let players = records(&games, selection);
+        Self { players, wagers: games.iter().filter_map(debt).collect(), games }
     }
 }
 
@@ -169,13 +178,14 @@ fn merge(accounts: &[Past]) -> Option<Past> {
     })
 }
 
-fn records(games: &[Past]) -> Vec<Record> {
+fn records(games: &[Past], selection: &Selection) -> Vec<Record> {
     let mut records = BTreeMap::<PlayerIdentity<'_>, Record>::new();
     for Past { digest, seat: mine, .. } in games.iter().filter(|past| past.seat.is_some()) {
         for (seat, entrant) in digest.players.iter().enumerate() {
             let you = *mine == Some(seat);
             let who = match entrant.bot {
                 _ if you => PlayerIdentity::You,
+                true if selection.without_bots => continue,
                 true => PlayerIdentity::Bot(&entrant.name),
                 false => PlayerIdentity::Person(entrant.key),
             };
@@ -194,10 +204,11 @@ fn records(games: &[Past]) -> Vec<Record> {
     }
     let share = |part: u32, whole: u32| (whole > 0).then(|| f64::from(part) / f64::from(whole));
     let mut records: Vec<Record> = records.into_values().collect();
+    let tested = records.iter().filter(|record| Fairness::applies_to(record.play.faces)).count();
     for record in &mut records {
         record.bluff_rate = share(record.play.bluffs, record.play.bids);
         record.challenge_accuracy = share(record.play.challenges_won, record.play.challenges);
-        record.fairness = Fairness::of(record.play.faces);
+        record.fairness = Fairness::of(record.play.faces, tested);
     }
     records.sort_by_key(|record| std::cmp::Reverse((record.you, record.games)));
     records

@@ -4,7 +4,7 @@ use liars_dice_rules::words::{count, list, percent};
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Debt, History, Past, Record};
+use super::{Debt, Fairness, Finding, History, Past, Record};
 use crate::words::named;
 
 /// The most columns in a line. It leaves room for a frame on a screen of 80.
@@ -58,10 +58,15 @@ impl History {
             Some("    1    2    3    4    5    6 expected  chi-sq    p"),
             self.players.iter().map(faces).collect(),
         );
-        if !self.players.is_empty() {
-            let meaning = "The chi-square test's p is how often fair dice come out at least this \
-                           uneven, so about one player in twenty falls below 5% by luck alone.";
-            lines.extend(wrap("  ", meaning, 2));
+        if let Some(test) = self.players.iter().find_map(|record| record.fairness) {
+            let meaning = format!(
+                "The chi-square test's p is how often fair dice leave {} at least this uneven.",
+                match test.tested {
+                    1 => "a player".to_owned(),
+                    tested => format!("one or more of {tested} players"),
+                }
+            );
+            lines.extend(wrap("  ", &meaning, 2));
         }
         lines
     }
@@ -190,9 +195,37 @@ fn faces(record: &Record) -> Row {
     let counts: String = record.play.faces.iter().map(|count| format!(" {count:>4}")).collect();
     let test = match record.fairness {
         Some(test) => {
-            format!("{:>8.1} {:>7.1} {:>4}", test.expected, test.chi_square, percent(test.p))
+            format!("{:>8.1} {:>7.1} {:>4}", test.expected, test.chi_square, percent(test.p_of_any))
         }
         None => format!("{:>21}", "too few to test"),
     };
-    table_row(record, &format!("{counts} {test}"))
+    let mut row = table_row(record, &format!("{counts} {test}"));
+    let remark = record.fairness.and_then(|test| remark(record.play.faces, test));
+    row.extend(remark.iter().flat_map(|remark| wrap("    ", remark, 4)));
+    row
+}
+
+/// What to make of dice that stand out.
+fn remark(faces: [u32; 6], test: Fairness) -> Option<String> {
+    let excess = |face: usize| f64::from(faces[face - 1]) - test.expected;
+    let face = (1..=6).max_by(|&a, &b| excess(a).abs().total_cmp(&excess(b).abs()))?;
+    let streak = format!("{} {face}s", if excess(face) > 0.0 { "Many" } else { "Few" });
+    let whom = match test.tested {
+        1 => "a player".to_owned(),
+        tested => format!("at least one of {tested} players"),
+    };
+    let often = match test.p_of_any {
+        p if p < 0.01 => format!("about one time in {:.0}", (0.01 / p).round() * 100.0),
+        p => format!("{} of the time", percent(p)),
+    };
+    match test.finding {
+        Finding::Ordinary => None,
+        Finding::Luck => Some(format!(
+            "{streak}, but that is only luck: fair dice leave {whom} this uneven {often}."
+        )),
+        Finding::Suspect => Some(format!(
+            "{streak}, beyond ordinary luck: fair dice do this in fewer than one history in 1,000. \
+             Dice can be loaded only if everyone at the table takes part."
+        )),
+    }
 }

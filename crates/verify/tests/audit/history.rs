@@ -2,7 +2,7 @@
 
 use liars_dice_protocol::Step;
 use liars_dice_rules::{Move, RuleSet, Seat};
-use liars_dice_verify::history::{Digest, History, Past};
+use liars_dice_verify::history::{Digest, History, Past, Selection};
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
@@ -84,6 +84,34 @@ fn a_game_counts_once_by_its_finished_log_and_not_at_all_if_only_watched() {
     assert_eq!((history.games.len(), latest.seat, latest.resumable), (2, Some(1), false));
     assert_eq!((latest.digest.winner, latest.log.as_deref()), (Some(0), Some("log2")));
     assert_eq!((history.players.len(), history.players[0].games, history.wagers.len()), (2, 1, 1));
+}
+
+#[test]
+fn a_selection_leaves_games_out_of_every_part() {
+    let game = |seed: u64, names: &[&str], bots: usize| {
+        let mut terms = terms(RuleSet::Classic, 1);
+        terms.wager = Some(raw_text("the rum"));
+        let mut past = past(&Stage::named(seed, terms, names).finish().log(), Some(0), 10 * seed);
+        past.digest.players.iter_mut().rev().take(bots).for_each(|entrant| entrant.bot = true);
+        past
+    };
+    let games = [
+        game(1, &["Ann", "Bo"], 0),
+        game(2, &["Ann", "mate"], 1),
+        game(3, &["Ann", "Bo", "mate"], 1),
+    ];
+    let counted = |choose: &dyn Fn(&mut Selection)| {
+        let mut selection = Selection::default();
+        choose(&mut selection);
+        let history = History::selected(games.clone(), &selection);
+        let played: Vec<_> = history.games.iter().map(|past| past.played).collect();
+        assert_eq!([history.wagers.len(), history.players[0].games as usize], [played.len(); 2]);
+        (played, history.players.iter().any(|record| record.bot))
+    };
+    assert_eq!(counted(&|_| {}), (vec![30, 20, 10], true));
+    assert_eq!(counted(&|s| s.without_bots = true), (vec![30, 10], false));
+    assert_eq!(counted(&|s| (s.since, s.before) = (Some(20), Some(30))), (vec![20], true));
+    assert_eq!(counted(&|s| s.among = Some([games[0].digest.game].into())), (vec![10], false));
 }
 
 #[test]

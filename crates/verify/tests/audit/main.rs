@@ -1,6 +1,7 @@
 //! The audit and all that is made from it, against staged games.
 
 mod comparing;
+mod dice_test;
 mod edits;
 mod history;
 mod judging;
