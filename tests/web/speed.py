@@ -9,6 +9,8 @@ from phone import Tab
 LOADS, MOVES = 5, 40
 # Between timed things, so that none overlaps the one before.
 PAUSE = 150
+# Whatever is signed takes more bytes than this, and a heartbeat takes fewer.
+HEARTBEAT = 150
 
 # Browsers on one machine share this clock, which is in milliseconds.
 NOW = "performance.timeOrigin + performance.now()"
@@ -18,11 +20,33 @@ NOTE_THE_TERMS = """new MutationObserver(() => {
 FETCHED = (
     """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))"""
 )
-AWAIT_NARRATION = f"""() => {{
-    window.told = new Promise((resolve) => new MutationObserver(() => resolve({NOW}))
-        .observe(document.querySelector("[role=log]"), {{ childList: true }}));
+# The page handles a message within its event, so a listener that is added later runs after that.
+WATCH_SOCKETS = f"""window.times = {{}};
+window.WebSocket = class extends WebSocket {{
+    constructor(url) {{
+        super(url);
+        setTimeout(() => this.addEventListener("message", (event) => {{
+            if (event.data.byteLength > {HEARTBEAT}) times.heard ??= {NOW};
+        }}));
+    }}
+    send(bytes) {{
+        if (bytes.byteLength > {HEARTBEAT}) times.sent ??= {NOW};
+        super.send(bytes);
+    }}
 }}"""
-PRESS = f"(button) => {{ const start = {NOW}; button.click(); return start }}"
+AWAIT_NARRATION = f"""() => {{
+    window.times = {{}};
+    window.told = new Promise((resolve) => new MutationObserver((_, observer) => {{
+        observer.disconnect();
+        times.changed = {NOW};
+        document.body.getBoundingClientRect();
+        resolve({{ ...times, laid_out: {NOW} }});
+    }}).observe(document.querySelector("[role=log]"), {{ childList: true }}));
+}}"""
+# The press comes a moment after the call, when the test's own processes have gone back to sleep.
+PRESS = f"""(button) => {{
+    setTimeout(() => {{ window.times = {{ pressed: {NOW} }}; button.click() }}, {PAUSE});
+}}"""
 DURABLE_WRITE = """async () => {
     const { commit } = await import("./records.js");
     const start = performance.now();
@@ -55,23 +79,26 @@ def loading(evening: Evening) -> None:
     report("Transferred", f"{size / 1e6:.2f} MB", "", "", "1.3 MB")
 
 
-def hop(sender: Tab, button: str, receiver: Tab) -> float:
-    """From pressing a button until the other tab's page has changed."""
-    sender.page.wait_for_timeout(PAUSE)
+def hop(sender: Tab, button: str, receiver: Tab) -> dict[str, float]:
+    """How long each stage came after the press of a button."""
     receiver.page.evaluate(AWAIT_NARRATION)
-    start = sender.page.locator(button).evaluate(PRESS)
-    return float(receiver.page.evaluate("told") - start)
+    sender.page.locator(button).evaluate(PRESS)
+    sender.page.wait_for_timeout(2 * PAUSE)
+    there, here = receiver.page.evaluate("told"), sender.page.evaluate("times")
+    times = {**there, "sent": here["sent"]}
+    return {stage: time - here["pressed"] for stage, time in times.items()}
 
 
 def moves(evening: Evening) -> None:
     """Two tabs, through a relay. The hop is a line of chat, which nobody writes down."""
     page, _ = evening.relay(evening.host())
-    opener = evening.phone().open(f"{page}#/open")
+    opener = evening.phone().open(f"{page}#/open", WATCH_SOCKETS)
     opener.choose("Rules", "classic")
     opener.choose("Time a turn", "no clock")
     opener.page.get_by_label("Your name").fill("Ann")
     opener.button("Open the table").click()
-    tabs = [opener, evening.guest(opener.page.inner_text(".url"), "Bob")]
+    tabs = [opener, evening.phone().open(opener.page.inner_text(".url"), WATCH_SOCKETS)]
+    tabs[1].sit_down("Bob")
     opener.button("Ready").click()
     opener.page.locator(".picker, .aside b, .seat.focus").first.wait_for()
     if not opener.button("Bid").is_visible():
@@ -88,9 +115,15 @@ def moves(evening: Evening) -> None:
         mover.page.wait_for_timeout(PAUSE)
         writes.append(mover.page.evaluate(DURABLE_WRITE))
         ours.append(hop(mover, ".moves .primary", other))
-    floor = f"{median(hops):.1f} hop + {median(writes):.1f} write"
-    ratio = median(ours) / (median(hops) + median(writes))
-    report("A move, from tab to tab", f"{median(ours):.1f} ms", floor, f"{ratio:.2f}", "1.5")
+    for name, stage, floors in (
+        ("A move, until it is checked", "heard", [chat["heard"] - chat["sent"] for chat in hops]),
+        ("A move, until the page changes", "changed", [chat["changed"] for chat in hops]),
+        ("A move, until it is laid out", "laid_out", [chat["laid_out"] for chat in hops]),
+    ):
+        taken = median(move[stage] for move in ours)
+        floor = f"{median(floors):.1f} hop + {median(writes):.1f} write"
+        ratio = taken / (median(floors) + median(writes))
+        report(name, f"{taken:.1f} ms", floor, f"{ratio:.2f}", "1.5")
 
 
 if __name__ == "__main__":

@@ -13,16 +13,18 @@ pub fn bids(table: &TableView, now: Time) -> Html {
     if bids.is_empty() {
         return html! { <p class="quiet">{ TableView::NO_BIDS }</p> };
     }
-    let row = |bid: &BidView| {
+    // Without keys, a new bid would rewrite every row above it.
+    let row = |(number, bid): (usize, &BidView)| {
         html! {
-            <li>
+            <li key={number}>
                 { player(bid.seat, &bid.name) }
                 { phrase("", &bid.truth) }
                 { spoken_move(table, bid.mv) }
             </li>
         }
     };
-    html! { <div class="latest"><ol class="rows">{ for bids.iter().map(row) }</ol></div> }
+    let rows = bids.iter().enumerate().map(row);
+    html! { <div class="latest"><ol class="rows">{ for rows }</ol></div> }
 }
 
 pub fn players(table: &TableView, company: &Company) -> Html {

@@ -1,5 +1,9 @@
 //! The player's move: a face, a number and "Bid", or a challenge and its confirmation.
 
+use gloo::{
+    render::{AnimationFrame, request_animation_frame},
+    utils::document,
+};
 use liars_dice_rules::{Bidding, Move, words};
 use liars_dice_view::{
     MoveOffer, Offer, Picker, TableView, Tone,
@@ -30,6 +34,7 @@ pub struct Turn {
     /// A challenge that awaits confirmation, and the bidding that it answers.
     asked: Option<(Bidding, Move)>,
     node: NodeRef,
+    focusing: Option<AnimationFrame>,
 }
 
 impl Turn {
@@ -53,11 +58,14 @@ impl Turn {
         None
     }
 
-    /// Brings the focus to the picker, unless the player has put it somewhere.
-    pub fn take_focus(&self) {
-        let is_idle =
-            gloo::utils::document().active_element().is_none_or(|at| at.tag_name() == "BODY");
-        let _ = self.node.cast::<HtmlElement>().filter(|_| is_idle).map(|picker| picker.focus());
+    /// Brings the focus to the picker, unless the player has put it somewhere. That lays the page
+    /// out, so it waits for the next frame, which must do so in any case.
+    pub fn take_focus(&mut self) {
+        let node = self.node.clone();
+        self.focusing = Some(request_animation_frame(move |_| {
+            let is_idle = document().active_element().is_none_or(|at| at.tag_name() == "BODY");
+            let _ = node.cast::<HtmlElement>().filter(|_| is_idle).map(|picker| picker.focus());
+        }));
     }
 
     /// `None` while the player is not asked for a move.
