@@ -1,10 +1,11 @@
-//! `verify`, `replay` and `history` through the real binary, and the files frozen for them.
+//! `verify`, `replay`, `review` and `history` through the real binary, and the files frozen for them.
 
 mod browser;
 mod folders;
 mod frozen;
 mod history;
 mod replay;
+mod review;
 mod rivals;
 #[path = "../support/mod.rs"]
 mod support;

@@ -18,7 +18,7 @@ const DOWN: &str = "\x1b[B";
 const LEFT: &str = "\x1b[D";
 
 /// Opens with the arrows, calls every bid a lie and skips every reveal, until the placings show.
-fn play_out(players: &mut [&mut Pty]) {
+pub fn play_out(players: &mut [&mut Pty]) {
     let give_up = Instant::now() + Duration::from_secs(240);
     while !players.iter().all(|pty| pty.text().contains("r rematch")) {
         assert!(Instant::now() < give_up, "it stopped at:\n{}", players[0].text());

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod coach;
 mod games;
 #[path = "../../crates/cli/src/outlet.rs"]
 #[expect(dead_code, reason = "only the terminal's own use of it is tried here")]

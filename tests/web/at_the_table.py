@@ -219,6 +219,7 @@ def every_rule_set_is_played(evening: Evening) -> None:
 def the_guided_round_is_finished(evening: Evening) -> None:
     tab = evening.phone().open(evening.exported_page())
     tab.follow("Learn to play")
+    tab.follow("The guided round")
     for _ in range(3):
         tab.button("Go on").click()
     tab.bid()

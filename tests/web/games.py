@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import absent_friends
 import at_the_table
+import coaching
 import unreliable
 from evening import Evening, an_evening
 
@@ -19,6 +20,7 @@ SHORT: list[Scenario] = [
     at_the_table.a_bid_takes_three_taps_and_liar_no_slip,
     at_the_table.tabs_open_a_table_over_tls_and_play_again,
     at_the_table.bots_need_no_network_and_logs_are_replayed,
+    coaching.a_game_is_reviewed_as_a_terminal_would,
     unreliable.a_reload_keeps_the_seat,
     unreliable.a_killed_browser_keeps_the_seat,
     unreliable.a_tab_that_missed_the_news_cannot_sign,
@@ -33,6 +35,7 @@ LONG: list[Scenario] = [
     at_the_table.only_a_captain_fetches_the_endgames,
     at_the_table.every_rule_set_is_played,
     at_the_table.the_guided_round_is_finished,
+    coaching.the_three_lessons_follow_one_another,
     unreliable.a_minute_in_the_background,
     unreliable.a_change_of_network,
     unreliable.a_second_tab_takes_the_seat,

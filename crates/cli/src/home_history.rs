@@ -21,10 +21,12 @@ use crate::{
     logs::{self, shown},
 };
 
-/// The history as lines of text, with no progress bar. It blocks while new logs are verified.
-pub(crate) fn lines(home: &Home) -> anyhow::Result<Vec<String>> {
+/// The history as lines of text, and those of its games that have a log. It shows no progress bar,
+/// and blocks while new logs are verified.
+pub(crate) fn lines_and_games(home: &Home) -> anyhow::Result<(Vec<String>, Vec<Past>)> {
     let found = HomeHistory::in_home(home, ChosenGames::default(), &ProgressBar::hidden())?;
-    Ok(found.lines(usize::MAX))
+    let lines = found.lines(usize::MAX);
+    Ok((lines, found.history.games.into_iter().filter(|past| past.log.is_some()).collect()))
 }
 
 #[derive(Serialize)]
@@ -200,7 +202,7 @@ fn seat_of(digest: &Digest, key: Option<Key>) -> Option<Seat> {
 
 /// The start of the key that wrote a log, by the file's name. A sync tool may have added to that
 /// name, as in `GAME-KEY (conflicted copy).jsonl`.
-fn writer(path: &Path) -> Option<&str> {
+pub(crate) fn writer(path: &Path) -> Option<&str> {
     let (_, rest) = path.file_stem()?.to_str()?.split_once('-')?;
     rest.get(..16).filter(|key| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }

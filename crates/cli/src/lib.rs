@@ -39,6 +39,7 @@ mod logs;
 mod naming;
 mod outlet;
 mod program;
+mod reviews;
 mod session;
 mod tables;
 mod ui;

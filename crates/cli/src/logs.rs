@@ -13,7 +13,7 @@ use std::{
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use liars_dice_protocol::{Hash, Text};
-use liars_dice_verify::{Audit, Judgement, Testimony, audit, game_of};
+use liars_dice_verify::{Audit, GameResult, Judgement, Testimony, audit, game_of};
 
 use crate::{Home, exit::usage, flags::Common};
 
@@ -114,6 +114,24 @@ fn of_game(id: &str, home: &Home) -> anyhow::Result<Vec<PathBuf>> {
         );
     }
     Ok(std::mem::take(logs))
+}
+
+/// The log to read of the one game that an argument stands for and, if it has several logs, their
+/// result. `verb` says what the log is wanted for.
+pub(super) fn one_game(
+    argument: &Path,
+    common: &Common,
+    verb: &str,
+) -> anyhow::Result<(PathBuf, Option<Judgement>)> {
+    let paths = named_by(argument, common)?;
+    let Some((path, judgement)) = best_of(&paths) else {
+        return Err(usage(format!("{} holds several games; name one log", shown(argument))));
+    };
+    if let Some(game) = judgement.as_ref().filter(|game| game.result == GameResult::Disputed) {
+        let logs: Vec<_> = paths.iter().map(|path| shown(path)).collect();
+        bail!("{} Name the log to {verb}:\n  {}", game.headline(), logs.join("\n  "));
+    }
+    Ok((path.to_owned(), judgement))
 }
 
 /// The one of some logs that best shows their game's result, and that result. Among logs that are

@@ -3,7 +3,7 @@
 //! Nothing here touches a terminal, a socket, a disk or a clock. A [`View`] takes keys and the
 //! time, draws itself into a buffer, and returns what it wants done. The main two are:
 //!
-//! - [`Menu`]: the start screen, its forms and lists, and the guided round.
+//! - [`Menu`]: the start screen, its forms and lists, and the lessons.
 //! - [`Sitting`]: one visit to a table, from the lobby to the placings, drawn from a
 //!   [`Visit`](liars_dice_view::Visit).
 
@@ -14,6 +14,7 @@ mod look;
 mod menu;
 mod pager;
 mod paint;
+mod review;
 mod sitting;
 mod table;
 mod typed_move;

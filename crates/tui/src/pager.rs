@@ -1,6 +1,6 @@
 //! A page of text that scrolls.
 
-use std::cell::Cell;
+use std::{cell::Cell, ops::Range};
 
 use ratatui::{crossterm::event::KeyCode, layout::Rect, text::Line};
 
@@ -10,11 +10,22 @@ pub(crate) const KEYS: &[Hint] = &[("↑↓", "scroll"), ("esc", "back")];
 
 /// How far a page is scrolled. Only drawing knows how far it can go, so drawing pulls it back.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pager(Cell<usize>);
+pub(crate) struct Pager {
+    top: Cell<usize>,
+    /// When it was last drawn: how many rows it showed, and how many it hid.
+    drawn: Cell<Option<(usize, usize)>>,
+}
 
 impl Pager {
     pub fn at_end() -> Self {
-        Self(Cell::new(usize::MAX))
+        Self { top: Cell::new(usize::MAX), ..Self::default() }
+    }
+
+    /// The rows that are in view.
+    pub fn shown(&self) -> Range<usize> {
+        let Some((height, hidden)) = self.drawn.get() else { return 0..usize::MAX };
+        let top = self.top.get().min(hidden);
+        top..top + height
     }
 
     /// Scrolls, if `key` is one that does.
@@ -28,7 +39,7 @@ impl Pager {
             KeyCode::End => isize::MAX,
             _ => return false,
         };
-        self.0.set(self.0.get().saturating_add_signed(by));
+        self.top.set(self.top.get().saturating_add_signed(by));
         true
     }
 
@@ -40,14 +51,15 @@ impl Pager {
         let area = middle(area, width, lines.len().min(999) as u16 + 2);
         let inner = inset(canvas.panel(area, Line::styled(title, canvas.look.gold()), false), 1, 0);
         let hidden = lines.len().saturating_sub(inner.height.into());
-        self.0.set(self.0.get().min(hidden));
-        if self.0.get() < hidden {
+        self.drawn.set(Some((inner.height.into(), hidden)));
+        self.top.set(self.top.get().min(hidden));
+        if self.top.get() < hidden {
             canvas.tag(last_row(area), Line::styled("↓ more", canvas.look.gold()));
         }
-        if self.0.get() > 0 {
+        if self.top.get() > 0 {
             canvas.tag(area, Line::styled("↑ more", canvas.look.gold()));
         }
-        canvas.lines(inner, lines.into_iter().skip(self.0.get()));
+        canvas.lines(inner, lines.into_iter().skip(self.top.get()));
     }
 }
 

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Intent, Terms, Text};
-use liars_dice_rules::{Move, words};
+use liars_dice_rules::{Move, Seat, words};
 
 /// What a visit asks of its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +28,9 @@ pub enum Action {
     ServePage,
     /// Save these terms under this name and, if the flag is set, this table's invite with them.
     SaveTable(Text, Terms, bool),
+    /// Make a [`Review`](crate::Review) from the game's log, and show the page of this seat, or of
+    /// everyone. Plain mode leaves out the list of every move unless the flag is set.
+    Review(Option<Seat>, bool),
 }
 
 /// One typed line's meaning: a move, or a command that begins with `/`.
@@ -48,6 +51,9 @@ pub enum Command {
     ChangeTerms(String),
     /// Save the table under this name and, if the flag is set, keep its invite.
     SaveTable(Text, bool),
+    /// Review the moves of the player with this name, or one's own if it is empty. If the flag is
+    /// set, list every move.
+    Review(String, bool),
 }
 
 /// What a player can ask without the table hearing of it.
@@ -80,6 +86,7 @@ In common-hand, call a hand such as two-pair. In perudo, exact claims that the b
 /say TEXT chats. /pause pauses the table, and /ready ends a pause. /leave gives up your seat.
 When someone's time is up, /wait gives them more, and /out votes to put them out.
 In a lobby: /ready, /bot to add a bot, /remove NAME, /witness, and /web to invite phones. After a game: /rematch.
+/review then gives the coach's view of your play, and /moves lists every move. Both take a player's name, or everyone.
 /name NAME changes your name in a lobby. Its opener can change the terms, as in /terms dice 3.
 /save NAME saves the table for another day, and /keep NAME saves it with this invite.";
 
@@ -105,6 +112,8 @@ impl FromStr for Command {
             ("out" | "putout", _) => Self::Intend(Intent::PutOut),
             ("leave", _) => Self::Intend(Intent::Leave),
             ("rematch", _) => Self::Intend(Intent::Rematch),
+            ("review" | "coach", who) => Self::Review(who.to_owned(), false),
+            ("moves", who) => Self::Review(who.to_owned(), true),
             ("bot", "") => Self::AddBot(Level::Bosun),
             ("bot", level) => Self::AddBot(level.parse().map_err(mistake)?),
             ("remove", who) => Self::Remove(who.to_owned()),

@@ -28,14 +28,14 @@ impl StartItem {
     pub fn describe(self, unfinished: usize) -> (&'static str, String) {
         let (name, about) = match self {
             Self::Play => ("Play against bots", "a game right now, on this machine"),
-            Self::Learn => ("Learn to play", "one guided round, in two minutes"),
+            Self::Learn => ("Learn to play", "a guided round, then three lessons"),
             Self::Open => ("Open a table", "and invite your friends"),
             Self::Join => ("Join a table", "by invite, or nearby"),
             Self::Resume if unfinished > 0 => {
                 return ("Resume", words::count(unfinished, "unfinished game"));
             }
             Self::Resume => ("Resume", "no game is unfinished"),
-            Self::History => ("History", "games, records and wagers"),
+            Self::History => ("History", "games, reviews, records, wagers"),
             Self::Quit => ("Quit", ""),
         };
         (name, about.to_owned())

@@ -19,6 +19,7 @@ mod narration;
 mod offer;
 pub mod page;
 mod phrase;
+mod review;
 mod round;
 mod setup;
 mod table;
@@ -31,10 +32,11 @@ pub use self::{
     company::{Company, Known, Link},
     guide::{MOTTO, StartItem, how_to_play, skill},
     invitation::Invitation,
-    lesson::Lesson,
+    lesson::{Lesson, Topic},
     lobby::{LobbyView, MemberView},
     offer::{Controls, Offer},
     phrase::{Mood, Phrase},
+    review::{Decision, MoveRow, Review, ReviewPage, RoundReview, Tally},
     round::RoundSoFar,
     setup::{Setting, SettingView, Setup},
     table::{

@@ -47,6 +47,7 @@ pub enum Offer {
     ChangeTerms,
     SaveTable,
     Rename,
+    Review,
 }
 
 /// The ways to name one offer.
@@ -60,12 +61,13 @@ struct Entry {
 
 impl Offer {
     /// Those that a game's help page explains, in its order.
-    pub const AT_THE_TABLE: [Self; 15] = [
+    pub const AT_THE_TABLE: [Self; 16] = [
         Self::Bid,
         Self::Liar,
         Self::Exact,
         Self::Skip,
         Self::Rematch,
+        Self::Review,
         Self::Chat,
         Self::HideCup,
         Self::Proof,
@@ -107,6 +109,7 @@ impl Offer {
             Self::ChangeTerms => ("t", "/terms", "change terms", "play by other terms, if everyone agrees"),
             Self::SaveTable => ("s", "/save", "save table", "keep these terms, and this invite if you like"),
             Self::Rename => ("n", "/name", "change name", "go by another name"),
+            Self::Review => ("c", "/review", "review", "after the game: hear from the coach what your moves cost"),
             Self::Help => ("?", "/help", "help", "this page"),
         };
         Entry { key, line, label, help }

@@ -140,7 +140,8 @@ impl App {
                 html! { <SetupScreen {open} {on_settle} {on_reopen} /> }
             }
             Route::JoinForm => html! { <JoinScreen /> },
-            Route::Lesson => html! { <LessonScreen /> },
+            Route::Lessons => screens::lessons(),
+            &Route::Lesson(topic) => html! { <LessonScreen {topic} /> },
             Route::History => html! { <HistoryScreen on_file={link.callback(AppMessage::Log)} /> },
             Route::Log(game) => {
                 let on_back = |()| Route::History.follow();

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use gloo::utils::window;
+use liars_dice_view::Topic;
 
 /// A screen that has an address.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,7 +12,8 @@ pub enum Route {
     BotsForm,
     OpenForm,
     JoinForm,
-    Lesson,
+    Lessons,
+    Lesson(Topic),
     History,
     /// The stored log of the game with this id.
     Log(String),
@@ -28,7 +30,7 @@ const NAMED: [(&str, Route); 7] = [
     ("/play", Route::BotsForm),
     ("/open", Route::OpenForm),
     ("/join", Route::JoinForm),
-    ("/learn", Route::Lesson),
+    ("/learn", Route::Lessons),
     ("/history", Route::History),
     ("/bots", Route::Bots),
 ];
@@ -39,6 +41,9 @@ impl Route {
         let fragment = hash.trim_start_matches('#');
         if let Some((_, route)) = NAMED.into_iter().find(|(name, _)| *name == fragment) {
             route
+        } else if let Some(name) = fragment.strip_prefix("/learn/") {
+            let topic = Topic::ALL.iter().find(|topic| topic.name() == name);
+            topic.map_or(Self::Lessons, |&topic| Self::Lesson(topic))
         } else if let Some(game) = fragment.strip_prefix("/log/") {
             Self::Log(game.to_owned())
         } else if let Some(invite) = fragment.strip_prefix("/watch/") {
@@ -64,6 +69,7 @@ impl Route {
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Lesson(topic) => write!(f, "#/learn/{}", topic.name()),
             Self::Log(game) => write!(f, "#/log/{game}"),
             Self::Watch(invite) => write!(f, "#/watch/{invite}"),
             Self::Table(invite) => write!(f, "#{invite}"),

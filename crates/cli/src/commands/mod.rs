@@ -15,6 +15,7 @@ mod relay_page;
 mod relay_witness;
 mod replay;
 mod resume;
+mod review;
 mod rules;
 mod tables;
 mod verify;
@@ -41,6 +42,7 @@ pub(crate) enum Command {
     Arena(arena::Args),
     Verify(verify::Args),
     Replay(replay::Args),
+    Review(review::Args),
     History(history::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -70,6 +72,7 @@ impl Command {
             Self::Arena(args) => arena::run(args, common).await,
             Self::Verify(args) => verify::run(args, common),
             Self::Replay(args) => replay::run(args, common),
+            Self::Review(args) => review::run(&args, common),
             Self::History(args) => history::run(args, common),
             Self::Completions(args) => completions::run(&args, program()),
             Self::Man(args) => man::run(&args, program()),

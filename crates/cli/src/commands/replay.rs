@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, bail};
 use liars_dice_bots::odds;
-use liars_dice_verify::{GameResult, Replay, Verdict};
+use liars_dice_verify::{Replay, Verdict};
 
 use crate::logs::{self, shown};
 use crate::{
@@ -31,14 +31,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let paths = logs::named_by(&args.log, common)?;
-    let Some((path, judgement)) = logs::best_of(&paths) else {
-        return Err(usage(format!("{} holds several games; name one log", shown(&args.log))));
-    };
-    if let Some(game) = judgement.as_ref().filter(|game| game.result == GameResult::Disputed) {
-        let logs: Vec<_> = paths.iter().map(|path| shown(path)).collect();
-        bail!("{} Name the log to replay:\n  {}", game.headline(), logs.join("\n  "));
-    }
+    let (path, judgement) = logs::one_game(&args.log, common, "replay")?;
+    let path = path.as_path();
     let audit = logs::read(path);
     let Some(replay) = Replay::new(&audit, odds::chance) else {
         let (log, headline) = (shown(path), audit.headline());

@@ -8,10 +8,11 @@ use std::{
 
 use liars_dice_protocol::{Halt, Time, TurnedAway};
 use liars_dice_store::SavedTable;
-use liars_dice_view::{Action, Arrival, Known, Link, Visit};
+use liars_dice_view::{Action, Arrival, Known, Link, TableView, Visit};
 
 use crate::{
-    Acquaintance, Conduct, Home, Intent, Options, Reach, Role, Route, Session, Update, tables,
+    Acquaintance, Conduct, Home, Intent, Options, Reach, Role, Route, Session, Update,
+    reviews::PendingReview, tables,
 };
 
 /// What to ask when a code is not found nearby.
@@ -45,6 +46,8 @@ pub(super) struct Bridge {
     has_standing_invite: bool,
     /// Whether a new name is that of the person whose home this is.
     remembers_name: bool,
+    /// The log that was last written.
+    log: Option<PathBuf>,
 }
 
 pub(super) fn arrival(role: &Role) -> Arrival {
@@ -78,6 +81,7 @@ impl Bridge {
             reach_is_open: options.reach.is_none(),
             home: options.home.clone(),
             invite: None,
+            log: None,
             has_standing_invite: options.standing_invite.is_some(),
         })
     }
@@ -93,6 +97,7 @@ impl Bridge {
                 self.failure = Some(error);
                 None
             }
+            Update::Logged(log) => Some(Update::Logged(self.log.insert(log).clone())),
             update => {
                 if let Update::Invite { invite, code, .. } = &update {
                     self.invite = Some(invite.clone());
@@ -129,6 +134,11 @@ impl Bridge {
         if let Err(error) = done {
             visit.reply(&liars_dice_rules::words::sentence(error));
         }
+    }
+
+    /// Begins a review of the game that has just ended.
+    pub fn review<T: Copy>(&self, visit: &Visit, request: T) -> PendingReview<T> {
+        PendingReview::start(self.log.clone(), visit.table().and_then(TableView::me), request)
     }
 
     /// Has the player's bots wait for a reveal that the screen is playing.

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::bail;
+use liars_dice_rules::Seat;
 use liars_dice_view::{Action, Arrival, Command, TableView, Visit};
 use tokio::time::{self, Instant};
 
@@ -16,7 +17,9 @@ use super::{
     input::{StdinLines, Typed},
     pending::Pending,
 };
-use crate::{Event, Intent, Options, Role, Update, exit::Exit, outlet::OUT};
+use crate::{
+    Event, Intent, Options, Role, Update, exit::Exit, outlet::OUT, reviews::PendingReview,
+};
 
 /// How long a program whose seat has halted is given to send `/leave`, before the process exits.
 const TIME_TO_CONCEDE: Duration = Duration::from_millis(500);
@@ -55,6 +58,8 @@ struct LineMode<'a, P> {
     bridge: Bridge,
     visit: Visit,
     pending: Pending,
+    /// It remembers whose moves were asked about, and whether to list every one.
+    review: PendingReview<(Option<Seat>, bool)>,
     epoch: Instant,
     at_terminal: bool,
     /// Whether the end of input means leaving. A bot and a spectator need no input.
@@ -123,6 +128,7 @@ async fn attend<P: Printer>(
         bridge,
         visit,
         pending: Pending::default(),
+        review: PendingReview::none(),
         epoch: Instant::now(),
         at_terminal: io::stdin().is_terminal(),
         came_to_witness: matches!(role, Role::Witness { .. }),
@@ -167,6 +173,9 @@ impl<P: Printer> LineMode<'_, P> {
                     Some(next) => update = Some(next),
                     None => return Ok(Stop::Done),
                 },
+                (review, (player, every_move)) = self.review.next() => {
+                    self.visit.tell_review(review, player, every_move);
+                }
                 typed = self.input.next(), if reading => match typed {
                     Typed::HungUp => return Ok(INTERRUPTED),
                     typed => self.take(typed)?,
@@ -271,7 +280,7 @@ impl<P: Printer> LineMode<'_, P> {
 
     async fn follow(&mut self, typed: Typed) -> io::Result<()> {
         let command = match typed {
-            Typed::Command(Command::Ask(_)) if !P::FOR_PEOPLE => {
+            Typed::Command(Command::Ask(_) | Command::Review(..)) if !P::FOR_PEOPLE => {
                 return self.reject(
                     "That is for --ui plain. Here, a line is a move, /say TEXT, /ready, /pause or /leave.",
                 );
@@ -293,6 +302,9 @@ impl<P: Printer> LineMode<'_, P> {
         };
         self.leaving |= command == Command::Intend(Intent::Leave);
         match self.visit.obey(command) {
+            Ok(Some(Action::Review(player, every_move))) => {
+                self.review = self.bridge.review(&self.visit, (player, every_move));
+            }
             Ok(Some(action)) => self.bridge.perform(action, &mut self.visit).await,
             Ok(None) => {}
             Err(why) => return self.reject(&why),

@@ -36,6 +36,7 @@ impl Printer for Plain {
             (Some(Update::Logged(path)), _) => self.log = Some(path.clone()),
             (Some(Update::Game(Event::End(_))), Some(log)) => {
                 let log = shell_escape::escape(log.to_string_lossy());
+                lines.push(format!("For the coach's review: liars-dice review {log}"));
                 lines.push(format!("Anyone can check this game: liars-dice verify {log}"));
             }
             _ => {}

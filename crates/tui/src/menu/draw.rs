@@ -1,7 +1,7 @@
 //! The start screen and its lists.
 
 use liars_dice_protocol::Time;
-use liars_dice_view::{Die, MOTTO, StartItem, Tone};
+use liars_dice_view::{Die, MOTTO, StartItem, Tone, Topic};
 use ratatui::{
     layout::Rect,
     style::Style,
@@ -9,9 +9,8 @@ use ratatui::{
 };
 
 use super::{ITEMS, Menu, MenuPage};
-use crate::{
-    pager,
-    paint::{Canvas, beside, big, cell, clip, dice::DieArt, inset, middle, row, rows, wrap_all},
+use crate::paint::{
+    Canvas, beside, big, cell, clip, dice::DieArt, inset, middle, row, rows, wrap_all,
 };
 
 const RENEW: (&str, &str) = ("n", "open with a new standing invite");
@@ -46,10 +45,15 @@ impl Menu {
                 let keys = &[("↑↓", "choose"), ("enter", "open"), RENEW, ("esc", "back")];
                 (Some("Open a table"), keys)
             }
-            MenuPage::History(lines, pager) => {
-                let lines = lines.iter().map(Line::raw).collect();
-                pager.draw(canvas, inset(frame, 0, 1), "History", lines);
-                (Some(""), pager::KEYS)
+            MenuPage::Lessons(at) => {
+                let row = |(name, about)| format!("{}{about}", cell(name, 20));
+                let all: Vec<_> = Topic::ALL.iter().map(|topic| row(topic.describe())).collect();
+                draw_list(canvas, rows(body, 1, all.len() as u16 + 2), "Lessons", &all, Some(*at));
+                (Some("Learn to play"), &[("↑↓", "choose"), ("enter", "begin"), ("esc", "back")])
+            }
+            MenuPage::History(history) => {
+                history.draw(canvas, inset(frame, 0, 1));
+                (Some(""), history.hints())
             }
         };
         if let Some(title) = title {

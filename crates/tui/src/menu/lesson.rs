@@ -1,7 +1,7 @@
-//! The guided round on the screen.
+//! A lesson on the screen.
 
 use liars_dice_protocol::{Text, Time};
-use liars_dice_view::{Company, Controls, Lesson};
+use liars_dice_view::{Company, Controls, Lesson, Topic};
 use ratatui::{
     crossterm::event::{Event, KeyCode},
     layout::Rect,
@@ -24,8 +24,17 @@ pub(super) struct LessonScreen {
 }
 
 impl LessonScreen {
-    pub fn new(name: &Text) -> Self {
-        Self { lesson: Lesson::new(name, Controls::Keys), typed: Field::new("", 40), refusal: None }
+    pub fn new(topic: Topic, name: &Text) -> Self {
+        let lesson = Lesson::on(topic, name, Controls::Keys);
+        Self { lesson, typed: Field::new("", 40), refusal: None }
+    }
+
+    pub fn topic(&self) -> Topic {
+        self.lesson.topic()
+    }
+
+    pub fn is_finished(&self, now: Time) -> bool {
+        self.lesson.is_finished(now)
     }
 
     /// Takes a key, and says whether the lesson goes on.
@@ -69,12 +78,20 @@ impl LessonScreen {
         if !self.typed.is_empty() {
             canvas.tag(last_row(area), self.typed.line(40));
         }
-        let hints: &[Hint] = match table.picker() {
-            Some(_) => &[("↑↓←→", "choose"), ("enter", "bid"), ("l", "liar"), ("esc", "back")],
-            None if self.lesson.is_finished(now) => &[("enter", "finish")],
-            None if self.lesson.waits() => &[("enter", "go on"), ("esc", "back")],
-            None => &[("esc", "back")],
+        let mut hints: Vec<Hint> = match table.picker() {
+            Some(picker) => {
+                let moves = table.moves(picker.pick()).into_iter();
+                let keys = moves.map(|mv| (mv.offer.key(), mv.offer.label()));
+                [("↑↓←→", "choose")].into_iter().chain(keys).collect()
+            }
+            None if self.is_finished(now) => {
+                let next = self.topic().next().map(|_| ("n", "next lesson"));
+                [("enter", "finish")].into_iter().chain(next).collect()
+            }
+            None if self.lesson.waits() => vec![("enter", "go on")],
+            None => Vec::new(),
         };
-        canvas.key_bar(layout.keys, hints);
+        hints.push(("esc", "back"));
+        canvas.key_bar(layout.keys, &hints);
     }
 }

@@ -2,21 +2,21 @@
 
 mod draw;
 pub(crate) mod form;
+mod history;
 mod join;
 mod lesson;
 
 use liars_dice_protocol::{Text, Time};
-use liars_dice_view::{Setup, StartItem};
+use liars_dice_view::{Review, Setup, StartItem, Topic};
 use ratatui::{
     buffer::Buffer,
     crossterm::event::{Event, KeyCode},
 };
 
-use self::{form::Form, join::JoinForm, lesson::LessonScreen};
+use self::{form::Form, history::HistoryScreen, join::JoinForm, lesson::LessonScreen};
 use crate::{
     Look, View,
     keys::{interrupts, pressed, step},
-    pager::Pager,
     paint,
 };
 
@@ -45,6 +45,8 @@ pub enum Choice {
     History,
     /// Close the screen.
     Quit,
+    /// Review the game at this place among the [reviewable](Menu::reviewable), for [`Menu::review`].
+    Review(usize),
 }
 
 /// Each item of the first screen, with its key.
@@ -61,12 +63,13 @@ const ITEMS: [(StartItem, char); 7] = [
 enum MenuPage {
     Start,
     Form(Box<Form>),
+    Lessons(usize),
     Lesson(Box<LessonScreen>),
     Join(Box<JoinForm>),
     /// The saved tables, after a first row for a new one.
     Tables(usize),
     Resume(usize),
-    History(Vec<String>, Pager),
+    History(Box<HistoryScreen>),
 }
 
 /// The start screen.
@@ -130,12 +133,33 @@ impl Menu {
 
     /// Shows the history.
     pub fn history(&mut self, lines: &[String]) {
-        self.screen = MenuPage::History(harmless(lines), Pager::default());
+        self.screen = MenuPage::History(Box::new(HistoryScreen::new(harmless(lines))));
+    }
+
+    /// Offers a review of each game in the history whose line begins with one of these ids.
+    pub fn reviewable(&mut self, ids: &[String]) {
+        if let MenuPage::History(history) = &mut self.screen {
+            history.offer(ids);
+        }
+    }
+
+    /// Shows the review that was last asked for, or why there is none, unless the player has gone on.
+    pub fn review(&mut self, review: Result<Review, String>) {
+        if let MenuPage::History(history) = &mut self.screen
+            && let Some(screen) = &mut history.review
+        {
+            let player = review.as_ref().ok().and_then(Review::you);
+            screen.show(review, player);
+        }
     }
 
     /// Shows a message until the next key.
     pub fn tell(&mut self, lines: &[String]) {
         self.message = harmless(lines);
+    }
+
+    fn teach(&mut self, topic: Topic) {
+        self.screen = MenuPage::Lesson(Box::new(LessonScreen::new(topic, &self.setup.name)));
     }
 
     fn on_start(&mut self, key: KeyCode) -> Option<Choice> {
@@ -154,9 +178,7 @@ impl Menu {
             }
             StartItem::Open if !self.tables.is_empty() => self.screen = MenuPage::Tables(1),
             StartItem::Open => self.screen = MenuPage::Form(Box::new(Form::new(&self.setup, true))),
-            StartItem::Learn => {
-                self.screen = MenuPage::Lesson(Box::new(LessonScreen::new(&self.setup.name)))
-            }
+            StartItem::Learn => self.screen = MenuPage::Lessons(0),
             StartItem::Join => {
                 self.screen = MenuPage::Join(Box::new(JoinForm::new(&self.setup)));
                 return Some(Choice::Browse);
@@ -185,10 +207,18 @@ impl View for Menu {
         match (&mut self.screen, key) {
             (MenuPage::Start, _) => return self.on_start(key?),
             (MenuPage::Lesson(lesson), _) => {
-                let goes_on = lesson.input(event, now);
-                if !goes_on {
-                    (self.screen, self.cursor) = (MenuPage::Start, 0);
+                let (topic, finished) = (lesson.topic(), lesson.is_finished(now));
+                match topic.next() {
+                    Some(next) if finished && key == Some(KeyCode::Char('n')) => self.teach(next),
+                    _ if lesson.input(event, now) => {}
+                    _ if finished && key == Some(KeyCode::Enter) => {
+                        (self.screen, self.cursor) = (MenuPage::Start, 0);
+                    }
+                    _ => self.screen = MenuPage::Lessons(topic as usize),
                 }
+            }
+            (MenuPage::History(history), Some(key)) if history.review.is_some() => {
+                history.review.take_if(|review| !review.input(key));
             }
             (MenuPage::Form(form), Some(key)) if form.turns_page(key) => form.turn_page(),
             (_, Some(KeyCode::Esc)) => self.home(),
@@ -206,6 +236,10 @@ impl View for Menu {
                     Err(why) => self.message = vec![why],
                 }
             }
+            (MenuPage::Lessons(at), Some(KeyCode::Up | KeyCode::Down)) => {
+                *at = step(*at, Topic::ALL.len(), down);
+            }
+            (&mut MenuPage::Lessons(at), Some(KeyCode::Enter)) => self.teach(Topic::ALL[at]),
             (MenuPage::Resume(at), Some(KeyCode::Up | KeyCode::Down)) => {
                 *at = step(*at, self.saved.len(), down);
             }
@@ -220,7 +254,9 @@ impl View for Menu {
                 return Some(Choice::OpenSaved(*at - 1, key != KeyCode::Enter));
             }
             (_, Some(KeyCode::Char('q'))) => self.home(),
-            (MenuPage::History(_, pager), Some(key)) => drop(pager.scroll(key)),
+            (MenuPage::History(history), Some(key)) => {
+                return history.input(key).map(Choice::Review);
+            }
             _ => {}
         }
         None

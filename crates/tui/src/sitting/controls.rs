@@ -111,6 +111,10 @@ impl Sitting {
                 self.overlay = pager.scroll(key).then_some(Overlay::Page(page, pager));
                 None
             }
+            (Overlay::Review(mut review), key) => {
+                self.overlay = review.input(key).then_some(Overlay::Review(review));
+                None
+            }
             (Overlay::Invite, KeyCode::Char('c')) => {
                 self.copy(self.visit.invitation()?.command.clone())
             }
@@ -170,6 +174,7 @@ impl Sitting {
             Some(KeyCode::Char(' ') | KeyCode::Esc) if self.offers(Offer::Skip) => Offer::Skip,
             Some(KeyCode::Char('v')) => Offer::Proof,
             Some(KeyCode::Char('r')) if self.offers(Offer::Rematch) => Offer::Rematch,
+            Some(KeyCode::Char('c')) if self.offers(Offer::Review) => Offer::Review,
             _ if self.visit.table().is_some_and(TableView::is_over) => return None,
             Some(KeyCode::Esc) => return self.quit(),
             Some(KeyCode::Char('b')) => Offer::Bids,

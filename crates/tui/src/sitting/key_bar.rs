@@ -18,6 +18,7 @@ impl Sitting {
             }
             (Some(Overlay::Phones), _) => vec![("c", "copy link"), ("esc", "back")],
             (Some(Overlay::Terms(form)), _) => form.hints().to_vec(),
+            (Some(Overlay::Review(review)), _) => review.hints().to_vec(),
             (Some(_), _) => vec![("y", "yes"), ("esc", "no")],
             _ if self.chat.is_some() => vec![("enter", "send"), ("esc", "cancel")],
             _ if !self.typed.is_empty() => vec![("enter", "confirm"), ("esc", "cancel")],

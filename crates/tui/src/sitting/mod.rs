@@ -9,11 +9,15 @@ mod overlays;
 mod talk;
 
 use liars_dice_protocol::{Event, Key, Text, Time};
-use liars_dice_view::{Arrival, Controls, QuitChoices, TableView, Visit};
+use liars_dice_rules::Seat;
+use liars_dice_view::{Arrival, Controls, QuitChoices, Review, TableView, Visit};
 use ratatui::{buffer::Buffer, crossterm::event as terminal};
 
 use self::lobby::LobbyCursor;
-use crate::{Action, Known, Link, Look, View, field::Field, menu::form::Form, pager::Pager, paint};
+use crate::{
+    Action, Known, Link, Look, View, field::Field, menu::form::Form, pager::Pager, paint,
+    review::ReviewScreen,
+};
 
 /// The widest that a name is in a sentence.
 const NAME_WIDTH: usize = 16;
@@ -31,6 +35,7 @@ enum Overlay {
     /// The form on which the opener changes the terms.
     Terms(Box<Form>),
     Remove(Key, String),
+    Review(Box<ReviewScreen>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,6 +127,14 @@ impl Sitting {
         self.visit.notice(text);
     }
 
+    /// Answers an [`Action::Review`], with the review or a sentence on why there is none, unless the
+    /// player has gone on.
+    pub fn review(&mut self, review: Result<Review, String>, player: Option<Seat>) {
+        if let Some(Overlay::Review(screen)) = &mut self.overlay {
+            screen.show(review, player);
+        }
+    }
+
     /// How the last game ended, a sentence a line; nothing if it has not.
     pub fn result(&self) -> Vec<String> {
         self.visit.table().map(TableView::result).unwrap_or_default()
@@ -132,7 +145,11 @@ impl View for Sitting {
     type Action = Action;
 
     fn input(&mut self, event: &terminal::Event, _now: Time) -> Option<Action> {
-        self.control(event)
+        let action = self.control(event)?;
+        if matches!(action, Action::Review(..)) {
+            self.overlay = Some(Overlay::Review(Box::new(ReviewScreen::waiting())));
+        }
+        Some(action)
     }
 
     fn tick(&mut self, now: Time) -> Option<Action> {

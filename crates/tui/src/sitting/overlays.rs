@@ -38,6 +38,7 @@ impl Sitting {
                     canvas.right(Rect { y: area.bottom(), ..area }, clip(status, 56));
                 }
             }
+            Some(Overlay::Review(review)) => review.draw(canvas, area),
             Some(Overlay::Quit(quit)) => {
                 let leave = (leave_key(quit), quit.leave);
                 let mut answers = match (quit.step_away, quit.warning) {

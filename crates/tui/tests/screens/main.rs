@@ -2,6 +2,7 @@
 
 mod absence;
 mod behaviour;
+mod coach;
 mod evening;
 mod menu;
 mod snapshots;

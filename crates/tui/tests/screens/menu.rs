@@ -86,7 +86,7 @@ fn the_guided_round_ends_by_the_real_rules_whatever_is_played() {
     ];
     for (keys, result) in plays {
         let mut menu = menu();
-        press(&mut menu, &format!("l\n\n\n{keys}"));
+        press(&mut menu, &format!("l\n\n\n\n{keys}"));
         let later = Time::from_secs(20);
         let screen = text(&draw(&menu, later, 80, 24));
         assert!(screen.contains(result) && screen.contains("enter finish"), "{screen}");

@@ -128,7 +128,7 @@ fn the_start_screen_and_where_it_leads() {
         ("house-rules", "o↓↓\n→"),
         ("join", "j↑"),
         ("resume", "r"),
-        ("lesson", "l\n\n\n"),
+        ("lesson", "l\n\n\n\n"),
     ] {
         let mut menu =
             Menu::new(MONO, Setup::new(Text::name("Ann").unwrap(), terms(RuleSet::Pirates)));

@@ -52,6 +52,8 @@ pub const COACH: &str = "Coach";
 pub const STAND_IN: &str = "Player";
 pub const GO_ON: &str = "Go on";
 pub const FINISH: &str = "Finish";
+pub const NEXT_LESSON: &str = "Next lesson";
+pub const WHOSE_MOVES: &str = "Whose moves";
 
 pub const NO_GAMES: &str = "No game has been played in this browser, at this address.";
 pub const CHOOSE_LOG: &str = "Verify a log";

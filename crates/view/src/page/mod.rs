@@ -38,7 +38,7 @@ pub fn start_item(item: StartItem, server: Option<Server>) -> (&'static str, Str
         StartItem::Play => "a game right now, with no network",
         StartItem::Open if server != Some(Server::Relay) => "only on a page that a relay serves",
         StartItem::Join => "by a link or an invite",
-        StartItem::History => "replay a past game, or verify a log",
+        StartItem::History => "review or replay a game, or verify a log",
         _ => &about,
     };
     (name, about.to_owned())

@@ -333,6 +333,7 @@ impl TableView {
             (may(Move::Exact), Offer::Exact),
             (self.is_revealing(), Offer::Skip),
             (self.offers_rematch(), Offer::Rematch),
+            (self.is_over(), Offer::Review),
             (
                 self.offers_rematch() && self.me.is_some() && self.rematch.is_none(),
                 Offer::ChangeTerms,

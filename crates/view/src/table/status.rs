@@ -26,6 +26,16 @@ impl TableView {
 
     /// What can be done once the game is over.
     pub(crate) fn afterwards(&self) -> String {
+        let next = self.next_game();
+        match self.controls {
+            Controls::Buttons => next,
+            controls => {
+                format!("{next} {} for the coach's review.", controls.instruct(Offer::Review))
+            }
+        }
+    }
+
+    fn next_game(&self) -> String {
         let controls = self.controls;
         let (again, quit) = (Offer::Rematch, Offer::Quit);
         match (self.rematch.filter(|_| self.offers_rematch()), controls) {

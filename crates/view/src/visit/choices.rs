@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::Intent;
-use liars_dice_rules::words;
+use liars_dice_rules::{Seat, words};
 
 use super::{Stage, Visit};
-use crate::{Action, Arrival, Command, Controls, Offer, Question, narration, typed_terms};
+use crate::{
+    Action, Arrival, Command, Controls, Mood, Offer, Question, Review, narration, review,
+    typed_terms,
+};
 
 const NO_TABLE: &str = "The table has not been found yet.";
 
@@ -68,6 +71,7 @@ impl Visit {
             Offer::Wait => Some(Action::Send(Intent::Wait)),
             Offer::PutOut => Some(Action::Send(Intent::PutOut)),
             Offer::Rematch => Some(Action::Send(Intent::Rematch)),
+            Offer::Review => Some(Action::Review(self.table()?.me(), true)),
             Offer::InvitePhones => {
                 self.invitation.as_ref()?.url.is_none().then_some(Action::ServePage)
             }
@@ -149,6 +153,15 @@ impl Visit {
             Command::SaveTable(name, keeps_invite) => {
                 Some(Action::SaveTable(name, self.terms().ok_or(NO_TABLE)?.clone(), keeps_invite))
             }
+            Command::Review(who, every_move) => {
+                let table = self.table().filter(|_| self.offers().contains(&Offer::Review));
+                let table = table.ok_or("A game can be reviewed once it is over.")?;
+                let player = match who.trim() {
+                    "" => table.me(),
+                    who => review::player_named(&table.names[..table.seat_count()], who)?,
+                };
+                Some(Action::Review(player, every_move))
+            }
             Command::Ask(question) => {
                 self.answer(question);
                 None
@@ -164,6 +177,24 @@ impl Visit {
             (false, _) => format!(". To keep this invite with it, type /keep {name}"),
         };
         self.reply(&format!("The table is saved as {name}{rest}."));
+    }
+
+    /// Answers an [`Action::Review`] in the narration, with the review or a sentence on why there
+    /// is none.
+    pub fn tell_review(
+        &mut self,
+        review: Result<Review, String>,
+        player: Option<Seat>,
+        every_move: bool,
+    ) {
+        let page = match review {
+            Ok(review) => review.page(player),
+            Err(why) => return self.reply(&why),
+        };
+        let more = Mood::Plain.say("Type /moves for every move. Add a name for another player's.");
+        let lines = if every_move { page.every_move() } else { [page.lead(), vec![more]].concat() };
+        let lines = [page.title].into_iter().chain(lines.into_iter().map(|line| line.text));
+        self.narrate(|narration, _| lines.for_each(|line| narration.say(line)));
     }
 
     fn add_bot(&self, level: Level) -> Result<Action, &'static str> {

@@ -1,6 +1,6 @@
 //! The task that runs a session: it carries out each effect, and brings back whatever happens.
 
-mod endgames;
+pub mod endgames;
 mod other_tabs;
 mod plan;
 

@@ -5,7 +5,11 @@ use liars_dice_view::{StartItem, page::label};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::use_loaded;
+use super::{
+    LogSource,
+    review::{review_button, review_sheet},
+    use_loaded,
+};
 use crate::{device, parts::titled_bar, route::Route, storage};
 
 #[derive(PartialEq, Properties)]
@@ -16,6 +20,7 @@ pub struct HistoryProps {
 #[component]
 pub fn HistoryScreen(props: &HistoryProps) -> Html {
     let loaded = use_loaded(storage::past_games());
+    let reviewed = use_state(|| None);
     let games = match &*loaded {
         None => Html::default(),
         Some(Err(why)) => html! { <p class="bad">{ why.title() }</p> },
@@ -23,13 +28,16 @@ pub fn HistoryScreen(props: &HistoryProps) -> Html {
         Some(Ok(games)) => html! {
             <nav class="entries">
                 for past in games {
-                    <a class="entry" href={Route::Log(past.game.clone()).to_string()}>
-                        <span>
-                            <b>{ &past.title }</b>
-                            <small>{ &past.result }</small>
-                            <small>{ device::local_date(past.played as f64) }</small>
-                        </span>
-                    </a>
+                    <div class="past">
+                        <a class="entry" href={Route::Log(past.game.clone()).to_string()}>
+                            <span>
+                                <b>{ &past.title }</b>
+                                <small>{ &past.result }</small>
+                                <small>{ device::local_date(past.played as f64) }</small>
+                            </span>
+                        </a>
+                        { review_button(&reviewed, LogSource::Stored(past.game.clone())) }
+                    </div>
                 }
             </nav>
         },
@@ -54,6 +62,7 @@ pub fn HistoryScreen(props: &HistoryProps) -> Html {
                 </section>
                 { games }
             </main>
+            { review_sheet(&reviewed) }
         </>
     }
 }

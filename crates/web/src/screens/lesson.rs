@@ -1,17 +1,42 @@
-//! The guided round.
+//! The list of lessons, and one lesson.
 
 use gloo::{events::EventListener, timers::callback::Timeout};
-use liars_dice_view::{Company, Controls, Lesson, StartItem, page::label};
+use liars_dice_view::{Company, Controls, Die, Lesson, StartItem, Tone, Topic, page::label};
 use web_time::Instant;
 use yew::prelude::*;
 
 use crate::{
     driver::milliseconds,
-    parts::{button, link, titled_bar},
+    parts::{bar, button, die, icon_button, link, titled_bar},
     route::Route,
     storage::preferences,
     table::{self, Choice, Turn},
 };
+
+pub fn lessons() -> Html {
+    let entry = |(face, &topic): (u8, &Topic)| {
+        let (name, about) = topic.describe();
+        html! {
+            <a class="entry" href={Route::Lesson(topic).to_string()}>
+                { die(Die::Face(face, Tone::Plain)) }
+                <span><b>{ name }</b><small>{ about }</small></span>
+            </a>
+        }
+    };
+    html! {
+        <>
+            { titled_bar(StartItem::Learn.describe(0).0) }
+            <main class="column">
+                <nav class="entries">{ for (1..).zip(Topic::ALL).map(entry) }</nav>
+            </main>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct LessonProps {
+    pub topic: Topic,
+}
 
 pub struct LessonScreen {
     lesson: Lesson,
@@ -29,11 +54,12 @@ pub enum LessonMessage {
 
 impl Component for LessonScreen {
     type Message = LessonMessage;
-    type Properties = ();
+    type Properties = LessonProps;
 
     fn create(context: &Context<Self>) -> Self {
+        let topic = context.props().topic;
         Self {
-            lesson: Lesson::new(&preferences::name_or_stand_in(), Controls::Buttons),
+            lesson: Lesson::on(topic, &preferences::name_or_stand_in(), Controls::Buttons),
             turn: Turn::default(),
             epoch: Instant::now(),
             timer: None,
@@ -64,8 +90,11 @@ impl Component for LessonScreen {
     fn view(&self, context: &Context<Self>) -> Html {
         let (view, company, now) = (self.lesson.table(), &Company::default(), self.epoch.elapsed());
         let picker = self.turn.view(view, &context.link().callback(LessonMessage::Choose));
+        let topic = self.lesson.topic();
+        let back = icon_button("back", label::BACK, Callback::from(|_| Route::Lessons.follow()));
         let next = if self.lesson.is_finished(now) {
-            link(label::FINISH, &Route::Start)
+            let next = topic.next().map(|next| link(label::NEXT_LESSON, &Route::Lesson(next)));
+            [link(label::FINISH, &Route::Start)].into_iter().chain(next).collect()
         } else if self.lesson.waits() {
             button("primary", label::GO_ON, context.link().callback(|_| LessonMessage::GoOn))
         } else {
@@ -73,7 +102,7 @@ impl Component for LessonScreen {
         };
         html! {
             <>
-                { titled_bar(StartItem::Learn.describe(0).0) }
+                { bar(back, topic.describe().0.into(), Html::default()) }
                 <main class="game lesson">
                     <div class="play">
                         { table::board(view, company, now) }

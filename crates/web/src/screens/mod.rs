@@ -4,6 +4,7 @@ mod history;
 mod join;
 mod lesson;
 mod replay;
+mod review;
 mod saved_tables;
 mod setup;
 mod start;
@@ -17,8 +18,9 @@ use yew::prelude::*;
 pub use self::{
     history::HistoryScreen,
     join::JoinScreen,
-    lesson::LessonScreen,
+    lesson::{LessonScreen, lessons},
     replay::{LogSource, ReplayScreen},
+    review::ReviewBody,
     setup::SetupScreen,
     start::StartScreen,
 };

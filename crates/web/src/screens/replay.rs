@@ -4,11 +4,15 @@ use std::rc::Rc;
 
 use gloo::file::{File, futures::read_as_bytes};
 use liars_dice_bots::odds;
-use liars_dice_verify::{MAX_LOG_BYTES, Replay, Report, audit};
+use liars_dice_verify::{Audit, MAX_LOG_BYTES, Replay, Report, audit};
 use liars_dice_view::page::{Mishap, label};
 use yew::prelude::*;
 
-use super::{mishap, use_loaded, waiting};
+use super::{
+    mishap,
+    review::{review_button, review_sheet},
+    use_loaded, waiting,
+};
 use crate::{
     device,
     parts::{bar, bullets, card, icon_button},
@@ -20,6 +24,25 @@ pub enum LogSource {
     /// The history's log of the game with this id.
     Stored(String),
     File(File),
+    /// The log of a game that has just ended, which may not have been stored.
+    Held(Rc<Log>),
+}
+
+impl LogSource {
+    /// The log's name and its audit, and the log itself unless it is the player's own file.
+    pub(super) async fn audit(self) -> Result<(String, Audit, Option<Rc<Log>>), Mishap> {
+        let log = match self {
+            Self::Stored(game) => Rc::new(Log::load(game).await?),
+            Self::Held(log) => log,
+            Self::File(file) => {
+                // One byte past the limit is enough for the audit to refuse a file of any size.
+                let start = file.slice(0, file.size().min(MAX_LOG_BYTES as u64 + 1));
+                let bytes = read_as_bytes(&start).await.map_err(|_| Mishap::NoLog)?;
+                return Ok((file.name(), audit(&bytes[..]), None));
+            }
+        };
+        Ok((log.file_name(), audit(&log.bytes[..]), Some(log)))
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -39,6 +62,7 @@ struct Examined {
 #[component]
 pub fn ReplayScreen(props: &ReplayProps) -> Html {
     let (examined, host) = (use_loaded(examine(props.source.clone())), use_node_ref());
+    let reviewed = use_state(|| None);
     use_effect_with(examined.is_some(), {
         let (examined, host) = (examined.clone(), host.clone());
         move |_| {
@@ -58,11 +82,13 @@ pub fn ReplayScreen(props: &ReplayProps) -> Html {
     let save = stored
         .clone()
         .map(|log| icon_button("save", label::SAVE_LOG, Callback::from(move |_| log.download())));
+    let review = page.as_ref().map(|_| review_button(&reviewed, props.source.clone()));
     let section =
         |(title, lines): &(&str, Vec<String>)| card("", title, bullets("terms", lines.clone()));
     html! {
         <>
-            { bar(back, label::REPLAY.into(), save.unwrap_or_default()) }
+            { bar(back, label::REPLAY.into(), review.into_iter().chain(save).collect()) }
+            { review_sheet(&reviewed) }
             <p class={classes!("verdict", *verdict)} role="status">{ &report.headline }</p>
             if page.is_some() {
                 <div class="replay" ref={host} />
@@ -74,18 +100,7 @@ pub fn ReplayScreen(props: &ReplayProps) -> Html {
 }
 
 async fn examine(source: LogSource) -> Result<Examined, Mishap> {
-    let (name, audit, stored) = match source {
-        LogSource::Stored(game) => {
-            let log = Log::load(game).await?;
-            (log.file_name(), audit(&log.bytes[..]), Some(Rc::new(log)))
-        }
-        LogSource::File(file) => {
-            // One byte past the limit is enough for the audit to refuse a file of any size.
-            let start = file.slice(0, file.size().min(MAX_LOG_BYTES as u64 + 1));
-            let bytes = read_as_bytes(&start).await.map_err(|_| Mishap::NoLog)?;
-            (file.name(), audit(&bytes[..]), None)
-        }
-    };
+    let (name, audit, stored) = source.audit().await?;
     let page = Replay::new(&audit, odds::chance).and_then(|replay| {
         let mut page = Vec::new();
         replay.write_page(&name, &mut page).ok()?;

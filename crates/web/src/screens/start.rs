@@ -33,7 +33,7 @@ pub fn StartScreen(&StartProps { server }: &StartProps) -> Html {
     };
     let items = [
         (StartItem::Play, Some(Route::BotsForm)),
-        (StartItem::Learn, Some(Route::Lesson)),
+        (StartItem::Learn, Some(Route::Lessons)),
         (StartItem::Open, (server == Some(Server::Relay)).then_some(Route::OpenForm)),
         (StartItem::Join, Some(Route::JoinForm)),
         (StartItem::History, Some(Route::History)),

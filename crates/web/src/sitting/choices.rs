@@ -105,6 +105,7 @@ impl Sitting {
             Offer::SaveTable => Some(Overlay::SaveTable),
             Offer::Rename => Some(Overlay::Rename),
             Offer::Proof => Some(Overlay::Proof),
+            Offer::Review => Some(Overlay::Review),
             Offer::Bids => Some(Overlay::Bids),
             Offer::ShowInvite => Some(Overlay::Invite),
             Offer::Help => Some(Overlay::Help),

@@ -13,6 +13,7 @@ use yew::prelude::*;
 use super::{Request, Sitting, offers::Place};
 use crate::{
     parts::{Sheet, bullets, button, paragraphs, provenance},
+    screens::{LogSource, ReviewBody},
     table::pages,
 };
 
@@ -22,6 +23,7 @@ pub enum Overlay {
     Talk,
     Bids,
     Proof,
+    Review,
     Invite,
     Help,
     AddBot,
@@ -48,6 +50,10 @@ impl Sitting {
             Overlay::Talk => ("talk", label::TALK.to_owned(), self.talk()),
             Overlay::Bids => page(label::BIDS, pages::bids(table?, self.now())),
             Overlay::Proof => page(label::PROOF, pages::proof(table?)),
+            Overlay::Review => {
+                let (source, seat) = (LogSource::Held(self.log.clone()?), table?.me());
+                ("review", Offer::Review.button(), html! { <ReviewBody {source} {seat} /> })
+            }
             Overlay::Invite => page(
                 label::INVITATION,
                 html! {

@@ -8,6 +8,7 @@ use super::records::{self, Batch};
 use crate::device;
 
 /// One game's signed log.
+#[derive(PartialEq)]
 pub struct Log {
     pub game: String,
     pub bytes: Vec<u8>,

@@ -31,6 +31,11 @@ pub async fn identity(fresh: Identity) -> Result<Identity, Mishap> {
     if records::get(IDENTITY).await?.is_none() {
         Batch::default().put(IDENTITY, fresh.secret()).commit_if(IDENTITY, None).await?;
     }
+    stored_identity().await?.ok_or(Mishap::StorageRefused)
+}
+
+/// The player's key, if they have one yet.
+pub async fn stored_identity() -> Result<Option<Identity>, Mishap> {
     let secret = records::get(IDENTITY).await?.and_then(|bytes| bytes.try_into().ok());
-    secret.map(|secret| Identity::from_secret(&secret)).ok_or(Mishap::StorageRefused)
+    Ok(secret.map(|secret| Identity::from_secret(&secret)))
 }

@@ -9,6 +9,7 @@ use super::screen::Screen;
 use crate::{
     Options, Role,
     exit::Exit,
+    reviews::PendingReview,
     ui::bridge::{self, Bridge, LOOK_FURTHER},
 };
 
@@ -69,6 +70,7 @@ async fn drive(
     bridge: &mut Bridge,
 ) -> io::Result<bool> {
     screen.touch();
+    let mut review = PendingReview::none();
     loop {
         tokio::select! {
             // Updates come in bursts, and only the end of one is worth drawing.
@@ -79,11 +81,16 @@ async fn drive(
                     screen.touch();
                 }
             }
+            (review, player) = review.next() => {
+                sitting.review(review, player);
+                screen.touch();
+            }
             action = screen.next(sitting) => match action? {
                 None | Some(Action::Interrupt) => return Ok(true),
                 Some(Action::Close) => return Ok(false),
                 Some(Action::Copy(text)) => screen.copy(&text)?,
                 Some(Action::Bell) => screen.ring()?,
+                Some(Action::Review(player, _)) => review = bridge.review(sitting.visit(), player),
                 Some(action) => bridge.perform(action, sitting.visit_mut()).await,
             },
         }

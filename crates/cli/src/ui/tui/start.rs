@@ -7,11 +7,12 @@ use liars_dice_net::{Listing, NetError};
 use liars_dice_rules::{Rules, words::sentence};
 use liars_dice_store::{SavedSeat, SavedTable};
 use liars_dice_tui::{Choice, Menu, Setup};
+use liars_dice_verify::history::Past;
 
 use super::{screen::Screen, sitting::sit};
 use crate::{
     Invite, Options, Reach, Role, Terms, Text, exit::Exit, flags::Common, home_history, listing,
-    tables,
+    reviews::PendingReview, tables,
 };
 
 /// How long each look for open tables listens, and the rest between looks.
@@ -27,6 +28,9 @@ pub(super) struct StartScreen<'a> {
     tables: Vec<SavedTable>,
     nearby: Tables,
     search: Option<BoxFuture<'static, Result<Tables, NetError>>>,
+    /// The games in the history that can be reviewed.
+    past: Vec<Past>,
+    review: PendingReview<()>,
     /// What the last visit to a table left to say.
     pub parting: Vec<String>,
     /// How a visit ended that took the program with it.
@@ -49,6 +53,8 @@ impl<'a> StartScreen<'a> {
             tables: Vec::new(),
             nearby,
             search,
+            past: Vec::new(),
+            review: PendingReview::none(),
             parting,
             exit: Exit::Done,
         })
@@ -70,6 +76,10 @@ impl<'a> StartScreen<'a> {
             };
             let choice = tokio::select! {
                 choice = screen.next(&mut self.menu) => choice?.unwrap_or(Choice::Quit),
+                (review, ()) = self.review.next() => {
+                    self.menu.review(review);
+                    continue;
+                }
                 found = found => {
                     self.on_found(found);
                     continue;
@@ -130,7 +140,16 @@ impl<'a> StartScreen<'a> {
                 return Ok(true);
             }
             Choice::History => {
-                self.menu.history(&home_history::lines(&options.home)?);
+                let (lines, past) = home_history::lines_and_games(&options.home)?;
+                let ids = past.iter().map(|past| format!("{:.8}", past.digest.game));
+                self.menu.history(&lines);
+                self.menu.reviewable(&ids.collect::<Vec<_>>());
+                self.past = past;
+                return Ok(true);
+            }
+            Choice::Review(place) => {
+                let Past { log, seat, .. } = &self.past[place];
+                self.review = PendingReview::start(log.as_ref().map(Into::into), *seat, ());
                 return Ok(true);
             }
             Choice::Quit => return Ok(false),
