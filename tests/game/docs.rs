@@ -12,9 +12,10 @@ use crate::support::{Process, run};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Commands that take too long for every change, and the short form of each that `.ci/run` calls.
-const LONG: [(&str, &str); 6] = [
+const LONG: [(&str, &str); 7] = [
     ("crates/web/build", "crates/web/build --profile dev"),
     ("--example measure", "examples/measure"),
+    ("--example coaching", "examples/coaching"),
     ("--example simulate", "examples/simulate"),
     ("bench.py", "bench.py --debug"),
     // These two only add slow cases to a run of tests.

@@ -38,7 +38,7 @@ fn one_key_leads_from_the_placings_and_from_the_history_to_the_review() {
     command.see("Press Enter for every move");
     assert!(command.text().contains("Your costliest moments"));
     command.press("\r");
-    command.until(|pty| pty.wrote("bids read"));
+    command.until(|pty| pty.wrote("bids read  captain"));
 
     fs::remove_file(log).unwrap();
     pty.press("\r");

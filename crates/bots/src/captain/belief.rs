@@ -35,6 +35,13 @@ impl Belief {
         Self { chances, counts: Default::default(), ..*self }
     }
 
+    /// The same belief, if with chance `doubt` the bids said nothing of the cup.
+    pub fn doubted(&self, doubt: f64) -> Self {
+        let blend = |(cup, read): (&Cup, &f64)| doubt * cup.chance + (1.0 - doubt) * read;
+        let chances = self.cups.iter().zip(&self.chances).map(blend).collect();
+        Self { chances, counts: Default::default(), ..*self }
+    }
+
     /// How many of `face` each cup holds.
     pub fn held(&self, face: usize, wild: bool) -> impl Iterator<Item = usize> {
         self.cups.iter().map(move |cup| usize::from(cup.holding(wild)[face]))

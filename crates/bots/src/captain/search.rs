@@ -33,6 +33,10 @@ const JUMPS: usize = 4;
 /// fault with a trifling bid. Those are left out.
 const CROWDED: u8 = 20;
 
+/// In a review, the chance that a player's bids say nothing of their cup. Without it, a few bids on
+/// one face make the reading surer than the reveals bear out, and sound calls are marked down.
+const DOUBT: f64 = 0.2;
+
 /// The value of each move worth considering.
 pub(super) fn values(sight: &Sight, habits: &[Habits]) -> Policy {
     MoveSearch::new(sight, habits).moves(sight.bidding(), effort(sight.bidding()))
@@ -41,7 +45,7 @@ pub(super) fn values(sight: &Sight, habits: &[Habits]) -> Policy {
 /// The chance of not losing the round after each of `moves`, however many dice are at stake.
 pub(super) fn wins(sight: &Sight, habits: &[Habits], moves: &[Move]) -> Vec<f64> {
     let (bidding, seat) = (sight.bidding(), sight.seat());
-    let mut search = MoveSearch { counts_dice: false, ..MoveSearch::new(sight, habits) };
+    let mut search = MoveSearch::reviewing(sight, habits);
     let win = |&mv: &Move| match mv {
         Move::Bid(bid) => {
             let rest = search.count(bidding, seat, spot::face(bid), Some(bidding.after(seat)));
@@ -55,7 +59,7 @@ pub(super) fn wins(sight: &Sight, habits: &[Habits], moves: &[Move]) -> Vec<f64>
 
 /// The chance that a bid is true or a challenge right, once the bids so far are read.
 pub(super) fn truth(sight: &Sight, habits: &[Habits], mv: Move) -> f64 {
-    MoveSearch::new(sight, habits).truth(sight.bidding(), mv)
+    MoveSearch::reviewing(sight, habits).truth(sight.bidding(), mv)
 }
 
 fn effort(bidding: &Bidding) -> f64 {
@@ -104,6 +108,13 @@ impl<'a> MoveSearch<'a> {
         };
         search.read(sight);
         search
+    }
+
+    /// A search that counts rounds, and does not take the bids quite at their word.
+    fn reviewing(sight: &'a Sight, habits: &'a [Habits]) -> Self {
+        let search = Self::new(sight, habits);
+        let beliefs = search.beliefs.iter().map(|it| Rc::new(it.doubted(DOUBT))).collect();
+        Self { counts_dice: false, beliefs, ..search }
     }
 
     /// The chance that the captain's own bid would be true, or its challenge right.

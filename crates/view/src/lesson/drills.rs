@@ -84,8 +84,8 @@ pub(super) const PALIFICO: Drill = Drill {
              Without them, it is true about one time in four.",
         ),
     ],
-    moral: "Two fours: the aces did not count. Expect half as many dice in palifico. Pirates has a \
-            like round, the one-die round, in which a player with one die may change the face.",
+    moral: "Two fours: the aces did not count. Expect half the usual count in palifico. Pirates \
+            calls it the one-die round, and lets anyone with one die change the face.",
 };
 
 pub(super) const EXACT: Drill = Drill {

@@ -51,10 +51,11 @@ impl Review {
     fn deed(&self, decision: &Decision) -> String {
         let (found, their) = (decision.assessment(), self.their(decision.seat));
         let likely = |chance: f64, what| {
-            let only = if chance < 0.5 { "only " } else { "" };
+            let only = if (0.01..0.35).contains(&chance) { "only " } else { "" };
             let is_telling = (found.read - found.chance).abs() >= TELLING;
             let source = if is_telling { "the bidding made" } else { "was" };
-            format!("which {source} {only}{} likely to be {what}", percent(chance))
+            let chance = percent(chance).replace('<', "under ").replace('>', "over ");
+            format!("which {source} {only}{chance} likely to be {what}")
         };
         let own_cup_only = decision.sight.bidding().own_cup_only();
         let (what, flaw) = match decision.mv {

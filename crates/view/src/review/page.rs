@@ -32,7 +32,7 @@ pub struct ReviewPage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RoundReview {
-    /// "Round 3".
+    /// "Round 3."
     pub heading: String,
     /// The dice in play, and the cups of those whose moves are shown.
     pub setting: String,
@@ -62,10 +62,12 @@ impl ReviewPage {
     /// The heading of [`rounds`](Self::rounds).
     pub const MOVES: &str = "Every move";
     /// What the columns mean.
-    pub const LEGEND: &str = "\"Own cup\" is the chance that the bid was true or the call right, \
-        from the player's dice alone. \"Bids read\" adds what the bids said of the other cups. \
-        \"Cost\" is how much likelier the move of the strongest bot, captain, was to win the \
-        round; 10% or more is a mistake. No other cup is looked at.";
+    pub const LEGEND: &[&str] = &[
+        "Own cup: the chance of being right, from the player's dice alone.",
+        "Bids read: the same, with what the bids said of the other cups.",
+        "Captain: what the strongest bot would have played, with that cup.",
+        "Cost: the lost chance of winning the round. From 10%, it is a mistake.",
+    ];
 }
 
 impl Review {
@@ -97,7 +99,7 @@ impl Review {
             return None;
         }
         let mut told = RoundReview {
-            heading: format!("Round {}", round.number),
+            heading: format!("Round {}.", round.number),
             setting: String::new(),
             rows: round.decisions(player).map(|it| self.row(it, player)).collect(),
             ending: "The cups were never revealed, so its moves cannot be judged.".to_owned(),

@@ -76,7 +76,7 @@ fn a_sound_call_that_loses_is_bad_luck_and_a_wild_bid_is_bad_play_or_good_luck()
     let costliest = "In round 5, holding 2 2 3 3 4, you called liar on Bobbie's two threes, which \
                      your own cup made true; bidding ";
     assert!(page.moments.len() == 3 && page.moments[0].starts_with(costliest), "{page:#?}");
-    assert!(page.moments[1].contains("you bid ten sixes, which was only <1% likely"), "{page:#?}");
+    assert!(page.moments[1].contains("you bid ten sixes, which was under 1% likely"), "{page:#?}");
     assert_eq!(page.luck[0].text, "Bad play: you lost rounds 3 and 5 after a mistake.");
     assert!(page.rounds[5].ending.contains("never revealed"));
 }

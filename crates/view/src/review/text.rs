@@ -23,7 +23,7 @@ impl ReviewPage {
         let mut lines = Vec::new();
         if !self.rounds.is_empty() {
             lines.extend([Phrase::default(), Mood::Strong.say(Self::MOVES)]);
-            lines.push(set_in(&Mood::Quiet.say(Self::LEGEND)));
+            lines.extend(Self::LEGEND.iter().map(|&line| set_in(&Mood::Quiet.say(line))));
         }
         let rows = || self.rounds.iter().flat_map(|round| &round.rows);
         let longest = rows().flat_map(|row| [&row.cells[1], &row.cells[4]]).map(String::len).max();
@@ -38,7 +38,7 @@ impl ReviewPage {
             }
         };
         for round in &self.rounds {
-            let heading = format!("{}. {}", round.heading, round.setting);
+            let heading = format!("{} {}", round.heading, round.setting);
             lines.extend([Phrase::default(), Mood::Strong.say(heading.trim_end())]);
             lines.extend(round.rows.first().map(|_| Mood::Quiet.say(line(self.columns))));
             lines.extend(round.rows.iter().map(|MoveRow { cells, mood }| {

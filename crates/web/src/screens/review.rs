@@ -12,13 +12,16 @@ use yew::prelude::*;
 
 use super::LogSource;
 use crate::{
-    driver::endgames,
+    driver::{endgames, milliseconds},
     parts::{Sheet, bullets, button, mood, phrase},
     storage,
 };
 
 /// How long moves are judged before the tab has a turn to draw, and its seat to hear the table.
 const STRETCH: Duration = Duration::from_millis(20);
+
+/// How long a review waits for a server that may have gone with the end of the game.
+const FETCHING: Duration = Duration::from_secs(5);
 
 /// The log whose review lies over a screen, if one does.
 type Reviewed = UseStateHandle<Option<LogSource>>;
@@ -122,7 +125,10 @@ impl Component for ReviewBody {
 
 async fn read(source: LogSource, seat: Option<Seat>) -> Result<Rc<Review>, String> {
     // Without the solved endgames, the last rounds are judged by the search alone.
-    endgames::load().await;
+    tokio::select! {
+        () = endgames::load() => {}
+        () = TimeoutFuture::new(milliseconds(FETCHING)) => {}
+    }
     let identity = storage::stored_identity().await.ok().flatten();
     let (_, audit, _) = source.audit().await.map_err(|why| why.title().to_owned())?;
     let ledger = audit.ledger.as_ref().filter(|_| !matches!(audit.verdict, Verdict::Invalid(_)));
@@ -150,7 +156,7 @@ fn told(page: &ReviewPage) -> Html {
     parts.extend(page.luck.first().map(|_| heading(ReviewPage::LUCK)));
     parts.extend(page.luck.iter().map(|said| line(mood(said.mood), &said.text)));
     if !page.rounds.is_empty() {
-        parts.extend([heading(ReviewPage::MOVES), line("quiet", ReviewPage::LEGEND)]);
+        parts.extend([heading(ReviewPage::MOVES), line("quiet", &ReviewPage::LEGEND.join(" "))]);
     }
     parts.extend(page.rounds.iter().map(|it| round(it, &page.columns)));
     parts.into_iter().collect()
