@@ -47,12 +47,13 @@ AWAIT_NARRATION = f"""() => {{
 PRESS = f"""(button) => {{
     setTimeout(() => {{ window.times = {{ pressed: {NOW} }}; button.click() }}, {PAUSE});
 }}"""
-DURABLE_WRITE = """async () => {
-    const { commit } = await import("./records.js");
+DURABLE_WRITE = f"""async () => {{
+    const {{ commit }} = await import("./records.js");
+    await new Promise((resolve) => setTimeout(resolve, {PAUSE}));
     const start = performance.now();
-    await commit([], [[`floor/${start}`, new Uint8Array(200)]]);
+    await commit([], [[`floor/${{start}}`, new Uint8Array(200)]]);
     return performance.now() - start;
-}"""
+}}"""
 
 
 def loading(evening: Evening) -> None:
@@ -112,7 +113,6 @@ def moves(evening: Evening) -> None:
             f"line {number}",
         )
         hops.append(hop(mover, ".margin form button", other))
-        mover.page.wait_for_timeout(PAUSE)
         writes.append(mover.page.evaluate(DURABLE_WRITE))
         ours.append(hop(mover, ".moves .primary", other))
     for name, stage, floors in (

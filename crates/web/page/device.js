@@ -16,7 +16,7 @@ let audio;
 for (const gesture of ["click", "keydown"]) {
   addEventListener(gesture, () => {
     audio ??= window.AudioContext && new AudioContext();
-    audio?.resume();
+    if (audio?.state !== "running") audio?.resume();
     holdScreen();
   });
 }
@@ -63,7 +63,7 @@ function holdScreen() {
     lock ??= navigator.wakeLock.request().catch(() => (lock = undefined));
   } else if ("captureStream" in HTMLCanvasElement.prototype) {
     film ??= document.body.appendChild(blankFilm());
-    film.play().catch(() => {});
+    if (film.paused) film.play().catch(() => {});
   }
 }
 
