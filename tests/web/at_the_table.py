@@ -46,6 +46,8 @@ def a_bid_takes_three_taps_and_liar_no_slip(evening: Evening) -> None:
     opener, page = evening.table.players[0], tab.page
     if opener.wait("turn")["seat"] == 0:
         evening.table.allow(1)
+    tab.wait_for_turn()
+    expect(page.locator(".picker")).to_be_focused()
     page.get_by_role("group", name="Face").get_by_role("button", name="5").tap()
     page.get_by_role("group", name="How many").get_by_role("button", name="3").tap()
     tab.button("Bid").dblclick()

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,6 +19,8 @@ class Evening:
         self.lab, self.playwright = lab, playwright
         self.table = Table(lab)
         self.phones: list[Phone] = []
+        # Scenarios name the screens that they pass, for whoever takes pictures.
+        self.show: Callable[[Tab, str], None] = lambda tab, name: None
         self._switch, self._hosts = lab.switch(), 0
 
     def host(self) -> Host:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 import absent_friends
 import at_the_table
 import coaching
+import every_week
 import unreliable
 from evening import Evening, an_evening
 
@@ -36,6 +37,10 @@ LONG: list[Scenario] = [
     at_the_table.every_rule_set_is_played,
     at_the_table.the_guided_round_is_finished,
     coaching.the_three_lessons_follow_one_another,
+    every_week.names_and_terms_change_in_a_lobby,
+    every_week.a_saved_table_opens_again_under_its_link,
+    every_week.a_latecomer_watches_and_plays_the_rematch,
+    every_week.a_dropped_tab_watches_to_the_end,
     unreliable.a_minute_in_the_background,
     unreliable.a_change_of_network,
     unreliable.a_second_tab_takes_the_seat,

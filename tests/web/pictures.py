@@ -1,8 +1,11 @@
 """Takes the README's picture of a phone at the table or, given a folder, one of every screen."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
+import absent_friends
+import every_week
 from evening import Evening, an_evening, start_against_bots
 from phone import DESKTOP, SMALL, Tab, play_until
 from table import Player
@@ -34,16 +37,19 @@ def for_the_readme(evening: Evening) -> None:
     tab.page.screenshot(path=README_PICTURE, animations="disabled")
 
 
-def every_screen(evening: Evening, folder: Path) -> None:
-    def shoot(tab: Tab, name: str) -> None:
-        for size in (DESKTOP, SMALL):
-            tab.page.set_viewport_size(size)
-            for theme in ("dark", "light"):
-                tab.page.emulate_media(color_scheme=theme)
-                path = folder / f"{name}-{size['width']}-{theme}.png"
-                tab.page.screenshot(path=path, animations="disabled")
-            fits = tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-            assert fits, f"{name} is wider than {size}"
+def photograph(folder: Path, tab: Tab, name: str) -> None:
+    for size in (DESKTOP, SMALL):
+        tab.page.set_viewport_size(size)
+        for theme in ("dark", "light"):
+            tab.page.emulate_media(color_scheme=theme)
+            path = folder / f"{name}-{size['width']}-{theme}.png"
+            tab.page.screenshot(path=path, animations="disabled")
+        fits = tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert fits, f"{name} is wider than {size}"
+
+
+def every_screen(evening: Evening) -> None:
+    shoot = evening.show
 
     def shoot_sheet(tab: Tab, name: str) -> None:
         shoot(tab, name)
@@ -119,9 +125,20 @@ def every_screen(evening: Evening, folder: Path) -> None:
     shoot(tab, "mishap")
 
 
+SCENES = [
+    every_screen,
+    absent_friends.a_tab_pauses_and_decides_about_a_late_player,
+    absent_friends.a_tab_witnesses_a_walk_out,
+    absent_friends.house_rules_are_played_and_a_match_is_scored,
+    every_week.names_and_terms_change_in_a_lobby,
+    every_week.a_saved_table_opens_again_under_its_link,
+    every_week.a_latecomer_watches_and_plays_the_rematch,
+    every_week.a_dropped_tab_watches_to_the_end,
+]
+
 if __name__ == "__main__":
-    with an_evening() as tonight:
-        if sys.argv[1:]:
-            every_screen(tonight, Path(sys.argv[1]))
-        else:
-            for_the_readme(tonight)
+    for scene in SCENES if sys.argv[1:] else [for_the_readme]:
+        with an_evening() as tonight:
+            if sys.argv[1:]:
+                tonight.show = partial(photograph, Path(sys.argv[1]))
+            scene(tonight)

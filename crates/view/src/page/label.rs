@@ -72,5 +72,8 @@ pub const TABLE_FIELD: &str = "A name for the table";
 pub const SAVE_TERMS: &str = "Save the terms";
 pub const SAVE_WITH_LINK: &str = "Save them with this link";
 pub const NEW_LINK: &str = "New link";
+pub const NEW_LINK_WARNING: &str =
+    "Any link that your friends have for this table will stop working.";
 pub const FORGET: &str = "Forget";
+pub const FORGET_WARNING: &str = "Its terms will be deleted, and so will any link saved with them.";
 pub const NOT_SAVED: &str = "This browser would not store it.";

@@ -17,6 +17,9 @@ pub struct TextFormProps {
     #[prop_or_default]
     pub repeats: bool,
     pub on_submit: Callback<String>,
+    /// A second button that also takes the text.
+    #[prop_or_default]
+    pub alternative: Option<(String, Callback<String>)>,
 }
 
 #[component]
@@ -32,6 +35,10 @@ pub fn TextForm(props: &TextFormProps) -> Html {
             }
         }
     };
+    let alternative = props.alternative.as_ref().map(|(words, on_choose)| {
+        let typed = (*text).clone();
+        super::button("", words, on_choose.reform(move |_| typed.clone()))
+    });
     let setter = text.setter();
     html! {
         <form class={classes!("line", props.class)} {onsubmit}>
@@ -47,6 +54,7 @@ pub fn TextForm(props: &TextFormProps) -> Html {
                 />
             </label>
             <button class="primary">{ &props.button }</button>
+            { alternative }
         </form>
     }
 }

@@ -5,7 +5,7 @@ use liars_dice_view::{Setup, page::label};
 use yew::prelude::*;
 
 use crate::{
-    parts::{button, card},
+    parts::{Sheet, button, card},
     storage::{
         preferences,
         saved_tables::{self, SavedTable},
@@ -18,37 +18,65 @@ pub struct SavedTablesProps {
     pub on_open: Callback<(Setup, Option<Invite>)>,
 }
 
+/// What loses a table's standing link, and so is asked about first.
+#[derive(Clone, Copy)]
+enum Loss {
+    NewLink,
+    Forget,
+}
+
 #[component]
 pub fn SavedTables(props: &SavedTablesProps) -> Html {
-    let tables = use_state(saved_tables::all);
-    let row = |table: &SavedTable| {
-        let open = |renews: bool| {
-            let table = table.clone();
-            props.on_open.reform(move |_| {
-                let mut table = table.clone();
-                if renews {
-                    table.code = Some(Invite::generate().code());
-                    saved_tables::save(table.clone());
-                }
-                let invite = table.code.and_then(|code| code.parse().ok());
-                (Setup::new(preferences::name_or_stand_in(), table.terms), invite)
-            })
-        };
-        let (name, shown) = (table.name.clone(), tables.setter());
-        let forget = Callback::from(move |_| {
-            saved_tables::forget(&name);
-            shown.set(saved_tables::all());
-        });
+    let asked = use_state(|| None::<(SavedTable, Loss)>);
+    let open = props.on_open.reform(|table: SavedTable| {
+        let invite = table.code.and_then(|code| code.parse().ok());
+        (Setup::new(preferences::name_or_stand_in(), table.terms), invite)
+    });
+    let ask = |question: Option<(SavedTable, Loss)>| {
+        let asked = asked.setter();
+        Callback::from(move |()| asked.set(question.clone()))
+    };
+    let row = |table: SavedTable| {
+        let about = |loss| ask(Some((table.clone(), loss))).reform(drop);
+        let opened = table.clone();
         html! {
-            <div class="buttons">
-                { button("primary", &table.name.to_string(), open(false)) }
-                { button("", label::NEW_LINK, open(true)) }
-                { button("", label::FORGET, forget) }
+            <div class="saved">
+                { button("primary", &table.name.to_string(), open.reform(move |_| opened.clone())) }
+                { button("", label::NEW_LINK, about(Loss::NewLink)) }
+                { button("", label::FORGET, about(Loss::Forget)) }
             </div>
         }
     };
+    let question = (*asked).clone().map(|(table, loss)| {
+        let (answer, warning) = match loss {
+            Loss::NewLink => (label::NEW_LINK, label::NEW_LINK_WARNING),
+            Loss::Forget => (label::FORGET, label::FORGET_WARNING),
+        };
+        let (title, open, close) = (table.name.to_string(), open.clone(), ask(None));
+        let confirm = Callback::from(move |_| match loss {
+            Loss::NewLink => {
+                let table = SavedTable { code: Some(Invite::generate().code()), ..table.clone() };
+                saved_tables::save(table.clone());
+                open.emit(table);
+            }
+            Loss::Forget => {
+                saved_tables::forget(&table.name);
+                close.emit(());
+            }
+        });
+        html! {
+            <Sheet class="question" {title} on_close={ask(None)}>
+                <p>{ warning }</p>
+                <div class="buttons">
+                    { button("", label::CANCEL, ask(None).reform(drop)) }
+                    { button("danger", answer, confirm) }
+                </div>
+            </Sheet>
+        }
+    });
+    let tables = saved_tables::all();
     if tables.is_empty() {
         return Html::default();
     }
-    card("", label::SAVED_TABLES, tables.iter().map(row).collect())
+    html! { <>{ card("", label::SAVED_TABLES, tables.into_iter().map(row).collect()) }{ question }</> }
 }

@@ -17,6 +17,8 @@ pub enum Request {
     Choose(Choice),
     Command(Command),
     SitDown(String),
+    /// Take the witness's place under this name.
+    Witness(String),
     Say(String),
     /// A typed name, and the command that takes it.
     Named(String, fn(Text) -> Command),
@@ -63,13 +65,17 @@ impl Sitting {
                 self.overlay = None;
                 self.obey(command);
             }
-            Request::SitDown(name) => match Text::name(&name) {
-                Ok(name) => {
-                    preferences::set_name(&name.to_string());
+            Request::SitDown(name) => {
+                if let Some(name) = self.adopt_name(&name) {
                     self.send(Input::SitDownAs(name));
                 }
-                Err(why) => self.visit.reply(&words::sentence(why)),
-            },
+            }
+            Request::Witness(name) => {
+                if let Some(name) = self.adopt_name(&name) {
+                    self.send(Input::Intent(Intent::Rename(name)));
+                    self.take_up(Offer::Witness);
+                }
+            }
             Request::Say(text) if text.trim().is_empty() => {}
             Request::Say(text) => match Text::chat(&text) {
                 Ok(text) => self.obey(Command::Intend(Intent::Say(text))),
@@ -91,6 +97,13 @@ impl Sitting {
                 });
             }
         }
+    }
+
+    /// Remembers a typed name, or says why it will not do.
+    fn adopt_name(&mut self, typed: &str) -> Option<Text> {
+        let name = Text::name(typed).map_err(|why| self.visit.reply(&words::sentence(why))).ok()?;
+        preferences::set_name(&name.to_string());
+        Some(name)
     }
 
     /// An offer that opens no page is the visit's to carry out, whatever it is.

@@ -25,23 +25,26 @@ impl Sitting {
 
     pub(super) fn name_form(&self) -> Html {
         let on_submit = self.on_value(|name| Request::Named(name, rename));
-        form(label::NAME_FIELD, Offer::Rename.button(), preferences::name(), on_submit)
+        let (button, initial) = (Offer::Rename.button(), preferences::name());
+        let (label, limit) = (label::NAME_FIELD, Text::MAX_NAME);
+        html! { <TextForm class="stacked" {label} {button} {initial} {limit} {on_submit} /> }
     }
 
-    pub(super) fn saving_forms(&self) -> Html {
-        let save = |button: &str, request| {
-            form(label::TABLE_FIELD, button.to_owned(), String::new(), self.on_value(request))
-        };
-        let terms_alone: fn(String) -> Request =
-            |name| Request::Named(name, |name| Command::SaveTable(name, false));
-        let with_link: fn(String) -> Request =
-            |name| Request::Named(name, |name| Command::SaveTable(name, true));
+    pub(super) fn saving_form(&self) -> Html {
+        let terms_alone =
+            self.on_value(|name| Request::Named(name, |name| Command::SaveTable(name, false)));
+        let with_link =
+            self.on_value(|name| Request::Named(name, |name| Command::SaveTable(name, true)));
         let is_opener = self.visit.arrival() == Arrival::Opening;
         html! {
-            <div class="stack">
-                { is_opener.then(|| save(label::SAVE_WITH_LINK, with_link)) }
-                { save(label::SAVE_TERMS, terms_alone) }
-            </div>
+            <TextForm
+                class="stacked"
+                label={label::TABLE_FIELD}
+                button={label::SAVE_TERMS}
+                limit={Text::MAX_NAME}
+                on_submit={terms_alone}
+                alternative={is_opener.then(|| (label::SAVE_WITH_LINK.to_owned(), with_link))}
+            />
         }
     }
 
@@ -66,10 +69,4 @@ impl Sitting {
 fn rename(name: Text) -> Command {
     preferences::set_name(&name.to_string());
     Command::Intend(Intent::Rename(name))
-}
-
-fn form(label: &'static str, button: String, initial: String, on_submit: Callback<String>) -> Html {
-    html! {
-        <TextForm class="stacked" {label} {button} {initial} limit={Text::MAX_NAME} {on_submit} />
-    }
 }

@@ -15,7 +15,8 @@ use crate::{
 
 impl Sitting {
     pub(super) fn lobby(&self, lobby: &LobbyView, server: Option<Server>) -> Html {
-        let terms = card("", label::TERMS, bullets("terms", self.visit.lobby_terms()));
+        let changed = if lobby.room().earlier_terms.is_some() { "changed" } else { "" };
+        let terms = card(changed, label::TERMS, bullets("terms", self.visit.lobby_terms()));
         let members = card("", &lobby.head_count(), self.members(lobby));
         let (title, body) = if self.offers(Offer::SitDown) {
             (
@@ -58,6 +59,7 @@ impl Sitting {
     }
 
     fn seat_form(&self) -> Html {
+        let witness = (Offer::Witness.button(), self.on_value(Request::Witness));
         html! {
             <section class="card sit">
                 <TextForm
@@ -67,6 +69,7 @@ impl Sitting {
                     initial={preferences::name()}
                     limit={Text::MAX_NAME}
                     on_submit={self.on_value(Request::SitDown)}
+                    alternative={self.offers(Offer::Witness).then_some(witness)}
                 />
                 { self.status() }
                 { self.offer_buttons(Place::Prominent) }

@@ -15,10 +15,11 @@ pub enum Place {
     Prominent,
 }
 
-fn place(offer: Offer) -> Place {
+fn place(offer: Offer, has_seat_form: bool) -> Place {
     use Offer::*;
     match offer {
         SitDown | CopyInvite | AddBot | Remove | Bid | Liar | Exact | Chat | HideCup => Place::Own,
+        Witness if has_seat_form => Place::Own,
         Proof | Bids | ShowInvite | Pause | Quit | Help => Place::Menu,
         ChangeTerms | SaveTable | Rename => Place::Menu,
         _ => Place::Prominent,
@@ -40,7 +41,9 @@ impl Sitting {
             _ if at == Place::Prominent => "primary",
             _ => "",
         };
-        let offers = self.visit.offers().into_iter().filter(|&offer| place(offer) == at);
+        let has_seat_form = self.offers(Offer::SitDown);
+        let offers = self.visit.offers().into_iter();
+        let offers = offers.filter(|&offer| place(offer, has_seat_form) == at);
         offers.map(|offer| self.offer_button(class(offer), offer)).collect()
     }
 

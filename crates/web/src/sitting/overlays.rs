@@ -62,7 +62,7 @@ impl Sitting {
             ),
             Overlay::Help => page(label::HOW_TO_PLAY, self.help()?),
             Overlay::Terms => page(label::TERMS, self.terms_form()),
-            Overlay::SaveTable => page(&Offer::SaveTable.button(), self.saving_forms()),
+            Overlay::SaveTable => page(&Offer::SaveTable.button(), self.saving_form()),
             Overlay::Rename => page(&Offer::Rename.button(), self.name_form()),
             Overlay::AddBot => {
                 let seat =
