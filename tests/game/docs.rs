@@ -7,9 +7,14 @@ use std::{
     process::Command,
 };
 
-use crate::support::{Process, run};
+use crate::{
+    clubs::won_wager,
+    support::{Process, run},
+};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+const CLUB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vectors/clubs/friday.club");
 
 /// Commands that take too long for every change, and the short form of each that `.ci/run` calls.
 const LONG: [(&str, &str); 7] = [
@@ -104,6 +109,15 @@ fn try_out(shown: &str, folder: &Path) {
         line = line.replace("INVITE", &player.invite()).replace("NAME", "Ann");
         line = line.replace("GAME", player.event("start")["game"].as_str().unwrap());
     }
+    if line.contains("Friday") && line.contains("club") && !line.contains("club new") {
+        run(home.path(), &["club", "import", CLUB]);
+        // The founder of that club has the first of the tests' keys.
+        fs::copy(Path::new(CLUB).with_file_name("founder.json"), home.path().join("identity.json"))
+            .unwrap();
+    }
+    if line.contains(" paid ") {
+        line = line.replace("GAME", &won_wager(home.path())).replace("Bob", "'bosun salt'");
+    }
     let mut watched = None;
     if line.contains("INVITE") {
         let looks_on = line.contains("watch") || line.contains("witness");
@@ -154,6 +168,7 @@ fn every_command_shown_works() {
     for name in ["game.jsonl", "mine.jsonl", "theirs.jsonl"] {
         fs::copy(log.as_str().unwrap(), folder.join(name)).unwrap();
     }
+    fs::copy(CLUB, folder.join("friday.club")).unwrap();
     std::os::unix::fs::symlink(Path::new(ROOT).join("examples"), folder.join("examples")).unwrap();
 
     let mut shown: BTreeSet<String> = shown_in_help(folder).into_iter().collect();

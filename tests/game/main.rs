@@ -6,6 +6,7 @@ mod arena;
 mod bad_input;
 mod cheats;
 #[cfg(unix)]
+mod clubs;
 mod docs;
 mod endings;
 mod evening;

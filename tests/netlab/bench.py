@@ -13,13 +13,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean, median
 
+import large_club
 from lab import QUIC, TCP, Host, Lab, Nat
 from screen import Screen
 from stopwatch import Peer, Stopwatch, choose
 
 ROOT = Path(__file__).parents[2]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
-BUILD = "cargo build --locked --release -p liars-dice -p liars-dice-net --bins --example bare_peer"
+BUILD = (
+    "cargo build --locked --release -p liars-dice -p liars-dice-net -p liars-dice-club"
+    " --bins --example bare_peer --example season"
+)
 
 # Bots of middling strength make about this many bids a round.
 BIDS = 5
@@ -277,8 +281,14 @@ def verify(_: Lab, __: Stopwatch) -> None:
     subprocess.run(["cargo", "bench", "-q", "-p", "liars-dice-verify"], cwd=ROOT, check=True)
 
 
+def club(lab: Lab, watch: Stopwatch) -> None:
+    sizes = (10,) if watch.binary.parent.name == "debug" else (200, 2000)
+    for row in large_club.figures(watch.binary, lab.folder, sizes):
+        report(*row)
+
+
 Figure = Callable[[Lab, Stopwatch], None]
-ANYONE: list[Figure] = [loopback, start, idle, verify]
+ANYONE: list[Figure] = [loopback, start, idle, verify, club]
 ROOT_ONLY: list[Figure] = [idle_lan, delay, outage, traffic, relay]
 
 

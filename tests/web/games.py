@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import absent_friends
 import at_the_table
+import clubs
 import coaching
 import every_week
 import unreliable
@@ -21,6 +22,7 @@ SHORT: list[Scenario] = [
     at_the_table.a_bid_takes_three_taps_and_liar_no_slip,
     at_the_table.tabs_open_a_table_over_tls_and_play_again,
     at_the_table.bots_need_no_network_and_logs_are_replayed,
+    clubs.a_phone_joins_a_club_and_ties_a_second_key,
     coaching.a_game_is_reviewed_as_a_terminal_would,
     unreliable.a_reload_keeps_the_seat,
     unreliable.a_killed_browser_keeps_the_seat,

@@ -3,7 +3,7 @@
 use chrono::{Local, NaiveDate};
 use liars_dice_verify::history::Selection;
 
-use crate::{days::Calendar, exit::usage};
+use crate::{Home, clubs, days::Calendar, exit::usage};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which games")]
@@ -11,6 +11,9 @@ pub(crate) struct HistoryFlags {
     /// Leave out bots, and the games in which they were the only opponents
     #[arg(long)]
     no_bots: bool,
+    /// Only the games of this club
+    #[arg(long, value_name = "NAME")]
+    club: Option<String>,
     /// From this date on, such as 2026-03-14, 14 March, Friday, last week or 30 days
     #[arg(long, alias = "from", value_name = "DATE", num_args = 1..)]
     since: Vec<String>,
@@ -32,11 +35,17 @@ pub(crate) struct ChosenGames {
 }
 
 impl HistoryFlags {
-    pub fn chosen(&self) -> anyhow::Result<ChosenGames> {
+    pub fn chosen(&self, home: &Home) -> anyhow::Result<ChosenGames> {
         let mut chosen = ChosenGames::default();
         if self.no_bots {
             chosen.selection.without_bots = true;
             chosen.conditions.push("between people".to_owned());
+        }
+        if let Some(name) = &self.club {
+            let club = clubs::open(home, clubs::find(home, name)?)?;
+            let games = club.games().filter(|outcome| club.owns(outcome));
+            chosen.selection.among = Some(games.map(|outcome| outcome.game).collect());
+            chosen.conditions.push(format!("of the club {}", club.name()));
         }
         let (first, last) = self.days()?;
         chosen.selection.since = first.map(start_of);

@@ -17,8 +17,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Home,
+    file_stamp::{FileStamp, seconds},
     history_flags::ChosenGames,
     logs::{self, shown},
+    wagers,
 };
 
 /// The history as lines of text, and those of its games that have a log. It shows no progress bar,
@@ -46,39 +48,11 @@ pub(crate) struct HomeHistory {
 #[derive(Serialize, Deserialize)]
 struct JudgedGame {
     game: Option<Hash>,
-    files: Vec<LogFile>,
+    files: Vec<FileStamp>,
     /// The game and the log that best shows its result, unless every log is damaged.
     result: Option<(Digest, String)>,
     /// For each damaged log, what is wrong with it.
     skipped: Vec<String>,
-}
-
-/// A file, and what tells whether it has been touched since.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-struct LogFile {
-    path: String,
-    length: u64,
-    modified: u64,
-    /// When it came to be here as it is, in nanoseconds. Unlike `modified`, a copy cannot keep this.
-    arrived: i128,
-}
-
-impl LogFile {
-    fn at(path: &Path) -> Option<Self> {
-        let about = path.metadata().ok()?;
-        #[cfg(unix)]
-        let arrived = {
-            use std::os::unix::fs::MetadataExt;
-            i128::from(about.ctime()) * 1_000_000_000 + i128::from(about.ctime_nsec())
-        };
-        #[cfg(not(unix))]
-        let arrived = {
-            let latest = about.created().ok().max(about.modified().ok())?;
-            latest.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i128
-        };
-        let (length, modified) = (about.len(), about.modified().map_or(0, seconds));
-        Some(Self { path: path.to_string_lossy().into_owned(), length, modified, arrived })
-    }
 }
 
 impl HomeHistory {
@@ -97,8 +71,13 @@ impl HomeHistory {
             let mine = seat_of(&digest, me).or_else(|| seat_of(&digest, Some(seat.key())));
             games.push(Past::new(digest, mine, seat.played.map_or(0, seconds), None, true));
         }
+        wagers::mark_payments(home, &mut games, bar);
         let history = History::selected(games, &chosen.selection);
         Ok(Self { history, skipped, folder: home.logs(), conditions: chosen.conditions })
+    }
+
+    pub fn games(&self) -> &[Past] {
+        &self.history.games
     }
 
     pub fn lines(&self, most: usize) -> Vec<String> {
@@ -124,12 +103,12 @@ impl HomeHistory {
 /// they were; when one log is added, changed or removed, all of that game's are verified again.
 fn judge_games(home: &Home, bar: &ProgressBar) -> anyhow::Result<Vec<JudgedGame>> {
     let cached: Vec<JudgedGame> = serde_json::from_slice(&home.history_cache()).unwrap_or_default();
-    let known: BTreeMap<&str, (&LogFile, Hash)> = (cached.iter())
+    let known: BTreeMap<&str, (&FileStamp, Hash)> = (cached.iter())
         .flat_map(|game| game.files.iter().filter_map(|f| Some((&*f.path, (f, game.game?)))))
         .collect();
-    let mut present = BTreeMap::<Option<Hash>, (Vec<LogFile>, Vec<PathBuf>)>::new();
+    let mut present = BTreeMap::<Option<Hash>, (Vec<FileStamp>, Vec<PathBuf>)>::new();
     for path in logs::in_home(home)? {
-        let Some(file) = LogFile::at(&path) else { continue };
+        let Some(file) = FileStamp::at(&path) else { continue };
         let game = match known.get(&*file.path) {
             Some(&(was, game)) if *was == file => Some(game),
             _ => logs::game_in(&path),
@@ -161,7 +140,7 @@ fn judge_games(home: &Home, bar: &ProgressBar) -> anyhow::Result<Vec<JudgedGame>
     Ok(games)
 }
 
-fn judge(game: Option<Hash>, files: &[LogFile], paths: &[PathBuf]) -> JudgedGame {
+fn judge(game: Option<Hash>, files: &[FileStamp], paths: &[PathBuf]) -> JudgedGame {
     let (mut sound, mut names, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
     for (file, path) in files.iter().zip(paths) {
         let audit = logs::read(path);
@@ -181,7 +160,7 @@ fn judge(game: Option<Hash>, files: &[LogFile], paths: &[PathBuf]) -> JudgedGame
 
 /// A game as the player with the key `me` saw it. Its seat and its date come from the player's own
 /// log, so that a log which someone else sends later changes neither.
-fn past(digest: Digest, log: String, mut files: Vec<LogFile>, me: Option<Key>) -> Past {
+fn past(digest: Digest, log: String, mut files: Vec<FileStamp>, me: Option<Key>) -> Past {
     files.sort_by_key(|file| file.arrived);
     let mut written = files.iter().filter_map(|file| Some((file, writer(Path::new(&file.path))?)));
     let mine = seat_of(&digest, me);
@@ -205,8 +184,4 @@ fn seat_of(digest: &Digest, key: Option<Key>) -> Option<Seat> {
 pub(crate) fn writer(path: &Path) -> Option<&str> {
     let (_, rest) = path.file_stem()?.to_str()?.split_once('-')?;
     rest.get(..16).filter(|key| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
-}
-
-fn seconds(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_secs())
 }

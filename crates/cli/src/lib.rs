@@ -26,9 +26,11 @@
 //! # }
 //! ```
 
+mod clubs;
 mod commands;
 mod days;
 mod exit;
+mod file_stamp;
 mod flags;
 mod history_flags;
 mod home_history;
@@ -43,8 +45,10 @@ mod reviews;
 mod session;
 mod tables;
 mod ui;
+mod wagers;
 
 pub use liars_dice_bots::Level;
+pub use liars_dice_club::ClubTable;
 pub use liars_dice_net::{Invite, Multiaddr, Reach, Reachability, Route};
 pub use liars_dice_protocol::{Conduct, Event, Intent, Key, Terms, Text};
 pub use liars_dice_rules as rules;

@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     ffi::OsString,
     fs::File,
-    io::{self, BufReader},
+    io::{self, BufReader, Read},
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering},
     thread,
@@ -13,6 +13,7 @@ use std::{
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use liars_dice_protocol::{Hash, Text};
+use liars_dice_store::ClubFolder;
 use liars_dice_verify::{Audit, GameResult, Judgement, Testimony, audit, game_of};
 
 use crate::{Home, exit::usage, flags::Common};
@@ -56,6 +57,22 @@ pub(super) fn shown(path: &Path) -> String {
     Text::harmless(&path.to_string_lossy())
 }
 
+/// Refuses to let `flag` write a page over a log. A slip of tab completion must not cost the only
+/// proof of a game. Every log begins as JSON, even a damaged or a newer one, and no page does.
+pub(super) fn spare(page: &Path, flag: &str) -> anyhow::Result<()> {
+    let mut start = Vec::new();
+    let is_json = page.is_file()
+        && File::open(page).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
+        && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim().starts_with('{');
+    if is_json {
+        return Err(usage(format!(
+            "{} is a log, or other JSON; give {flag} another name",
+            shown(page)
+        )));
+    }
+    Ok(())
+}
+
 /// The logs that an argument stands for: a file, those in a folder, or those that the home holds
 /// of the game whose id begins so. There is at least one, though it may not exist.
 pub(super) fn named_by(argument: &Path, common: &Common) -> anyhow::Result<Vec<PathBuf>> {
@@ -93,6 +110,19 @@ fn of_game(id: &str, home: &Home) -> anyhow::Result<Vec<PathBuf>> {
     }
     for seat in home.saved_seats().0 {
         games.entry(seat.game()).or_default();
+    }
+    // A club's copy of a log adds nothing to the player's own, unless it has a rival.
+    let is_meant = |game: &PathBuf| {
+        game.file_name().is_some_and(|it| it.to_string_lossy().starts_with(&id[..id.len().min(32)]))
+    };
+    for folder in home.club_folders().iter().flat_map(ClubFolder::games).filter(is_meant) {
+        let logs = ClubFolder::logs_in(&folder);
+        if let Some(game) = logs.iter().find_map(|log| game_in(log)) {
+            let own = games.entry(game).or_default();
+            if own.is_empty() || logs.len() > 1 {
+                own.extend(logs);
+            }
+        }
     }
     games.retain(|game, _| game.to_string().starts_with(id));
     if games.len() > 1 {

@@ -107,6 +107,12 @@ pub enum BadGenesis {
     Witness,
     #[error("a match is the best of 1 to {} games", Terms::MAX_BEST_OF)]
     BestOf,
+    #[error("the club's name is empty or too long, or its season is 0")]
+    Club,
+    #[error("the last two players of a club game need a witness")]
+    ClubWitness,
+    #[error("bots do not count in a club, so a club table seats none")]
+    ClubBot,
 }
 
 impl Genesis {
@@ -180,6 +186,13 @@ impl Genesis {
         let witness_is_a_bot = self.witness.as_ref().is_some_and(|witness| witness.owner.is_some());
         if self.terms.witness_seat != self.witness.is_some() || witness_is_a_bot {
             return Err(BadGenesis::Witness);
+        }
+        if self.terms.club.is_some() {
+            if self.players.len() == 2 && self.witness.is_none() {
+                return Err(BadGenesis::ClubWitness);
+            } else if self.players.iter().any(|it| it.owner.is_some_and(|owner| owner != it.key)) {
+                return Err(BadGenesis::ClubBot);
+            }
         }
         let plays = |key| self.players.iter().any(|player| player.key == key);
         let check = |(seat, player): (Seat, &Player)| {

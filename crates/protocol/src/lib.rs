@@ -9,6 +9,7 @@
 
 mod bytes;
 mod chat;
+mod club;
 mod conduct;
 pub mod dice;
 mod event;
@@ -30,6 +31,7 @@ mod text;
 pub mod wire;
 
 pub use bytes::{Hash, Key, Nonce, Signature};
+pub use club::{ClubGate, ClubTerm};
 pub use conduct::Conduct;
 pub use event::{
     Cup, Event, Finish, Halt, Member, Out, Overdue, Pause, Reveal, Room, Seating, Shortage,

@@ -67,11 +67,14 @@ pub enum Request {
         /// How many of its bytes I have so far.
         offset: u64,
     },
+    /// A request about a club, in the club's own encoding.
+    Club(Vec<u8>),
 }
 
 /// The answer to a [`Request`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "`Founding` is unboxed in the released API")]
 pub enum Response {
     /// This peer has no such game.
     Unknown,
@@ -88,6 +91,8 @@ pub enum Response {
         /// Whether more follow.
         more: bool,
     },
+    /// An answer about a club, in the club's own encoding.
+    Club(Vec<u8>),
 }
 
 /// How far a peer's game has come.

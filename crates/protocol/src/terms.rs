@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use liars_dice_rules::{BadRules, RuleSet, Rules, TaggedRules, Tags, words};
 use serde::{Deserialize, Serialize};
 
-use crate::{BadGenesis, Text};
+use crate::{BadGenesis, ClubTerm, Text};
 
 /// How a table plays.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub struct Terms {
     pub best_of: Option<u8>,
     /// Whether spectators may chat.
     pub spectator_chat: bool,
+    /// The club for which the game counts.
+    pub club: Option<ClubTerm>,
     /// Tags that this release does not know. They are kept so that they can be refused by name.
     unknown: Tags,
 }
@@ -51,6 +53,7 @@ impl Terms {
             wager: None,
             best_of: None,
             spectator_chat: true,
+            club: None,
             unknown: Tags::default(),
         }
     }
@@ -61,6 +64,7 @@ impl Terms {
         tags.put("witness_seat", self.witness_seat.then_some("kept"));
         tags.put("best_of", self.best_of);
         tags.put("spectator_chat", (!self.spectator_chat).then_some("off"));
+        self.club.iter().for_each(|club| club.put_tags(&mut tags));
         self.unknown.iter().for_each(|(name, value)| tags.put(name, Some(value)));
         tags
     }
@@ -73,6 +77,7 @@ impl Terms {
         self.best_of = tags.take("best_of", length);
         self.spectator_chat =
             tags.take("spectator_chat", |value| (value == "off").then_some(())).is_none();
+        self.club = ClubTerm::take_tags(&mut tags);
         Ok(Self { unknown: tags, ..self })
     }
 
@@ -128,8 +133,14 @@ impl Terms {
             (self.drinking, "Whoever loses a round takes a drink."),
         ];
         let house_rule = |rule| format!("House rule: {}.", words::house_rule(self.rules, rule));
-        [format!("Rules: {set} ({}).", set.summary()), format!("{length} {clock} {hints}")]
-            .into_iter()
+        let counts = |ClubTerm { name, season, .. }: &ClubTerm| {
+            format!("This game counts for season {season} of the club {name}.")
+        };
+        (self.club.iter().map(counts))
+            .chain([
+                format!("Rules: {set} ({}).", set.summary()),
+                format!("{length} {clock} {hints}"),
+            ])
             .chain(self.rules.house_rules().map(house_rule))
             .chain(
                 optional.into_iter().filter(|(holds, _)| *holds).map(|(_, line)| line.to_owned()),
@@ -139,11 +150,25 @@ impl Terms {
             .collect()
     }
 
+    /// Whether `later` is the same in everything but a club's season.
+    pub(crate) fn differs_only_in_season(&self, later: &Self) -> bool {
+        let timeless = |terms: &Self| {
+            let club = terms.club.clone().map(|club| ClubTerm { season: 1, ..club });
+            Self { club, ..terms.clone() }
+        };
+        timeless(self) == timeless(later)
+    }
+
     pub(crate) fn check(&self, seats: usize) -> Result<(), BadGenesis> {
         self.newer_term().map_or(Ok(()), Err)?;
         self.rules.check(seats)?;
         if self.best_of.is_some_and(|games| !(1..=Self::MAX_BEST_OF).contains(&games)) {
             return Err(BadGenesis::BestOf);
+        }
+        if self.club.as_ref().is_some_and(|club| !club.is_sound()) {
+            return Err(BadGenesis::Club);
+        } else if self.club.is_some() && !self.witness && !self.witness_seat {
+            return Err(BadGenesis::ClubWitness);
         }
         let fits = self.wager.as_ref().is_none_or(|wager| wager.fits(Text::MAX_WAGER));
         if fits { Ok(()) } else { Err(BadGenesis::Wager) }

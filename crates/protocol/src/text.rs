@@ -69,7 +69,8 @@ impl Text {
         &self.0
     }
 
-    pub(crate) fn fits(&self, limit: usize) -> bool {
+    /// Whether it has from 1 to `limit` characters. Text from a file or a peer may not.
+    pub fn fits(&self, limit: usize) -> bool {
         (1..=limit).contains(&self.0.chars().count())
     }
 }

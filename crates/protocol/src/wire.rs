@@ -60,6 +60,7 @@ pub fn hash(label: &str, value: &impl Serialize) -> Hash {
     sha256(&labelled(label, value))
 }
 
-pub(crate) fn sha256(bytes: &[u8]) -> Hash {
+/// SHA-256, with no label.
+pub fn sha256(bytes: &[u8]) -> Hash {
     Hash(Sha256::digest(bytes).into())
 }

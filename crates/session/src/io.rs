@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
+use liars_dice_club::{ClubTable, Holdings};
 use liars_dice_protocol::{Event, Genesis, Hash, Intent, Key, Room, Text};
 
 use crate::{Job, Thought, Write};
@@ -25,7 +26,7 @@ pub enum Input<T, R> {
     /// releases them.
     HoldBots(Duration),
     /// The player is done. A game that has ended is first served to any connected player who lacks
-    /// its end, for five seconds at most. One that has not ended can be resumed.
+    /// its end, for five seconds at most, or ten at a club table. One that has not ended can be resumed.
     Close,
     /// The result of an [`Effect::Think`].
     Thought(Thought),
@@ -50,6 +51,14 @@ pub enum Input<T, R> {
     Unfinished(Vec<Genesis>),
     /// The result of an [`Effect::ReadLog`]: the log, or no bytes if there is none.
     LogRead(Hash, Vec<u8>),
+    /// The result of an [`Effect::ReadClub`], which is empty if nothing is stored.
+    ClubRead(Hash, Holdings),
+    /// The result of an [`Effect::ReadClubLogs`]: the game, and its logs one after another.
+    ClubLogsRead(Hash, Vec<u8>),
+    /// The player says that they are this member of the table's club, on another key.
+    ClaimMembership(String),
+    /// The player approves this key's request to be tied to a member.
+    ApproveTie(Key),
 }
 
 /// Something for the driver to do. A driver that left one out would be wrong, so the list is
@@ -63,6 +72,11 @@ pub enum Effect<T, R> {
     Think(Job),
     /// Read the player's own log of this game, and push it as an [`Input::LogRead`].
     ReadLog(Hash),
+    /// Read what is stored of this club, and push it as an [`Input::ClubRead`]. It may take a while,
+    /// and the session goes on meanwhile.
+    ReadClub(Hash),
+    /// Read this club's logs of this game, and push them as an [`Input::ClubLogsRead`].
+    ReadClubLogs(Hash, Hash),
     /// Send this to the whole table. It may be lost.
     Publish(Vec<u8>),
     /// Forward this gossip, which was valid and new.
@@ -81,6 +95,8 @@ pub enum Effect<T, R> {
     SeekWitness(bool),
     /// Show the player what happened at the table.
     Show(Event),
+    /// Show the player how things stand with the table's club.
+    ShowClub(Box<ClubTable>),
     /// Tell the player something that is no part of the game.
     Notify(Notice),
     /// The session is over, and this is its last effect. Hang up.
@@ -144,4 +160,12 @@ pub enum Failure {
     /// The saved seat does not show that this game began, and nobody was found who can say so.
     #[error("nobody was found who plays game {0:.8}, so it may never have begun, or be over")]
     NoGame(Hash),
+    /// The table is a club's, and has no seat for this player.
+    #[error("the table seats only members of {club}, {}", if *removed { "from which you have been removed" } else { "and you are not one" })]
+    NotMember {
+        /// What the club is called.
+        club: Text,
+        /// Whether the player was a member once.
+        removed: bool,
+    },
 }

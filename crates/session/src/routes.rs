@@ -50,6 +50,11 @@ impl Routes {
         std::iter::once(peer).chain(self.owners.keys().copied().filter(is_behind)).collect()
     }
 
+    /// The peers that have a connection of their own.
+    pub fn connections(&self) -> impl Iterator<Item = Key> {
+        self.connected.iter().copied()
+    }
+
     /// Everyone to whom a connection leads.
     pub fn reachable(&self) -> BTreeSet<Key> {
         self.connected.iter().flat_map(|&peer| self.behind(peer)).collect()

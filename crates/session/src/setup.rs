@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
+use liars_dice_club::Keeping;
 use liars_dice_protocol::{Conduct, Identity, Randomness, Text, journal::Record};
 
 use crate::Card;
@@ -19,12 +20,15 @@ pub struct Setup {
     /// How the player and their bots treat absence. A seat that a bot plays always acts as a program,
     /// which is also the default.
     pub conduct: Conduct,
+    /// Which of a club's logs are stored. Default: all.
+    pub keeping: Keeping,
 }
 
 impl Setup {
     /// Every default.
     pub fn new(rng: Randomness) -> Self {
-        Self { rng, pace: Duration::ZERO, listed: false, conduct: Conduct::Program }
+        let (conduct, keeping) = (Conduct::Program, Keeping::Everything);
+        Self { rng, pace: Duration::ZERO, listed: false, conduct, keeping }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a session asks to have stored.
 
 use liars_dice_bots::Level;
+use liars_dice_club::{self as club, Outcome};
 use liars_dice_protocol::{Genesis, Hash, Identity, Key, Player, Signer, journal::Record};
 
 /// Who sits in a saved seat, and at which game. The driver stores its own hints for finding the
@@ -47,6 +48,10 @@ pub enum Write {
     OthersLog(Hash, Key, Vec<u8>),
     /// Remember these people as met.
     Friends(Vec<Player>),
+    /// Add these records to this club.
+    ClubRecords(Hash, Vec<club::Record>),
+    /// Store the outcome of a club's game, and these logs in place of the game's earlier ones.
+    ClubGame(Box<Outcome>, Vec<Vec<u8>>),
 }
 
 impl Write {

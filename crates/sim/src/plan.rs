@@ -45,6 +45,7 @@ const WITNESSED: TableOdds = TableOdds { players: [640, 280, 45, 10, 5, 5, 15], 
 
 /// What happens when a fault is due.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a plan has a handful of faults")]
 pub(crate) enum PlannedFault {
     /// This, and then after a while perhaps that.
     Do(Action, Option<(Duration, Action)>),

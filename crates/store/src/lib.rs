@@ -1,8 +1,9 @@
-//! What a player keeps on disk: an identity, unfinished games, logs, friends, saved tables
-//! and settings.
+//! What a player keeps on disk: an identity, unfinished games, logs, friends, clubs, saved
+//! tables and settings.
 //!
 //! Everything hangs off a [`Home`]. Several processes may share one.
 
+mod clubs;
 mod error;
 mod files;
 mod friends;
@@ -15,6 +16,7 @@ mod settings;
 mod tables;
 mod tidy;
 
+pub use clubs::ClubFolder;
 pub use error::Error;
 pub use friends::{Acquaintance, Friends};
 pub use home::Home;

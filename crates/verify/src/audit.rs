@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use liars_dice_protocol::{Dropped, Ending, Hash, Ledger, Seats, Status, Verified, round::Round};
+use liars_dice_protocol::{
+    Dropped, Ending, Genesis, Hash, Ledger, Seats, Status, Verified, round::Round,
+};
 use liars_dice_rules::Seat;
 
 use crate::{
@@ -50,10 +52,15 @@ pub fn audit(from: impl BufRead) -> Audit {
 /// The game that a log says it is of, from its header alone. No signature is checked, so this
 /// serves only to sort logs before they are audited.
 pub fn game_of(from: impl BufRead) -> Option<Hash> {
+    genesis_of(from).map(|genesis| genesis.id())
+}
+
+/// The terms and the players of that game, which are just as unchecked.
+pub fn genesis_of(from: impl BufRead) -> Option<Genesis> {
     let mut read = from.take(MAX_LOG_BYTES as u64).split(b'\n').map_while(Result::ok);
     let first = read.find(|line| lines(line).next().is_some())?;
     let (_, text) = lines(&first).next().filter(|(_, text)| within_limits(text).is_ok())?;
-    Some(JsonObject::parse(text).and_then(header::read).ok()?.genesis.id())
+    Some(JsonObject::parse(text).and_then(header::read).ok()?.genesis)
 }
 
 impl Audit {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use liars_dice_protocol::{Body, Fraud, FraudKind, Hash, Ledger, Slot, Verified};
+use liars_dice_protocol::{Body, Founding, Fraud, FraudKind, Hash, Ledger, Slot, Verified};
 
 use crate::verdict::{Fault, Problem};
 
@@ -42,6 +42,14 @@ pub(crate) fn in_order(mut messages: Vec<Arc<Verified>>) -> Vec<Arc<Verified>> {
     messages.sort_by_key(|m| (m.round, m.body.slot(), m.seat, m.id()));
     messages.dedup_by_key(|m| m.id());
     messages
+}
+
+/// The ledger that a log of these messages would give, whatever their order. They must have been
+/// verified by a ledger of the same game.
+pub fn ledger_of(founding: &Founding, messages: Vec<Arc<Verified>>) -> Option<Ledger> {
+    let mut ledger = Ledger::new(founding.clone()).ok()?;
+    ledger.extend(in_order(messages));
+    Some(ledger)
 }
 
 /// The messages that convict a cheater, without those that they merely build on.

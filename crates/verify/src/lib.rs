@@ -38,8 +38,9 @@ mod verdict;
 mod words;
 
 pub use arithmetic::arithmetic;
-pub use audit::{Audit, audit, game_of};
+pub use audit::{Audit, audit, game_of, genesis_of};
 pub use compare::Comparison;
+pub use evidence::ledger_of;
 pub use format::write_log;
 pub use judgement::{GameResult, Judgement, Testimony};
 pub use limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, NEWEST_VERSION, VERSION};

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Intent, Terms, Text};
+use liars_dice_protocol::{Intent, Key, Terms, Text};
 use liars_dice_rules::{Move, Seat, words};
 
 /// What a visit asks of its caller.
@@ -31,6 +31,10 @@ pub enum Action {
     /// Make a [`Review`](crate::Review) from the game's log, and show the page of this seat, or of
     /// everyone. Plain mode leaves out the list of every move unless the flag is set.
     Review(Option<Seat>, bool),
+    /// Ask that the player's key be tied to the club's member of this name.
+    ClaimMembership(String),
+    /// Approve this key's request for such a tie.
+    ApproveTie(Key),
 }
 
 /// One typed line's meaning: a move, or a command that begins with `/`.
@@ -54,6 +58,10 @@ pub enum Command {
     /// Review the moves of the player with this name, or one's own if it is empty. If the flag is
     /// set, list every move.
     Review(String, bool),
+    /// Say that one is the club's member of this name, on another key.
+    ClaimMembership(String),
+    /// Approve such a claim by the key that begins with these digits.
+    ApproveTie(String),
 }
 
 /// What a player can ask without the table hearing of it.
@@ -68,6 +76,8 @@ pub enum Question {
     Who,
     /// The chance of this bid, or else of the standing one.
     Odds(Option<Move>),
+    /// The club's standings.
+    Standings,
 }
 
 /// Why a line means nothing. It displays as a sentence.
@@ -88,7 +98,8 @@ When someone's time is up, /wait gives them more, and /out votes to put them out
 In a lobby: /ready, /bot to add a bot, /remove NAME, /witness, and /web to invite phones. After a game: /rematch.
 /review then gives the coach's view of your play, and /moves lists every move. Both take a player's name, or everyone.
 /name NAME changes your name in a lobby. Its opener can change the terms, as in /terms dice 3.
-/save NAME saves the table for another day, and /keep NAME saves it with this invite.";
+/save NAME saves the table for another day, and /keep NAME saves it with this invite.
+At a club table: /standings. /iam NAME says that you are that member on a new key, and /approve KEY agrees.";
 
 impl FromStr for Command {
     type Err = Mistake;
@@ -122,6 +133,10 @@ impl FromStr for Command {
             (word @ ("save" | "keep"), name) => {
                 Self::SaveTable(Text::name(name).map_err(mistake)?, word == "keep")
             }
+            ("iam", "") => return Err(mistake("give your name in the club, as in /iam Ann")),
+            ("iam", name) => Self::ClaimMembership(name.to_owned()),
+            ("approve", key) => Self::ApproveTie(key.to_owned()),
+            ("standings", _) => Self::Ask(Question::Standings),
             ("web", _) => Self::InvitePhones,
             ("help", _) => Self::Ask(Question::Help),
             ("table" | "dice", _) => Self::Ask(Question::Table),

@@ -33,6 +33,8 @@ pub enum Known {
 pub struct Company {
     pub(crate) links: BTreeMap<Key, Link>,
     pub(crate) known: BTreeMap<Key, Known>,
+    /// What the table's club calls those of them who are members.
+    pub(crate) club_names: BTreeMap<Key, String>,
 }
 
 impl Company {
@@ -66,6 +68,10 @@ impl Company {
 
     /// Whether `key` or `name` has been met before, in a few words.
     pub(crate) fn mark_of(&self, key: Key, name: &Text) -> Phrase {
+        if let Some(member) = self.club_names.get(&key) {
+            let alias = if *member == name.to_string() { "" } else { member };
+            return Mood::Good.say(format!("★ member {alias}").trim_end());
+        }
         match self.known.get(&key) {
             Some(Known::Friend(was)) if was == name => Mood::Good.say("★ friend"),
             Some(Known::Friend(was)) => Mood::Good.say(format!("★ was {was}")),

@@ -7,6 +7,7 @@
 //!
 //! Nothing here touches a terminal, a socket, a disk or a clock.
 
+mod club;
 mod command;
 mod company;
 mod evening;
@@ -28,6 +29,7 @@ mod typed_terms;
 mod visit;
 
 pub use self::{
+    club::TieQuestion,
     command::{Action, Command, Mistake, Question},
     company::{Company, Known, Link},
     guide::{MOTTO, StartItem, how_to_play, skill},

@@ -166,7 +166,7 @@ impl LobbyView {
             (self.wants_witness() && room.me != Some(0), Offer::Witness),
             (seated && invites, Offer::CopyInvite),
             (seated && invites, Offer::InvitePhones),
-            (seated && !self.is_full(), Offer::AddBot),
+            (seated && !self.is_full() && room.terms.club.is_none(), Offer::AddBot),
             (room.me == Some(0) && self.names.len() > 1, Offer::Remove),
             (room.me == Some(0), Offer::ChangeTerms),
             (room.me == Some(0), Offer::SaveTable),
@@ -237,6 +237,9 @@ impl LobbyView {
                     ),
                     _ => format!("Waiting for {missing}; or all {ready} to start without them."),
                 }
+            }
+            None if here < 2 && room.terms.club.is_some() => {
+                "Send your friends the invite.".to_owned()
             }
             None if here < 2 => {
                 format!(

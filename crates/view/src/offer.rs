@@ -48,6 +48,9 @@ pub enum Offer {
     SaveTable,
     Rename,
     Review,
+    Standings,
+    Tie,
+    Approve,
 }
 
 /// The ways to name one offer.
@@ -110,6 +113,9 @@ impl Offer {
             Self::SaveTable => ("s", "/save", "save table", "keep these terms, and this invite if you like"),
             Self::Rename => ("n", "/name", "change name", "go by another name"),
             Self::Review => ("c", "/review", "review", "after the game: hear from the coach what your moves cost"),
+            Self::Standings => ("g", "/standings", "standings", "see the club's table"),
+            Self::Tie => ("m", "/iam", "I am a member", "tie this key to your name in the club"),
+            Self::Approve => ("a", "/approve", "approve", "tie a member's new key to their name"),
             Self::Help => ("?", "/help", "help", "this page"),
         };
         Entry { key, line, label, help }

@@ -1,7 +1,7 @@
 //! Choosing a table's terms: the rows of the form, their values and what each means.
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Terms, Text};
+use liars_dice_protocol::{ClubTerm, Terms, Text};
 use liars_dice_rules::{MAX_DICE, MAX_HOUSE_DICE, MAX_SEATS, RuleSet, words};
 use serde::{Deserialize, Serialize};
 
@@ -145,6 +145,13 @@ impl Setup {
             Setting::Listed => *listed ^= true,
             Setting::Wager | Setting::Name | Setting::HouseRules => {}
         }
+    }
+
+    /// Has the table count for the next of `clubs` or the one before, or for none.
+    pub fn step_club(&mut self, clubs: &[ClubTerm], forward: bool) {
+        let mut at = clubs.iter().position(|club| Some(club) == self.terms.club.as_ref());
+        cycle(&mut at, [None].into_iter().chain((0..clubs.len()).map(Some)), forward);
+        self.terms.club = at.map(|at| clubs[at].clone());
     }
 
     /// Takes the typed rows, or says in a sentence what is wrong with them.

@@ -7,7 +7,7 @@ use liars_dice_rules::{HouseRule, MAX_DICE, RuleSet};
 
 const USAGE: &str = "name a term and its value, as in /terms dice 3, turn-time 30. The terms are \
     rules, dice, hands, any-face, exact, penalty, special-rounds, wild, opener, turn-time, hints, \
-    drinking, witness, with-witness, best-of, spectator-chat and wager";
+    drinking, witness, with-witness, best-of, spectator-chat, club and wager";
 
 /// `terms` with each change made, or why one cannot be. A wager takes the rest of the line.
 pub(crate) fn apply(mut terms: Terms, mut typed: &str) -> Result<Terms, String> {
@@ -53,6 +53,8 @@ fn change(terms: &mut Terms, term: &str, typed: &str) -> Result<(), String> {
         "with_witness" => terms.witness_seat = switch()?,
         "spectator_chat" => terms.spectator_chat = switch()?,
         "best_of" => terms.best_of = if is_none { None } else { Some(number(&value)?) },
+        "club" if is_none => terms.club = None,
+        "club" => return Err("a club can only be turned off here; open its table anew".into()),
         "wager" if is_none => terms.wager = None,
         "wager" => terms.wager = Some(Text::wager(typed).map_err(|why| why.to_string())?),
         option => {

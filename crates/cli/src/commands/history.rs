@@ -27,7 +27,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let found = HomeHistory::in_home(&common.home()?, args.games.chosen()?, &logs::progress())?;
+    let home = common.home()?;
+    let found = HomeHistory::in_home(&home, args.games.chosen(&home)?, &logs::progress())?;
     let text = if common.wants_json(args.json) {
         serde_json::to_string(&found)?
     } else {

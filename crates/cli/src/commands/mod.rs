@@ -1,6 +1,7 @@
 //! The commands, one file each.
 
 mod arena;
+mod club;
 mod completions;
 mod demo;
 mod doctor;
@@ -8,6 +9,7 @@ mod history;
 mod join;
 mod man;
 mod new;
+mod paid;
 mod play;
 mod referee;
 mod relay;
@@ -36,6 +38,7 @@ pub(crate) enum Command {
     Witness(witness::Args),
     Resume(resume::Args),
     Tables(tables::Args),
+    Club(club::Args),
     Demo(demo::Args),
     Rules(rules::Args),
     Referee(referee::Args),
@@ -44,6 +47,7 @@ pub(crate) enum Command {
     Replay(replay::Args),
     Review(review::Args),
     History(history::Args),
+    Paid(paid::Args),
     Completions(completions::Args),
     Man(man::Args),
     Relay(relay::Args),
@@ -66,6 +70,8 @@ impl Command {
             Self::Witness(args) => witness::run(args, common).await,
             Self::Resume(args) => resume::run(args, common).await,
             Self::Tables(args) => tables::run(&args, common),
+            Self::Club(args) => club::run(args, common),
+            Self::Paid(args) => paid::run(&args, common),
             Self::Demo(args) => demo::run(args, common).await,
             Self::Rules(args) => rules::run(&args),
             Self::Referee(args) => referee::run(&args),

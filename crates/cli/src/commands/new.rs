@@ -1,9 +1,11 @@
 //! `liars-dice new`
 
+use anyhow::bail;
+use liars_dice_protocol::{BadGenesis, Hash, Signer};
 use liars_dice_store::SavedTable;
 
 use crate::{
-    Options, Role, Text,
+    Options, Role, Terms, Text, clubs,
     exit::{Exit, usage},
     flags::{Common, CrewFlags, TermsFlags},
     tables, ui,
@@ -15,6 +17,7 @@ use crate::{
 #[command(after_help = "Examples:
   liars-dice new --players 3
   liars-dice new --web
+  liars-dice new --club Friday
   liars-dice new --players 2 --with-witness
   liars-dice new --save Friday --standing-invite --best-of 3
   liars-dice new --bots 1 --rules perudo --wager \"the washing-up\"")]
@@ -36,6 +39,9 @@ pub(crate) struct Args {
     /// Keep a place for a witness, so that whoever walks out of the last two loses
     #[arg(long, conflicts_with = "no_witness")]
     with_witness: bool,
+    /// Have the game count for this club of yours
+    #[arg(long, value_name = "NAME")]
+    club: Option<String>,
     /// Open this saved table; any flags for terms change them for this time only
     #[arg(long, value_name = "NAME", value_parser = Text::name, group = "saved")]
     table: Option<Text>,
@@ -69,6 +75,10 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
             most - 1
         )));
     }
+    let club = args.club.as_ref().map(|name| clubs::find(&home, name)).transpose()?;
+    if let Some(club) = club.or(terms.club.as_ref().map(|club| club.id)) {
+        enrol(&mut terms, club, &args, &mut options)?;
+    }
     if let Some(name) = &args.save {
         home.save_table(SavedTable::new(name.clone(), terms.clone()))?;
     }
@@ -81,4 +91,26 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     }
     let role = Role::Open { terms, seats, bots: vec![args.crew.level; bots], listed: args.open };
     Ok(ui::run(common, options, role).await?.exit)
+}
+
+/// Has the table count for the latest season of a club, or says why it cannot.
+fn enrol(terms: &mut Terms, club: Hash, args: &Args, options: &mut Options) -> anyhow::Result<()> {
+    if args.bots > 0 {
+        return Err(usage(format!("{}; leave out --bots", BadGenesis::ClubBot)));
+    } else if !terms.witness_seat && (args.players == Some(2) || terms.rules.set.max_seats() == 2) {
+        return Err(usage("a club table of two needs a witness; add --with-witness"));
+    } else if !terms.witness_seat && !terms.witness {
+        return Err(usage(format!("{}; leave out --no-witness", BadGenesis::ClubWitness)));
+    }
+    let (club, identity) =
+        (clubs::open_roll(&options.home, club)?, clubs::identity(&options.home)?);
+    if !club.roll().may_sit(identity.key()) {
+        bail!("only a member can open a table of {}; ask its founder for a seat", club.name());
+    } else if options.home.claim_identity(&identity)?.is_none() {
+        bail!("another liars-dice is using this home's key, which is the member's; close it first");
+    }
+    terms.club = Some(club.term());
+    let member = club.roll().member(identity.key()).and_then(|it| Text::name(&it.name).ok());
+    options.usual_name = member.or(options.usual_name.take());
+    Ok(())
 }

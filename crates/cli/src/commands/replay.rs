@@ -1,8 +1,8 @@
 //! `liars-dice replay`
 
 use std::{
-    fs::{self, File},
-    io::{self, IsTerminal, Read, Write},
+    fs,
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use liars_dice_verify::{Replay, Verdict};
 
 use crate::logs::{self, shown};
 use crate::{
-    exit::{Exit, usage},
+    exit::Exit,
     flags::{self, Common},
 };
 
@@ -50,13 +50,7 @@ pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
 }
 
 fn write_page(replay: &Replay<'_>, log: &Path, page: &Path) -> anyhow::Result<()> {
-    // A slip of tab completion must not cost the only proof of a game.
-    if page.is_file() && begins_as_json(page) {
-        return Err(usage(format!(
-            "{} is a log, or other JSON; give --html another name",
-            shown(page)
-        )));
-    }
+    logs::spare(page, "--html")?;
     let mut html = Vec::new();
     replay.write_page(&log.file_name().unwrap_or_default().to_string_lossy(), &mut html)?;
     fs::write(page, html)
@@ -66,13 +60,6 @@ fn write_page(replay: &Replay<'_>, log: &Path, page: &Path) -> anyhow::Result<()
         io::stdout(),
         "Wrote {page}. Send {log} with it, so that friends can verify the game."
     )?)
-}
-
-/// Every log begins so, even a damaged one or one from a newer release, and no page does.
-fn begins_as_json(path: &Path) -> bool {
-    let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
-        && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim().starts_with('{')
 }
 
 fn step_through(replay: &Replay<'_>, mut pausing: bool) -> io::Result<()> {

@@ -49,6 +49,8 @@ impl Advice {
                  not, clear it with `{}`",
                 self.leave_command(game)
             ),
+            Failure::NotMember { removed: true, .. } => format!("{failure}; ask its founder"),
+            Failure::NotMember { .. } => format!("{failure}; sit down once at its founder's table"),
             _ => failure.to_string(),
         }
     }

@@ -2,9 +2,10 @@
 
 use std::{future, path::PathBuf, sync::Arc};
 
+use indicatif::ProgressBar;
 use liars_dice_net::{self as net, Listing, Net, Trouble};
-use liars_dice_protocol::Room;
-use liars_dice_session::{self as session, Effect, Failure, Notice, Thought, Write};
+use liars_dice_protocol::{Hash, Room};
+use liars_dice_session::{self as session, Effect, Failure, Notice, Write};
 use liars_dice_store::Friends;
 use tokio::{
     sync::mpsc,
@@ -22,7 +23,7 @@ use super::{
     setup::Prepared,
     update::Cause,
 };
-use crate::{Closed, Event, Key, Options, Route, Update};
+use crate::{Closed, Event, Home, Key, Options, Route, Update, clubs};
 
 pub(super) struct TokioDriver {
     machine: PureSession,
@@ -40,7 +41,9 @@ pub(super) struct TokioDriver {
     friends: Friends,
     /// The player's own bots, once they have been reported as reached directly.
     linked_bots: Vec<Key>,
-    thinking: JoinSet<Thought>,
+    home: Home,
+    /// Bots that are thinking, and a club that is being read.
+    jobs: JoinSet<Input>,
     advice: Advice,
     updates: Arc<Backlog>,
 }
@@ -79,7 +82,8 @@ impl TokioDriver {
             log: None,
             friends,
             linked_bots: Vec::new(),
-            thinking: JoinSet::new(),
+            home: options.home.clone(),
+            jobs: JoinSet::new(),
             updates,
         })
     }
@@ -116,7 +120,15 @@ impl TokioDriver {
             while let Some(effect) = self.machine.poll(self.epoch.elapsed()) {
                 match effect {
                     Effect::Write(write) => self.write(write).await?,
-                    Effect::Think(job) => drop(self.thinking.spawn_blocking(|| job.run())),
+                    Effect::Think(job) => {
+                        drop(self.jobs.spawn_blocking(|| Input::Thought(job.run())))
+                    }
+                    Effect::ReadClub(club) => self.read_club(club),
+                    Effect::ReadClubLogs(club, game) => {
+                        let logs = clubs::logs_of(&self.home.club_folder(club), game);
+                        self.machine.push(Input::ClubLogsRead(game, logs.concat()));
+                    }
+                    Effect::ShowClub(table) => self.updates.push(Update::Club(table)),
                     Effect::ReadLog(game) => {
                         let log = self.files.as_ref().map(|files| files.read_log(game));
                         self.machine.push(Input::LogRead(game, log.unwrap_or_default()));
@@ -137,12 +149,20 @@ impl TokioDriver {
                     self.machine.push(input.unwrap_or(Input::Close));
                 }
                 Some(request) = page_requests.recv() => drop(request.send(self.serve_page().await)),
-                Some(thought) = self.thinking.join_next() => {
-                    self.machine.push(Input::Thought(thought.map_err(|_| Cause::Crashed)?));
-                }
+                Some(done) = self.jobs.join_next() => self.machine.push(done.map_err(|_| Cause::Crashed)?),
                 () = or_never(deadline) => {}
             }
         }
+    }
+
+    fn read_club(&mut self, club: Hash) {
+        let (home, updates) = (self.home.clone(), self.updates.clone());
+        self.jobs.spawn_blocking(move || {
+            let mut problems = Vec::new();
+            let holdings = clubs::holdings(&home, club, &ProgressBar::hidden(), &mut problems);
+            problems.into_iter().take(1).for_each(|first| updates.push(Update::Notice(first)));
+            Input::ClubRead(club, holdings)
+        });
     }
 
     async fn serve_page(&mut self) -> Result<(), Cause> {

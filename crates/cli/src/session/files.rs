@@ -7,7 +7,7 @@ use liars_dice_session::{Card, Write};
 use liars_dice_store::{Error, Friends, Journal, SavedSeat};
 
 use super::network::NetworkSettings;
-use crate::{Home, Key};
+use crate::{Home, Key, clubs};
 
 /// The files of the player's seat and of their bots' seats.
 pub(super) struct SeatFiles {
@@ -67,6 +67,10 @@ impl SeatFiles {
                 self.home.write_log(game, writer, |file| file.write_all(&log))?;
             }
             Write::Friends(people) => return self.home.befriend(&people).map(WriteResult::Friends),
+            Write::ClubRecords(club, records) => {
+                clubs::store_records(&self.home.club_folder(club), &records)?;
+            }
+            Write::ClubGame(outcome, logs) => clubs::store_game(&self.home, *outcome, &logs)?,
         }
         Ok(WriteResult::Seat)
     }

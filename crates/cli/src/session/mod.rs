@@ -97,6 +97,17 @@ impl Session {
         let _ = self.inputs.try_send(Input::HoldBots(time));
     }
 
+    /// Asks that this key be tied to the club's member of this name.
+    pub(crate) async fn claim_membership(&self, name: String) {
+        // A session that has stopped has said so already, with `Update::Failed`.
+        let _ = self.inputs.send(Input::ClaimMembership(name)).await;
+    }
+
+    /// Approves such a request.
+    pub(crate) async fn approve_tie(&self, key: crate::Key) {
+        let _ = self.inputs.send(Input::ApproveTie(key)).await;
+    }
+
     /// Whether a bot plays this seat. A resumed seat keeps the bot that it had.
     pub fn is_bot(&self) -> bool {
         self.is_bot

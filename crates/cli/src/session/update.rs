@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use liars_dice_net::{NetError, Trouble};
 use liars_dice_protocol::{BadGenesis, BadJournal};
 
-use crate::{Acquaintance, Event, Key, Reachability, Route};
+use crate::{Acquaintance, ClubTable, Event, Key, Reachability, Route};
 
 /// News from a session.
 #[derive(Debug)]
@@ -48,6 +48,8 @@ pub enum Update {
     Logged(PathBuf),
     /// The session has stopped, and sends nothing more.
     Failed(Error),
+    /// How things stand with the table's club. What a game has changed comes before its end.
+    Club(Box<ClubTable>),
 }
 
 /// What a session leaves behind.

@@ -11,7 +11,7 @@ use liars_dice_store::SavedTable;
 use liars_dice_view::{Action, Arrival, Known, Link, TableView, Visit};
 
 use crate::{
-    Acquaintance, Conduct, Home, Intent, Options, Reach, Role, Route, Session, Update,
+    Acquaintance, ClubTable, Conduct, Home, Intent, Options, Reach, Role, Route, Session, Update,
     reviews::PendingReview, tables,
 };
 
@@ -127,6 +127,8 @@ impl Bridge {
                 saved.map(|()| visit.note_saved(&name, keeps_invite))
             }
             Action::Send(intent) => return self.session.send(intent),
+            Action::ClaimMembership(name) => return self.session.claim_membership(name).await,
+            Action::ApproveTie(key) => return self.session.approve_tie(key).await,
             Action::AddBot(level) => self.session.add_bot(level).await,
             Action::ServePage => self.session.serve_page().await,
             _ => Ok(()),
@@ -205,6 +207,7 @@ pub(super) fn show(update: &Update, visit: &mut Visit, now: Time) -> bool {
                 }
             }
         }
+        Update::Club(table) => visit.club_news(ClubTable::clone(table)),
         Update::Notice(notice) => visit.notice(notice),
         _ => return false,
     }

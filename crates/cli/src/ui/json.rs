@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use liars_dice_club::{Belonging, Change, Progress};
 use liars_dice_protocol::{Hash, Out, Score, Spectator, Wait};
 use liars_dice_rules::{Bidding, Game, Move, Outcome, Rules, Seat, Tags};
 use liars_dice_view::{Arrival, Controls, TableView, Visit};
@@ -12,7 +13,7 @@ use serde::Serialize;
 
 use super::line_mode::Printer;
 use crate::{
-    Event, Key, Reachability, Route, Update,
+    ClubTable, Event, Key, Reachability, Route, Update,
     outlet::{ERR, OUT},
 };
 
@@ -138,6 +139,21 @@ pub(crate) enum JsonEvent {
         state: Reachability,
         text: String,
     },
+    Club {
+        /// The player's name in the club, if they are a member.
+        member: Option<String>,
+        obstacle: Option<String>,
+        ties: Vec<TieLine>,
+        progress: Option<Progress>,
+        changes: Vec<Change>,
+    },
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct TieLine {
+    key: Key,
+    member: String,
+    may_approve: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -269,6 +285,26 @@ impl JsonEvent {
             _ => "left",
         };
         Self::Out { seat, reason }
+    }
+
+    fn club(table: &ClubTable) -> Self {
+        let ties = table.wishes.iter();
+        let ties = ties.map(|it| TieLine {
+            key: it.key,
+            member: it.member.clone(),
+            may_approve: it.may_approve,
+        });
+        Self::Club {
+            member: if let Belonging::Member(name) = &table.belonging {
+                Some(name.clone())
+            } else {
+                None
+            },
+            obstacle: table.obstacle.as_ref().map(ToString::to_string),
+            ties: ties.collect(),
+            progress: table.progress,
+            changes: table.changes.clone(),
+        }
     }
 
     fn print(self) -> io::Result<()> {
@@ -417,6 +453,7 @@ impl Printer for Json {
                     rtt_ms: rtt.map(|rtt| rtt.as_micros() as f64 / 1000.0),
                 })
             }
+            Update::Club(table) => Some(JsonEvent::club(table)),
             Update::Lost(key) => Some(JsonEvent::Link { key: *key, route: None, rtt_ms: None }),
             Update::Notice(text) => {
                 // A program that has closed standard error still gets the event.

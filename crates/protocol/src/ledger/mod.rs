@@ -13,8 +13,8 @@ use liars_dice_rules::{Game, MAX_DICE, Seat};
 pub use self::fraud::{Fraud, FraudKind};
 pub(crate) use self::intake::Intake;
 use crate::{
-    BadGenesis, Body, Ending, Founding, Genesis, Hash, Scheme, Seats, Signed, Slot, Step, Verified,
-    Verifier, ed25519,
+    BadGenesis, Body, Ending, Founding, Genesis, Hash, Out, Scheme, Seats, Signed, Slot, Step,
+    Verified, Verifier, ed25519,
     round::{MessagePool, Round, RoundSetting},
     seats::MAX_SIGNERS,
     wire,
@@ -200,6 +200,20 @@ impl Ledger {
         (cheated.cloned().map(Dropped::Cheated))
             .or(left.cloned().map(Dropped::Left))
             .or(timeout.map(|(_, step, by)| Dropped::TimedOut(step, by)))
+    }
+
+    /// Whom a final round put out, and why, in the order in which they went.
+    pub fn put_out(&self, round: &Round) -> Vec<(Seat, Out)> {
+        match (round.ending(), round.showdown()) {
+            (Some(Ending::Drop(seat)), _) => {
+                self.grounds(round, seat).iter().map(|grounds| (seat, Out::from(grounds))).collect()
+            }
+            (_, Some(showdown)) => {
+                let out = showdown.outcome.puts_out(&showdown.closing, self.game_after(round));
+                out.into_iter().map(|seat| (seat, Out::Dice)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Where the game stands.

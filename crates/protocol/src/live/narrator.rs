@@ -3,7 +3,7 @@
 use liars_dice_rules::{Bidding, Move, Seat};
 
 use super::own_seat::OwnSeat;
-use crate::{Cup, Ending, Event, Hash, Ledger, Out, Reveal, Seats, Status, Step, round::Round};
+use crate::{Cup, Event, Hash, Ledger, Out, Reveal, Seats, Status, Step, round::Round};
 
 #[derive(Default)]
 pub(super) struct Narrator {
@@ -22,8 +22,7 @@ impl Narrator {
     /// A narrator that starts at the round in play.
     pub fn joining(ledger: &Ledger) -> Self {
         let place = ledger.rounds().len() - 1;
-        let out =
-            ledger.rounds()[..place].iter().flat_map(|round| put_out(ledger, round)).collect();
+        let out = ledger.rounds()[..place].iter().flat_map(|round| ledger.put_out(round)).collect();
         Self { place, out, ..Self::default() }
     }
 
@@ -57,7 +56,7 @@ impl Narrator {
                 let game = ledger.game_after(round).clone();
                 events.push(Event::Reveal(Reveal { round: round.number(), showdown, game }));
             }
-            self.tell_out(put_out(ledger, round), events);
+            self.tell_out(ledger.put_out(round), events);
             let (cheaters, out) = (self.cheaters, std::mem::take(&mut self.out));
             *self = Self { place: self.place + 1, cheaters, out, ..Self::default() };
         }
@@ -142,18 +141,4 @@ impl Narrator {
 
 fn is_mine(own: Option<&OwnSeat>, bidding: &Bidding) -> bool {
     own.is_some_and(|own| own.seat == bidding.turn())
-}
-
-/// Whom a final round put out, and why.
-fn put_out(ledger: &Ledger, round: &Round) -> Vec<(Seat, Out)> {
-    match (round.ending(), round.showdown()) {
-        (Some(Ending::Drop(seat)), _) => {
-            ledger.grounds(round, seat).iter().map(|grounds| (seat, Out::from(grounds))).collect()
-        }
-        (_, Some(showdown)) => {
-            let out = showdown.outcome.puts_out(&showdown.closing, ledger.game_after(round));
-            out.into_iter().map(|seat| (seat, Out::Dice)).collect()
-        }
-        _ => Vec::new(),
-    }
 }

@@ -224,7 +224,10 @@ impl Guest {
         let seat_here =
             self.roster().filter(|last| last.lobby == roster.lobby).map(|last| last.attempt);
         self.held_attempt = seat_here.and(self.held_attempt);
+        let follows =
+            self.terms.as_ref().is_some_and(|seen| seen.differs_only_in_season(&roster.terms));
         match on_new_terms {
+            _ if follows => {}
             OnNewTerms::Leave if changed => return Err(TurnedAway::Tampered),
             OnNewTerms::Ask if changed => {
                 self.held_attempt = if self.undecided { self.held_attempt } else { seat_here };
@@ -268,7 +271,9 @@ impl Guest {
             Wish::Play => roster.members.iter().any(|(player, _)| *player == me),
             _ => roster.witness == Some(Player { owner: None, ..me }),
         };
-        if roster.proposed && !undecided && self.consent.is_none() && is_named {
+        // An appointed witness has nothing at stake in a club.
+        let is_cleared = || self.wish != Wish::Play || profile.gate.clears(&roster.genesis());
+        if roster.proposed && !undecided && self.consent.is_none() && is_named && is_cleared() {
             let genesis = roster.genesis();
             if !is_acceptable(&genesis, profile) {
                 return Err(TurnedAway::Tampered);

@@ -16,7 +16,9 @@ pub(crate) use self::{
     opener::Opener,
     watcher::Watcher,
 };
-use crate::{Event, Genesis, Key, Member, Output, Room, Score, Signer, Text, packet::Roster};
+use crate::{
+    ClubGate, Event, Genesis, Key, Member, Output, Room, Score, Signer, Text, packet::Roster,
+};
 
 /// How often the lobby's state is sent when it has not changed.
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -36,12 +38,13 @@ pub struct Profile {
     pub owner: Option<Key>,
     /// The keys of the bots that it runs.
     pub bots: Vec<Key>,
+    pub(crate) gate: ClubGate,
 }
 
 impl Profile {
     /// A person with no bots.
     pub fn new(signer: Arc<dyn Signer>, name: Text) -> Self {
-        Self { signer, name, owner: None, bots: Vec::new() }
+        Self { signer, name, owner: None, bots: Vec::new(), gate: ClubGate::default() }
     }
 
     pub(crate) fn key(&self) -> Key {

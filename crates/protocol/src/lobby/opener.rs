@@ -176,6 +176,10 @@ impl Opener {
             // The roster already shows why.
             return;
         }
+        if self.roster.terms.club.is_some() && !presence.witnesses && !profile.gate.seats(key) {
+            // They are not refused, since they may yet be tied to a member.
+            return self.seated.retain(|known| known.key != key);
+        }
         // Whoever moves between a seat and the place of the witness comes as a newcomer.
         self.seated.retain(|known| {
             let moves = known.presence.witnesses != presence.witnesses;
@@ -296,6 +300,7 @@ impl Opener {
             && fresh
             && self.roster.terms.witness_seat == self.roster.witness.is_some()
             && self.missing_bots(profile).next().is_none()
+            && profile.gate.clears(&self.roster.genesis())
     }
 
     fn found(&self, profile: &Profile) -> Option<Founding> {

@@ -149,17 +149,23 @@ impl Peer {
 
     /// The score that this player tells newcomers, and the lobby or game that it stands before.
     fn score_to_repeat(&self) -> Option<(Hash, Score)> {
-        if !self.evening.is_known || self.is_someones_bot() {
-            return None;
-        }
-        let score = if self.lobby.is_some() { self.score() } else { self.evening.before.clone() };
-        let (place, _) = self.place_of(self.profile.key())?;
-        (score.games > 0).then_some((place, score))
+        let place = self.place_of_tally()?;
+        Some((place, if self.lobby.is_some() { self.score() } else { self.evening.before.clone() }))
+    }
+
+    /// That lobby or game, if this player has a score to tell.
+    fn place_of_tally(&self) -> Option<Hash> {
+        let has_score = match self.lobby {
+            Some(_) => self.score().games > 0,
+            None => self.evening.before.games > 0,
+        };
+        let tells = has_score && self.evening.is_known && !self.is_someones_bot();
+        Some(self.place_of(self.profile.key()).filter(|_| tells)?.0)
     }
 
     /// When the score is next repeated.
     pub(super) fn evening_deadline(&self) -> Option<Time> {
-        self.score_to_repeat().map(|_| self.evening.next_tally)
+        self.place_of_tally().map(|_| self.evening.next_tally)
     }
 
     pub(super) fn change_terms(&mut self, terms: Terms, out: &mut Output) {

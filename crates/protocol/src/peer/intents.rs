@@ -1,10 +1,10 @@
 //! What a peer does with each thing that its player asks for.
 
-use liars_dice_rules::Seat;
+use liars_dice_rules::{Seat, words};
 
 use super::{LobbyRole, Peer};
 use crate::{
-    Event, Intent, Key, Nonce, Output, Status, TurnedAway,
+    BadGenesis, Event, Intent, Key, Nonce, Output, Status, TurnedAway,
     lobby::{Guest, Opener},
     packet::{Note, Packet, Said, Sealed},
 };
@@ -94,6 +94,9 @@ impl Peer {
     }
 
     fn add_bot(&mut self, bot: Key, out: &mut Output) {
+        if self.roster().is_some_and(|roster| roster.terms.club.is_some()) {
+            return out.reject(words::sentence(BadGenesis::ClubBot));
+        }
         match &mut self.lobby {
             Some(LobbyRole::Opener(opener)) if opener.has_room(&self.profile) => {}
             Some(LobbyRole::Guest(guest)) if guest.witnesses() => {

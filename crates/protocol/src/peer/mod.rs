@@ -13,8 +13,8 @@ use liars_dice_rules::Bidding;
 
 use self::{evening::Evening, gallery::Gallery, pause::TablePause};
 use crate::{
-    BadGenesis, BadMessage, Conduct, Event, Founding, Hash, Input, Key, Ledger, Outgoing, Output,
-    Profile, Signed, Terms, Time, TurnedAway,
+    BadGenesis, BadMessage, ClubGate, Conduct, Event, Founding, Hash, Input, Key, Ledger, Outgoing,
+    Output, Profile, Signed, Terms, Time, TurnedAway,
     chat::ChatLimiter,
     journal::Record,
     live::{LEAVE_TIME, LiveGame},
@@ -132,6 +132,11 @@ impl Peer {
         mut rng: Randomness,
     ) -> Result<Self, BadGenesis> {
         terms.check(seats.unwrap_or(2))?;
+        match (&terms.club, seats) {
+            (Some(_), _) if !profile.bots.is_empty() => return Err(BadGenesis::ClubBot),
+            (Some(_), Some(2)) if !terms.witness_seat => return Err(BadGenesis::ClubWitness),
+            _ => {}
+        }
         let opener = Opener::new(terms, seats, None, &mut rng);
         Ok(Self::new(profile, rng, Some(LobbyRole::Opener(Box::new(opener)))))
     }
@@ -199,6 +204,12 @@ impl Peer {
     /// Sets how this peer treats absence. Until this is called, it acts as a program.
     pub fn set_conduct(&mut self, conduct: Conduct) {
         self.conduct = conduct;
+    }
+
+    /// Sets whom this peer seats at a club table, and which club game it may sign. It takes effect
+    /// with the next input.
+    pub fn set_club_gate(&mut self, gate: ClubGate) {
+        self.profile.gate = gate;
     }
 
     /// Takes one input, and does everything that is due.

@@ -44,6 +44,7 @@ impl<T, R> Session<T, R> {
             Event::End(finish) => {
                 self.save_log();
                 self.forget(0);
+                self.end_club_game(finish.over);
                 if !finish.over {
                     self.tell_bots(&Delivery::Intent(Intent::Leave));
                 }
@@ -87,6 +88,7 @@ impl<T, R> Session<T, R> {
     fn on_lobby(&mut self, room: &Room) {
         (self.arrival, self.undecided) = (Approach::Arrived, room.undecided);
         self.end_comeback();
+        self.enter_club(&room.terms, Some(room));
         self.emit(Effect::Require(room.terms.version()));
         self.emit(Effect::Seat(Vec::new()));
         if room.terms.witness_seat && room.witness.is_none() && room.me == Some(0) {
@@ -99,6 +101,7 @@ impl<T, R> Session<T, R> {
 
     fn on_start(&mut self, Seating { genesis, me, .. }: &Seating) {
         (self.arrival, self.last_roster, self.undecided) = (Approach::Arrived, None, false);
+        self.enter_club(&genesis.terms, None);
         let player = self.key();
         let on_network = genesis.signers().filter(|p| p.key == player || p.owner != Some(player));
         self.emit(Effect::Require(genesis.version()));

@@ -1,5 +1,6 @@
 //! The session's state, and the order in which it does its work.
 
+mod club;
 mod events;
 mod missed_results;
 mod player;
@@ -12,7 +13,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use liars_dice_protocol::{Conduct, Key, Randomness, Time};
 
-use self::{missed_results::MissedResults, saving::Storage, traffic::Delivery};
+use self::{club::Clubs, missed_results::MissedResults, saving::Storage, traffic::Delivery};
 use crate::{Effect, Input, comeback::Comeback, local_seat::LocalSeat, routes::Routes};
 
 /// One player's time at one table, with their bots. The [crate's page](crate) says how to drive it.
@@ -34,6 +35,7 @@ pub struct Session<T, R> {
     routes: Routes,
     storage: Storage,
     missed: MissedResults<R>,
+    clubs: Clubs<R>,
     arrival: Approach,
     /// In a resumed game, until another player has answered.
     comeback: Option<Comeback>,
@@ -140,15 +142,27 @@ impl<T, R> Session<T, R> {
                 self.on_connected(peer);
                 self.ask_for_a_result();
             }
-            Input::Disconnected(peer) => self.change_routes(|routes| routes.disconnect(peer)),
+            Input::Disconnected(peer) => {
+                self.clubs.swap().into_iter().for_each(|swap| swap.disconnected(peer));
+                self.change_routes(|routes| routes.disconnect(peer));
+            }
             Input::Gossip(from, bytes, ticket) => self.on_gossip(from, bytes, ticket),
             Input::Asked(peer, bytes, reply) => self.on_asked(peer, &bytes, reply),
             Input::Answered(peer, bytes) if self.on_log_piece(peer, &bytes) => {}
+            Input::Answered(peer, bytes) if self.on_club_answer(peer, &bytes) => {}
             Input::Answered(peer, bytes) => self.on_answer(peer, Some(bytes)),
             Input::Unanswered(peer) => self.on_answer(peer, None),
             Input::Unreachable(why) => self.on_unreachable(why),
             Input::Unfinished(games) => self.want_results(games),
             Input::LogRead(game, log) => self.on_log_read(game, &log),
+            Input::ClubRead(club, holdings) => self.on_club_read(club, holdings),
+            Input::ClubLogsRead(game, logs) => {
+                if let Some(swap) = self.clubs.swap() {
+                    swap.logs_read(game, logs);
+                }
+            }
+            Input::ClaimMembership(name) => self.claim_membership(name),
+            Input::ApproveTie(key) => self.approve_tie(key),
             Input::HintsChanged => self.save_card(|_| true),
         }
     }

@@ -11,6 +11,9 @@ use crate::{Effect, names::unused_bot_name};
 /// How long after its end a game is still served to players who lack that end.
 const LINGER: Duration = Duration::from_secs(5);
 
+/// The same at a club table, whose members may still be swapping logs.
+const CLUB_LINGER: Duration = Duration::from_secs(10);
+
 impl<T, R> Session<T, R> {
     pub(super) fn on_intent(&mut self, intent: Intent) {
         if matches!(intent, Intent::ChangeTerms(_)) {
@@ -69,8 +72,10 @@ impl<T, R> Session<T, R> {
 
     pub(super) fn close(&mut self) {
         if self.stage == RunState::Running {
+            let linger = if self.clubs.swaps_after_game() { CLUB_LINGER } else { LINGER };
             self.stage =
-                RunState::Closing(self.player().ended.map_or(self.now, |end| end + LINGER));
+                RunState::Closing(self.player().ended.map_or(self.now, |end| end + linger));
+            self.clubs.swap().into_iter().for_each(|swap| swap.set_urgent(true));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What is stored and when, what a failed write means, and what a session leaves behind.
 
-use liars_dice_protocol::{Hash, Key, journal::Record};
+use liars_dice_protocol::{Hash, Key, Ledger, journal::Record};
 
 use super::{RunState, Session};
 use crate::{Card, Closed, Effect, Failure, Notice, Write, autopilot::Autopilot};
@@ -110,9 +110,7 @@ impl<T, R> Session<T, R> {
         let Some(ledger) = self.seats[0].peer.ledger() else { return };
         let contents = (ledger.id(), ledger.messages().len());
         if self.storage.logged.replace(contents) != Some(contents) {
-            let mut log = Vec::new();
-            liars_dice_verify::write_log(ledger, &mut log).expect("memory takes any write");
-            self.emit(Effect::Write(Write::Log(contents.0, log)));
+            self.emit(Effect::Write(Write::Log(contents.0, log_of(ledger))));
         }
     }
 
@@ -137,4 +135,10 @@ impl<T, R> Session<T, R> {
         self.stage = RunState::Stopped;
         self.emit(Effect::Stop(outcome));
     }
+}
+
+pub(super) fn log_of(ledger: &Ledger) -> Vec<u8> {
+    let mut log = Vec::new();
+    liars_dice_verify::write_log(ledger, &mut log).expect("memory takes any write");
+    log
 }

@@ -7,7 +7,12 @@ use liars_dice_protocol::{
     BadGenesis, BadJournal, Conduct, Identity, Intent, Key, Peer, Randomness, Terms, Text,
 };
 
-use super::{Approach, RunState, Session, saving::Storage, traffic::Delivery};
+use super::{
+    Approach, RunState, Session,
+    club::{ClubRole, Clubs},
+    saving::Storage,
+    traffic::Delivery,
+};
 use crate::{
     Newcomer, SavedGame, Setup, bot_name,
     comeback::Comeback,
@@ -53,7 +58,9 @@ impl<T, R> Session<T, R> {
         let witness = Newcomer { bot: None, ..witness };
         let peer = Peer::witness(profile(&witness), split(&mut setup.rng));
         let witness = LocalSeat::new(witness, peer, setup.pace);
-        Self::new(setup, witness, Vec::new())
+        let mut session = Self::new(setup, witness, Vec::new());
+        session.clubs.role = ClubRole::Witness;
+        session
     }
 
     /// Watches the first game heard of.
@@ -61,7 +68,9 @@ impl<T, R> Session<T, R> {
         let spectator = Newcomer { bot: None, ..spectator };
         let peer = Peer::watch(profile(&spectator), split(&mut setup.rng));
         let spectator = LocalSeat::new(spectator, peer, setup.pace);
-        Self { arrival: Approach::AwaitingGame, ..Self::new(setup, spectator, Vec::new()) }
+        let mut session = Self::new(setup, spectator, Vec::new());
+        (session.arrival, session.clubs.role) = (Approach::AwaitingGame, ClubRole::Stranger);
+        session
     }
 
     /// Returns to a saved game, however little of its journals is left. The driver must already be
@@ -89,7 +98,7 @@ impl<T, R> Session<T, R> {
     }
 
     fn new(
-        Setup { rng, pace, listed, conduct }: Setup,
+        Setup { rng, pace, listed, conduct, keeping }: Setup,
         player: LocalSeat,
         bots: Vec<LocalSeat>,
     ) -> Self {
@@ -109,6 +118,7 @@ impl<T, R> Session<T, R> {
             routes: Routes::default(),
             storage: Storage::default(),
             missed: Default::default(),
+            clubs: Clubs::new(keeping),
             arrival: Approach::Searching,
             comeback: None,
             conceding: false,

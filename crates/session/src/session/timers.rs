@@ -18,7 +18,8 @@ impl<T, R> Session<T, R> {
             Approach::Knocking(until) => Some(until),
             _ => None,
         };
-        let own = [closing, knocking, self.comeback.as_ref().and_then(Comeback::deadline)];
+        let comeback = self.comeback.as_ref().and_then(Comeback::deadline);
+        let own = [closing, knocking, comeback, self.clubs.deadline()];
         let seats = self.seats.iter().map(LocalSeat::deadline);
         own.into_iter().chain(seats).flatten().min().filter(|_| !self.storage.is_writing())
     }
@@ -26,7 +27,9 @@ impl<T, R> Session<T, R> {
     /// Does one thing whose time has come, and says whether there was one.
     pub(super) fn run_timer(&mut self) -> bool {
         let now = self.now;
-        if self.is_done() {
+        if self.tend_club() {
+            return true;
+        } else if self.is_done() {
             self.finish();
         } else if self.comeback.as_mut().is_some_and(|comeback| comeback.runs_out(now)) {
             self.on_no_answer();
@@ -49,7 +52,8 @@ impl<T, R> Session<T, R> {
         match self.stage {
             RunState::Closing(until) => {
                 let all_ended = self.seats.iter().all(|seat| seat.ended.is_some());
-                until <= self.now || (all_ended && self.player().peer.has_served())
+                let has_served = || self.player().peer.has_served() && self.clubs.is_settled();
+                until <= self.now || (all_ended && has_served())
             }
             _ => false,
         }

@@ -40,6 +40,7 @@ impl<T, R> Session<T, R> {
             self.arrival = Approach::Knocking(self.now + LOBBY_PATIENCE);
         }
         self.routes.connect(peer);
+        self.clubs.swap().into_iter().for_each(|swap| swap.connected(peer));
         for key in self.routes.behind(peer) {
             self.tell_all(&Delivery::Connected(key));
         }
@@ -66,8 +67,12 @@ impl<T, R> Session<T, R> {
     }
 
     pub(super) fn on_asked(&mut self, peer: Key, request: &[u8], reply: R) {
-        if let Ok(Request::Log { game, offset }) = wire::decode(request) {
-            return self.on_log_request(peer, game, offset, reply);
+        match wire::decode(request) {
+            Ok(Request::Log { game, offset }) => {
+                return self.on_log_request(peer, game, offset, reply);
+            }
+            Ok(Request::Club(request)) => return self.on_club_request(peer, &request, reply),
+            _ => {}
         }
         let mut output = self.seats[0].handle(self.now, protocol::Input::Asked(peer, request));
         let answer = output.answer.take().map(|answer| Effect::Answer(reply, answer));

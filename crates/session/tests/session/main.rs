@@ -2,6 +2,7 @@
 
 mod absence;
 mod bots;
+mod clubs;
 mod evening;
 mod resuming;
 mod saving;

@@ -3,9 +3,10 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use liars_dice_bots::Level;
+use liars_dice_club::{ClubTable, Holdings, Outcome};
 use liars_dice_protocol::{
-    Conduct, Event, Finish, Identity, Intent, Key, Out, Terms, Text, Time, journal::Record,
-    packet::Packet, wire,
+    Conduct, Event, Finish, Hash, Identity, Intent, Key, Out, Signer, Terms, Text, Time,
+    journal::Record, packet::Packet, wire,
 };
 use liars_dice_rules::{Move, Rules};
 use liars_dice_session::{
@@ -23,10 +24,13 @@ type TestSession = Session<(), usize>;
 pub struct Disk {
     pub seats: BTreeMap<Key, (Card, Vec<Record>)>,
     pub log: Option<Vec<u8>>,
+    pub club_records: Vec<liars_dice_club::Record>,
+    pub club_games: BTreeMap<Hash, (Outcome, Vec<Vec<u8>>)>,
 }
 
 pub struct Machine {
     pub key: Key,
+    owner: Newcomer,
     pub disk: Disk,
     /// How long a write takes.
     pub write_time: Duration,
@@ -36,6 +40,8 @@ pub struct Machine {
     pub plays: bool,
     pub events: Vec<(Time, Event)>,
     pub notices: Vec<Notice>,
+    /// The club as it was last shown.
+    pub club: ClubTable,
     pub stopped: Option<Result<Closed, Failure>>,
     /// How many game messages, and how many requests, it has sent.
     pub sent: (usize, usize),
@@ -89,28 +95,36 @@ impl World {
     }
 
     pub fn open(&mut self, terms: Terms, seats: Option<usize>, bots: &[Level]) {
-        let (setup, player) = (self.setup(), self.newcomer());
-        self.add(Session::open(setup, player, terms, seats, bots).unwrap());
+        self.add(|setup, player| Session::open(setup, player, terms, seats, bots).unwrap());
     }
 
     pub fn join(&mut self) {
-        let (setup, player) = (self.setup(), self.newcomer());
-        self.add(Session::join(setup, player, false));
+        self.add(|setup, player| Session::join(setup, player, false));
     }
 
     pub fn witness(&mut self) {
-        let (setup, witness) = (self.setup(), self.newcomer());
-        self.add(Session::witness(setup, witness));
+        self.add(Session::witness);
     }
 
     pub fn join_asking_first(&mut self) {
-        let (setup, player) = (self.setup(), self.newcomer());
-        self.add(Session::join(setup, player, true));
+        self.add(|setup, player| Session::join(setup, player, true));
     }
 
     pub fn watch(&mut self) {
-        let (setup, player) = (self.setup(), self.newcomer());
-        self.add(Session::watch(setup, player));
+        self.add(Session::watch);
+    }
+
+    /// Starts a new session on a machine that has been at another table, with its own key and disk.
+    pub fn start_again(&mut self, at: usize, start: impl FnOnce(Setup, Newcomer) -> TestSession) {
+        let session = start(self.setup(), self.machines[at].owner.clone());
+        self.boot(at, session);
+    }
+
+    /// Adds a machine that runs nothing yet, and returns its owner.
+    pub fn add_idle(&mut self) -> Newcomer {
+        let owner = self.newcomer();
+        self.machines.push(Machine::new(owner.clone()));
+        owner
     }
 
     pub fn resume(&mut self, at: usize) {
@@ -240,6 +254,17 @@ impl World {
                 machine.stopped = Some(outcome);
                 self.kill(at);
             }
+            Effect::ReadClub(club) => {
+                let mut holdings = Holdings::default();
+                holdings.records = machine.disk.club_records.clone();
+                holdings.games = machine.disk.club_games.values().map(|it| it.0.clone()).collect();
+                self.push(at, Input::ClubRead(club, holdings));
+            }
+            Effect::ReadClubLogs(_, game) => {
+                let logs = machine.disk.club_games.get(&game).map(|(_, logs)| logs.concat());
+                self.push(at, Input::ClubLogsRead(game, logs.unwrap_or_default()));
+            }
+            Effect::ShowClub(table) => machine.club = *table,
             Effect::SeekWitness(_) => {}
             Effect::PassOn(()) | Effect::Seat(_) | Effect::Require(_) | Effect::Advertise(_) => {}
         }
@@ -269,28 +294,15 @@ impl World {
         Newcomer::new(Identity::generate(&mut self.rng), name)
     }
 
-    fn add(&mut self, session: TestSession) {
-        self.machines.push(Machine {
-            key: session.key(),
-            disk: Disk::default(),
-            write_time: Duration::ZERO,
-            fails: Box::new(|_| false),
-            plays: false,
-            events: Vec::new(),
-            notices: Vec::new(),
-            stopped: None,
-            sent: (0, 0),
-            session: None,
-            epoch: self.now,
-            writing: None,
-        });
-        self.boot(self.machines.len() - 1, session);
+    fn add(&mut self, start: impl FnOnce(Setup, Newcomer) -> TestSession) {
+        let (setup, owner) = (self.setup(), self.add_idle());
+        self.boot(self.machines.len() - 1, start(setup, owner));
     }
 
     fn boot(&mut self, at: usize, session: TestSession) {
         let machine = &mut self.machines[at];
         (machine.session, machine.epoch, machine.stopped) = (Some(session), self.now, None);
-        (machine.events, machine.notices, machine.sent) = Default::default();
+        (machine.events, machine.notices, machine.sent, machine.club) = Default::default();
         for other in self.others(at) {
             self.send(other, Input::Connected(self.machines[at].key));
             self.send(at, Input::Connected(self.machines[other].key));
@@ -299,6 +311,25 @@ impl World {
 }
 
 impl Machine {
+    fn new(owner: Newcomer) -> Self {
+        Self {
+            key: owner.identity.key(),
+            owner,
+            disk: Disk::default(),
+            write_time: Duration::ZERO,
+            fails: Box::new(|_| false),
+            plays: false,
+            events: Vec::new(),
+            notices: Vec::new(),
+            club: ClubTable::default(),
+            stopped: None,
+            sent: (0, 0),
+            session: None,
+            epoch: Time::ZERO,
+            writing: None,
+        }
+    }
+
     /// The names in the lobby that was last shown.
     pub fn lobby(&self) -> Vec<String> {
         let names = self.last(|event| match event {
@@ -389,6 +420,10 @@ impl Disk {
             Write::Journal(key, records) => self.seats.get_mut(&key).unwrap().1.extend(records),
             Write::Forget(key) => drop(self.seats.remove(&key)),
             Write::Log(_, log) => self.log = Some(log),
+            Write::ClubRecords(_, records) => self.club_records.extend(records),
+            Write::ClubGame(outcome, logs) => {
+                drop(self.club_games.insert(outcome.game, (*outcome, logs)))
+            }
             Write::OthersLog(..) | Write::Friends(_) => {}
         }
     }

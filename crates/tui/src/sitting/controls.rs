@@ -40,7 +40,8 @@ impl Sitting {
             return self.on_overlay(key?);
         }
         let (may_chat, has_table) = (self.offers(Offer::Chat), self.visit.terms().is_some());
-        let may_change_terms = self.offers(Offer::ChangeTerms);
+        let (may_change_terms, has_standings) =
+            (self.offers(Offer::ChangeTerms), self.offers(Offer::Standings));
         match (key, &mut self.chat) {
             (Some(KeyCode::Esc | KeyCode::Tab), Some(_)) => self.chat = None,
             (Some(KeyCode::Enter), Some(_)) => {
@@ -57,6 +58,7 @@ impl Sitting {
             (Some(KeyCode::PageUp), _) => self.open(Page::Talk),
             (Some(KeyCode::Char('/')), _) if has_table => self.typed.edit(event),
             (Some(KeyCode::Char('t')), _) if may_change_terms => self.open_terms(),
+            (Some(KeyCode::Char('g')), _) if has_standings => self.open(Page::Standings),
             (Some(KeyCode::Char('q')), _) => return self.quit(),
             _ => {
                 return match self.visit.stage() {
@@ -132,6 +134,9 @@ impl Sitting {
             (Overlay::Remove(key, _), KeyCode::Char('y')) => {
                 self.obey(Command::Intend(Intent::Remove(key)))
             }
+            (Overlay::Approve(tie), KeyCode::Char('y')) => {
+                self.obey(Command::ApproveTie(tie.key.to_string()))
+            }
             _ => None,
         }
     }
@@ -153,6 +158,11 @@ impl Sitting {
             KeyCode::Char('w') => self.visit.take_up(Offer::Witness),
             KeyCode::Char('n') => self.prompt(Offer::Rename, "/name "),
             KeyCode::Char('s') => self.prompt(Offer::SaveTable, "/save "),
+            KeyCode::Char('m') => self.prompt(Offer::Tie, "/iam "),
+            KeyCode::Char('a') => {
+                self.overlay = self.visit.tie_question().map(Overlay::Approve);
+                None
+            }
             _ if !self.visit.is_seated() => None,
             KeyCode::Char('c') => self.copy(self.visit.invitation()?.command.clone()),
             KeyCode::Char('p') => self.invite_phones(),
@@ -235,6 +245,7 @@ impl Sitting {
             Ok(Command::InvitePhones) => return self.invite_phones(),
             Ok(Command::Ask(Question::Help | Question::Who)) => self.open(Page::Help),
             Ok(Command::Ask(Question::Table)) => self.open(Page::Bids),
+            Ok(Command::Ask(Question::Standings)) => self.open(Page::Standings),
             Ok(command) => {
                 return self.visit.confirm(command).and_then(|command| self.obey(command));
             }

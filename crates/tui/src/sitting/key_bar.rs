@@ -46,7 +46,13 @@ fn hint(offer: Offer) -> Hint {
 fn lobby_hint(offer: Offer) -> Option<Hint> {
     Some(match offer {
         // The lobby's panels name these keys.
-        Offer::InvitePhones | Offer::ChangeTerms | Offer::SaveTable | Offer::Rename => return None,
+        Offer::InvitePhones
+        | Offer::ChangeTerms
+        | Offer::SaveTable
+        | Offer::Rename
+        | Offer::Standings => return None,
+        // And its status names this one.
+        Offer::Approve => return None,
         Offer::SitDown => (offer.key(), "agree and sit down"),
         Offer::Remove => ("↑↓ x", offer.label()),
         Offer::Quit => (offer.key(), "leave"),

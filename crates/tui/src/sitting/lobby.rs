@@ -94,8 +94,12 @@ impl LobbyCursor {
             canvas.tag(last_row(panel), Span::styled("? shows the rest", look.gold()));
         } else {
             let offers = visit.offers().into_iter();
-            let own = offers
-                .filter(|it| matches!(it, Offer::ChangeTerms | Offer::SaveTable | Offer::Rename));
+            let own = offers.filter(|it| {
+                matches!(
+                    it,
+                    Offer::ChangeTerms | Offer::SaveTable | Offer::Rename | Offer::Standings
+                )
+            });
             let keys: Vec<_> =
                 own.map(|offer| format!("{} {}", offer.key(), offer.label())).collect();
             if !keys.is_empty() {

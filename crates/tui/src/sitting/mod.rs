@@ -10,7 +10,7 @@ mod talk;
 
 use liars_dice_protocol::{Event, Key, Text, Time};
 use liars_dice_rules::Seat;
-use liars_dice_view::{Arrival, Controls, QuitChoices, Review, TableView, Visit};
+use liars_dice_view::{Arrival, Controls, QuitChoices, Review, TableView, TieQuestion, Visit};
 use ratatui::{buffer::Buffer, crossterm::event as terminal};
 
 use self::lobby::LobbyCursor;
@@ -36,6 +36,7 @@ enum Overlay {
     Terms(Box<Form>),
     Remove(Key, String),
     Review(Box<ReviewScreen>),
+    Approve(TieQuestion),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +45,7 @@ enum Page {
     Proof,
     Bids,
     Talk,
+    Standings,
 }
 
 /// One visit to a table, as a player or a spectator.

@@ -29,6 +29,10 @@ impl Sitting {
                     (Page::Proof, Some(table)) => ("What was checked", table.proof_page(look)),
                     (Page::Bids, Some(table)) => ("This round", table.bids_page(look)),
                     (Page::Talk, _) => ("Table talk", talk::page(&self.visit, look)),
+                    (Page::Standings, _) => (
+                        "Standings",
+                        self.visit.standings_lines().into_iter().map(Line::from).collect(),
+                    ),
                     _ => ("How to play", self.help_page(now)),
                 };
                 pager.draw(canvas, area, title, lines);
@@ -59,6 +63,10 @@ impl Sitting {
                     None,
                     vec![("y", "Vote to play on without them"), ("esc", "Not yet")],
                 );
+            }
+            Some(Overlay::Approve(tie)) => {
+                let answers = vec![("y", "Yes, tie the key to their name"), ("esc", "Not now")];
+                ask(canvas, area, &fit(&tie.question, 54), Some(&tie.warning), answers);
             }
             Some(Overlay::Remove(_, name)) => {
                 let answers =

@@ -37,6 +37,8 @@ pub struct Past {
     pub log: Option<String>,
     /// Whether a saved seat can be returned to.
     pub resumable: bool,
+    /// The seats that have paid the wager, by the word of the winner.
+    pub paid: Vec<Seat>,
 }
 
 impl Past {
@@ -48,7 +50,7 @@ impl Past {
         log: Option<String>,
         resumable: bool,
     ) -> Self {
-        Self { digest, seat, played, log, resumable }
+        Self { digest, seat, played, log, resumable, paid: Vec::new() }
     }
 }
 
@@ -107,7 +109,7 @@ pub struct History {
     pub games: Vec<Past>,
     /// The keeper, then everyone they have played, the most frequent first.
     pub players: Vec<Record>,
-    /// The wagers won and lost, the latest first.
+    /// The wagers that are owed to or by the keeper, the latest first.
     pub wagers: Vec<Debt>,
 }
 
@@ -175,6 +177,7 @@ fn merge(accounts: &[Past]) -> Option<Past> {
         played: accounts.iter().map(|past| past.played).max()?,
         log: best.log.clone(),
         resumable: !over && accounts.iter().any(|past| past.resumable),
+        paid: best.paid.clone(),
     })
 }
 
@@ -218,13 +221,14 @@ fn debt(past: &Past) -> Option<Debt> {
     let Digest { game, wager, winner, players, .. } = &past.digest;
     let (wager, winner, mine) = (wager.clone()?, (*winner)?, past.seat?);
     let you_owe = winner != mine;
-    let owes = |&(seat, _): &(Seat, _)| if you_owe { seat == mine } else { seat != mine };
+    let owes = |&(seat, _): &(Seat, _)| (seat == mine) == you_owe && !past.paid.contains(&seat);
     let from = players.iter().enumerate().filter(owes).map(|(_, loser)| loser.name.clone());
-    Some(Debt {
+    let from: Vec<String> = from.collect();
+    (!from.is_empty()).then_some(Debt {
         game: *game,
         wager,
         you_owe,
-        from: from.collect(),
+        from,
         to: players.get(winner)?.name.clone(),
         on_timeout: !past.digest.timed_out.is_empty(),
     })

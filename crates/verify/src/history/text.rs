@@ -134,6 +134,9 @@ fn result(past: &Past) -> String {
     if let Some(witness) = &digest.witness {
         result += &format!("; {witness} was the witness");
     }
+    if !past.paid.is_empty() {
+        result += &format!("; {} paid the wager", these(&past.paid));
+    }
     if !digest.timed_out.is_empty() {
         result += &format!("; the win rests on a timeout of {}", these(&digest.timed_out));
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use liars_dice_protocol::{Founding, Fraud, Hash, Status, Verified};
+use liars_dice_protocol::{Founding, Fraud, Hash, Ledger, Status, Verified};
 
 use super::story::Story;
 use crate::{
@@ -29,21 +29,25 @@ pub struct Testimony {
 impl Testimony {
     /// The testimony of the log called `name`, unless it is damaged.
     pub fn new(name: String, audit: Audit) -> Option<Self> {
-        let ledger = audit.ledger?;
-        Some(Self {
+        Some(Self { lines: audit.lines, ..Self::of(name, &audit.ledger?) })
+    }
+
+    /// The testimony of messages that come from no file, and so have no line numbers.
+    pub fn of(name: String, ledger: &Ledger) -> Self {
+        Self {
             name,
             founding: ledger.founding().clone(),
             game: ledger.id(),
             messages: in_order(ledger.messages().into_iter().cloned().collect()),
-            story: Story::of(&ledger),
-            standstill: Standstill::of(&ledger),
+            story: Story::of(ledger),
+            standstill: Standstill::of(ledger),
             frauds: ledger.frauds().cloned().collect(),
             fork: match ledger.status() {
                 Status::Forked(fork) => Some(fork.round),
                 _ => None,
             },
-            lines: audit.lines,
-        })
+            lines: LineIndex::default(),
+        }
     }
 
     /// The game's id.

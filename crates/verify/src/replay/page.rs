@@ -13,12 +13,10 @@ use crate::{play::Play, report::Report, verdict::Verdict};
 #[template(path = "replay.html")]
 struct ReplayPage<'a> {
     names: &'a [String],
-    initials: Vec<String>,
-    scenes: &'a [ReplayedRound],
+    rounds: RoundCards<'a>,
     headline: String,
     summary: String,
     wager: Option<&'a Text>,
-    rules: Rules,
     /// Whether an ace is drawn as a skull.
     skulls: bool,
     standings: Vec<StandingsRow>,
@@ -27,6 +25,16 @@ struct ReplayPage<'a> {
     verdict: &'static str,
     report: Report,
     command: String,
+}
+
+#[derive(Template)]
+#[template(path = "rounds.html")]
+struct RoundCards<'a> {
+    names: &'a [String],
+    scenes: &'a [ReplayedRound],
+    rules: Rules,
+    skulls: bool,
+    anchor: &'a str,
 }
 
 struct StandingsRow {
@@ -44,6 +52,24 @@ struct Highlight {
 }
 
 impl Replay<'_> {
+    /// The page's style sheet.
+    pub const STYLE: &'static str = include_str!("../../templates/replay.css");
+
+    /// The drawings of dice to which the page's rounds refer.
+    pub const DICE: &'static str = include_str!("../../templates/dice.html");
+
+    /// The rounds alone, for another page that holds [`STYLE`](Self::STYLE) and [`DICE`](Self::DICE).
+    pub fn rounds_html(&self) -> String {
+        self.round_cards(&format!("g{:.16}", self.ledger.id())).to_string()
+    }
+
+    /// The id of each round's card is `anchor` and its number.
+    fn round_cards<'a>(&'a self, anchor: &'a str) -> RoundCards<'a> {
+        let rules = self.ledger.genesis().terms.rules;
+        let skulls = rules.set == RuleSet::Pirates;
+        RoundCards { names: &self.names, scenes: &self.scenes, rules, skulls, anchor }
+    }
+
     /// Writes the page. `log` is the file name that its readers are told to verify.
     pub fn write_page(&self, log: &str, mut to: impl io::Write) -> io::Result<()> {
         let terms = &self.ledger.genesis().terms;
@@ -59,12 +85,10 @@ impl Replay<'_> {
             (self.ledger.genesis().players.len(), count(self.audit.rounds(), "round"));
         let page = ReplayPage {
             names: &self.names,
-            initials: self.names.iter().map(|name| initials(name)).collect(),
-            scenes: &self.scenes,
+            rounds: self.round_cards("round"),
             headline,
             summary: format!("{} · {players} players · {rounds}", terms.rules.set),
             wager: terms.wager.as_ref(),
-            rules: terms.rules,
             skulls: terms.rules.set == RuleSet::Pirates,
             standings: self.standings(),
             moments: self.moments(),
@@ -101,12 +125,7 @@ impl Replay<'_> {
         let mut all: Vec<_> = plays.into_iter().enumerate().map(standing).collect();
         let place_among_losers = |seat| {
             self.ledger.rounds().iter().find_map(|round| {
-                let (showdown, after) = (round.showdown()?, self.ledger.game_after(round));
-                showdown
-                    .outcome
-                    .puts_out(&showdown.closing, after)
-                    .iter()
-                    .position(|&out| out == seat)
+                self.ledger.put_out(round).iter().position(|&(out, _)| out == seat)
             })
         };
         all.sort_by_key(|&StandingsRow { seat, .. }| {

@@ -2,8 +2,8 @@
 
 use liars_dice_bots::{Bot, Level, Sight};
 use liars_dice_protocol::{
-    Body, Ending, Founding, Genesis, Identity, Ledger, Nonce, Player, Signed, Signer, Status, Step,
-    Terms, Text,
+    Body, Ending, Founding, Genesis, Identity, Key, Ledger, Nonce, Player, Signed, Signer, Status,
+    Step, Terms, Text,
     dice::{Context, Secrets},
     round::Round,
     wire,
@@ -16,8 +16,11 @@ const NAMES: [&str; 8] = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal"];
 pub struct Stage {
     pub ledger: Ledger,
     seed: u64,
+    /// The number of whoever has each seat.
+    people: Vec<usize>,
 }
 
+/// The key of the person with this number, which is their seat unless a test seats them otherwise.
 pub fn identity(seat: Seat) -> Identity {
     Identity::from_secret(&wire::hash("test identity", &seat).0)
 }
@@ -34,6 +37,12 @@ impl Stage {
 
     /// A name that begins with `bosun` is a bot of seat 0's.
     pub fn named(seed: u64, terms: Terms, names: &[&str]) -> Self {
+        Self::seating(seed, terms, names, (0..=names.len()).collect())
+    }
+
+    /// The same, with the number of each of these `people`, and then that of any witness.
+    pub fn seating(seed: u64, terms: Terms, names: &[&str], people: Vec<usize>) -> Self {
+        let identity = |seat: Seat| identity(people[seat]);
         let player = |(seat, name): (Seat, &&str)| {
             let nonce = Nonce(wire::hash("test nonce", &(seed, seat)).0);
             let owner = name.starts_with("bosun").then(|| identity(0).key());
@@ -43,20 +52,24 @@ impl Stage {
         genesis.witness = genesis.terms.witness_seat.then(|| player((names.len(), &"Wyn")));
         let signatures =
             (0..genesis.signers().count()).map(|seat| genesis.sign(&identity(seat))).collect();
-        Self { ledger: Ledger::new(Founding::new(genesis, signatures)).unwrap(), seed }
+        Self { ledger: Ledger::new(Founding::new(genesis, signatures)).unwrap(), seed, people }
     }
 
     /// The same game so far, to take another way.
     pub fn branch(&self) -> Self {
         let mut ledger = Ledger::new(Founding::clone(self.ledger.founding())).unwrap();
         ledger.extend(self.ledger.messages().into_iter().cloned());
-        Self { ledger, seed: self.seed }
+        Self { ledger, seed: self.seed, people: self.people.clone() }
     }
 
     pub fn log(&self) -> String {
         let mut bytes = Vec::new();
         liars_dice_verify::write_log(&self.ledger, &mut bytes).unwrap();
         String::from_utf8(bytes).unwrap()
+    }
+
+    fn key(&self, seat: Seat) -> Key {
+        self.ledger.genesis().players[seat].key
     }
 
     pub fn round(&self) -> &Round {
@@ -68,7 +81,8 @@ impl Stage {
     }
 
     pub fn sign_in(&mut self, round: u32, seat: Seat, body: Body) {
-        let signed = Signed::sign(&identity(seat), self.ledger.id(), round, seat, body);
+        let signed =
+            Signed::sign(&identity(self.people[seat]), self.ledger.id(), round, seat, body);
         self.ledger.extend([self.ledger.verify(signed).unwrap()]);
     }
 
@@ -82,14 +96,14 @@ impl Stage {
     }
 
     pub fn commit(&mut self, round: u32, seat: Seat, secrets: &Secrets) {
-        let context = Context::new(self.ledger.id(), round, identity(seat).key());
+        let context = Context::new(self.ledger.id(), round, self.key(seat));
         self.sign_in(round, seat, secrets.commit(&context));
     }
 
     pub fn cups(&self) -> Vec<Vec<u8>> {
         let (round, (beacon, opening)) =
             (self.round().number(), self.round().line().dealt.unwrap());
-        let cup = |(seat, &held)| self.secrets(round, seat).cup(beacon, identity(seat).key(), held);
+        let cup = |(seat, &held)| self.secrets(round, seat).cup(beacon, self.key(seat), held);
         opening.dice().iter().enumerate().map(cup).collect()
     }
 

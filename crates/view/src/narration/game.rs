@@ -136,7 +136,9 @@ fn placings(table: &TableView) -> Vec<String> {
     let placings = table.placings();
     let row = |(place, placing): (usize, &crate::Placing)| {
         let drinks = placing.drinks.as_ref().map(|drinks| format!(" ({drinks})"));
-        format!("{place}. {}{}", table.speech.who(placing.seat), drinks.unwrap_or_default())
+        let gain = placing.gain.as_ref().map(|gain| format!(" ({gain})"));
+        let (drinks, gain) = (drinks.unwrap_or_default(), gain.unwrap_or_default());
+        format!("{place}. {}{drinks}{gain}", table.speech.who(placing.seat))
     };
     let rows: Vec<String> = (1..).zip(&placings).map(row).collect();
     let decided = placings.iter().any(|placing| placing.won);

@@ -2,15 +2,11 @@
 
 use liars_dice_rules::Seat;
 
-use crate::{Company, Known, LobbyView};
+use crate::{Company, Known, LobbyView, Visit};
 
 /// What is new in `lobby`, apart from who has gone.
-pub(super) fn changes(
-    before: Option<&LobbyView>,
-    lobby: &LobbyView,
-    company: &Company,
-) -> Vec<String> {
-    let room = lobby.room();
+pub(super) fn changes(before: Option<&LobbyView>, lobby: &LobbyView, visit: &Visit) -> Vec<String> {
+    let (room, company) = (lobby.room(), visit.company());
     let is_new_here = !room.rematch || room.watching || room.undecided;
     let mut said = if before.is_none() && is_new_here { room.terms.describe() } else { Vec::new() };
     let was = |key| before.and_then(|before| before.room().members.get(before.place_of(key)?));
@@ -32,7 +28,12 @@ pub(super) fn changes(
     said.extend(newcomer.filter(|_| !room.witnessing).as_ref().map(introduce_witness));
     // A status that ends in an ellipsis passes in a moment, and is not worth reading out.
     let status = lobby.status();
-    if !status.ends_with('…') && before.is_none_or(|before| before.status() != status) {
+    let is_overruled =
+        visit.club().is_some_and(|club| club.status(room).is_some_and(|it| !it.ends_with('…')));
+    if !status.ends_with('…')
+        && !is_overruled
+        && before.is_none_or(|before| before.status() != status)
+    {
         said.push(status);
     }
     said

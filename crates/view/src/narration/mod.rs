@@ -67,7 +67,7 @@ impl Narration {
             (Event::Lobby(_), Stage::Lobby(lobby)) => {
                 self.release();
                 self.said.extend(news);
-                self.said.extend(lobby::changes(lobby_before, lobby, visit.company()));
+                self.said.extend(lobby::changes(lobby_before, lobby, visit));
             }
             (Event::Start(start), Stage::Table(table)) => {
                 let terms_told = lobby_before.is_some_and(|lobby| {
@@ -168,6 +168,7 @@ impl Narration {
 pub(crate) fn answer(visit: &Visit, question: Question) -> Vec<String> {
     match (question, visit.table(), visit.lobby()) {
         (Question::Help, ..) => HELP.lines().map(str::to_owned).collect(),
+        (Question::Standings, ..) => visit.standings_lines(),
         (Question::Table, Some(table), _) => game::recap(table),
         (Question::Who, Some(table), _) => {
             game::who(table, visit.company()).into_iter().chain(visit.audience()).collect()

@@ -19,6 +19,12 @@ pub const INVITE_FIELD: &str = "Link or invite";
 pub const INVITE_HINT: &str = "Paste what your friend sent you, or type the words of the code.";
 pub const JOIN: &str = "Join";
 
+pub const YES: &str = "Yes";
+pub const WHICH_MEMBER: &str = "Which member are you?";
+pub const MARK_PAID: &str = "Mark paid";
+pub const COUNTS_FOR: &str = "Counts for";
+pub const NO_CLUB: &str = "no club";
+
 pub const TERMS: &str = "The terms";
 pub const NAME_FIELD: &str = "Your name";
 pub const WATCH: &str = "Just watch";

@@ -23,6 +23,8 @@ pub enum Mishap {
     Unreachable(String),
     /// A saved seat's game was not found, for this reason.
     NoGame(String),
+    /// The table is a club's, and has no seat for this player, for this reason.
+    NotMember(String),
     /// The lobby ended with no seat for this player.
     TurnedAway(TurnedAway),
     /// The player has come back to a table whose game has ended for them.
@@ -45,7 +47,7 @@ impl Mishap {
             Self::BadLink(_) => "That link leads to no table",
             Self::Unreachable(_) => "The table was not found",
             Self::NoGame(_) => "Your game was not found",
-            Self::TurnedAway(_) => "You have no seat",
+            Self::TurnedAway(_) | Self::NotMember(_) => "You have no seat",
             Self::GameOver => "Your game here is over",
             Self::NoLog => "The log cannot be read",
             Self::Crashed => "The page has stopped",
@@ -83,6 +85,7 @@ impl Mishap {
                 words::sentence(why.split(". ").next().unwrap_or_default())
             ),
             Self::NoGame(why) => words::sentence(why),
+            Self::NotMember(why) => format!("{} Ask its founder.", words::sentence(why)),
             Self::TurnedAway(why @ TurnedAway::Begun) => format!(
                 "{} If you had a seat, it is saved in the browser that you sat down in, unless \
                  that has cleared its storage.",

@@ -77,6 +77,11 @@ pub fn dice_aloud(dice: &[Die]) -> String {
     if said.is_empty() { "no dice".to_owned() } else { said.join(", ") }
 }
 
+/// A wager that the player is owed.
+pub fn debt(debtor: &str, wager: &str) -> String {
+    format!("{debtor} owes you: {wager}")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use liars_dice_protocol::{Out, Time};
 use liars_dice_rules::{Seat, words};
 
 use super::TableView;
-use crate::{Mood, Phrase, evening};
+use crate::{Mood, Phrase, club, evening};
 
 const PLACES: [&str; 8] = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"];
 
@@ -26,6 +26,8 @@ pub struct Placing {
     pub fate: Phrase,
     /// The dice that they have left, where dice are what counts.
     pub dice_left: u8,
+    /// In a game that counts for a club, the points that they gained and their new rating.
+    pub gain: Option<String>,
 }
 
 impl TableView {
@@ -71,7 +73,9 @@ impl TableView {
         // After a single game that is no match, the score would only repeat the headline.
         let is_news = finish.over && (finish.score.games > 1 || finish.score.best_of.is_some());
         let score = evening::score(&finish.score, self.shorten).into_iter().filter(|_| is_news);
-        std::iter::once(headline).chain(debt).chain(score).collect()
+        let me = self.me.map(|me| self.genesis.players[me].key);
+        let in_club = club::outcome(&self.club_changes, me, self.shorten);
+        std::iter::once(headline).chain(debt).chain(score).chain(in_club).collect()
     }
 
     /// Everyone, from the winner down; nobody until the game has ended for this player.
@@ -94,7 +98,9 @@ impl TableView {
                 }
             };
             let drinks = words::count(self.game.losses()[seat] as usize, "drink");
+            let key = self.genesis.players[seat].key;
             Placing {
+                gain: self.club_changes.iter().find(|change| change.key == key).map(club::gain),
                 seat,
                 name: self.names[seat].clone(),
                 place: (won || why.is_some()).then_some(place),

@@ -84,6 +84,8 @@ pub struct TableView {
     absences: Absences,
     pub(crate) halt: Option<Halt>,
     finish: Option<Finish>,
+    /// What the game has changed in its club.
+    pub(crate) club_changes: Vec<liars_dice_club::Change>,
     rematch: Option<Seat>,
     pub(crate) cup_hidden: bool,
 }
@@ -119,6 +121,7 @@ impl TableView {
             absences: Absences::default(),
             halt: None,
             finish: None,
+            club_changes: Vec::new(),
             rematch: None,
             cup_hidden: false,
         }

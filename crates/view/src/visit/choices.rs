@@ -40,6 +40,8 @@ impl Visit {
             Stage::Lobby(lobby) => lobby.offers(invites),
             Stage::Table(table) => table.offers(invites),
         };
+        let before_quitting = offers.iter().position(|&offer| offer == Offer::Quit).unwrap_or(0);
+        offers.splice(before_quitting..before_quitting, self.club_offers());
         // A page cannot serve itself, so it shows whatever link it has without being asked.
         offers.retain(|&offer| {
             offer != Offer::InvitePhones || self.manner.controls != Controls::Buttons
@@ -162,6 +164,10 @@ impl Visit {
                 };
                 Some(Action::Review(player, every_move))
             }
+            Command::ClaimMembership(name) => Some(Action::ClaimMembership(name)),
+            Command::ApproveTie(digits) => Some(Action::ApproveTie(
+                self.club().ok_or("This table has no club.")?.asker(&digits)?,
+            )),
             Command::Ask(question) => {
                 self.answer(question);
                 None

@@ -1,6 +1,7 @@
 //! One visit to a table: looking for it, its lobby, its games and their endings.
 
 mod choices;
+mod club;
 
 use std::time::Duration;
 
@@ -10,7 +11,8 @@ use liars_dice_rules::words;
 pub use self::choices::QuitChoices;
 use crate::{
     Action, Company, Controls, Invitation, Known, Link, LobbyView, Mood, Phrase, Picker, Remark,
-    TableView, evening, narration::Narration, reveal_length, table::Manner, talk::Talk,
+    TableView, club::ClubView, evening, narration::Narration, reveal_length, table::Manner,
+    talk::Talk,
 };
 
 const LATE: &str =
@@ -63,6 +65,7 @@ pub struct Visit {
     company: Company,
     invitation: Option<Invitation>,
     spectators: Vec<Spectator>,
+    club: Option<ClubView>,
     talk: Talk,
     narration: Option<Narration>,
     /// The answer to the last thing that the player did.
@@ -89,6 +92,7 @@ impl Visit {
             company: Company::default(),
             invitation: None,
             spectators: Vec::new(),
+            club: None,
             talk: Talk::default(),
             narration: None,
             reply: None,
@@ -366,7 +370,15 @@ impl Visit {
         let Some(lobby) = self.lobby() else { return Vec::new() };
         let (change, room) = (lobby.change_of_terms().into_iter(), lobby.room());
         let score = evening::score(&room.score, self.manner.shorten);
-        change.chain(room.terms.describe()).chain(score).chain(self.audience()).collect()
+        let mut terms = room.terms.describe();
+        if let Some(club) = self.club() {
+            // The club's own line comes first, and is the one that a short panel must not lose.
+            club.progress()
+                .or(club.belonging())
+                .iter()
+                .for_each(|it| terms[0] += &format!(" {it}"));
+        }
+        change.chain(terms).chain(score).chain(self.audience()).collect()
     }
 
     /// How the others are reached.
@@ -394,7 +406,10 @@ impl Visit {
         match self.stage() {
             Stage::Outside => Mood::Strong.say(self.arrival.waiting()),
             _ if self.leaving => Mood::Strong.say("Telling the table that you are leaving…"),
-            Stage::Lobby(lobby) => Mood::Strong.say(lobby.status()),
+            Stage::Lobby(lobby) => {
+                let of_club = self.club().and_then(|club| club.status(lobby.room()));
+                Mood::Strong.say(of_club.unwrap_or_else(|| lobby.status()))
+            }
             Stage::Table(table) => table.status(now),
         }
     }

@@ -7,6 +7,7 @@ mod plan;
 use std::{rc::Rc, time::Duration};
 
 use gloo::timers::future::TimeoutFuture;
+use liars_dice_club::ClubTable;
 use liars_dice_net::{self as net, Config, Net, Reach, Route};
 use liars_dice_protocol::{Event, Key, NEWEST_VERSION, VERSION};
 use liars_dice_session::{self as session, Effect, Failure, Notice, Session, Write};
@@ -20,7 +21,7 @@ use yew::Callback;
 
 pub use self::plan::Plan;
 use self::{other_tabs::OtherTabs, plan::ReadySession};
-use crate::storage::{ClaimedTable, Log, games_elsewhere, preferences};
+use crate::storage::{ClaimedTable, Log, clubs, games_elsewhere, preferences};
 
 type PureSession = Session<net::Ticket, net::Reply>;
 pub type Input = session::Input<net::Ticket, net::Reply>;
@@ -34,6 +35,7 @@ pub enum Update {
         last_game: Option<String>,
     },
     Game(Event),
+    Club(Box<ClubTable>),
     Invite {
         code: String,
         command: String,
@@ -122,6 +124,13 @@ impl TabDriver {
                         self.remember_lobby(&event).await;
                         self.updates.emit(Update::Game(event));
                     }
+                    Effect::ReadClub(club) => {
+                        self.machine.push(Input::ClubRead(club, clubs::holdings(club).await));
+                    }
+                    Effect::ReadClubLogs(club, game) => {
+                        self.machine.push(Input::ClubLogsRead(game, clubs::logs(club, game).await));
+                    }
+                    Effect::ShowClub(table) => self.updates.emit(Update::Club(table)),
                     Effect::Notify(notice) => self.notify(&notice),
                     Effect::Stop(outcome) => {
                         return outcome.map(drop).map_err(|why| self.explain(why));
@@ -158,6 +167,8 @@ impl TabDriver {
             (Write::OthersLog(game, _, bytes), _) => {
                 Log { game: game.to_string(), bytes }.store_with_own().await
             }
+            (Write::ClubRecords(club, records), _) => clubs::store_records(club, &records).await,
+            (Write::ClubGame(outcome, logs), _) => clubs::store_game(&outcome, &logs).await,
             (write, Some(table)) => table.apply(&write).await,
             (_, None) => Ok(()),
         };
@@ -222,6 +233,7 @@ impl TabDriver {
         match failure {
             Failure::NotStored { .. } => self.failed_write.take().unwrap_or(Mishap::StorageRefused),
             Failure::NoGame(_) => Mishap::NoGame(failure.to_string()),
+            Failure::NotMember { .. } => Mishap::NotMember(failure.to_string()),
             _ => Mishap::Unreachable(failure.to_string()),
         }
     }

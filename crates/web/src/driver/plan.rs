@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use liars_dice_club::Keeping;
 use liars_dice_net::Invite;
 use liars_dice_protocol::{Conduct, Identity};
 use liars_dice_session::{self as session, Newcomer};
@@ -67,7 +68,7 @@ impl Plan {
     pub(super) async fn prepare(&self) -> Result<Option<ReadySession>, Mishap> {
         let fresh = Identity::generate(&mut rand::make_rng::<StdRng>());
         let mut setup = session::Setup::new(Box::new(rand::make_rng::<StdRng>()));
-        (setup.pace, setup.conduct) = (PACE, Conduct::Person);
+        (setup.pace, setup.conduct, setup.keeping) = (PACE, Conduct::Person, Keeping::OwnGames);
         let (identity, mut table) = match self {
             Self::Watch(_) => (fresh, None),
             _ => match self.claim(fresh.clone()).await {

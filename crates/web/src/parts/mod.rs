@@ -2,6 +2,7 @@
 
 mod dice;
 mod sheet;
+mod standings;
 mod text_form;
 
 use liars_dice_rules::Seat;
@@ -14,6 +15,7 @@ use yew::prelude::*;
 pub use self::{
     dice::{dice, die},
     sheet::Sheet,
+    standings::standings,
     text_form::{TextForm, on_typing},
 };
 use crate::route::Route;

@@ -53,6 +53,7 @@ pub fn HistoryScreen(props: &HistoryProps) -> Html {
         <>
             { titled_bar(StartItem::History.describe(0).0) }
             <main class="column">
+                <super::clubs::Clubs />
                 <section class="drop">
                     <label class="button">
                         { label::CHOOSE_LOG }

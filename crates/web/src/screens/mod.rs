@@ -1,5 +1,6 @@
 //! The screens away from a table.
 
+mod clubs;
 mod history;
 mod join;
 mod lesson;

@@ -1,14 +1,14 @@
 //! The form for a game against bots or a new table. It draws whatever rows the view lists.
 
 use liars_dice_net::Invite;
-use liars_dice_protocol::{Terms, Text};
+use liars_dice_protocol::{ClubTerm, Terms, Text};
 use liars_dice_view::{Offer, Setting, Setup, StartItem, page::label};
 use yew::prelude::*;
 
 use super::saved_tables::SavedTables;
 use crate::{
     parts::{icon_button, on_typing, titled_bar},
-    storage::preferences,
+    storage::{clubs, preferences},
 };
 
 #[derive(PartialEq, Properties)]
@@ -31,11 +31,15 @@ pub struct SetupScreen {
     /// The row whose meaning is shown.
     explained: Setting,
     refusal: Option<String>,
+    /// The clubs for which a new table could count.
+    clubs: Vec<ClubTerm>,
 }
 
 pub enum SetupMessage {
     Step(Setting, bool),
     Type(Setting, String),
+    Clubs(Vec<ClubTerm>),
+    StepClub(bool),
     Submit,
 }
 
@@ -47,7 +51,19 @@ impl Component for SetupScreen {
         if let Some(terms) = context.props().terms.clone() {
             let setup = Setup::of_terms(terms);
             let (name, wager) = (setup.name.to_string(), setup.describe(Setting::Wager).value);
-            return Self { setup, name, wager, explained: Setting::Rules, refusal: None };
+            return Self {
+                setup,
+                name,
+                wager,
+                explained: Setting::Rules,
+                refusal: None,
+                clubs: Vec::new(),
+            };
+        }
+        if context.props().open {
+            context.link().send_future(async {
+                SetupMessage::Clubs(clubs::all().await.iter().map(|club| club.term()).collect())
+            });
         }
         let stand_in = preferences::name_or_stand_in();
         let name = match preferences::name() {
@@ -55,7 +71,14 @@ impl Component for SetupScreen {
             name => name,
         };
         let setup = Setup::new(stand_in, Terms::new(Default::default()));
-        Self { setup, name, wager: String::new(), explained: Setting::Rules, refusal: None }
+        Self {
+            setup,
+            name,
+            wager: String::new(),
+            explained: Setting::Rules,
+            refusal: None,
+            clubs: Vec::new(),
+        }
     }
 
     fn update(&mut self, context: &Context<Self>, message: SetupMessage) -> bool {
@@ -69,6 +92,8 @@ impl Component for SetupScreen {
                 (self.name, self.explained) = (text, Setting::Name)
             }
             SetupMessage::Type(setting, text) => (self.wager, self.explained) = (text, setting),
+            SetupMessage::Clubs(clubs) => self.clubs = clubs,
+            SetupMessage::StepClub(forward) => self.setup.step_club(&self.clubs, forward),
             SetupMessage::Submit => match self.setup.fill_in(&self.name, &self.wager) {
                 Ok(()) => {
                     if self.name != label::STAND_IN && context.props().terms.is_none() {
@@ -98,7 +123,10 @@ impl Component for SetupScreen {
         let submit = if changes { Offer::ChangeTerms.button() } else { submit.to_owned() };
         let form = html! {
             <form class="setup" {onsubmit}>
-                <div class="card">{ for rows.into_iter().map(|row| self.row(context, row)) }</div>
+                <div class="card">
+                    { self.club_row(context) }
+                    { for rows.into_iter().map(|row| self.row(context, row)) }
+                </div>
                 { self.house_rules(context) }
                 <p class="about" aria-live="polite">{ self.setup.describe(self.explained).about }</p>
                 <div class="submit">
@@ -129,21 +157,21 @@ impl SetupScreen {
         })
     }
 
+    fn club_row(&self, context: &Context<Self>) -> Option<Html> {
+        let club = self.setup.terms.club.as_ref().map(|club| club.name.to_string());
+        let step = context.link().callback(SetupMessage::StepClub);
+        let value = club.unwrap_or(label::NO_CLUB.to_owned());
+        (!self.clubs.is_empty()).then(|| stepper(label::COUNTS_FOR, value, step))
+    }
+
     fn row(&self, context: &Context<Self>, setting: Setting) -> Html {
         let (row, link) = (self.setup.describe(setting), context.link().clone());
         let (text, limit) = match setting {
             Setting::Name => (&self.name, Text::MAX_NAME),
             Setting::Wager => (&self.wager, Text::MAX_WAGER),
             _ => {
-                let step = |forward| link.callback(move |_| SetupMessage::Step(setting, forward));
-                return html! {
-                    <div class="setting" key={row.label} role="group" aria-label={row.label}>
-                        <span>{ row.label }</span>
-                        { icon_button("back", label::PREVIOUS, step(false)) }
-                        <output>{ row.value }</output>
-                        { icon_button("forward", label::NEXT, step(true)) }
-                    </div>
-                };
+                let step = link.callback(move |forward| SetupMessage::Step(setting, forward));
+                return stepper(row.label, row.value, step);
             }
         };
         let oninput = on_typing(move |text| link.send_message(SetupMessage::Type(setting, text)));
@@ -153,5 +181,17 @@ impl SetupScreen {
                 <input type="text" maxlength={limit.to_string()} value={text.clone()} {oninput} />
             </label>
         }
+    }
+}
+
+/// A row whose value is picked. `step` is told whether to go forward.
+fn stepper(name: &'static str, value: String, step: Callback<bool>) -> Html {
+    html! {
+        <div class="setting" key={name} role="group" aria-label={name}>
+            <span>{ name }</span>
+            { icon_button("back", label::PREVIOUS, step.reform(|_| false)) }
+            <output>{ value }</output>
+            { icon_button("forward", label::NEXT, step.reform(|_| true)) }
+        </div>
     }
 }

@@ -1,6 +1,7 @@
 //! A visit to a table: the session's updates go into a [`Visit`], and its actions go back.
 
 mod choices;
+mod club;
 mod evening;
 mod game;
 mod invitation;
@@ -215,6 +216,7 @@ impl Sitting {
                 }
             }
             Update::Invite { code, command, url } => self.visit.invite(code, command, url),
+            Update::Club(table) => self.visit.club_news(*table),
             Update::Notice(notice) => self.visit.notice(&notice),
             Update::Logged(log) => self.log = Some(log),
             Update::Link(..) => {}
@@ -269,6 +271,8 @@ impl Sitting {
         match action {
             Action::Send(intent) => self.send(Input::Intent(intent)),
             Action::AddBot(level) => self.send(Input::AddBot(level)),
+            Action::ClaimMembership(name) => self.send(Input::ClaimMembership(name)),
+            Action::ApproveTie(key) => self.send(Input::ApproveTie(key)),
             Action::Bell => {
                 self.turn_began = true;
                 if self.sound {

@@ -37,7 +37,7 @@ impl Sitting {
 
     pub(super) fn offer_buttons(&self, at: Place) -> Html {
         let class = |offer| match offer {
-            Offer::Skip | Offer::PutOut | Offer::Review => "",
+            Offer::Skip | Offer::Standings | Offer::Tie | Offer::PutOut | Offer::Review => "",
             _ if at == Place::Prominent => "primary",
             _ => "",
         };

@@ -4,7 +4,7 @@ use liars_dice_bots::Level;
 use liars_dice_protocol::{Intent, Key};
 use liars_dice_rules::words;
 use liars_dice_view::{
-    Command, Offer, TableView, how_to_play,
+    Command, Offer, TableView, TieQuestion, how_to_play,
     page::{self, Server, label},
     skill,
 };
@@ -12,7 +12,7 @@ use yew::prelude::*;
 
 use super::{Request, Sitting, offers::Place};
 use crate::{
-    parts::{Sheet, bullets, button, paragraphs, provenance},
+    parts::{Sheet, bullets, button, paragraphs, provenance, standings},
     screens::{LogSource, ReviewBody},
     table::pages,
 };
@@ -31,6 +31,9 @@ pub enum Overlay {
     SaveTable,
     Rename,
     Remove(Key, String),
+    Standings,
+    WhichMember,
+    Approve(TieQuestion),
     PutOut,
     Quit,
 }
@@ -64,6 +67,11 @@ impl Sitting {
             Overlay::Terms => page(label::TERMS, self.terms_form()),
             Overlay::SaveTable => page(&Offer::SaveTable.button(), self.saving_form()),
             Overlay::Rename => page(&Offer::Rename.button(), self.name_form()),
+            Overlay::Standings => {
+                page(&Offer::Standings.button(), standings(self.visit.standings()?))
+            }
+            Overlay::WhichMember => question(label::WHICH_MEMBER.to_owned(), self.member_choice()),
+            Overlay::Approve(tie) => question(tie.question.clone(), self.approval(tie)),
             Overlay::AddBot => {
                 let seat =
                     |level| command("", &words::capital(&skill(level)), Command::AddBot(level));

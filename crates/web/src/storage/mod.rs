@@ -8,7 +8,10 @@
 //! | `card/TABLE/KEY` | Who sits in a seat, and at which game |
 //! | `journal/TABLE/KEY/NUMBER` | One frame of that seat's journal |
 //! | `game/GAME`, `log/GAME` | A past game's line in the history, and its log |
+//! | `clubs/CLUB`, `club/CLUB/record/ID` | That the player is in a club, and one of its records |
+//! | `club/CLUB/game/GAME`, `club/CLUB/logs/GAME` | A club game's outcome and, if the player had a seat, its logs |
 
+pub mod clubs;
 mod logs;
 pub mod preferences;
 mod records;

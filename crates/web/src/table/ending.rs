@@ -14,6 +14,7 @@ pub fn ending(table: &TableView) -> Html {
                 <span class="fate">
                     { phrase("", &placing.fate) }
                     { placing.drinks.map(|drinks| format!(" · {drinks}")) }
+                    { placing.gain.map(|gain| html! { <small class="gain">{ gain }</small> }) }
                 </span>
             </li>
         }

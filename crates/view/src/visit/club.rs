@@ -1,0 +1,83 @@
+//! A visit to a club's table.
+
+use liars_dice_club::{ClubTable, Standings};
+
+use super::{Stage, Visit};
+use crate::{LobbyView, Offer, TieQuestion, club::ClubView};
+
+/// How many times a long fetch of games is mentioned on its way.
+const PROGRESS_REPORTS: usize = 10;
+
+impl Visit {
+    /// Folds in what the session says of the table's club.
+    pub fn club_news(&mut self, table: ClubTable) {
+        let (told, progress) =
+            (self.club_sentences(), self.club().and_then(|it| it.table.progress));
+        if let Stage::Table(game) = &mut self.stage {
+            game.club_changes = table.changes.clone();
+        }
+        let club = ClubView { table, controls: self.manner.controls };
+        let stage =
+            |done: usize, total: usize| done * PROGRESS_REPORTS / total.max(10 * PROGRESS_REPORTS);
+        let mut news = Vec::from_iter(match (progress, club.table.progress) {
+            (Some(was), None) if was.total > 1 => {
+                Some("The fetching of the club's games has ended.".to_owned())
+            }
+            (None, Some(now)) if now.total > 1 => club.progress(),
+            (Some(was), Some(now)) if stage(now.done, now.total) > stage(was.done, now.total) => {
+                club.progress()
+            }
+            _ => None,
+        });
+        if let Stage::Table(_) = self.stage {
+            news.iter().for_each(|news| self.talk.push(None, news, false));
+        }
+        self.company.club_names = club.table.names.clone();
+        self.club = Some(club);
+        news.extend(self.club_sentences().into_iter().filter(|it| !told.contains(it)));
+        self.narrate(|narration, _| news.into_iter().for_each(|news| narration.say(news)));
+    }
+
+    /// What a lobby says of its club. A status that ends in an ellipsis is not worth reading out.
+    fn club_sentences(&self) -> Vec<String> {
+        let Some((club, lobby)) = self.club().zip(self.lobby()) else { return Vec::new() };
+        let status = club.status(lobby.room()).filter(|status| !status.ends_with('…'));
+        club.belonging().into_iter().chain(status).collect()
+    }
+
+    /// The club, unless the terms no longer name one.
+    pub(crate) fn club(&self) -> Option<&ClubView> {
+        self.club.as_ref().filter(|_| self.terms().is_some_and(|terms| terms.club.is_some()))
+    }
+
+    pub(super) fn club_offers(&self) -> Vec<Offer> {
+        let is_playing = self.table().is_some_and(|table| !table.is_over());
+        let club = self.club().filter(|_| !is_playing);
+        let mut offers =
+            club.map(|it| it.offers(self.lobby().map(LobbyView::room))).unwrap_or_default();
+        offers.retain(|&offer| offer == Offer::Standings || self.lobby().is_some());
+        offers
+    }
+
+    /// The club's standings, for a member.
+    pub fn standings(&self) -> Option<&Standings> {
+        self.club()?.table.standings.as_deref()
+    }
+
+    /// The same as lines of text.
+    pub fn standings_lines(&self) -> Vec<String> {
+        let lines = self.club().and_then(ClubView::standings);
+        lines
+            .unwrap_or_else(|| vec!["Only a member at a club's table has standings to see.".into()])
+    }
+
+    /// The members whom the player could say that they are, for [`Offer::Tie`].
+    pub fn other_members(&self) -> &[String] {
+        self.club().map_or(&[], |club| &club.table.others)
+    }
+
+    /// What to ask before taking up [`Offer::Approve`].
+    pub fn tie_question(&self) -> Option<TieQuestion> {
+        self.club()?.tie_question()
+    }
+}
