@@ -32,7 +32,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     records.sort_unstable();
     let table = Path::new(&env::var_os("OUT_DIR").ok_or("no OUT_DIR")?).join("endgames");
-    Ok(fs::write(table, records.as_flattened())?)
+    let column = |byte: usize| records.iter().map(move |record| record[byte]);
+    Ok(fs::write(table, Vec::from_iter((0..size_of::<record::Record>()).flat_map(column)))?)
 }
 
 fn kinds(set: RuleSet, dice: u8) -> Vec<cfr::Kind> {

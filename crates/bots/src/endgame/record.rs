@@ -4,18 +4,19 @@ use liars_dice_rules::{Bidding, Hand, HouseRule, Move, RuleSet};
 
 use crate::cups;
 
-/// A [`key`], a move's [`code`], and its share as a big-endian `u16`. The table is sorted.
+/// A [`key`], a move's [`code`], and its share as a big-endian `u16`. The records are sorted, and
+/// the table holds the first byte of each, then the second of each, and so on. That compresses to
+/// less than a third of the size of whole records, which matters to a browser.
 pub(crate) type Record = [u8; 8];
 
-/// Names a round that is solved: two players with three dice or fewer between them, or a hand of
-/// `common-hand`. Empty seats make no difference, but a house rule that changes the round does.
-pub(crate) fn round(opening: &Bidding) -> Option<u8> {
+/// The rule set of a round between two players that no house rule changes. Empty seats make no
+/// difference.
+pub(crate) fn plain_duel(opening: &Bidding) -> Option<RuleSet> {
     let set = match opening.rules() {
         // Between two players, that house rule is all that tells them apart.
         rules if rules.set == RuleSet::Pirates && rules.any_face => RuleSet::Perudo,
         rules => rules.set,
     };
-    let small = opening.total_dice() <= 3 || set == RuleSet::CommonHand;
     let changes_round = |rule| match rule {
         HouseRule::NoExact | HouseRule::NoSpecialRounds | HouseRule::WinnerOpens => false,
         // With one die each, nobody can lose more than one.
@@ -23,9 +24,16 @@ pub(crate) fn round(opening: &Bidding) -> Option<u8> {
         _ => true,
     };
     let is_plain = !opening.is_special() && !opening.rules().house_rules().any(changes_round);
+    (opening.players() == 2 && is_plain).then_some(set)
+}
+
+/// Names a round that is solved: a [`plain_duel`] with three dice or fewer, or of `common-hand`.
+pub(crate) fn round(opening: &Bidding) -> Option<u8> {
+    let set = plain_duel(opening)?;
+    let small = opening.total_dice() <= 3 || set == RuleSet::CommonHand;
     let [opener, other] =
         [opening.turn(), opening.after(opening.turn())].map(|seat| opening.dice()[seat] % 4);
-    (small && opening.players() == 2 && is_plain).then_some((set as u8) << 4 | opener << 2 | other)
+    small.then_some((set as u8) << 4 | opener << 2 | other)
 }
 
 /// Numbers the cups that play differently. In `common-hand`, those of one category play alike.
