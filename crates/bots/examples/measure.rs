@@ -1,8 +1,9 @@
 //! Measures the built-in bots and prints the tables of `docs/bots.md`.
 //!
 //! `cargo run --release -p liars-dice-bots --example measure [TABLE...]`, where a TABLE is
-//! `endgames`, `baselines`, `levels`, `styles` or `speed`. With none, it prints them all. Setting
-//! `GAMES` changes how many games make a win rate.
+//! `speed`, `endgames`, `responses`, `baselines`, `levels`, `styles` or `manners`. With none, it
+//! prints them all. Setting `GAMES` changes how many games make a win rate, and a number under 100
+//! also leaves out the slow best responses.
 
 #[path = "../tests/sparring/mod.rs"]
 mod sparring;
@@ -17,20 +18,25 @@ use liars_dice_bots::{
     Bot, Level, Sight,
     arena::{self, News, Player},
 };
-use liars_dice_rules::{Move, RuleSet, Rules};
+use liars_dice_rules::{Bidding, Move, RuleSet, Rules};
 use rand::rngs::StdRng;
+use sparring::{local_response, manners::Manners};
 
 const MAIN: [RuleSet; 3] = [RuleSet::Pirates, RuleSet::Perudo, RuleSet::Classic];
 const ALL: [RuleSet; 6] =
     [MAIN[0], MAIN[1], MAIN[2], RuleSet::DeadMansChest, RuleSet::Alternate, RuleSet::CommonHand];
+const SOLVED: [RuleSet; 4] = [MAIN[0], MAIN[1], MAIN[2], RuleSet::OnesWild];
 
 fn main() -> ExitCode {
-    let tables: [(&str, fn()); 5] = [
+    // The times come first, while no round has been solved yet.
+    let tables: [(&str, fn()); 7] = [
+        ("speed", speed),
         ("endgames", endgames),
+        ("responses", responses),
         ("baselines", baselines),
         ("levels", levels),
         ("styles", styles),
-        ("speed", speed),
+        ("manners", manners),
     ];
     let (names, wanted): (_, Vec<_>) =
         (tables.map(|(name, _)| name), env::args().skip(1).collect());
@@ -56,8 +62,12 @@ fn header(label: &str, sets: &[RuleSet]) {
     println!("|{}", "---|".repeat(sets.len() + 1));
 }
 
+fn games() -> u64 {
+    env::var("GAMES").map_or(2000, |games| games.parse().expect("GAMES is a number"))
+}
+
 fn win_rates(sets: &[RuleSet], names: &[&str]) {
-    let games = env::var("GAMES").map_or(2000, |games| games.parse().expect("GAMES is a number"));
+    let games = games();
     let rate = |&set: &RuleSet| match names.len() <= set.max_seats() {
         true => format!(
             "{:.1}%",
@@ -70,13 +80,54 @@ fn win_rates(sets: &[RuleSet], names: &[&str]) {
 
 fn endgames() {
     let captain = Bot::new(Level::Captain);
-    header("Opener's dice, other's dice", &MAIN);
+    header("Opener's dice, other's dice", &SOLVED);
     for dice in [[1, 1], [2, 1], [1, 2]] {
-        let cells = MAIN.map(|set| {
+        let cells = SOLVED.map(|set| {
             let (least, most) = sparring::best_response::bounds(&captain, Rules::new(set), dice);
             format!("{:.4} ({least:+.4} to {most:+.4})", (most - least).abs() / 2.0)
         });
         row(&format!("{}, {}", dice[0], dice[1]), cells);
+    }
+}
+
+fn responses() {
+    let (captain, is_short) = (Bot::new(Level::Captain), games() < 100);
+    header("Response, and dice each", &SOLVED);
+    for (dice, rare) in [(2, 0.0002), (3, 0.005), (5, 0.02)] {
+        let cells = SOLVED.map(|set| {
+            let rare = if is_short { 5.0 } else { rare };
+            let (gain, error) = local_response::gain(&captain, Rules::new(set), [dice; 2], rare);
+            format!("{gain:.3} ± {error:.3}")
+        });
+        row(&format!("Local, {dice}"), cells);
+    }
+    if !is_short {
+        let cells = SOLVED.map(|set| {
+            let (least, most) = sparring::best_response::bounds(&captain, Rules::new(set), [2, 2]);
+            format!("{:.3}", (most - least) / 2.0)
+        });
+        row("Exact, 2", cells);
+    }
+}
+
+fn manners() {
+    let labels = ["Bids a round", "Opening's chance", "Jumps", "Exact calls", "Right"];
+    row("Six `bosun`s", labels.map(String::from));
+    println!("|{}", "---|".repeat(labels.len() + 1));
+    for set in MAIN {
+        let it = Manners::of(Level::Bosun, Rules::new(set), games());
+        let percent = |part: f64, whole: f64| match part > 0.0 {
+            true => format!("{:.0}%", 100.0 * part / whole),
+            false => String::new(),
+        };
+        let cells = [
+            format!("{:.1}", it.bids / it.rounds),
+            percent(it.opening_chances, it.rounds),
+            percent(it.jumps, it.bids - it.rounds),
+            percent(it.exact_calls, it.rounds),
+            percent(it.right_exact_calls, it.exact_calls),
+        ];
+        row(&format!("`{set}`"), cells);
     }
 }
 
@@ -104,7 +155,7 @@ fn styles() {
     }
 }
 
-/// Times every decision in whole games between eight bots of one level.
+/// Times every decision in whole games between eight bots of one level, and first the largest solves.
 fn speed() {
     struct Timed(Bot, Vec<Duration>);
 
@@ -121,8 +172,9 @@ fn speed() {
         }
     }
 
-    let sets = &ALL[..5];
+    let sets = &[&SOLVED[..], &ALL[3..5]].concat();
     header("Median / 99th percentile / slowest, in ms", sets);
+    row("`captain`, first turn of two", sets.iter().map(|&set| spread(first_turns(set))));
     for level in [Level::Bosun, Level::Captain] {
         let cells = sets.iter().map(|&set| {
             let mut bots = [(); 8].map(|()| Timed(Bot::new(level), Vec::new()));
@@ -130,11 +182,28 @@ fn speed() {
                 let mut players = bots.each_mut().map(|bot| bot as &mut dyn Player);
                 arena::play(Rules::new(set), &mut players, 1, game).expect("eight can play");
             }
-            let mut times: Vec<_> = bots.into_iter().flat_map(|bot| bot.1).collect();
-            times.sort_unstable();
-            let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3;
-            format!("{:.3} / {:.3} / {:.1}", at(50), at(99), at(100))
+            spread(bots.into_iter().flat_map(|bot| bot.1).collect())
         });
-        row(&format!("`{level}`"), cells);
+        row(&format!("`{level}`, eight seats"), cells);
     }
+}
+
+/// Times the first turn of each seat, in every two-player round of two to five dice a cup.
+fn first_turns(set: RuleSet) -> Vec<Duration> {
+    let rounds = (2..=5).flat_map(|first| (2..=5).map(move |second| [first, second]));
+    let turns = rounds.flat_map(|dice| [(dice, vec![]), (dice, vec![Move::bid(2, 3)])]);
+    let time = |(dice, moves): ([u8; 2], Vec<Move>)| {
+        let opening = Bidding::new(Rules::new(set), &dice, 0, false).expect("two can play");
+        let cup = &[1, 2, 4, 4, 6][..dice[moves.len()].into()];
+        let (sight, start) = (Sight::new(opening, &moves, cup).expect("a turn"), Instant::now());
+        std::hint::black_box(Bot::new(Level::Captain).policy(&sight));
+        start.elapsed()
+    };
+    turns.map(time).collect()
+}
+
+fn spread(mut times: Vec<Duration>) -> String {
+    times.sort_unstable();
+    let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3;
+    format!("{:.3} / {:.1} / {:.1}", at(50), at(99), at(100))
 }

@@ -14,7 +14,7 @@ use liars_dice_rules::{
     Rules,
 };
 use rand::{SeedableRng, rngs::StdRng};
-use sparring::{best_response::bounds, wins};
+use sparring::{best_response::bounds, local_response::gain, manners::Manners, wins};
 
 fn moves(text: &str) -> Vec<Move> {
     text.split_whitespace().map(|mv| mv.parse().unwrap()).collect()
@@ -214,6 +214,98 @@ fn captain_plays_the_endgames_at_their_known_values() {
 fn the_best_response_does_exploit_a_weaker_bot() {
     let (least, most) = bounds(&Bot::new(Level::Bosun), Rules::new(Classic), [1, 1]);
     assert!((most - least) / 2.0 > 0.1, "{least} to {most}");
+}
+
+#[test]
+fn the_local_response_gains_much_of_what_the_exact_one_does_and_no_more() {
+    let (bosun, rules) = (Bot::new(Level::Bosun), Rules::new(Classic));
+    for dice in [[2, 2], [2, 1]] {
+        let (least, most) = bounds(&bosun, rules, dice);
+        let (exact, (local, error)) = ((most - least) / 2.0, gain(&bosun, rules, dice, 1e-9));
+        assert!(local > 0.5 * exact && local < exact + 1e-9 && error < 1e-6, "{local} {exact}");
+        let (sampled, error) = gain(&bosun, rules, dice, 0.1);
+        assert!(error > 0.0 && (sampled - local).abs() < 2.0 * error, "{sampled} {error} {local}");
+    }
+    let (local, _) = gain(&Bot::new(Level::Captain), Rules::new(OnesWild), [1, 1], 1e-9);
+    assert!(local < 0.001, "{local} against an equilibrium");
+}
+
+#[test]
+fn captain_is_hard_to_exploit() {
+    // The search alone gives away more than 0.55 in each of these, and mostly about 0.9.
+    let rounds = [
+        (OnesWild, [(2, 0.05), (3, 0.12), (5, 0.25)]),
+        (Perudo, [(2, 0.18), (3, 0.43), (5, 0.46)]),
+        (Classic, [(2, 0.12), (3, 0.36), (5, 0.38)]),
+    ];
+    let captain = Bot::new(Level::Captain);
+    for (set, limits) in rounds {
+        for (dice, limit) in limits {
+            let rare = if dice == 2 { 0.01 } else { 0.15 };
+            let (gain, error) = gain(&captain, Rules::new(set), [dice; 2], rare);
+            assert!(gain < limit, "{set}, {dice} dice: {gain} give or take {error}");
+        }
+    }
+    let (least, most) = bounds(&captain, Rules::new(Classic), [2, 2]);
+    assert!((most - least) / 2.0 < 0.15, "{least} to {most}");
+}
+
+/// A captain that has seen each seat in turn open these rounds of `classic`, holding the first cup.
+fn having_seen(rounds: &[(&str, [u8; 3], [u8; 3])]) -> Bot {
+    let mut captain = Bot::new(Level::Captain);
+    for (made, first, second) in rounds {
+        for opener in [0, 1] {
+            let mut cups = [first.to_vec(), second.to_vec()];
+            cups.rotate_left(opener);
+            let opening = Bidding::new(Rules::new(Classic), &[3, 3], opener, false).unwrap();
+            captain.observe(opening, &moves(made), &cups);
+        }
+    }
+    captain
+}
+
+#[test]
+fn captain_takes_risks_against_plain_players_and_none_against_tricky_ones() {
+    let plain = ("1x2 1x5 2x5 liar", [2, 2, 3], [1, 4, 5]);
+    let tricky = [("3x4 liar", [1, 2, 2], [4, 4, 6]), ("2x5 3x6 liar", [3, 3, 3], [1, 5, 5])];
+    let risk = |captain: Bot| gain(&captain, Rules::new(Classic), [3, 3], 0.02).0;
+    let [bold, hopeful, wary] = [&[plain][..], &[], &tricky].map(|seen| risk(having_seen(seen)));
+    assert!(bold > 0.5 && hopeful < 0.35 && wary < 0.1, "{bold} {hopeful} {wary}");
+    // No run of plain rounds buys more trust than a few tricky ones take away.
+    let turncoat = risk(having_seen(&[&[plain; 20][..], &tricky, &tricky].concat()));
+    assert!(turncoat < 0.35, "{turncoat}");
+}
+
+#[test]
+fn captain_stops_taking_risks_against_a_plain_player_who_keeps_winning() {
+    let (mut captain, sight) =
+        (Bot::new(Level::Captain), sight(Classic, &[3, 3], "1x2", &[1, 4, 5]));
+    let guarded = captain.policy(&sight);
+    let risks = [(); 6].map(|()| {
+        let cups = [vec![2, 2, 3], vec![1, 4, 5]];
+        captain.observe(*sight.opening(), &moves("1x2 liar"), &cups);
+        captain.policy(&sight) != guarded
+    });
+    assert_eq!(risks, [true, true, true, false, false, false]);
+}
+
+#[test]
+fn a_duel_is_the_same_among_empty_seats() {
+    let late = Bidding::new(Rules::new(Perudo).with_dice(3), &[0, 2, 0, 3], 3, false).unwrap();
+    let captain = Bot::new(Level::Captain);
+    assert_eq!(
+        captain.policy(&Sight::new(late, &moves("2x3 2x5"), &[1, 3, 5]).unwrap()),
+        captain.policy(&sight(Perudo, &[3, 2], "2x3 2x5", &[1, 3, 5]))
+    );
+}
+
+#[test]
+fn bosun_opens_high_jumps_and_calls_exact() {
+    let it = Manners::of(Level::Bosun, Rules::new(Perudo), 40);
+    let (length, exact) = (it.bids / it.rounds, it.exact_calls / it.rounds);
+    assert!((3.0..5.0).contains(&length) && it.opening_chances / it.rounds < 0.85, "{it:?}");
+    assert!(it.jumps / (it.bids - it.rounds) > 0.1, "{it:?}");
+    assert!((0.06..0.2).contains(&exact) && it.right_exact_calls > it.exact_calls / 3.0, "{it:?}");
 }
 
 #[test]

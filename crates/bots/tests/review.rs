@@ -22,7 +22,7 @@ fn plain_blunders_cost_much_and_their_cures_nothing() {
         (Pirates, &[5, 5, 5], &["3x5"], &[1, 2, 5, 5, 6], "liar"),
         (Pirates, &[5; 8], &["3x5"], &[1, 2, 5, 5, 6], "30x5"),
         (Perudo, &[2, 3, 2], &["2x5"], &[5, 5, 5], "exact"),
-        (OnesWild, &[5, 5], &["2x5"], &[1, 2, 5, 5, 6], "liar"),
+        (OnesWild, &[5, 5], &["2x5"], &[1, 5, 5, 5, 5], "liar"),
         (OnesWild, &[2, 2], &["3x5"], &[2, 3], "3x6"),
         (Classic, &[1, 1], &["2x3"], &[4], "2x4"),
         (DeadMansChest, &[5, 5], &["4x2"], &[1, 2, 3, 4, 5], "4x6"),

@@ -2,7 +2,7 @@
 
 use liars_dice_rules::Move;
 
-use super::{Captain, search};
+use super::{Captain, duel, search};
 use crate::{
     Sight,
     policy::{Policy, likeliest},
@@ -23,6 +23,11 @@ pub(crate) struct Appraisal {
 /// Weighs `played`, which may be any legal move, in a round that is bid in faces.
 pub(crate) fn appraise(sight: &Sight, played: Move) -> Appraisal {
     let captain = Captain::default();
+    if let Some(solved) = duel::solve(sight, captain.stance(sight)) {
+        let policy = solved.policy();
+        let [win, best_win] = [played, likeliest(&policy)].map(|mv| solved.win(mv));
+        return Appraisal { policy, win, best_win, read: solved.truth(played) };
+    }
     let policy = captain.policy(sight);
     let wins = search::wins(sight, &captain.habits, &[played, likeliest(&policy)]);
     let read = search::truth(sight, &captain.habits, played);

@@ -162,24 +162,35 @@ impl Default for Habits {
     }
 }
 
+/// The chance that the habits gave to each part of a move, where the player had a choice.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Foreseen {
+    /// That they would challenge, or would not.
+    pub nerve: Option<f64>,
+    /// That they would raise on that face.
+    pub taste: Option<f64>,
+}
+
 impl Habits {
     /// Takes in that the player made `mv` while holding `cup`.
-    pub fn learn(&mut self, bidding: &Bidding, cup: &Cup, mv: Move) {
+    pub fn learn(&mut self, bidding: &Bidding, cup: &Cup, mv: Move) -> Foreseen {
+        let mut foreseen = Foreseen::default();
         let (spot, first) = (Spot::new(bidding), Self::default());
         let holding = cup.holding(bidding.aces_wild());
         if spot.has_choice() && mv != Move::Exact {
             let challenges = NERVES.map(|(nerve, _)| nerve.challenges(spot.prospects(holding)));
             let fits = challenges.map(|p| if mv == Move::Liar { p } else { 1.0 - p });
-            reweigh(&mut self.nerves, fits, first.nerves);
+            foreseen.nerve = Some(reweigh(&mut self.nerves, fits, first.nerves));
         }
-        let Move::Bid(bid) = mv else { return };
+        let Move::Bid(bid) = mv else { return foreseen };
         let face = spot::face(bid);
         let fits = TASTES.map(|(taste, _)| faces(&taste.appeal(&spot), holding)[face] + SLIP);
-        reweigh(&mut self.tastes, fits, first.tastes);
+        foreseen.taste = Some(reweigh(&mut self.tastes, fits, first.tastes));
         if spot.raises[face] != Some(bid) {
             let meant = meant(bidding, bid)[usize::from(holding[face])];
             reweigh(&mut self.jumps, [meant, 1.0], first.jumps);
         }
+        foreseen
     }
 
     /// For each cup that the player might hold, the chance that they challenge.
@@ -247,9 +258,11 @@ fn likely<'a, T: Copy>(
     kept.map(move |(&(guess, _), weight)| (guess, weight / total))
 }
 
-fn reweigh<const N: usize>(weights: &mut [f64; N], fits: [f64; N], first: [f64; N]) {
+/// Applies Bayes' rule, and returns the chance that the old weights gave to what was seen.
+fn reweigh<const N: usize>(weights: &mut [f64; N], fits: [f64; N], first: [f64; N]) -> f64 {
     let total: f64 = weights.iter().zip(fits).map(|(weight, fit)| weight * fit).sum();
     *weights = array::from_fn(|i| {
         (1.0 - FORGETTING) * weights[i] * fits[i] / total + FORGETTING * first[i]
     });
+    total
 }

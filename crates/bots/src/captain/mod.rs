@@ -1,16 +1,22 @@
 //! `captain` reads the other cups from the bids, looks ahead, and learns each player's habits from
-//! the reveals. Where the round is small enough, it plays an equilibrium instead.
+//! the reveals. Against one other player it solves for a policy that is hard to exploit, unless they
+//! have shown that their habits can be trusted. The smallest rounds it plays as an equilibrium.
 
 mod appraisal;
 mod belief;
+mod duel;
 mod habits;
 mod search;
 mod spot;
+mod trust;
 
 use liars_dice_rules::{Bidding, MAX_SEATS, Move, RuleSet};
 
 pub(crate) use self::appraisal::{Appraisal, appraise};
-use self::habits::Habits;
+use self::{
+    habits::Habits,
+    trust::{Stance, Trust},
+};
 use crate::{
     Sight, bosun, cups, endgame,
     policy::{Policy, favouring},
@@ -23,30 +29,49 @@ const SPREAD: f64 = 0.02;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Captain {
     habits: [Habits; MAX_SEATS],
+    trust: [Trust; MAX_SEATS],
 }
 
 impl Captain {
     pub fn policy(&self, sight: &Sight) -> Policy {
-        endgame::policy(sight).unwrap_or_else(|| match sight.bidding().rules().set {
-            // The search knows only faces. This is for lines that the equilibrium leaves out.
-            RuleSet::CommonHand => bosun::policy(sight),
-            _ => {
-                let rivals = (sight.bidding().players() - 1) as f64;
-                favouring(search::values(sight, &self.habits), SPREAD / rivals)
+        let solved = || Some(duel::solve(sight, self.stance(sight))?.policy());
+        endgame::policy(sight).or_else(solved).unwrap_or_else(|| {
+            match sight.bidding().rules().set {
+                // The search knows only faces. This is for lines that the equilibrium leaves out.
+                RuleSet::CommonHand => bosun::policy(sight),
+                _ => {
+                    let rivals = (sight.bidding().players() - 1) as f64;
+                    favouring(search::values(sight, &self.habits), SPREAD / rivals)
+                }
             }
         })
     }
 
+    /// How it would play the next player, if the two were alone.
+    fn stance(&self, sight: &Sight) -> Stance {
+        self.trust[sight.bidding().after(sight.seat())].stance(sight.bidding().rules().set)
+    }
+
     pub fn observe(&mut self, opening: Bidding, moves: &[Move], shown: &[Vec<u8>]) {
-        let mut bidding = opening;
+        let (mut bidding, mut evidence) = (opening, [None; MAX_SEATS]);
         for &mv in moves {
             let Ok(next) = bidding.play(mv) else { return };
-            let held = bidding.dice()[bidding.turn()];
-            let cup = shown.get(bidding.turn()).filter(|cup| cup.len() == usize::from(held));
+            let (seat, held) = (bidding.turn(), bidding.dice()[bidding.turn()]);
+            let cup = shown.get(seat).filter(|cup| cup.len() == usize::from(held));
             if let Some(cup) = cup.and_then(|cup| cups::index(cup)) {
-                self.habits[bidding.turn()].learn(&bidding, &cups::all(held)[cup], mv);
+                let cup = &cups::all(held)[cup];
+                let foreseen = self.habits[seat].learn(&bidding, cup, mv);
+                let holding = cup.holding(bidding.aces_wild());
+                *evidence[seat].get_or_insert(0.0) +=
+                    self.trust[seat].weigh(&bidding, holding, mv, foreseen);
             }
             bidding = next;
+        }
+        let Ok(outcome) = bidding.settle(shown) else { return };
+        for (seat, evidence) in evidence.into_iter().enumerate() {
+            let Some(evidence) = evidence else { continue };
+            let won = (opening.players() == 2).then(|| outcome.winner() == seat);
+            self.trust[seat].settle(opening.rules().set, evidence, won);
         }
     }
 }

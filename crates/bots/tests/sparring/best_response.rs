@@ -21,17 +21,26 @@ pub fn bounds(bot: &Bot, rules: Rules, dice: [u8; 2]) -> (f64, f64) {
     (-second, first)
 }
 
-/// Every roll, sorted, with its chance. Five dice are `common-hand`, where one roll stands for its
-/// category.
-fn cups(dice: u8) -> Vec<(Vec<u8>, f64)> {
+/// Every roll, sorted, with its chance.
+pub fn rolls(dice: u8) -> BTreeMap<Vec<u8>, f64> {
     let rolls = 6_u32.pow(dice.into());
     let mut cups = BTreeMap::new();
     for roll in 0..rolls {
         let mut cup: Vec<u8> =
             (0..dice.into()).map(|i| (roll / 6_u32.pow(i) % 6 + 1) as u8).collect();
         cup.sort_unstable();
+        *cups.entry(cup).or_default() += 1.0 / f64::from(rolls);
+    }
+    cups
+}
+
+/// The rolls that play differently. Five dice are `common-hand`, where one roll stands for its
+/// category.
+fn cups(dice: u8) -> Vec<(Vec<u8>, f64)> {
+    let mut cups = BTreeMap::new();
+    for (cup, chance) in rolls(dice) {
         let key = if dice == 5 { (Hand::of(&cup), Vec::new()) } else { (None, cup.clone()) };
-        cups.entry(key).or_insert((cup, 0.0)).1 += 1.0 / f64::from(rolls);
+        cups.entry(key).or_insert((cup, 0.0)).1 += chance;
     }
     cups.into_values().collect()
 }

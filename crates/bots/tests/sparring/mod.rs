@@ -1,6 +1,8 @@
 //! Opponents and yardsticks, shared by the tests and the `measure` example.
 
 pub mod best_response;
+pub mod local_response;
+pub mod manners;
 
 use liars_dice_bots::{
     Baseline, Bot, Level, Sight,
