@@ -32,7 +32,7 @@ def a_phone_joins_a_club_and_ties_a_second_key(evening: Evening) -> None:
     first.button("Leave").click()
 
     second.sit_down("Bea's phone")
-    second.sees("member Bea")
+    second.sees("Players: 2 of 3")
     evening.terminal()
     finish(evening.table, [second])
     second.sees("In the club, you are")

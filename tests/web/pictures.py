@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import absent_friends
+import clubs
 import every_week
 from evening import Evening, an_evening, start_against_bots
 from phone import DESKTOP, SMALL, Tab, play_until
@@ -134,6 +135,7 @@ SCENES = [
     every_week.a_saved_table_opens_again_under_its_link,
     every_week.a_latecomer_watches_and_plays_the_rematch,
     every_week.a_dropped_tab_watches_to_the_end,
+    clubs.a_phone_joins_a_club_and_ties_a_second_key,
 ]
 
 if __name__ == "__main__":

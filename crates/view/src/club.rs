@@ -56,9 +56,10 @@ impl ClubView {
             has_played_as.as_ref().map(|other| format!(" {other}'s games become {member}'s."));
         Some(TieQuestion {
             key: *key,
-            question: format!("Is {} {member}?", key.fingerprint()),
+            question: format!("Is this key {member}'s?"),
             warning: format!(
-                "Check that {member}'s own screen shows these digits. This cannot be undone.{}",
+                "Check that {member}'s own screen shows {}. This cannot be undone.{}",
+                key.fingerprint(),
                 merger.unwrap_or_default()
             ),
         })
@@ -113,6 +114,7 @@ impl ClubView {
                 };
                 Some(format!("This table seats members only. If you are one on a new key, {how}."))
             }
+            _ if room.undecided => None,
             (_, Some(why @ Obstacle::NeedsWitness)) if room.me == Some(0) => {
                 let how = match controls {
                     Controls::Lines => "type /terms with-witness on".to_owned(),
@@ -151,10 +153,10 @@ impl ClubView {
     }
 }
 
-/// "+2 points, rated 1540 (+23)".
+/// "+2 points, rating +23".
 pub(crate) fn gain(Change { points, rating, .. }: &Change) -> String {
     let points = words::count((points.0 - points.1) as usize, "point");
-    format!("+{points}, rated {} ({:+})", rating.0, rating.0 - rating.1)
+    format!("+{points}, rating {:+}", rating.0 - rating.1)
 }
 
 /// Where a game has left its players in the club: the player `me` first, then the highest placed.

@@ -30,6 +30,9 @@ pub struct Setup {
     pub listed: bool,
     /// Whether friends may be far away.
     pub internet: bool,
+    /// The clubs for which an open table could count.
+    #[serde(skip)]
+    pub clubs: Vec<ClubTerm>,
 }
 
 /// One row of the form. `Wager` and `Name` are typed, `HouseRules` leads to the rows of
@@ -60,6 +63,7 @@ pub enum Setting {
     Witness,
     BestOf,
     SpectatorChat,
+    Club,
 }
 
 /// A row of the form in words.
@@ -77,13 +81,15 @@ pub struct SettingView {
 impl Setup {
     /// Two medium bots, or an unlisted table on the local network.
     pub fn new(name: Text, terms: Terms) -> Self {
-        Self { name, terms, bots: 2, level: Level::Bosun, listed: false, internet: false }
+        let (listed, internet, clubs) = Default::default();
+        Self { name, terms, bots: 2, level: Level::Bosun, listed, internet, clubs }
     }
 
     /// The rows of the form that `open`s a table to friends, or else starts a game against bots.
     pub fn settings(&self, open: bool) -> Vec<Setting> {
         let hands = self.terms.rules.set == RuleSet::CommonHand;
         let rows = [
+            (Setting::Club, open && !self.clubs.is_empty()),
             (Setting::Rules, true),
             (Setting::Bots, !open && !hands),
             (Setting::Level, !open),
@@ -115,8 +121,13 @@ impl Setup {
 
     /// Moves a picked row on to its next value, or back to the one before.
     pub fn step(&mut self, setting: Setting, forward: bool) {
-        let Self { terms, bots, level, listed, internet, .. } = self;
+        let Self { terms, bots, level, listed, internet, clubs, .. } = self;
         match setting {
+            Setting::Club => {
+                let mut at = clubs.iter().position(|club| Some(club) == terms.club.as_ref());
+                cycle(&mut at, [None].into_iter().chain((0..clubs.len()).map(Some)), forward);
+                terms.club = at.map(|at| clubs[at].clone());
+            }
             Setting::Rules => {
                 let mut set = terms.rules.set;
                 cycle(&mut set, RuleSet::KNOWN.iter().copied(), forward);
@@ -147,13 +158,6 @@ impl Setup {
         }
     }
 
-    /// Has the table count for the next of `clubs` or the one before, or for none.
-    pub fn step_club(&mut self, clubs: &[ClubTerm], forward: bool) {
-        let mut at = clubs.iter().position(|club| Some(club) == self.terms.club.as_ref());
-        cycle(&mut at, [None].into_iter().chain((0..clubs.len()).map(Some)), forward);
-        self.terms.club = at.map(|at| clubs[at].clone());
-    }
-
     /// Takes the typed rows, or says in a sentence what is wrong with them.
     pub fn fill_in(&mut self, name: &str, wager: &str) -> Result<(), String> {
         self.name = Text::name(name).map_err(words::sentence)?;
@@ -169,14 +173,14 @@ impl Setup {
             (setup.terms.rules.dice, setup.bots) = (MAX_DICE, 1);
         }
         if !open {
-            (setup.terms.turn_time, setup.terms.witness_seat) = (0, false);
+            (setup.terms.turn_time, setup.terms.witness_seat, setup.terms.club) = (0, false, None);
         }
         setup
     }
 
     /// A row in words.
     pub fn describe(&self, setting: Setting) -> SettingView {
-        let Self { terms, bots, level, listed, internet, name } = self;
+        let Self { terms, bots, level, listed, internet, name, .. } = self;
         let yes = |yes: bool| if yes { "yes" } else { "no" }.to_owned();
         let rules = how_to_play(terms.rules).join(" ");
         let (label, value, about) = match setting {
@@ -254,6 +258,11 @@ impl Setup {
                 "Spectator chat",
                 yes(terms.spectator_chat),
                 "Whether those who only watch may talk to the table.",
+            ),
+            Setting::Club => (
+                "Counts for",
+                terms.club.as_ref().map_or("no club".to_owned(), |club| club.name.to_string()),
+                "A club game goes into the season's standings. It takes three members, or two and a witness.",
             ),
             Setting::Name => ("Your name", name.to_string(), "What the table calls you."),
         };

@@ -7,7 +7,7 @@ use std::{fs, path::Path};
 use anyhow::Context;
 use indicatif::ProgressBar;
 use liars_dice_club::{Club, Holdings, Record, Statement};
-use liars_dice_protocol::{Hash, Identity, Text};
+use liars_dice_protocol::{ClubTerm, Hash, Identity, Signer, Text};
 use liars_dice_rules::words;
 use liars_dice_store::{ClubFolder, Error};
 use rand::rngs::StdRng;
@@ -23,6 +23,13 @@ pub(crate) fn all(home: &Home) -> Vec<(Hash, Text)> {
         Some((charter.id(), name.clone()))
     };
     home.club_folders().iter().filter_map(named).collect()
+}
+
+/// The latest season of each club at whose tables the home's player may sit.
+pub(crate) fn terms(home: &Home) -> Vec<ClubTerm> {
+    let me = home.identity().ok().flatten().map(|identity| identity.key());
+    let clubs = all(home).into_iter().filter_map(|(id, _)| open_roll(home, id).ok());
+    clubs.filter(|club| me.is_some_and(|me| club.roll().may_sit(me))).map(|it| it.term()).collect()
 }
 
 /// The club with this name, in any letter case, or else the one whose id begins so.

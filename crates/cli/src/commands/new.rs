@@ -111,6 +111,6 @@ fn enrol(terms: &mut Terms, club: Hash, args: &Args, options: &mut Options) -> a
     }
     terms.club = Some(club.term());
     let member = club.roll().member(identity.key()).and_then(|it| Text::name(&it.name).ok());
-    options.usual_name = member.or(options.usual_name.take());
+    options.name = options.name.take().or(member);
     Ok(())
 }

@@ -291,7 +291,7 @@ impl<T, R> Session<T, R> {
         visit.swap.set_urgent(lacks_record || is_outside && !room.undecided && !room.witnessing);
         let all_ready = room.members.iter().all(|member| member.ready);
         let obstacle = obstacle.filter(|_| lacks_record || all_ready || room.seats == Some(2));
-        visit.obstacle_since = obstacle.as_ref().and(visit.obstacle_since.or(Some(self.now)));
+        visit.obstacle_since = visit.obstacle_since.or(Some(self.now)).filter(|_| lacks_record);
         let has_lasted =
             visit.obstacle_since.is_some_and(|since| self.now >= since + OBSTACLE_TIME);
         obstacle.filter(|_| has_lasted || !lacks_record)

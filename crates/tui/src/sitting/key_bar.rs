@@ -25,6 +25,8 @@ impl Sitting {
             (_, Stage::Lobby(_)) => offers.filter_map(lobby_hint).collect(),
             (_, Stage::Table(table)) => {
                 let rejoining = self.visit.offers().contains(&Offer::StartClock);
+                let has_standings = self.visit.offers().contains(&Offer::Standings);
+                let offers = offers.filter(|&offer| offer != Offer::Proof || !has_standings);
                 let shown = offers.filter(|&offer| has_room(table, offer, rejoining)).map(hint);
                 table
                     .picker()

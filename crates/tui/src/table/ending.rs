@@ -44,7 +44,7 @@ fn placings(look: Look, placings: &[Placing]) -> Vec<Line<'static>> {
         let name = Span::styled(cell(&row.name, widest.min(16)) + "  ", look.seat(row.seat));
         let mut line = Line::from(vec![place, name]);
         line.spans.extend(row.drinks.iter().map(|drinks| format!("{drinks:<10}").into()));
-        line.spans.extend(row.gain.iter().map(|gain| format!("{gain:<30}").into()));
+        line.spans.extend(row.gain.iter().map(|gain| format!("{gain:<24}").into()));
         line.push_span(look.span(&row.fate));
         line.spans.extend((row.dice_left > 0).then(|| " ".into()));
         line.spans.extend((0..row.dice_left).flat_map(|_| Die::Hidden(row.seat).small(look)));

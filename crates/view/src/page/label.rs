@@ -22,8 +22,6 @@ pub const JOIN: &str = "Join";
 pub const YES: &str = "Yes";
 pub const WHICH_MEMBER: &str = "Which member are you?";
 pub const MARK_PAID: &str = "Mark paid";
-pub const COUNTS_FOR: &str = "Counts for";
-pub const NO_CLUB: &str = "no club";
 
 pub const TERMS: &str = "The terms";
 pub const NAME_FIELD: &str = "Your name";

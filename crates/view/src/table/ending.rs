@@ -26,7 +26,7 @@ pub struct Placing {
     pub fate: Phrase,
     /// The dice that they have left, where dice are what counts.
     pub dice_left: u8,
-    /// In a game that counts for a club, the points that they gained and their new rating.
+    /// In a game that counts for a club, what it did to their points and their rating.
     pub gain: Option<String>,
 }
 

@@ -31,15 +31,12 @@ pub struct SetupScreen {
     /// The row whose meaning is shown.
     explained: Setting,
     refusal: Option<String>,
-    /// The clubs for which a new table could count.
-    clubs: Vec<ClubTerm>,
 }
 
 pub enum SetupMessage {
     Step(Setting, bool),
     Type(Setting, String),
     Clubs(Vec<ClubTerm>),
-    StepClub(bool),
     Submit,
 }
 
@@ -51,14 +48,7 @@ impl Component for SetupScreen {
         if let Some(terms) = context.props().terms.clone() {
             let setup = Setup::of_terms(terms);
             let (name, wager) = (setup.name.to_string(), setup.describe(Setting::Wager).value);
-            return Self {
-                setup,
-                name,
-                wager,
-                explained: Setting::Rules,
-                refusal: None,
-                clubs: Vec::new(),
-            };
+            return Self { setup, name, wager, explained: Setting::Rules, refusal: None };
         }
         if context.props().open {
             context.link().send_future(async {
@@ -71,14 +61,7 @@ impl Component for SetupScreen {
             name => name,
         };
         let setup = Setup::new(stand_in, Terms::new(Default::default()));
-        Self {
-            setup,
-            name,
-            wager: String::new(),
-            explained: Setting::Rules,
-            refusal: None,
-            clubs: Vec::new(),
-        }
+        Self { setup, name, wager: String::new(), explained: Setting::Rules, refusal: None }
     }
 
     fn update(&mut self, context: &Context<Self>, message: SetupMessage) -> bool {
@@ -92,8 +75,7 @@ impl Component for SetupScreen {
                 (self.name, self.explained) = (text, Setting::Name)
             }
             SetupMessage::Type(setting, text) => (self.wager, self.explained) = (text, setting),
-            SetupMessage::Clubs(clubs) => self.clubs = clubs,
-            SetupMessage::StepClub(forward) => self.setup.step_club(&self.clubs, forward),
+            SetupMessage::Clubs(clubs) => self.setup.clubs = clubs,
             SetupMessage::Submit => match self.setup.fill_in(&self.name, &self.wager) {
                 Ok(()) => {
                     if self.name != label::STAND_IN && context.props().terms.is_none() {
@@ -123,10 +105,7 @@ impl Component for SetupScreen {
         let submit = if changes { Offer::ChangeTerms.button() } else { submit.to_owned() };
         let form = html! {
             <form class="setup" {onsubmit}>
-                <div class="card">
-                    { self.club_row(context) }
-                    { for rows.into_iter().map(|row| self.row(context, row)) }
-                </div>
+                <div class="card">{ for rows.into_iter().map(|row| self.row(context, row)) }</div>
                 { self.house_rules(context) }
                 <p class="about" aria-live="polite">{ self.setup.describe(self.explained).about }</p>
                 <div class="submit">
@@ -157,21 +136,21 @@ impl SetupScreen {
         })
     }
 
-    fn club_row(&self, context: &Context<Self>) -> Option<Html> {
-        let club = self.setup.terms.club.as_ref().map(|club| club.name.to_string());
-        let step = context.link().callback(SetupMessage::StepClub);
-        let value = club.unwrap_or(label::NO_CLUB.to_owned());
-        (!self.clubs.is_empty()).then(|| stepper(label::COUNTS_FOR, value, step))
-    }
-
     fn row(&self, context: &Context<Self>, setting: Setting) -> Html {
         let (row, link) = (self.setup.describe(setting), context.link().clone());
         let (text, limit) = match setting {
             Setting::Name => (&self.name, Text::MAX_NAME),
             Setting::Wager => (&self.wager, Text::MAX_WAGER),
             _ => {
-                let step = link.callback(move |forward| SetupMessage::Step(setting, forward));
-                return stepper(row.label, row.value, step);
+                let step = |forward| link.callback(move |_| SetupMessage::Step(setting, forward));
+                return html! {
+                    <div class="setting" key={row.label} role="group" aria-label={row.label}>
+                        <span>{ row.label }</span>
+                        { icon_button("back", label::PREVIOUS, step(false)) }
+                        <output>{ row.value }</output>
+                        { icon_button("forward", label::NEXT, step(true)) }
+                    </div>
+                };
             }
         };
         let oninput = on_typing(move |text| link.send_message(SetupMessage::Type(setting, text)));
@@ -181,17 +160,5 @@ impl SetupScreen {
                 <input type="text" maxlength={limit.to_string()} value={text.clone()} {oninput} />
             </label>
         }
-    }
-}
-
-/// A row whose value is picked. `step` is told whether to go forward.
-fn stepper(name: &'static str, value: String, step: Callback<bool>) -> Html {
-    html! {
-        <div class="setting" key={name} role="group" aria-label={name}>
-            <span>{ name }</span>
-            { icon_button("back", label::PREVIOUS, step.reform(|_| false)) }
-            <output>{ value }</output>
-            { icon_button("forward", label::NEXT, step.reform(|_| true)) }
-        </div>
     }
 }

@@ -42,6 +42,7 @@ impl<'a> StartScreen<'a> {
         let options = common.options()?;
         let terms = Terms::new(Rules::new(common.usual_rules()?));
         let mut setup = Setup::new(name(&options)?, terms);
+        setup.clubs = crate::clubs::terms(&options.home);
         setup.internet = options.reach == Some(Reach::Internet);
         let (menu, (saved, nearby, search, parting)) =
             (Menu::new(screen.look, setup), Default::default());
