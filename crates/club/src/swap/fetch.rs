@@ -96,7 +96,7 @@ impl Partner {
     }
 
     pub fn games_left(&self) -> usize {
-        self.fetching.as_ref().map_or(0, |it| it.wanted.len())
+        self.fetching.as_ref().filter(|it| it.listing.is_none()).map_or(0, |it| it.wanted.len())
     }
 
     /// Notes that a game with this mark has come from elsewhere.

@@ -5,8 +5,8 @@ use liars_dice_club::{ClubTable, Standings};
 use super::{Stage, Visit};
 use crate::{LobbyView, Offer, TieQuestion, club::ClubView};
 
-/// How many times a long fetch of games is mentioned on its way.
-const PROGRESS_REPORTS: usize = 10;
+/// A long fetch of games is mentioned each time that so many more have come.
+const REPORTED_GAMES: usize = 25;
 
 impl Visit {
     /// Folds in what the session says of the table's club.
@@ -17,14 +17,15 @@ impl Visit {
             game.club_changes = table.changes.clone();
         }
         let club = ClubView { table, controls: self.manner.controls };
-        let stage =
-            |done: usize, total: usize| done * PROGRESS_REPORTS / total.max(10 * PROGRESS_REPORTS);
         let mut news = Vec::from_iter(match (progress, club.table.progress) {
+            (Some(was), None) if was.total > 1 && was.done + 1 >= was.total => {
+                Some("The club's games have been fetched.".to_owned())
+            }
             (Some(was), None) if was.total > 1 => {
-                Some("The fetching of the club's games has ended.".to_owned())
+                Some("The rest of the club's games will be fetched at the next chance.".to_owned())
             }
             (None, Some(now)) if now.total > 1 => club.progress(),
-            (Some(was), Some(now)) if stage(now.done, now.total) > stage(was.done, now.total) => {
+            (Some(was), Some(now)) if now.done / REPORTED_GAMES > was.done / REPORTED_GAMES => {
                 club.progress()
             }
             _ => None,
