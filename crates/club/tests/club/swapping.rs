@@ -170,7 +170,7 @@ fn a_stranger_reads_the_roll_but_gets_no_logs_and_stores_nothing() {
     swap.load(ann.holdings());
     let game = *ann.games.keys().next().unwrap();
     let ask_for_logs = liars_dice_protocol::wire::encode(&(club.id(), 3_u8, game, 0_u32));
-    for (person, is_served) in [(1, true), (2, false)] {
+    for (person, is_served) in [(2, false), (1, true)] {
         swap.asked(key(person), &ask_for_logs, ());
         assert_eq!(matches!(swap.poll(), Some(SwapEffect::ReadLogs(_))), is_served);
     }
@@ -186,8 +186,14 @@ fn what_a_peer_sends_is_verified_before_it_is_stored() {
         String::from_utf8_lossy(&held[0].1[0]).replacen("\"index\":0", "\"index\":1", 1).into();
     held[1].1 = vec![game(&club, 50, &[2, 4, 5]).into()];
     held[2].1 = vec![vec![b'{'; 20 << 20]];
+    let sound = held[3].0.game;
+    // This one is as it claims to be, but for who played in it.
+    let farmed = game(&club, 51, &[2, 4, 5]);
+    let mut claimed = outcome(&[&farmed]);
+    (claimed.places[1].key, claimed.places[2].key) = (key(0), key(1));
+    liar.games.insert(claimed.game, (claimed, vec![farmed.into()]));
     Meeting::of([(2, ALL, &mut liar), (1, ALL, &mut bo)]).settle();
-    assert_eq!(bo.games.keys().collect::<Vec<_>>(), [liar.games.keys().last().unwrap()]);
+    assert_eq!(bo.games.keys().collect::<Vec<_>>(), [&sound]);
 }
 
 #[test]

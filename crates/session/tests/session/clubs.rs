@@ -1,8 +1,14 @@
 //! Club tables, on a virtual clock.
 
+use std::sync::Arc;
+
 use liars_dice_club::{Belonging, Club, Obstacle, Rank, Record, Statement};
-use liars_dice_protocol::{Conduct, Event, Hash, Intent, Nonce, Terms, Text};
+use liars_dice_protocol::{
+    self as protocol, ClubGate, Conduct, Event, Hash, Identity, Intent, Nonce, Outgoing, Peer,
+    Profile, Terms, Text,
+};
 use liars_dice_session::{Failure, Input, Newcomer, Session, Write};
+use rand::{SeedableRng, rngs::StdRng};
 
 use crate::world::{SECOND, World, terms};
 
@@ -117,6 +123,40 @@ fn nobody_signs_a_game_that_their_own_records_would_not_count() {
     assert!(
         !friends.has_started() && friends.world.machines[1].club.obstacle == Some(Obstacle::Term)
     );
+}
+
+#[test]
+fn an_opener_founds_no_such_game_even_if_every_guest_would_sign_it() {
+    let rng = |seed| Box::new(StdRng::seed_from_u64(seed));
+    let profile = |seed| {
+        Profile::new(Arc::new(Identity::generate(&mut rng(seed))), Text::name("Ann").unwrap())
+    };
+    let (terms, keys) =
+        (Friends::new(1).terms(0), [0, 1, 2].map(|seed| profile(seed).signer.key()));
+    for opener_is_cleared in [true, false] {
+        let mut peers = vec![Peer::open(profile(0), terms.clone(), Some(3), rng(3)).unwrap()];
+        peers.extend([1, 2].map(|seed| Peer::join(profile(seed), false, rng(3 + seed))));
+        for (at, peer) in peers.iter_mut().enumerate() {
+            let mut gate = ClubGate::default();
+            gate.open = true;
+            gate.cleared =
+                terms.club.clone().zip((at > 0 || opener_is_cleared).then(|| keys.into()));
+            peer.set_club_gate(gate);
+        }
+        let mut gossip: Vec<Outgoing> = Vec::new();
+        for now in (0..40).map(|step| step * SECOND / 4) {
+            let heard = std::mem::take(&mut gossip);
+            for peer in &mut peers {
+                gossip.extend(peer.handle(now, protocol::Input::Tick).outgoing);
+                for packet in &heard {
+                    let Outgoing::Publish(bytes) = packet else { continue };
+                    gossip
+                        .extend(peer.handle(now, protocol::Input::Gossip(keys[0], bytes)).outgoing);
+                }
+            }
+        }
+        assert_eq!(peers[0].ledger().is_some(), opener_is_cleared);
+    }
 }
 
 #[test]
