@@ -205,5 +205,5 @@ fn first_turns(set: RuleSet) -> Vec<Duration> {
 fn spread(mut times: Vec<Duration>) -> String {
     times.sort_unstable();
     let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1e3;
-    format!("{:.3} / {:.1} / {:.1}", at(50), at(99), at(100))
+    format!("{:.3} / {:.3} / {:.1}", at(50), at(99), at(100))
 }

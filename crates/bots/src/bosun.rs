@@ -12,12 +12,14 @@ use crate::{
 const SPREAD: f64 = 0.03;
 
 /// A raise is only at risk if the next player challenges it, so it beats a challenge as likely.
-const RAISE_BONUS: f64 = 0.1;
+/// Among three or more, the next challenge may well fall between two others.
+const RAISE_BONUS_OF_TWO: f64 = 0.1;
+const RAISE_BONUS: f64 = 0.17;
 
-/// The chance that it likes a bid of its own to have. It is more careful against one player, who
-/// would read its whole cup from a tall bid.
-const COMFORT: f64 = 0.8;
-const COMFORT_OF_TWO: f64 = 0.92;
+/// The chance that it likes a bid of its own to have. It opens higher among three or more, where a
+/// tall bid tells less of its cup.
+const COMFORT: f64 = 0.92;
+const OPENING_COMFORT: f64 = 0.85;
 
 /// As [`SPREAD`], for how far a bid's chance is from that.
 const COMFORT_SPREAD: f64 = 0.12;
@@ -26,13 +28,14 @@ const COMFORT_SPREAD: f64 = 0.12;
 const RASH: f64 = 0.65;
 
 /// What the prize adds to an `exact` call, which is seldom the likeliest move to be right.
-const EXACT_BONUS: f64 = 0.22;
+const EXACT_BONUS: f64 = 0.23;
 
 pub(crate) fn policy(sight: &Sight) -> Policy {
     let bidding = sight.bidding();
     let raises = sight.brisk_raises().into_iter();
+    let bonus = if bidding.players() == 2 { RAISE_BONUS_OF_TWO } else { RAISE_BONUS };
     let mut values: Policy =
-        raises.map(|mv| (mv, believed(sight, mv, sight.seat()) + RAISE_BONUS)).collect();
+        raises.map(|mv| (mv, believed(sight, mv, sight.seat()) + bonus)).collect();
     if let Some((bidder, bid)) = bidding.standing() {
         values.push((Move::Liar, 1.0 - believed(sight, bid, bidder)));
         if let (Move::Bid(bid), Ok(())) = (bid, bidding.check(Move::Exact)) {
@@ -52,7 +55,8 @@ fn heights(sight: &Sight, least: Move) -> Policy {
     let (Move::Bid(bid), false) = (least, bidding.rules().set == RuleSet::Alternate) else {
         return vec![(least, 1.0)];
     };
-    let comfort = if bidding.players() == 2 { COMFORT_OF_TWO } else { COMFORT };
+    let opens_table = bidding.standing().is_none() && bidding.players() > 2;
+    let comfort = if opens_table { OPENING_COMFORT } else { COMFORT };
     let bids =
         (bid.quantity..=bidding.max_quantity()).map(|quantity| Move::bid(quantity, bid.face));
     let chances = bids.map(|mv| (mv, sight.chance(mv)));

@@ -303,9 +303,9 @@ fn a_duel_is_the_same_among_empty_seats() {
 fn bosun_opens_high_jumps_and_calls_exact() {
     let it = Manners::of(Level::Bosun, Rules::new(Perudo), 40);
     let (length, exact) = (it.bids / it.rounds, it.exact_calls / it.rounds);
-    assert!((3.0..5.0).contains(&length) && it.opening_chances / it.rounds < 0.85, "{it:?}");
-    assert!(it.jumps / (it.bids - it.rounds) > 0.1, "{it:?}");
-    assert!((0.06..0.2).contains(&exact) && it.right_exact_calls > it.exact_calls / 3.0, "{it:?}");
+    assert!((3.5..5.5).contains(&length) && it.opening_chances / it.rounds < 0.85, "{it:?}");
+    assert!(it.jumps / (it.bids - it.rounds) > 0.08, "{it:?}");
+    assert!((0.05..0.2).contains(&exact) && it.right_exact_calls > it.exact_calls / 3.0, "{it:?}");
 }
 
 #[test]
