@@ -365,7 +365,8 @@ fn captain_wins_more_than_its_share_at_a_full_table() {
 fn captain_learns_whom_to_believe() {
     let liar_after = |theirs: [u8; 5]| {
         let mut captain = Bot::new(Level::Captain);
-        for _ in 0..6 {
+        // The honest player wins these rounds, and one more would put the captain on its guard.
+        for _ in 0..3 {
             captain.observe(
                 opening(Classic, &[5, 5]),
                 &moves("3x6 liar"),
