@@ -1,6 +1,7 @@
 //! The client's side of relays: staying connected, holding reservations, and borrowing public ones.
 
 mod candidates;
+mod carrier;
 mod observed;
 mod stall;
 mod web;

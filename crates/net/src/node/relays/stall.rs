@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use libp2p::{PeerId, core::transport::PortUse, swarm::ConnectionId};
 
-use super::Relays;
+use super::{Relays, carrier::carrier};
 use crate::{
     address::Address,
     node::{
@@ -21,14 +21,6 @@ use crate::{
 
 /// How long a relay has to answer a knock, and how often it is knocked on.
 const KNOCK: Duration = Duration::from_secs(1);
-
-/// libp2p opens circuits on the oldest connection to a relay.
-fn carrier<'a>(
-    connections: &'a Connections,
-    relay: &PeerId,
-) -> Option<(ConnectionId, &'a Connection)> {
-    connections.iter().filter(|(_, c)| c.peer == *relay).min_by_key(|(_, c)| c.since)
-}
 
 impl Relays {
     pub(super) fn watch_for_stall(
@@ -55,24 +47,6 @@ impl Relays {
             let port = if carrier.via().is_quic() { PortUse::Reuse } else { PortUse::New };
             let address = vec![carrier.via().clone()];
             relay.dials.extend(io.start_dial(peer, address, port));
-        }
-        Some(())
-    }
-
-    /// go-libp2p's relay offers a circuit on whichever connection it likes, and our side refuses it
-    /// on any but the one that holds the reservation. So once a second connection to a public relay
-    /// has shown us our address, it goes. Our own relays, the meeting points, use the right one.
-    pub(super) fn keep_one_connection(
-        &self,
-        io: &mut NodeIo,
-        connections: &mut Connections,
-        peer: PeerId,
-    ) -> Option<()> {
-        self.all.get(&peer).filter(|relay| relay.listener.is_some() && !relay.is_meeting_point)?;
-        let (kept, _) = carrier(connections, &peer).filter(|(_, c)| c.pinged.is_none())?;
-        let spare = connections.ids(|c| c.peer == peer && c.identified.is_some());
-        for id in spare.into_iter().filter(|id| *id != kept) {
-            connections.hang_up(io, id);
         }
         Some(())
     }
