@@ -86,7 +86,16 @@ fn members_agree_on_the_table_although_one_deletes_a_loss_and_one_comes_late() {
     assert!([1, 2].iter().all(|&who| friends.standings(who) == table));
 
     let file = friends.0.path().join("friday.club");
-    friends.says(3, &["club", "export", "Friday", file.to_str().unwrap()]);
+    let key = friends.home(3).join("identity.json");
+    refuses(
+        &friends.home(3),
+        &["club", "export", "Friday", key.to_str().unwrap()],
+        2,
+        &["another file"],
+    );
+    for _ in 0..2 {
+        friends.says(3, &["club", "export", "Friday", file.to_str().unwrap()]);
+    }
     assert!(
         friends
             .says(0, &["club", "import", file.to_str().unwrap()])

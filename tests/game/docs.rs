@@ -16,6 +16,9 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 const CLUB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vectors/clubs/friday.club");
 
+/// A key of that club whose tie its founder can undo.
+const TIED_KEY: &str = "7318eab7";
+
 /// Commands that take too long for every change, and the short form of each that `.ci/run` calls.
 const LONG: [(&str, &str); 7] = [
     ("crates/web/build", "crates/web/build --profile dev"),
@@ -115,6 +118,7 @@ fn try_out(shown: &str, folder: &Path) {
         fs::copy(Path::new(CLUB).with_file_name("founder.json"), home.path().join("identity.json"))
             .unwrap();
     }
+    line = line.replace("FINGERPRINT", TIED_KEY);
     if line.contains(" paid ") {
         line = line.replace("GAME", &won_wager(home.path())).replace("Bob", "'bosun salt'");
     }

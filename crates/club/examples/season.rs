@@ -29,5 +29,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let game = support::table(support::terms(&club, TABLE.1), seed, &people).finish();
         out.write_all(game.log().as_bytes())?;
     }
-    Ok(())
+    Ok(out.write_all(archive::END.as_bytes())?)
 }

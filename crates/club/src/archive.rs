@@ -1,4 +1,4 @@
-//! A whole club in one file: a header line, a line for each record, and then the logs.
+//! A whole club in one file: a header line, a line for each record, the logs, and a last line.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::{BadRecord, Club, Evidence, Record, VERSION, club::MAX_RECORDS};
 
 const FORMAT: &str = "liars-dice-club";
+
+/// The last line. A log that is cut short is still a log, so only this shows that none was.
+pub const END: &str = "{\"end\":\"liars-dice-club\"}\n";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -39,9 +42,13 @@ pub enum BadArchive {
     LongLine(usize),
     #[error("it has more than the limit of {} records; ask for a new export", 2 * MAX_RECORDS)]
     TooManyRecords,
+    #[error("the file is cut off after line {0}")]
+    CutOff(usize),
+    #[error("the export ends before line {0}; import what follows as a file of its own")]
+    Trailing(usize),
 }
 
-/// Writes the start of an archive. That many `logs` must follow, each ending with its line.
+/// Writes the start of an archive. That many `logs` must follow, and then [`END`].
 pub fn write_head(club: &Club, logs: usize, mut to: impl Write) -> io::Result<()> {
     let (format, version, records) = (FORMAT.to_owned(), VERSION.into(), club.records().len());
     serde_json::to_writer(&mut to, &Header { format, version, club: club.id(), records, logs })?;
@@ -61,6 +68,8 @@ pub struct Archive<R> {
     /// How many logs the header promises.
     pub logs: usize,
     from: R,
+    /// Whether the last line has yet to come.
+    is_open: bool,
     /// The number of the last line that was read, and that line if it has not been used.
     line: (usize, Option<Vec<u8>>),
 }
@@ -69,7 +78,8 @@ impl<R: BufRead> Archive<R> {
     /// Reads the header and the records.
     pub fn open(from: R) -> Result<Self, BadArchive> {
         let (club, records, damaged) = Default::default();
-        let mut archive = Self { club, records, damaged, logs: 1, from, line: (0, None) };
+        let mut archive =
+            Self { club, records, damaged, logs: 1, from, is_open: false, line: (0, None) };
         let first = archive.take_line()?.ok_or(BadArchive::Unknown)?;
         if let Some(club) = genesis_of(&first[..]).and_then(|genesis| genesis.terms.club) {
             (archive.club, archive.line.1) = (club.id, Some(first));
@@ -82,12 +92,12 @@ impl<R: BufRead> Archive<R> {
         } else if header.records > 2 * MAX_RECORDS {
             return Err(BadArchive::TooManyRecords);
         }
-        (archive.club, archive.logs) = (header.club, header.logs);
+        (archive.club, archive.logs, archive.is_open) = (header.club, header.logs, true);
         for _ in 0..header.records {
             let Some(line) = archive.take_line()? else { break };
             match Record::from_json(&line) {
                 Ok(record) => archive.records.push(record),
-                Err(_) if opens_a_log(&line) => {
+                Err(_) if opens_a_log(&line) || is_end(&line) => {
                     archive.line.1 = Some(line);
                     break;
                 }
@@ -118,9 +128,14 @@ impl<R: BufRead> Archive<R> {
     fn take_log(&mut self) -> Result<Option<(usize, Vec<u8>)>, BadArchive> {
         let (mut first, mut log) = (None, Vec::new());
         while let Some(line) = self.take_line()? {
-            if first.is_some() && opens_a_log(&line) {
+            if first.is_some() && (opens_a_log(&line) || is_end(&line)) {
                 self.line.1 = Some(line);
                 break;
+            } else if is_end(&line) {
+                self.is_open = false;
+                return self
+                    .take_line()?
+                    .map_or(Ok(None), |_| Err(BadArchive::Trailing(self.line.0)));
             }
             first.get_or_insert(self.line.0);
             // Once it is past the limit, the rest would make no difference to its refusal.
@@ -129,7 +144,10 @@ impl<R: BufRead> Archive<R> {
                 log.push(b'\n');
             }
         }
-        Ok(first.map(|first| (first, log)))
+        match first {
+            None if std::mem::take(&mut self.is_open) => Err(BadArchive::CutOff(self.line.0)),
+            _ => Ok(first.map(|first| (first, log))),
+        }
     }
 }
 
@@ -139,6 +157,15 @@ impl<R: BufRead> Iterator for Archive<R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.take_log().transpose()
     }
+}
+
+/// Whether a file begins as an archive does.
+pub fn is_archive(from: impl BufRead) -> bool {
+    Archive::open(from).is_ok_and(|archive| archive.is_open)
+}
+
+fn is_end(line: &[u8]) -> bool {
+    line.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(END.trim_end().as_bytes())
 }
 
 /// Whether a line is a log's header. A message holds no player's text, so it cannot pass for one.

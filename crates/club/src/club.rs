@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use liars_dice_protocol::{ClubTerm, Hash, Key, Text};
 
-use crate::{Member, Outcome, Rank, Record, Roll, Statement};
+use crate::{Member, Outcome, Rank, Record, Roll, Statement, roll::may_be_annulled};
 
 /// The most records, and the most ties among them, that are taken from any member but the founder.
 const RECORDS_EACH: usize = 4096;
@@ -80,7 +80,7 @@ impl Club {
     /// Whether a game is the club's: it has begun in a season that exists, every seat is a
     /// member's, two or more members played, and not all of them have been removed.
     pub fn owns(&self, outcome: &Outcome) -> bool {
-        let played = outcome.places.iter().filter(|place| place.played);
+        let played = outcome.places.iter().filter(|place| self.roll.scorer(place).is_some());
         let members: BTreeSet<_> = played.clone().map(|it| self.roll.place_of(it.key)).collect();
         outcome.club == self.id
             && outcome.season <= self.season
@@ -141,6 +141,15 @@ impl Club {
         let theirs = self.records().filter(|record| member.keys.contains(&record.signer()));
         let upheld = theirs.filter(|record| self.roll.rests_on_its_signer(record)).map(Record::id);
         Statement::Ruling { serial, keys: member.keys.clone(), rank, upheld: upheld.collect() }
+    }
+
+    /// What the founder must sign to part `key` from whomever it is tied to, if that can be done.
+    pub fn annulment(&self, key: Key) -> Option<Statement> {
+        let asked =
+            |it: &&Record| matches!(it.says(), Statement::Tie(request) if request.key == key);
+        let ties: Vec<Hash> =
+            self.records().filter(asked).filter(|it| may_be_annulled(it)).map(Record::id).collect();
+        (!ties.is_empty()).then_some(Statement::Annulment { ties })
     }
 
     /// What `member` must sign to take this name.

@@ -63,6 +63,11 @@ pub enum Statement {
         /// What the standings call them from now on.
         name: Text,
     },
+    /// The founder undoes ties that were approved by mistake or in bad faith.
+    Annulment {
+        /// The ids of their records.
+        ties: Vec<Hash>,
+    },
 }
 
 /// What a member is to the club.
@@ -202,6 +207,7 @@ impl Record {
             }
             Statement::Ruling { keys, upheld, .. } => keys.len().max(upheld.len()) <= MAX_LIST,
             Statement::Payment { payers, .. } => payers.len() < liars_dice_rules::MAX_SEATS,
+            Statement::Annulment { ties } => ties.len() <= MAX_LIST,
             Statement::Season { .. } | Statement::Tie(_) => true,
         };
         if version != VERSION {

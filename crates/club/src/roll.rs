@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use liars_dice_protocol::{Hash, Key, Text, seat_names};
 
-use crate::{Rank, Record, Statement};
+use crate::{Place, Rank, Record, Statement};
 
 /// One person, with all their keys.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub struct Member {
     pub rank: Rank,
     /// Whether they founded it.
     pub founder: bool,
+    /// Whether their games count. They do not if only a former admitter has spoken for them.
+    pub(crate) vouched: bool,
 }
 
 /// A club's members, and who among them may do what.
@@ -38,14 +40,21 @@ struct Powers {
     /// The latest ruling on each key: its serial, its id and the rank.
     rulings: BTreeMap<Key, (u32, Hash, Rank)>,
     once_admitters: BTreeSet<Key>,
+    /// The keys that some ruling has made members.
+    confirmed: BTreeSet<Key>,
     upheld: BTreeSet<Hash>,
+    annulled: BTreeSet<Hash>,
 }
 
 impl Powers {
     fn of<'a>(founder: Key, records: impl Iterator<Item = &'a Record>) -> Self {
         let mut powers = Self { founder, once_admitters: [founder].into(), ..Self::default() };
         for record in records.filter(|record| record.signer() == founder) {
+            if let Statement::Annulment { ties } = record.says() {
+                powers.annulled.extend(ties);
+            }
             let Statement::Ruling { serial, keys, rank, upheld } = record.says() else { continue };
+            powers.confirmed.extend(keys.iter().filter(|_| *rank != Rank::Removed));
             powers.upheld.extend(upheld);
             powers.once_admitters.extend(keys.iter().filter(|_| *rank == Rank::Admitter));
             for &key in keys {
@@ -74,6 +83,8 @@ struct KnownKey {
     name: Option<Text>,
     /// Whether an admission that stands names it.
     admitted: bool,
+    /// Whether a tie that was in order has been annulled.
+    untied: bool,
     /// Whether it has asked to be tied to another.
     follows: bool,
     /// Another key of the same member, nearer to the one that stands for them all.
@@ -85,7 +96,8 @@ struct KnownKeys(BTreeMap<Key, KnownKey>);
 
 impl KnownKeys {
     fn entry(&mut self, key: Key) -> &mut KnownKey {
-        let alone = KnownKey { name: None, admitted: false, follows: false, parent: key };
+        let alone =
+            KnownKey { name: None, admitted: false, untied: false, follows: false, parent: key };
         self.0.entry(key).or_insert(alone)
     }
 
@@ -114,11 +126,15 @@ impl KnownKeys {
                 let Statement::Tie(request) = record.says() else { return false };
                 let Some(member) = self.root(request.member) else { return true };
                 if !powers.backs(record) && self.root(record.signer()) != Some(member) {
-                    // The games of a key that a former admitter tied must not vanish with the tie.
+                    // The key stays known, so that its games still count for the others in them.
                     if powers.once_admitters.contains(&record.signer()) {
                         self.entry(request.key);
                     }
                     return true;
+                }
+                if powers.annulled.contains(&record.id()) && may_be_annulled(record) {
+                    self.entry(request.key).untied = true;
+                    return false;
                 }
                 self.entry(request.key).follows = true;
                 let asker = self.root(request.key).unwrap_or(request.key);
@@ -127,6 +143,12 @@ impl KnownKeys {
             });
         }
     }
+}
+
+/// A tie that the very member whom it names has approved is final. Otherwise a founder could shed
+/// the losses of their own phone.
+pub(crate) fn may_be_annulled(record: &Record) -> bool {
+    matches!(record.says(), Statement::Tie(request) if request.member != record.signer())
 }
 
 impl Roll {
@@ -181,7 +203,10 @@ impl Roll {
                 None if keys.iter().any(|key| known.0[key].admitted) => Rank::Member,
                 None => Rank::Removed,
             };
-            Member { name, keys, rank, founder }
+            let vouched = keys.iter().any(|key| {
+                known.0[key].admitted || known.0[key].untied || powers.confirmed.contains(key)
+            });
+            Member { name, keys, rank, founder, vouched }
         };
         let members: Vec<Member> = groups.into_iter().zip(names).map(member).collect();
         let places = members.iter().enumerate();
@@ -199,19 +224,28 @@ impl Roll {
         self.place_of(key).map(|at| &self.members[at])
     }
 
-    /// Their place among the [`members`](Self::members).
+    /// The place among the [`members`](Self::members) of someone who played, if their games count.
+    pub(crate) fn scorer(&self, place: &Place) -> Option<usize> {
+        self.place_of(place.key).filter(|&at| place.played && self.members[at].vouched)
+    }
+
+    /// A key's place among the [`members`](Self::members).
     pub(crate) fn place_of(&self, key: Key) -> Option<usize> {
         self.places.get(&key).copied()
     }
 
-    /// The member with this name, in any letter case, or else the one with this fingerprint or
-    /// with at least its first eight digits.
+    /// The member with this name, in any letter case, or else the one with this fingerprint.
     pub fn find(&self, typed: &str) -> Option<&Member> {
-        let typed = typed.trim().to_lowercase();
-        let digits = typed.replace('-', "");
-        let is_theirs = |key: &Key| digits.len() >= 8 && key.to_string().starts_with(&digits);
-        let named = self.members.iter().find(|member| member.name.to_lowercase() == typed);
-        named.or_else(|| self.members.iter().find(|member| member.keys.iter().any(is_theirs)))
+        let name = typed.trim().to_lowercase();
+        let named = self.members.iter().find(|member| member.name.to_lowercase() == name);
+        named.or_else(|| self.member(self.find_key(typed)?))
+    }
+
+    /// The one key with this fingerprint, or with at least its first eight digits.
+    pub fn find_key(&self, typed: &str) -> Option<Key> {
+        let digits = typed.trim().to_lowercase().replace('-', "");
+        let mut keys = self.places.keys().filter(|key| key.to_string().starts_with(&digits));
+        keys.next().copied().filter(|_| digits.len() >= 8 && keys.next().is_none())
     }
 
     /// Whether this key may sit at the club's tables.
@@ -239,7 +273,9 @@ impl Roll {
         let signer = record.signer();
         match record.says() {
             Statement::Charter { .. } => false,
-            Statement::Ruling { .. } | Statement::Season { .. } => signer == self.founder(),
+            Statement::Ruling { .. } | Statement::Season { .. } | Statement::Annulment { .. } => {
+                signer == self.founder()
+            }
             Statement::Admission { .. } => self.powers.once_admitters.contains(&signer),
             Statement::Tie(request) => {
                 self.member(signer).is_some() && self.member(request.member).is_some()

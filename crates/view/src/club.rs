@@ -58,7 +58,7 @@ impl ClubView {
             key: *key,
             question: format!("Is this key {member}'s?"),
             warning: format!(
-                "Check that {member}'s own screen shows {}. This cannot be undone.{}",
+                "Check that {member}'s own screen shows {}. The key can then play as {member}.{}",
                 key.fingerprint(),
                 merger.unwrap_or_default()
             ),

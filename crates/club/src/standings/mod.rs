@@ -49,7 +49,7 @@ pub struct Row {
     pub keys: Vec<Key>,
     /// Their place, from 1. Members with the same points and rating share one.
     pub place: usize,
-    /// Whether they have been removed.
+    /// Whether they have been removed, if this is the latest season.
     pub removed: bool,
     /// The games that count.
     pub games: u32,
@@ -161,7 +161,8 @@ impl Standings {
     }
 
     fn of_games<'a>(club: &Club, season: u16, games: impl Iterator<Item = &'a Outcome>) -> Self {
-        let (mut tally, payments) = (Tally::new(club.roll()), club.payments());
+        let (mut tally, payments) =
+            (Tally::new(club.roll(), season == club.season()), club.payments());
         let (mut results, mut disputed, mut unfinished) = (Vec::new(), Vec::new(), Vec::new());
         for game in games.filter(|game| game.season == season && club.owns(game)) {
             let line = tally.add(game, payments.get(&game.game));
@@ -178,12 +179,13 @@ impl Standings {
 }
 
 impl<'a> Tally<'a> {
-    fn new(roll: &'a Roll) -> Self {
+    /// A removal takes away a place only in the latest season.
+    fn new(roll: &'a Roll, is_latest: bool) -> Self {
         let row = |Member { name, keys, rank, .. }: &Member| Row {
             name: name.clone(),
             key: keys[0],
             keys: keys.clone(),
-            removed: *rank == Rank::Removed,
+            removed: is_latest && *rank == Rank::Removed,
             ..Row::default()
         };
         Self { roll, rows: roll.members().iter().map(row).collect(), pairs: BTreeMap::new() }
@@ -193,8 +195,8 @@ impl<'a> Tally<'a> {
     fn add(&mut self, game: &Outcome, paid: Option<&BTreeSet<Key>>) -> GameLine {
         // A member who turns out to have held two seats gets the worse of them.
         let mut field: Vec<(usize, Place)> = Vec::new();
-        for place in game.places.iter().filter(|place| place.played) {
-            let Some(member) = self.roll.place_of(place.key) else { continue };
+        for place in &game.places {
+            let Some(member) = self.roll.scorer(place) else { continue };
             match field.iter_mut().find(|(known, _)| *known == member) {
                 Some((_, known)) if place.lasted < known.lasted => *known = place.clone(),
                 Some(_) => {}
@@ -223,7 +225,7 @@ impl<'a> Tally<'a> {
         };
         field.iter().for_each(|(member, it)| self.rows[*member].cheated += u32::from(it.cheated));
         match &game.ending {
-            Ending::Over(_) => self.score(&field, winner),
+            Ending::Over(_) => self.score(game, &field),
             Ending::Unfinished(stop) => {
                 let awaited = stop.awaited.iter().filter_map(|&seat| game.places.get(seat));
                 for member in awaited.filter_map(|place| roll.place_of(place.key)) {
@@ -237,15 +239,17 @@ impl<'a> Tally<'a> {
         line
     }
 
-    fn score(&mut self, field: &[(usize, Place)], winner: Option<Key>) {
+    fn score(&mut self, game: &Outcome, field: &[(usize, Place)]) {
         // A table of n makes n - 1 pairs for each player, which say less than n - 1 separate games.
         let weight = 2 * WHOLE / field.len() as u64;
         for (member, place) in field {
             let row = &mut self.rows[*member];
             row.games += 1;
-            row.wins += u32::from(Some(place.key) == winner);
+            row.wins += u32::from(Some(place.key) == game.winner());
             row.walkouts += u32::from(place.walked_out);
-            row.points += field.iter().filter(|(_, it)| it.lasted < place.lasted).count() as u32;
+            // Seats are counted, so that two losers cannot cut these points by becoming one member.
+            let outlasted = game.places.iter().filter(|other| other.lasted < place.lasted);
+            row.points += outlasted.filter_map(|other| self.roll.scorer(other)).count() as u32;
             for (other, theirs) in field.iter().filter(|(other, _)| other > member) {
                 let (ahead, weights) = self.pairs.entry([*member, *other]).or_default();
                 let side = match place.lasted.cmp(&theirs.lasted) {
@@ -276,7 +280,7 @@ impl<'a> Tally<'a> {
             }
         }
         let mut rows = self.rows;
-        rows.retain(|row| !row.removed || row.games + row.owes + row.cheated > 0);
+        rows.retain(|row| self.roll.may_sit(row.key) || row.games + row.owes + row.cheated > 0);
         let merit = |row: &Row| Reverse((!row.removed, row.points, row.games > 0, row.rating));
         rows.sort_by_cached_key(|row| (merit(row), row.name.clone()));
         for at in 0..rows.len() {

@@ -61,3 +61,13 @@ fn other_and_newer_and_oversized_files_are_refused_by_name() {
     ));
     assert!(matches!(refusal(&"[".repeat(200_000)), Some(BadArchive::LongLine(1))));
 }
+
+#[test]
+fn a_file_that_is_cut_anywhere_or_runs_on_says_so() {
+    let last = |file: &str| Archive::open(file.as_bytes()).unwrap().find_map(Result::err);
+    let ends = FROZEN.trim_end().match_indices('\n').map(|(end, _)| end);
+    for end in ends.step_by(7).chain([FROZEN.len() - 3, FROZEN.len() - 2500]) {
+        assert!(matches!(last(&FROZEN[..end]), Some(BadArchive::CutOff(_))), "{end}");
+    }
+    assert!(matches!(last(&FROZEN.repeat(2)), Some(BadArchive::Trailing(_))));
+}

@@ -278,3 +278,43 @@ fn only_the_winner_can_mark_a_wager_paid() {
     sign(&mut club, won, payment);
     assert_eq!(Standings::of(&club, 1).results[0].unpaid, [NAMES[(won + 2) % 3]]);
 }
+
+#[test]
+fn a_former_admitter_earns_nothing_from_keys_that_they_admit_late() {
+    let mut club = club_of(3);
+    [Rank::Admitter, Rank::Member].into_iter().for_each(|rank| rule(&mut club, 1, rank));
+    assert!(admit(&mut club, 1, 4) && admit(&mut club, 1, 5));
+    let (farmed, mixed) = (game(&club, 1, &[1, 4, 5]), game(&club, 2, &[1, 2, 4]));
+    assert_eq!(standings_with(&club, &[&farmed]).games, 0);
+    let points =
+        |club: &_| standings_with(club, &[&mixed]).members.iter().map(|it| it.points).sum::<u32>();
+    assert_eq!(points(&club), 1);
+    // They may have been a real friend, admitted before word of the ruling had come.
+    rule(&mut club, 4, Rank::Member);
+    assert_eq!(points(&club), 3);
+}
+
+#[test]
+fn losers_who_become_one_member_take_no_points_from_the_winner() {
+    let (mut club, stage) = (club_of(4), table(terms(&club_of(4), 1), 1, &[1, 2, 3]).finish());
+    let [won, one, other] = [0, 1, 2].map(|after| 1 + (winner(&stage) + after) % 3);
+    assert!(tie(&mut club, one, other, one));
+    assert_eq!(row(&standings_with(&club, &[&stage.log()]), won).points, 2);
+}
+
+#[test]
+fn the_founder_can_undo_an_admitters_merger_but_not_shed_their_own_phone() {
+    let mut club = club_of(3);
+    rule(&mut club, 1, Rank::Admitter);
+    assert!(tie(&mut club, 0, 4, 0));
+    let log = game(&club, 1, &[4, 1, 2]);
+    let honest = standings_with(&club, &[&log]);
+    assert!(tie(&mut club, 1, 1, 0) && club.roll().same_member(key(0), key(1)));
+    let undo = club.annulment(key(1)).unwrap();
+    assert!(!sign(&mut club, 2, undo.clone()) && sign(&mut club, 0, undo));
+
+    assert_eq!(club.annulment(key(4)), None);
+    let ties = club.records().map(|record| record.id()).collect();
+    assert!(sign(&mut club, 0, Statement::Annulment { ties }));
+    assert_eq!(standings_with(&club, &[&log]), honest);
+}

@@ -1,6 +1,6 @@
 //! What a season's table says.
 
-use liars_dice_club::{Standings, Statement};
+use liars_dice_club::{Rank, Standings, Statement};
 use liars_dice_protocol::{Body, Step};
 
 use crate::{stage::raw_text, support::*};
@@ -35,6 +35,8 @@ fn a_new_season_starts_from_nothing_and_the_old_one_stays() {
     let early = outcome(&[&game(&later, 2, &[0, 1, 2])]);
     assert!(!club.wants(&early) && later.wants(&early));
     assert_eq!([1, 2].map(|season| Standings::of(&later, season).games), [1, 0]);
+    (1..3).for_each(|person| rule(&mut later, person, Rank::Removed));
+    assert_eq!(Standings::of(&later, 1), Standings::of(&club, 1), "a title is for good");
 }
 
 #[test]

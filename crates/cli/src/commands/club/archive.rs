@@ -41,13 +41,15 @@ pub(super) fn export(home: &Home, id: Hash, file: Option<&Path>) -> anyhow::Resu
         let mut to = BufWriter::new(to);
         archive::write_head(&club, logs, &mut to)?;
         games.iter().try_for_each(|&game| to.write_all(&clubs::logs_of(&folder, game).concat()))?;
+        to.write_all(archive::END.as_bytes())?;
         to.flush()
     };
     let Some(file) = file.filter(|file| *file != Path::new("-")) else {
         return Ok(write(&mut io::stdout().lock())?);
     };
-    if logs::game_in(file).is_some() {
-        return Err(usage(format!("{} is a game's log; name another file", shown(file))));
+    let has_content = file.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+    if has_content && !File::open(file).is_ok_and(|old| archive::is_archive(BufReader::new(old))) {
+        return Err(usage(format!("{} is not an earlier export; name another file", shown(file))));
     }
     let written = File::create(file).and_then(|mut file| write(&mut file));
     written.with_context(|| format!("cannot write {}; name another place", shown(file)))?;
@@ -73,8 +75,8 @@ pub(super) fn import(home: &Home, file: &Path) -> anyhow::Result<Exit> {
         .map(|(line, why)| format!("the record on line {line} is left out, because {why}"))
         .collect();
 
-    let (bar, promised, mut read, mut games) = (logs::progress(), archive.logs, 0, 0);
-    bar.set_length(promised as u64);
+    let (bar, mut read, mut games) = (logs::progress(), 0, 0);
+    bar.set_length(archive.logs as u64);
     let mut has_ended = false;
     while !has_ended {
         let mut batch = BTreeMap::<Option<Hash>, Offered>::new();
@@ -102,9 +104,6 @@ pub(super) fn import(home: &Home, file: &Path) -> anyhow::Result<Exit> {
         bar.set_position(read as u64);
     }
     bar.finish_and_clear();
-    if read < promised {
-        faults.push(format!("the file is cut off after {read} of its {promised} logs"));
-    }
 
     let (records, games) = (count(records, "new record"), count(games, "new or changed game"));
     writeln!(io::stdout(), "{}: took in {records} and {games}.", club.name())?;

@@ -64,6 +64,13 @@ enum Action {
     Allow(Whom),
     /// As the founder, make someone a plain member again, after `remove` or `allow`
     Restore(Whom),
+    /// As the founder, undo a tie that was approved by mistake
+    Untie {
+        #[command(flatten)]
+        club: ClubName,
+        /// The fingerprint of the key that was tied, as `members` prints it
+        key: String,
+    },
     /// As the founder, start a new season
     Season(ClubName),
     /// Write the club's records and logs to one file
@@ -112,6 +119,7 @@ pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         Action::Remove(whom) => rule(&whom, Rank::Removed)?,
         Action::Allow(whom) => rule(&whom, Rank::Admitter)?,
         Action::Restore(whom) => rule(&whom, Rank::Member)?,
+        Action::Untie { club, key } => roll::untie(&home, find(&club)?, &key)?,
         Action::Season(club) => roll::start_season(&home, find(&club)?)?,
         Action::Export { club, file } => archive::export(&home, find(&club)?, file.as_deref())?,
         Action::Import { file } => return archive::import(&home, &file),

@@ -101,11 +101,21 @@ pub(super) fn rule(home: &Home, id: Hash, whom: &str, rank: Rank) -> anyhow::Res
     }
     sign(home, &club, &founder, club.ruling(member, rank))?;
     let done = match rank {
-        Rank::Removed => "is removed, and their games still count",
+        Rank::Removed => "is removed, and their games with the others still count",
         Rank::Admitter => "may now admit others, with each key that they have today",
         _ => "is a member, and may not admit others",
     };
     Ok(writeln!(io::stdout(), "{} {done}. {SPREADS}", member.name)?)
+}
+
+pub(super) fn untie(home: &Home, id: Hash, typed: &str) -> anyhow::Result<()> {
+    let (club, founder) = as_founder(home, id)?;
+    let Some(key) = club.roll().find_key(typed) else {
+        return Err(usage("no member has that key; `liars-dice club members NAME` lists them"));
+    };
+    let says = club.annulment(key).context("that key is not tied, or the member approved it themselves; `liars-dice club remove` bars them")?;
+    sign(home, &club, &founder, says)?;
+    Ok(writeln!(io::stdout(), "The tie of {} is undone. {SPREADS}", key.fingerprint())?)
 }
 
 pub(super) fn start_season(home: &Home, id: Hash) -> anyhow::Result<()> {
