@@ -1,7 +1,7 @@
 //! Measures the review and prints the tables of `docs/coaching.md`.
 //!
 //! `cargo run --release -p liars-dice-bots --example coaching`. Setting `GAMES` changes how many
-//! games are played at each table.
+//! games make a row.
 
 #[path = "../tests/scoring/mod.rs"]
 mod scoring;
@@ -15,26 +15,35 @@ use self::scoring::Pupil;
 const LEVELS: [&str; 3] = ["captain", "bosun", "deckhand"];
 
 fn main() {
-    let games = env::var("GAMES").map_or(300, |games| games.parse().expect("GAMES is a number"));
-    println!("| Rules | `{}` | Error: own cup | Error: bids read |", LEVELS.join("` | `"));
-    println!("|{}", "---|".repeat(LEVELS.len() + 3));
-    for &set in RuleSet::KNOWN {
-        let play = |names: &[&str]| scoring::table(Rules::new(set), names, games);
-        let (pupils, tables) = match set.max_seats() {
-            2 => (round_robin(play), 3),
-            _ => (play(&LEVELS), 1),
-        };
-        let cell = |pupil: &Pupil| {
-            let share = 100.0 * pupil.wins as f64 / (tables * games) as f64;
-            format!("{:.3} ({share:.0}%)", pupil.mean_cost())
-        };
-        let error = |forecast| {
-            pupils.iter().map(|pupil| pupil.error(forecast)).sum::<f64>() / pupils.len() as f64
-        };
-        let cells = Vec::from_iter(pupils.iter().map(cell)).join(" | ");
-        let (alone, read) = (error(|it| it.chance), error(|it| it.read));
-        println!("| `{set}` | {cells} | {alone:.3} | {read:.3} |");
+    let games: u64 =
+        env::var("GAMES").map_or(600, |games| games.parse().expect("GAMES is a number"));
+    let levels = LEVELS.join("` | `");
+    for seats in [3, 2] {
+        println!("| {seats} seats | `{levels}` | Error: own cup | Error: bids read |");
+        println!("|{}", "---|".repeat(LEVELS.len() + 3));
+        for &set in RuleSet::KNOWN.iter().filter(|set| seats <= set.max_seats()) {
+            let play = |names: &[&str], games| scoring::table(Rules::new(set), names, games);
+            let pupils = match seats {
+                2 => round_robin(|names| play(names, games.div_ceil(3))),
+                _ => play(&LEVELS, games),
+            };
+            println!("| `{set}` | {} |", cells(&pupils).join(" | "));
+        }
+        println!();
     }
+}
+
+/// Each bot's mean cost with its share of the wins, and then the errors of the two forecasts.
+fn cells(pupils: &[Pupil]) -> Vec<String> {
+    let games: u64 = pupils.iter().map(|pupil| pupil.wins).sum();
+    let cost = |pupil: &Pupil| {
+        format!("{:.3} ({:.0}%)", pupil.mean_cost(), 100.0 * pupil.wins as f64 / games as f64)
+    };
+    let error = |forecast| {
+        let total: f64 = pupils.iter().map(|pupil| pupil.error(forecast)).sum();
+        format!("{:.3}", total / pupils.len() as f64)
+    };
+    pupils.iter().map(cost).chain([error(|it| it.chance), error(|it| it.read)]).collect()
 }
 
 /// Has each level play each of the others, and pools its moves and its wins.

@@ -30,6 +30,11 @@ pub fn supply_endgames(file: Vec<u8>) {
     SUPPLIED.get_or_init(|| file);
 }
 
+/// Whether this round is one of those that are solved.
+pub(crate) fn covers(sight: &Sight) -> bool {
+    record::round(sight.opening()).is_some()
+}
+
 /// The equilibrium's moves. `None` if the round is too large, or if the equilibrium would hardly
 /// ever have come here with this cup.
 pub(crate) fn policy(sight: &Sight) -> Option<Policy> {

@@ -21,7 +21,7 @@ use liars_dice_rules::{Move, RuleSet};
 use crate::{
     Sight,
     captain::{self, Appraisal},
-    odds,
+    endgame, odds,
     policy::likeliest,
 };
 
@@ -58,6 +58,11 @@ pub fn assess(sight: &Sight, played: Move) -> Option<Assessment> {
     let is_usual = played == best || policy.iter().any(|&(mv, p)| mv == played && p >= OFTEN);
     let cost = if is_usual { 0.0 } else { tidy(tidy(best_win) - win) };
     Some(Assessment { chance: tidy(chance(sight, played)), read: tidy(read), best, win, cost })
+}
+
+/// Whether judging a move here draws on the solved endgames, which WebAssembly has to be given.
+pub fn is_endgame(sight: &Sight) -> bool {
+    endgame::covers(sight)
 }
 
 fn chance(sight: &Sight, mv: Move) -> f64 {

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 use liars_dice_bots::{
     Sight,
-    review::{Assessment, assess},
+    review::{Assessment, assess, is_endgame},
 };
 use liars_dice_protocol::{Hash, Ledger, round::Round};
 use liars_dice_rules::{Bidding, Move, Outcome, Rules, Seat, words::Names};
@@ -55,6 +55,11 @@ struct PastRound {
 }
 
 impl Decision {
+    /// Whether its judgement draws on the solved endgames, which a browser has to fetch first.
+    pub fn is_endgame(&self) -> bool {
+        is_endgame(&self.sight)
+    }
+
     /// What the move was worth. The first call computes, so keep it off an async task.
     pub fn assessment(&self) -> Assessment {
         *self

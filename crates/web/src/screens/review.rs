@@ -6,7 +6,7 @@ use gloo::timers::future::TimeoutFuture;
 use liars_dice_protocol::Signer;
 use liars_dice_rules::{Seat, words};
 use liars_dice_verify::Verdict;
-use liars_dice_view::{MoveRow, Offer, Review, ReviewPage, RoundReview, page::label};
+use liars_dice_view::{Decision, MoveRow, Offer, Review, ReviewPage, RoundReview, page::label};
 use web_time::Instant;
 use yew::prelude::*;
 
@@ -124,17 +124,20 @@ impl Component for ReviewBody {
 }
 
 async fn read(source: LogSource, seat: Option<Seat>) -> Result<Rc<Review>, String> {
-    // Without the solved endgames, the last rounds are judged by the search alone.
-    tokio::select! {
-        () = endgames::load() => {}
-        () = TimeoutFuture::new(milliseconds(FETCHING)) => {}
-    }
     let identity = storage::stored_identity().await.ok().flatten();
     let (_, audit, _) = source.audit().await.map_err(|why| why.title().to_owned())?;
     let ledger = audit.ledger.as_ref().filter(|_| !matches!(audit.verdict, Verdict::Invalid(_)));
     let ledger = ledger.ok_or_else(|| audit.headline())?;
     let you = seat.or_else(|| ledger.genesis().seat_of(identity?.key()));
-    Ok(Rc::new(Review::new(ledger, you)))
+    let review = Review::new(ledger, you);
+    // Without the solved endgames, the last rounds are judged by the search alone.
+    if review.decisions(None).any(Decision::is_endgame) {
+        tokio::select! {
+            () = endgames::load() => {}
+            () = TimeoutFuture::new(milliseconds(FETCHING)) => {}
+        }
+    }
+    Ok(Rc::new(review))
 }
 
 async fn judge(review: Rc<Review>, player: Option<Seat>, choices: Rc<Cell<u32>>) -> ReviewMessage {
