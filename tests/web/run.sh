@@ -4,7 +4,7 @@ set -euo pipefail
 usage="usage: tests/web/run.sh COMMAND [ARGUMENTS]
   games [--short] [NAME...]  whole games and faults in Chromium
   engines [firefox] [webkit] one game in each; needs geckodriver, or webkit2gtk-driver and xvfb
-  speed                      the page's size and speed, each beside its floor
+  speed [NAME...]            loading, moves and decisions, each beside its floor
   pictures [FOLDER]          the README's picture; with a folder, every screen goes there instead
 LIARS_DICE names a program that holds the page. Without it, crates/web/build makes one."
 case ${1:-} in

@@ -1,10 +1,11 @@
 """Measures the page's size and speed in Chromium, each figure beside its floor from the same run."""
 
+import sys
 from statistics import median
 
 from bench import report
-from evening import Evening, an_evening
-from phone import Tab
+from evening import Evening, an_evening, start_against_bots
+from phone import Tab, play_until
 
 LOADS, MOVES = 5, 40
 # Between timed things, so that none overlaps the one before.
@@ -54,6 +55,20 @@ DURABLE_WRITE = f"""async () => {{
     await commit([], [[`floor/${{start}}`, new Uint8Array(200)]]);
     return performance.now() - start;
 }}"""
+# A bot thinks on the page's one thread, so no decision is longer than the longest wait of a timer.
+WATCH_STALLS = """() => {
+    let last = performance.now();
+    window.stall = 0;
+    setInterval(() => {
+        stall = Math.max(stall, performance.now() - last);
+        last = performance.now();
+    }, 4);
+}"""
+
+
+def slow_down(tab: Tab, times: int) -> None:
+    tools = tab.page.context.new_cdp_session(tab.page)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": times})
 
 
 def loading(evening: Evening) -> None:
@@ -63,9 +78,9 @@ def loading(evening: Evening) -> None:
         terms, arrivals = [], []
         for _ in range(LOADS):
             phone = evening.phone()
-            page = phone.blank_tab().page
-            tools = page.context.new_cdp_session(page)
-            tools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+            tab = phone.blank_tab()
+            slow_down(tab, slowdown)
+            page = tab.page
             page.add_init_script(NOTE_THE_TERMS)
             page.wait_for_timeout(1000)
             page.goto(link)
@@ -126,8 +141,32 @@ def moves(evening: Evening) -> None:
         report(name, f"{taken:.1f} ms", floor, f"{ratio:.2f}", "1.5")
 
 
+def decisions(evening: Evening) -> None:
+    """Two-player games, which have the largest solves. The floor is a bot that does no search."""
+    address = evening.exported_page()
+
+    def longest_stall(skill: str, slowdown: int) -> float:
+        stalls = []
+        for rules in ("perudo", "ones-wild"):
+            phone = evening.phone()
+            tab = phone.open(address)
+            slow_down(tab, slowdown)
+            tab.page.evaluate(WATCH_STALLS)
+            start_against_bots(tab, {"Rules": rules, "Opponents": "1", "Their skill": skill})
+            play_until([tab], tab.is_over)
+            stalls.append(float(tab.page.evaluate("stall")))
+            phone.close()
+        return max(stalls)
+
+    for slowdown, aim in ((1, "500 ms"), (4, "")):
+        taken, floor = (longest_stall(it, slowdown) for it in ("captain (hard)", "bosun (medium)"))
+        figures = f"{taken:.0f} ms", f"{floor:.0f} ms with a bosun", f"{taken / floor:.1f}"
+        report(f"Longest stall with a captain, slowed {slowdown}x", *figures, aim)
+
+
 if __name__ == "__main__":
     report("Figure", "Measured", "Floor", "Ratio", "Aim")
-    for measure in (loading, moves):
-        with an_evening() as tonight:
-            measure(tonight)
+    for measure in (loading, moves, decisions):
+        if measure.__name__ in sys.argv or len(sys.argv) == 1:
+            with an_evening() as tonight:
+                measure(tonight)
