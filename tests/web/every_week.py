@@ -45,6 +45,16 @@ def names_and_terms_change_in_a_lobby(evening: Evening) -> None:
     assert "Robert" in ann.page.inner_text(".ending")
 
 
+def a_lobby_outlasts_a_reload_of_its_opener(evening: Evening) -> None:
+    ann, link = open_a_table(evening, dice=1)
+    bob = evening.guest(link, "Bob")
+    ann.sees("Players: 2")
+    ann.page.reload()
+    ann.sees("Players: 2")
+    ann.button("Ready").click()
+    finish(evening.table, [ann, bob])
+
+
 def a_saved_table_opens_again_under_its_link(evening: Evening) -> None:
     ann, link = open_a_table(evening, dice=3)
     ann.from_menu("Save table")

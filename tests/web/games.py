@@ -40,6 +40,7 @@ LONG: list[Scenario] = [
     at_the_table.the_guided_round_is_finished,
     coaching.the_three_lessons_follow_one_another,
     every_week.names_and_terms_change_in_a_lobby,
+    every_week.a_lobby_outlasts_a_reload_of_its_opener,
     every_week.a_saved_table_opens_again_under_its_link,
     every_week.a_latecomer_watches_and_plays_the_rematch,
     every_week.a_dropped_tab_watches_to_the_end,

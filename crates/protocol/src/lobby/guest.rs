@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{HEARTBEAT, Profile, RECONNECT_TIME, show, witness_place::Wish};
+use super::{HEARTBEAT, Profile, RECONNECT_TIME, REPLACED_AFTER, show, witness_place::Wish};
 use crate::{
     Genesis, Hash, Key, Nonce, Output, Player, Randomness, Room, Signature, Terms, Time,
     TurnedAway,
@@ -211,6 +211,14 @@ impl Guest {
                     return Err(TurnedAway::Tampered);
                 }
                 roster.attempt != last.attempt
+            }
+            // An opener who was restarted has a new lobby. One that still speaks has not been.
+            Some((key, _, heard_at)) if *key == opener => {
+                let is_over = now >= *heard_at + REPLACED_AFTER && !self.may_have_begun();
+                if !is_over || changed || roster.closed {
+                    return Ok(());
+                }
+                true
             }
             // When two players offer a rematch at once, the lower key keeps the lobby.
             Some((key, last, _)) => {

@@ -23,6 +23,9 @@ use crate::{
 /// How often the lobby's state is sent when it has not changed.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
+/// Another lobby can take the place of one that has been silent for this long.
+const REPLACED_AFTER: Duration = Duration::from_secs(3);
+
 /// How long after waking from sleep a closed connection says nothing about the peer at its far end.
 const RECONNECT_TIME: Duration = Duration::from_secs(10);
 

@@ -1,12 +1,7 @@
 //! Looking on at a lobby, with no seat in it.
 
-use std::time::Duration;
-
-use super::show;
+use super::{REPLACED_AFTER, show};
 use crate::{Key, Output, Room, Time, packet::Roster};
-
-/// Another lobby takes the place of one that has been silent for this long.
-const REPLACED_AFTER: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(crate) struct Watcher {

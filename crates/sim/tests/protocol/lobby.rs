@@ -229,6 +229,49 @@ fn guests_are_told_when_the_opener_leaves_or_vanishes() {
 }
 
 #[test]
+fn guests_follow_an_opener_who_is_restarted() {
+    let mut world = lobby(Some(4), 2);
+    world.act(Action::Kill(0));
+    world.act(Action::Start(0));
+    world.run_for(5 * SECOND);
+    assert_eq!(names(&world, 0).len(), 3);
+    arrive(&mut world, Role::Guest);
+    assert_eq!(ledger(&world, 1).genesis().players.len(), 4);
+}
+
+#[test]
+fn a_guest_leaves_only_a_silent_lobby_and_only_for_an_open_one_on_the_same_terms() {
+    let follows = |silence: u32, change: fn(&mut Roster)| {
+        let mut world = lobby(Some(3), 1);
+        let mut other = rosters(&world).last().unwrap();
+        other.lobby.0[0] ^= 1;
+        other.members.truncate(1);
+        change(&mut other);
+        world.act(Action::Kill(0));
+        world.run_for(silence * SECOND);
+        let sealed = Sealed::new(&*world.nodes[0].profile.signer, other);
+        let _ = send(&mut world, 0, 1, &Packet::Roster(sealed));
+        assert!(!world.nodes[1].told(|event| matches!(event, Event::TurnedAway(_))));
+        names(&world, 1) == ["P0"]
+    };
+    assert!(follows(4, |_| {}));
+    assert!(!follows(1, |_| {}));
+    assert!(!follows(4, |roster| roster.closed = true));
+    assert!(!follows(4, |roster| roster.terms.turn_time = 7));
+}
+
+#[test]
+fn a_guest_who_may_be_in_a_game_does_not_follow_a_restarted_opener() {
+    let mut world = lobby(Some(3), 1);
+    world.act(Action::Blackout(vec![1]));
+    let signer = arrive(&mut world, Role::Guest);
+    world.act(Action::Kill(0));
+    world.act(Action::Start(0));
+    until(&mut world, |world| turned_away(world, signer, TurnedAway::OpenerLeft));
+    assert!(world.nodes[signer].peer().unwrap().may_have_begun());
+}
+
+#[test]
 fn a_lobby_outlasts_a_nap_of_the_guest_the_opener_or_both() {
     for clock in SleepingClock::ALL {
         for (sleepers, nap) in
