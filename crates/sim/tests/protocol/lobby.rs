@@ -241,23 +241,30 @@ fn guests_follow_an_opener_who_is_restarted() {
 
 #[test]
 fn a_guest_leaves_only_a_silent_lobby_and_only_for_an_open_one_on_the_same_terms() {
-    let follows = |silence: u32, change: fn(&mut Roster)| {
+    let mut twin = lobby(Some(3), 1);
+    twin.act(Action::Blackout(vec![1]));
+    twin.act(Action::Kill(0));
+    twin.act(Action::Start(0));
+    twin.run_for(SECOND / 4);
+    let open = rosters(&twin).last().unwrap();
+    twin.act(Action::Intent(0, Intent::Leave));
+    let closed = rosters(&twin).last().unwrap();
+    let mut hasty = open.clone();
+    hasty.terms.turn_time = 7;
+
+    let follows = |silence: u32, other: &Roster| {
         let mut world = lobby(Some(3), 1);
-        let mut other = rosters(&world).last().unwrap();
-        other.lobby.0[0] ^= 1;
-        other.members.truncate(1);
-        change(&mut other);
         world.act(Action::Kill(0));
         world.run_for(silence * SECOND);
-        let sealed = Sealed::new(&*world.nodes[0].profile.signer, other);
+        let sealed = Sealed::new(&*world.nodes[0].profile.signer, other.clone());
         let _ = send(&mut world, 0, 1, &Packet::Roster(sealed));
         assert!(!world.nodes[1].told(|event| matches!(event, Event::TurnedAway(_))));
         names(&world, 1) == ["P0"]
     };
-    assert!(follows(4, |_| {}));
-    assert!(!follows(1, |_| {}));
-    assert!(!follows(4, |roster| roster.closed = true));
-    assert!(!follows(4, |roster| roster.terms.turn_time = 7));
+    assert!(follows(4, &open));
+    assert!(!follows(1, &open));
+    assert!(!follows(4, &closed));
+    assert!(!follows(4, &hasty));
 }
 
 #[test]
