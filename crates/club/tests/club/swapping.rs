@@ -122,8 +122,9 @@ fn a_deleted_loss_comes_back_and_everyone_ends_with_one_table_over_a_lossy_netwo
     let club = club_of(3);
     let mut logs = season(&club, 9, &[0, 1, 2]);
     // This one takes several pieces.
-    logs.push(table(terms(&club, 5), 20, &[0, 1, 2]).finish().log());
-    assert!(logs[9].len() > 64 << 10);
+    let mut long_games =
+        (20..60).map(|seed| table(terms(&club, 5), seed, &[0, 1, 2]).finish().log());
+    logs.push(long_games.find(|log| log.len() > 64 << 10).unwrap());
     let whole = Disk::of(&club, &logs);
     let (mut ann, mut bo, mut cy) =
         (Disk::of(&club, &logs[..7]), Disk::of(&club_of(2), &[]), Disk::of(&club, &logs[5..]));
