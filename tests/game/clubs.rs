@@ -188,7 +188,10 @@ fn an_import_keeps_what_is_sound_and_a_damaged_cache_or_log_is_survived() {
     assert!(tables[0].contains("Dee has yet to reveal") && tables[0].contains("Eli cheated"));
 
     let folder = friends.home(3).join("clubs").read_dir().unwrap().next().unwrap().unwrap().path();
-    fs::write(folder.join("cache-1.jsonl"), "{\"game\":[").unwrap();
+    let verified = run(&friends.home(3), &["verify", folder.to_str().unwrap()]).stdout;
+    let verified = String::from_utf8(verified).unwrap();
+    assert!(verified.contains("is valid") && !verified.contains("cache"), "{verified}");
+    fs::write(folder.join("cache-1"), "{\"game\":[").unwrap();
     assert_eq!(friends.says(3, &season), tables[0]);
     let game = folder
         .join("games")

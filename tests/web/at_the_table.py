@@ -63,6 +63,9 @@ def a_bid_takes_three_taps_and_liar_no_slip(evening: Evening) -> None:
     assert liar and confirm and confirm["y"] + confirm["height"] + 100 < liar["y"]
     tab.button("Cancel").click()
     expect(page.locator("dialog")).to_have_count(0)
+    tab.button("Menu").click()
+    tab.close_sheet()
+    tab.has_focus_on("Menu")
     # Nor does a second Enter confirm.
     for key in ("l", "Enter"):
         page.keyboard.press(key)

@@ -32,6 +32,9 @@ def a_game_is_reviewed_as_a_terminal_would(evening: Evening) -> None:
     assert own and [row[1:] for row in own] == [row[1:] for row in shown if row[0] == "You"]
     assert tab.page.evaluate("document.querySelector('dialog').scrollWidth <= innerWidth")
     tab.close_sheet()
+    tab.button("Review").click()
+    tab.close_sheet()
+    tab.has_focus_on("Review")
     assert tab.button("Rematch").is_visible()
 
     tab.button("Quit").click()
@@ -40,6 +43,7 @@ def a_game_is_reviewed_as_a_terminal_would(evening: Evening) -> None:
     tab.sees("Your costliest moments")
     assert rows_shown(tab) == own
     tab.close_sheet()
+    tab.has_focus_on("Review")
     tab.page.get_by_label("Verify a log").set_input_files(log)
     tab.sees("Round by round")
     tab.button("Review").click()

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lab import Host, Lab
-from playwright.sync_api import BrowserContext, Locator, Page, Playwright, ViewportSize
+from playwright.sync_api import BrowserContext, Locator, Page, Playwright, ViewportSize, expect
 from playwright.sync_api import TimeoutError as Overdue
 from table import BINARY, PATIENCE, Table
 
@@ -58,6 +58,7 @@ class Tab:
             if row.get_by_role("status").inner_text() == value:
                 return
             row.get_by_role("button", name="Next").click()
+            expect(row.get_by_role("button", name="Next")).to_be_focused()
         raise AssertionError(f"{setting} is never {value}")
 
     def from_menu(self, name: str) -> None:
@@ -66,6 +67,11 @@ class Tab:
 
     def close_sheet(self) -> None:
         self.button("Close").click()
+
+    def has_focus_on(self, button: str) -> None:
+        """Once no sheet is left over the screen."""
+        expect(self.page.locator("dialog")).to_have_count(0)
+        expect(self.button(button)).to_be_focused()
 
     def say(self, text: str) -> None:
         """In a lobby, or with the talk open."""

@@ -13,8 +13,9 @@ use liars_dice_protocol::{Hash, wire};
 
 use crate::{Error, Home, files};
 
-/// Its name carries its version, so that releases which share a home each keep their own.
-const CACHE: &str = "cache-1.jsonl";
+/// Its name carries its version, so that releases which share a home each keep their own. It
+/// has no `.jsonl`, which `verify` would take for a log.
+const CACHE: &str = "cache-1";
 
 /// The files of one club.
 #[derive(Clone, Debug)]

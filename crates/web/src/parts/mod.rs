@@ -105,3 +105,9 @@ pub fn provenance(server: Option<Server>) -> Html {
     let host = gloo::utils::window().location().host().unwrap_or_default();
     html! { <p class="provenance">{ page::provenance(&host, server) }</p> }
 }
+
+/// Keeps a place for something that comes and goes. Yew matches children from the last one back, so
+/// a bare `None` would rebuild every earlier sibling, which would lose the focus and any typing.
+pub fn slot(part: Option<Html>) -> Html {
+    part.unwrap_or_default()
+}

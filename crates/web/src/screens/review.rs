@@ -31,13 +31,16 @@ pub(super) fn review_button(reviewed: &Reviewed, source: LogSource) -> Html {
     button("", &Offer::Review.button(), Callback::from(move |_| reviewed.set(Some(source.clone()))))
 }
 
-pub(super) fn review_sheet(reviewed: &Reviewed) -> Option<Html> {
-    let (source, reviewed) = ((**reviewed).clone()?, reviewed.setter());
-    Some(html! {
-        <Sheet class="review" title={Offer::Review.button()} on_close={move |()| reviewed.set(None)}>
-            <ReviewBody {source} seat={None} />
-        </Sheet>
-    })
+pub(super) fn review_sheet(reviewed: &Reviewed) -> Html {
+    let (source, reviewed) = ((**reviewed).clone(), reviewed.setter());
+    let on_close = move |()| reviewed.set(None);
+    html! {
+        if let Some(source) = source {
+            <Sheet class="review" title={Offer::Review.button()} {on_close}>
+                <ReviewBody {source} seat={None} />
+            </Sheet>
+        }
+    }
 }
 
 #[derive(PartialEq, Properties)]

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::saved_tables::SavedTables;
 use crate::{
-    parts::{icon_button, on_typing, titled_bar},
+    parts::{icon_button, on_typing, slot, titled_bar},
     storage::{clubs, preferences},
 };
 
@@ -106,7 +106,7 @@ impl Component for SetupScreen {
         let form = html! {
             <form class="setup" {onsubmit}>
                 <div class="card">{ for rows.into_iter().map(|row| self.row(context, row)) }</div>
-                { self.house_rules(context) }
+                { slot(self.house_rules(context)) }
                 <p class="about" aria-live="polite">{ self.setup.describe(self.explained).about }</p>
                 <div class="submit">
                     <p class="bad" role="alert">{ self.refusal.clone() }</p>

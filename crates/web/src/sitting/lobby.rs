@@ -111,7 +111,9 @@ impl Sitting {
                     { for members.iter().enumerate().map(row) }
                     { for (members.len()..lobby.places()).map(empty) }
                 </ol>
-                { self.offers(Offer::AddBot).then(|| self.offer_button("", Offer::AddBot)) }
+                if self.offers(Offer::AddBot) {
+                    { self.offer_button("", Offer::AddBot) }
+                }
             </>
         }
     }

@@ -26,7 +26,7 @@ use self::{choices::Request, overlays::Overlay, talk::Announcements};
 use crate::{
     device,
     driver::{self, Input, Plan, Update, milliseconds},
-    parts::{self, button},
+    parts::{self, button, slot},
     route::Route,
     screens,
     storage::{Log, preferences},
@@ -170,7 +170,7 @@ impl Component for Sitting {
                 screens::waiting(&self.visit.status(self.now()).text, below)
             }
         };
-        html! { <>{ screen }{ self.overlay(*server) }{ self.announcements.view() }</> }
+        html! { <>{ screen }{ slot(self.overlay(*server)) }{ self.announcements.view() }</> }
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {

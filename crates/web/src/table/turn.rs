@@ -13,7 +13,7 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::percent;
-use crate::parts::{Sheet, button, die, paragraphs};
+use crate::parts::{Sheet, button, die, paragraphs, slot};
 
 /// One tap or key on the way to a move.
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Turn {
                 <div class="moves">
                     { for challenges.into_iter().chain(raises).map(|offer| move_button(offer, on)) }
                 </div>
-                { asked.map(|offer| confirmation(offer, on)) }
+                { slot(asked.map(|offer| confirmation(offer, on))) }
             </section>
         })
     }
