@@ -21,8 +21,13 @@ for (const gesture of ["click", "keydown"]) {
   });
 }
 
-// Two rising notes, and a buzz on a phone that can.
+// Setting up a sound takes a while, so it waits until the turn has been drawn.
 export function ring() {
+  setTimeout(chime, 50);
+}
+
+// Two rising notes, and a buzz on a phone that can.
+function chime() {
   const speaker = audio;
   if (!speaker) return;
   navigator.vibrate?.([70, 50, 70]);
