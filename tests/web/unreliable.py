@@ -87,8 +87,11 @@ def a_tab_that_missed_the_news_cannot_sign(evening: Evening) -> None:
     deaf = "delete window.BroadcastChannel; WebSocket.prototype.send = () => {}"
     second = evening.phones[0].open(link, deaf)
     second.page.locator(".cup").wait_for()
+    journal = "async () => (await (await import('./records.js')).read('journal/')).join()"
+    before = second.page.evaluate(journal)
     first.page.evaluate("document.querySelector('.moves .primary')?.click()")
     first.sees("You are playing in another tab")
+    assert before and second.page.evaluate(journal) == before
     sent_nothing(evening)
     second.page.close()
     first.button("Play here").click()

@@ -70,3 +70,20 @@ export async function commit(deletions, puts, guard, expected) {
   });
   return made;
 }
+
+// Adds one record unless the record `barrier` exists, and gives what `guard` held meanwhile. Unlike
+// a guarded `commit`, it sends all its requests at once, which spares a round trip to the database.
+/**
+ * @param {string} name
+ * @param {Uint8Array} bytes
+ * @param {string} barrier
+ * @param {string} guard
+ */
+export async function append(name, bytes, barrier, guard) {
+  const requests = await transact("readwrite", (store, transaction) => {
+    const sent = [store.add(bytes, barrier), store.delete(barrier), store.add(bytes, name), store.get(guard)];
+    transaction.commit();
+    return sent;
+  }).catch((error) => (error.name === "ConstraintError" ? [] : Promise.reject(error)));
+  return requests.some((request) => request.error) ? undefined : requests.at(-1)?.result;
+}

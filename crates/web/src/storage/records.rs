@@ -17,6 +17,14 @@ extern "C" {
         guard: Option<String>,
         expected: Option<Vec<u8>>,
     ) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(catch, js_name = append)]
+    async fn append_record(
+        name: &str,
+        bytes: Uint8Array,
+        barrier: &str,
+        guard: &str,
+    ) -> Result<JsValue, JsValue>;
 }
 
 /// Every record whose name begins with `prefix`, in the order of their names, without that prefix.
@@ -32,6 +40,18 @@ pub async fn read(prefix: &str) -> Result<Vec<(String, Vec<u8>)>, Mishap> {
 
 pub async fn get(name: &str) -> Result<Option<Vec<u8>>, Mishap> {
     Ok(read(name).await?.into_iter().find_map(|(rest, bytes)| rest.is_empty().then_some(bytes)))
+}
+
+/// Adds a new record, unless the record `barrier` exists. If it did add it, it returns what the
+/// record `guard` held within the same transaction.
+pub async fn append(
+    name: &str,
+    bytes: &[u8],
+    barrier: &str,
+    guard: &str,
+) -> Result<Option<Vec<u8>>, Mishap> {
+    let held = append_record(name, bytes.into(), barrier, guard).await.map_err(mishap)?;
+    Ok(held.dyn_ref().map(Uint8Array::to_vec))
 }
 
 /// Changes that reach the disk together or not at all. Deletions come first.

@@ -4,6 +4,9 @@
 //! writes a token of its own before it reads anything, and each write checks the token inside its
 //! transaction. A session sends nothing until its write is done, so whatever an earlier tab has
 //! sent is in the journal that the later one reads, and the earlier one can add nothing to it.
+//!
+//! A move cannot afford to read the token first and write afterwards, so it does both at once. What
+//! stops its write is a barrier, which the later tab leaves under the earlier one's token.
 
 use liars_dice_net::Saved;
 use liars_dice_protocol::{
@@ -51,8 +54,13 @@ pub struct ClaimedTable {
 impl ClaimedTable {
     pub async fn claim(id: String) -> Result<Self, Mishap> {
         let token: [u8; 16] = rand::random();
-        Batch::default().put(&format!("owner/{id}"), &token).commit().await?;
-        Ok(Self { note: note_of(&id).await?, id, token, next_frame: 0 })
+        loop {
+            let earlier = records::get(&owner(&id)).await?;
+            let barred = earlier.iter().fold(Batch::default(), |it, of| it.put(&barrier(of), &[]));
+            if barred.put(&owner(&id), &token).commit_if(&owner(&id), earlier.as_deref()).await? {
+                return Ok(Self { note: note_of(&id).await?, id, token, next_frame: 0 });
+            }
+        }
     }
 
     /// The unfinished game at this table, if the player has one.
@@ -93,11 +101,7 @@ impl ClaimedTable {
         let batch = match write {
             Write::NewSeat(card) => self.with_card(card).delete(&self.journal(card.key())),
             Write::Card(card) => self.with_card(card),
-            Write::Journal(seat, records) => {
-                let name = format!("{}{:012}", self.journal(*seat), self.next_frame);
-                self.next_frame += 1;
-                Batch::default().put(&name, &journal::frame(records))
-            }
+            Write::Journal(seat, records) => return self.append(*seat, records).await,
             Write::Forget(seat) => {
                 Batch::default().delete(&self.card(*seat)).delete(&self.journal(*seat))
             }
@@ -115,12 +119,24 @@ impl ClaimedTable {
         self.commit(Batch::default().delete(&cards).delete(&journals)).await
     }
 
+    async fn append(&mut self, seat: Key, records: &[Record]) -> Result<(), Mishap> {
+        let name = format!("{}{:012}", self.journal(seat), self.next_frame);
+        self.next_frame += 1;
+        let (frame, barrier) = (journal::frame(records), barrier(&self.token));
+        let held = records::append(&name, &frame, &barrier, &owner(&self.id)).await?;
+        self.stop_unless(held.is_some_and(|token| token == self.token)).await
+    }
+
     async fn commit(&self, batch: Batch) -> Result<(), Mishap> {
-        let owner = format!("owner/{}", self.id);
-        if batch.commit_if(&owner, Some(&self.token)).await? {
+        self.stop_unless(batch.commit_if(&owner(&self.id), Some(&self.token)).await?).await
+    }
+
+    async fn stop_unless(&self, is_owner: bool) -> Result<(), Mishap> {
+        if is_owner {
             return Ok(());
         }
-        Err(records::get(&owner).await?.map_or(Mishap::StorageCleared, |_| Mishap::OtherTab))
+        let owner = records::get(&owner(&self.id)).await?;
+        Err(owner.map_or(Mishap::StorageCleared, |_| Mishap::OtherTab))
     }
 
     fn with_note(&self) -> Batch {
@@ -144,6 +160,14 @@ impl ClaimedTable {
     fn journal(&self, seat: Key) -> String {
         format!("journal/{}/{seat}/", self.id)
     }
+}
+
+fn owner(table: &str) -> String {
+    format!("owner/{table}")
+}
+
+fn barrier(token: &[u8]) -> String {
+    format!("barrier/{}", u128::from_be_bytes(token.try_into().unwrap_or_default()))
 }
 
 /// The address and the title of each game in which the player has a saved seat.
