@@ -110,8 +110,10 @@ def refused_storage_seats_nobody(evening: Evening) -> None:
     tab.follow("Just watch")
     assert all(len(lobby["players"]) == 1 for lobby in evening.table.players[0].all("lobby"))
     evening.terminal()
-    tab.page.locator(".board").wait_for()
-    finish(evening.table, [tab])
+    evening.table.allow(1)
+    tab.page.locator(".seat .move").wait_for()
+    # Programs leave the moment that they have finished, and do not wait for a spectator.
+    evening.table.finish()
 
 
 def full_storage_sends_nothing(evening: Evening) -> None:
