@@ -116,6 +116,18 @@ def a_latecomer_watches_and_plays_the_rematch(evening: Evening) -> None:
     assert ann.page.locator(".ending li").count() == 3
 
 
+def a_tab_with_no_storage_watches_to_the_end(evening: Evening) -> None:
+    ann, link = open_a_table(evening, dice=2)
+    phone = evening.phone()
+    phone.refuse_storage()
+    watcher = phone.open(link)
+    watcher.follow("Just watch")
+    bob = evening.guest(link, "Bob")
+    ann.sees("✓ ready")
+    ann.button("Ready").click()
+    finish(evening.table, [ann, bob, watcher])
+
+
 def a_dropped_tab_watches_to_the_end(evening: Evening) -> None:
     link = evening.open(3, "--turn-time", "5")
     tab = evening.guest(link, "Ann")

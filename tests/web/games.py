@@ -43,6 +43,7 @@ LONG: list[Scenario] = [
     every_week.a_lobby_outlasts_a_reload_of_its_opener,
     every_week.a_saved_table_opens_again_under_its_link,
     every_week.a_latecomer_watches_and_plays_the_rematch,
+    every_week.a_tab_with_no_storage_watches_to_the_end,
     every_week.a_dropped_tab_watches_to_the_end,
     unreliable.a_minute_in_the_background,
     unreliable.a_change_of_network,
