@@ -112,8 +112,7 @@ def refused_storage_seats_nobody(evening: Evening) -> None:
     evening.terminal()
     evening.table.allow(1)
     tab.page.locator(".seat .move").wait_for()
-    # Programs leave the moment that they have finished, and do not wait for a spectator.
-    evening.table.finish()
+    finish(evening.table, [tab])
 
 
 def full_storage_sends_nothing(evening: Evening) -> None:

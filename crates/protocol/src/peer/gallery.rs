@@ -3,13 +3,13 @@
 //! Anyone with the invite can make any number of keys. So the list of spectators is short, and all
 //! of them share one allowance of chat, which is apart from the players'.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use super::{LobbyRole, Peer};
 use crate::{
-    Event, Hash, Key, Nonce, Output, Spectator, Text, Time,
+    Event, Hash, Key, Nonce, Output, Spectator, Status, Text, Time,
     chat::ChatLimiter,
-    packet::{Packet, Sealed, Wave},
+    packet::{Packet, Sealed, Summary, Wave},
 };
 
 /// How often a spectator says that it is there, and the shortest gap that the others take.
@@ -30,6 +30,8 @@ pub(super) struct Gallery {
     /// The other spectators, and when each was last heard.
     present: Vec<(Spectator, Time)>,
     told: Vec<Spectator>,
+    /// For each connected peer, the last game whose end it is known to hold.
+    finished: BTreeMap<Key, Hash>,
     chat: ChatLimiter,
     next_wave: Time,
     /// Whether this peer came late, and waits for a seat in the next game.
@@ -39,6 +41,7 @@ pub(super) struct Gallery {
 impl Gallery {
     pub fn forget(&mut self, key: Key) {
         self.present.retain(|(spectator, _)| spectator.key != key);
+        self.finished.remove(&key);
     }
 
     pub fn latecomers(&self) -> impl Iterator<Item = &Spectator> {
@@ -124,6 +127,23 @@ impl Peer {
         let is_heard = gallery.chat.may_hear(now, EVERYONE, nonce);
         out.events.extend(is_heard.then_some(Event::SpectatorChat(spectator, text)));
         is_heard
+    }
+
+    /// Learns from a sync whether its sender has the end of a game.
+    pub(super) fn note_finish(&mut self, peer: Key, summary: &Summary) {
+        if summary.progress.over && self.connected.contains(&peer) {
+            self.gallery.finished.insert(peer, summary.game);
+        }
+    }
+
+    /// Whether this player holds the end of a game, and a connected spectator may still lack it.
+    pub(super) fn owes_spectators_the_end(&self) -> bool {
+        let played = self.live.as_ref().filter(|live| live.me().is_some());
+        let ended = played.map(|live| live.ledger()).filter(|it| it.status() != Status::Playing);
+        let Some(game) = ended.map(|ledger| ledger.id()) else { return false };
+        self.gallery.present.iter().any(|(Spectator { key, .. }, _)| {
+            self.connected.contains(key) && self.gallery.finished.get(key) != Some(&game)
+        })
     }
 
     /// When this peer next waves, or gives up on a silent spectator.

@@ -88,7 +88,11 @@ impl Peer {
     }
 
     pub(super) fn on_asked(&mut self, peer: Key, bytes: &[u8]) -> Response {
-        match (wire::decode(bytes), &mut self.live) {
+        let request = wire::decode(bytes);
+        if let Ok(Request::Sync(summary)) = &request {
+            self.note_finish(peer, summary);
+        }
+        match (request, &mut self.live) {
             (Ok(Request::Sync(summary)), Some(live)) => {
                 let late = self.past_games.iter().find_map(|game| game.answer_late(&summary));
                 late.unwrap_or_else(|| live.answer(peer, &summary))

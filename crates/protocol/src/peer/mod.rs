@@ -282,10 +282,10 @@ impl Peer {
         self.live.as_ref()?.my_turn()
     }
 
-    /// Whether every connected player is known to have come as far as this peer, so that it can
-    /// go without stranding anyone.
+    /// Whether every connected player is known to have come as far as this peer, and after a
+    /// game every connected spectator too, so that it can go without stranding anyone.
     pub fn has_served(&self) -> bool {
-        self.live.as_ref().is_none_or(LiveGame::has_served)
+        self.live.as_ref().is_none_or(LiveGame::has_served) && !self.owes_spectators_the_end()
     }
 
     /// After an [`Event::TurnedAway`], whether a genesis that this peer signed may still have

@@ -8,7 +8,7 @@ use liars_dice_protocol::{self as protocol, Event, Intent, Text};
 use super::{RunState, Session, start::new_bot, traffic::Delivery};
 use crate::{Effect, names::unused_bot_name};
 
-/// How long after its end a game is still served to players who lack that end.
+/// How long after its end a game is still served to those who lack that end.
 const LINGER: Duration = Duration::from_secs(5);
 
 /// The same at a club table, whose members may still be swapping logs.

@@ -164,6 +164,40 @@ fn a_latecomer_watches_learns_the_score_and_is_waited_for_while_a_program_is_ref
     assert_eq!((score(&world, 2), score(&world, 2).standings.len()), (score(&world, 0), 3));
 }
 
+/// Two players who have just finished, and a spectator who has heard none of their gossip.
+fn just_finished_with_a_lagging_spectator() -> World {
+    let mut world = people(2, terms(1, 0), None);
+    world.watch();
+    world.wait(3 * SECOND);
+    (0..2).for_each(|at| world.intend(at, Intent::Ready));
+    world.until(|world| world.machines.iter().all(|machine| machine.rounds() > 0));
+    world.wait(SECOND / 10);
+    world.deaf = Some(2);
+    (0..2).for_each(|at| world.play(at));
+    world.until(|world| (0..2).all(|at| world.machines[at].end().is_some()));
+    assert!(world.machines[2].end().is_none());
+    world
+}
+
+#[test]
+fn players_who_leave_at_the_end_stay_until_a_spectator_has_it_and_no_longer() {
+    let mut world = just_finished_with_a_lagging_spectator();
+    (0..2).for_each(|at| world.push(at, Input::Close));
+    world.until(|world| world.machines[2].end().is_some());
+    assert_eq!(world.machines[2].end().unwrap().winner, world.machines[0].end().unwrap().winner);
+    world.wait(SECOND / 10);
+    assert!((0..2).all(|at| world.machines[at].stopped.is_some()));
+}
+
+#[test]
+fn nobody_stays_for_a_spectator_who_has_gone() {
+    let mut world = just_finished_with_a_lagging_spectator();
+    (0..2).for_each(|at| world.push(at, Input::Close));
+    world.kill(2);
+    world.wait(SECOND / 10);
+    assert!((0..2).all(|at| world.machines[at].stopped.is_some()));
+}
+
 #[test]
 fn a_spectator_waits_in_the_lobby_is_seen_chats_within_limits_and_follows_a_rematch() {
     let mut world = people(2, terms(1, 0), None);

@@ -55,6 +55,8 @@ pub struct World {
     pub machines: Vec<Machine>,
     /// The share of gossip that is lost.
     pub loss: f64,
+    /// A machine that no gossip reaches.
+    pub deaf: Option<usize>,
     pub pace: Duration,
     /// The conduct of the next session to start.
     pub conduct: Conduct,
@@ -75,6 +77,7 @@ impl World {
             now,
             machines: Vec::new(),
             loss: 0.0,
+            deaf: None,
             pace: Duration::ZERO,
             conduct: Conduct::Program,
             wire: Vec::new(),
@@ -232,7 +235,7 @@ impl World {
             Effect::Publish(bytes) => {
                 machine.check_is_stored(&bytes);
                 for to in self.others(at) {
-                    if !self.rng.random_bool(self.loss) {
+                    if !self.rng.random_bool(self.loss) && self.deaf != Some(to) {
                         self.send(to, Input::Gossip(key, bytes.clone(), ()));
                     }
                 }
