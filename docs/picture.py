@@ -184,7 +184,7 @@ def film(tmux: Callable[..., str]) -> list[tuple[str, float]]:
             frames.append((screen, 0.1))
         if "YOUR TURN" in text and text != last:
             # Start on a turn with a story behind it: a round played, some bids, and a skull.
-            if not frames and "verified" in text and "›" in text and "▟███▙" in text:
+            if not frames and "✓ Fair" in text and "›" in text and "▟███▙" in text:
                 frames.append((screen, 3.5))
             doubt = re.search(r"call liar.*?(\d+)%", text)
             calls = "No raise is left" in text or (doubt and int(doubt[1]) > 50)

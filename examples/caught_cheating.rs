@@ -19,7 +19,8 @@ async fn main() -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     let options = |name: &str| -> anyhow::Result<Options> {
         let mut options = Options::new(Home::at(folder.path().join(name)));
-        (options.name, options.bot) = (Some(Text::name(name)?), Some(Level::Bosun));
+        options.name = Some(Text::name(name)?);
+        options.bot = Some(Level::Bosun);
         options.reach = Some(Reach::Loopback);
         Ok(options)
     };

@@ -15,20 +15,21 @@ async fn main() -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     let options = |name: &str, bot| -> anyhow::Result<Options> {
         let mut options = Options::new(Home::at(folder.path().join(name)));
-        (options.name, options.bot) = (Some(Text::name(name)?), bot);
+        options.name = Some(Text::name(name)?);
+        options.bot = bot;
         options.reach = Some(Reach::Loopback);
         Ok(options)
     };
 
     let terms = Terms::new(Rules::default().with_dice(2));
     let open = Role::Open { terms, seats: Some(3), bots: Vec::new(), listed: false };
-    let mut opener = Session::start(options("Cautious", None)?, open).await?;
-    let Some(Update::Invite { invite, .. }) = opener.next().await else { bail!("no invite") };
+    let mut organiser = Session::start(options("Cautious", None)?, open).await?;
+    let Some(Update::Invite { invite, .. }) = organiser.next().await else { bail!("no invite") };
     let join = Role::Join { invite: invite.parse()?, ask_first: false };
     let bosun = Session::start(options("Bosun", Some(Level::Bosun))?, join.clone()).await?;
     let deckhand = Session::start(options("Deckhand", Some(Level::Deckhand))?, join).await?;
 
-    for log in futures::future::try_join_all([opener, bosun, deckhand].map(play)).await? {
+    for log in futures::future::try_join_all([organiser, bosun, deckhand].map(play)).await? {
         let audit = liars_dice_verify::audit(BufReader::new(File::open(log)?));
         let winner = audit.winner().context("the log names no winner")?;
         ensure!(audit.verdict.name() == "valid");

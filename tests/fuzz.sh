@@ -4,16 +4,19 @@
 #     tests/fuzz.sh [SECONDS_EACH] [FOLDER] [TARGET...]
 #
 # The targets are `decode` (packets and journals), `table` (a live peer, fed by a seated player),
-# `log` (the log reader) and `invite` (the invite parser). It needs the nightly toolchain and
-# cargo-fuzz. The fuzzing crate is made outside the workspace, which must hold only one binary. The
-# project has no unsafe code, so no sanitizer is used.
+# `log` (the log reader), `club` (a club's export and its records) and `invite` (the invite parser).
+# It needs a C++ compiler, for libFuzzer. The fuzzing crate is made outside the workspace, which
+# must hold only one binary. The project has no unsafe code, so no sanitizer is used.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 seconds=${1:-180}
 folder=${2:-$(mktemp -d)}
 targets=("${@:3}")
-((${#targets[@]})) || targets=(decode table log invite)
+((${#targets[@]})) || targets=(decode table log club invite)
 mkdir -p "$folder/src" && cd "$folder"
+# Naming the target keeps these flags from build scripts.
+host=$(rustc --print host-tuple)
+coverage=(-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-{level=3,inline-8bit-counters,pc-table})
 
 # Writes the crate for one target: its dependency, its first inputs, and what takes each input.
 write_crate() {
@@ -23,7 +26,6 @@ write_crate() {
 [package]
 name = "fuzz"
 edition = "2024"
-metadata.cargo-fuzz = true
 
 [[bin]]
 name = "$target"
@@ -34,14 +36,16 @@ libfuzzer-sys = "0.4"
 liars-dice-$crate.path = "$root/crates/$crate"
 
 [workspace]
+
+# Optimising everything would take longer than the fuzzing.
+[profile.dev]
+debug = false
+incremental = false
 TOML
-    if [[ $crate == net ]]; then
-        # Optimising libp2p would take longer than the fuzzing.
-        printf '[profile.release]\nopt-level = 0\n' >>Cargo.toml
-        for package in libfuzzer-sys strsim data-encoding sha2; do
-            printf 'package.%s.opt-level = 3\n' "$package" >>Cargo.toml
-        done
-    fi
+    for package in libfuzzer-sys curve25519-dalek sha2 serde_json data-encoding strsim \
+        liars-dice-{bots,rules,protocol,verify,club}; do
+        printf 'package.%s.opt-level = 2\n' "$package" >>Cargo.toml
+    done
     mkdir -p "corpus/$target"
     cat >"src/$target.rs" <<RUST
 #![no_main]
@@ -77,11 +81,23 @@ for target in "${targets[@]}"; do
         write_crate log sim 'hostile::logs()' 'hostile::read_log(bytes)'
         find "$root/tests/vectors/logs" -name '*.jsonl' -size -16k -exec cp {} corpus/log \;
         ;;
+    club)
+        write_crate club club '[""]' 'hostile::read_club(bytes)'
+        printf '#[path = "%s"]\nmod hostile;\n' "$root/crates/club/tests/club/hostile.rs" >>src/club.rs
+        printf '[dependencies.%s]\n%s\n' serde_json 'version = "1"' \
+            liars-dice-protocol "path = \"$root/crates/protocol\"" >>Cargo.toml
+        # Signatures take most of the time, so short files go further.
+        for file in "$root"/tests/vectors/clubs/*.club; do
+            for lines in 3 8 20 60 150; do
+                head -n "$lines" "$file" >"corpus/club/${file##*/}-$lines"
+            done
+        done
+        ;;
     invite) write_crate invite net "$invites" "$parse_invite" ;;
     *) echo "no such target: $target" >&2 && exit 2 ;;
     esac
-    cargo +nightly fuzz build --fuzz-dir . --sanitizer none --codegen-units 16 --no-trace-compares
-    binary=$(echo target/*/release/"$target")
+    RUSTFLAGS=${coverage[*]} cargo build --target "$host" --target-dir target
+    binary=target/$host/debug/$target
     "$binary" -rss_limit_mb=512 -timeout=120 -print_final_stats=1 "corpus/$target" &
     fuzzer=$!
     # libFuzzer's own limit is in elapsed time, which says little on a busy machine.

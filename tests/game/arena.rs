@@ -63,7 +63,7 @@ fn wrong_usage_is_explained() {
 #[test]
 fn the_example_bot_plays_every_rule_set_without_a_forfeit() {
     let bot = format!("exec:{PYTHON} examples/bot.py");
-    for set in RuleSet::ALL {
+    for &set in RuleSet::KNOWN {
         let bots = &[&bot, "deckhand", &bot][..set.max_seats().min(3)];
         let terms = ["--rules", set.name(), "--games", "30", "--seed", "1", "--turn-time", "0"];
         let (details, totals, errors) = arena(&[bots, &terms].concat());
@@ -76,17 +76,23 @@ fn the_example_bot_plays_every_rule_set_without_a_forfeit() {
 fn the_example_bot_plays_at_a_real_table() {
     let (home, bots_home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     // With no number of players, the game starts only once the bot has said that it is ready.
-    let mut opener =
+    let mut organiser =
         Process::json(home.path(), &["new", "--bot", "bosun", "--dice", "3", "--turn-time", "0"]);
     let mut bot = Process::spawn(
         Command::new(PYTHON)
-            .args(["examples/bot.py", env!("CARGO_BIN_EXE_liars-dice"), "join", &opener.invite()])
+            .args([
+                "examples/bot.py",
+                env!("CARGO_BIN_EXE_liars-dice"),
+                "join",
+                &organiser.invite(),
+            ])
             .env("LIARS_DICE_NETWORK", "loopback")
+            .env("LIARS_DICE_LANG", "en")
             .env("LIARS_DICE_HOME", bots_home.path()),
     );
-    support::agree(&[opener.finish()]);
-    assert!(opener.seen("move").iter().any(|event| event["seat"] == 1));
-    assert_eq!(opener.seen("out")[0]["reason"], "dice");
+    support::agree(&[organiser.finish()]);
+    assert!(organiser.seen("move").iter().any(|event| event["seat"] == 1));
+    assert_eq!(organiser.seen("out")[0]["reason"], "dice");
     let (status, errors) = bot.exit();
     assert_eq!(status, Some(0), "{errors}");
 }

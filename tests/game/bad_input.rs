@@ -53,8 +53,8 @@ fn a_mistyped_word_of_a_code_is_named() {
 #[test]
 fn an_invite_survives_being_pasted() {
     let home = tempfile::tempdir().unwrap();
-    let mut opener = Process::json(home.path(), &["new", "--players", "2"]);
-    let invite = opener.invite().to_uppercase();
+    let mut organiser = Process::json(home.path(), &["new", "--players", "2"]);
+    let invite = organiser.invite().to_uppercase();
     let (start, end) = invite.split_at(invite.len() - 20);
     Process::json(home.path(), &["join", &format!(" \"{start}\r\n"), &format!("{end}\" ")])
         .event("start");
@@ -94,8 +94,11 @@ async fn joining_a_silent_peer_fails(version: u16, words: &'static str) {
 }
 
 #[tokio::test]
-async fn another_protocol_version_is_named() {
-    joining_a_silent_peer_fails(VERSION + 1, "another version").await;
+async fn a_table_of_another_release_says_who_must_upgrade() {
+    joining_a_silent_peer_fails(VERSION + 1, "You must install the latest").await;
+    for released in [1, 2] {
+        joining_a_silent_peer_fails(released, "Ask your friend to install the latest").await;
+    }
 }
 
 #[tokio::test]

@@ -29,10 +29,10 @@ impl Table {
     ) -> Self {
         let homes = tempfile::tempdir().unwrap();
         let terms = ["new", "--players", "3", "--dice", "2", "--turn-time", turn_time];
-        let mut opener = Process::json(&homes.path().join("0"), &terms);
-        let invite = opener.invite();
+        let mut organiser = Process::json(&homes.path().join("0"), &terms);
+        let invite = organiser.invite();
         let bot = Process::json(&homes.path().join("1"), &["join", &invite, "--bot", "bosun"]);
-        opener.until(|event| event["event"] == "lobby" && event["players"][1].is_object());
+        organiser.until(|event| event["event"] == "lobby" && event["players"][1].is_object());
 
         let (leash, slipped) = oneshot::channel::<()>();
         thread::spawn(move || {
@@ -44,7 +44,7 @@ impl Table {
                 }
             });
         });
-        Self { players: [opener, bot], _homes: homes, _leash: leash }
+        Self { players: [organiser, bot], _homes: homes, _leash: leash }
     }
 
     /// Plays to the end, and returns what `verify` says.
@@ -68,9 +68,9 @@ fn an_equivocator_is_put_out_and_named_in_the_logs() {
 fn a_withheld_reveal_voids_the_round_and_the_others_keep_their_dice() {
     let mut table = Table::start("6", Trick::WithholdReveal, &[0, 1], None);
     assert_eq!(table.finish("timeout")["cheaters"], json!([]));
-    let opener = &table.players[0];
-    assert_eq!(opener.seen("round")[1]["dice"], json!([2, 2, 0]));
-    assert_eq!(opener.seen("reveal")[0]["round"], 2);
+    let organiser = &table.players[0];
+    assert_eq!(organiser.seen("round")[1]["dice"], json!([2, 2, 0]));
+    assert_eq!(organiser.seen("reveal")[0]["round"], 2);
 }
 
 #[cfg(target_os = "linux")]

@@ -19,23 +19,48 @@ const CLUB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vectors/clubs/fri
 /// A key of that club whose tie its founder can undo.
 const TIED_KEY: &str = "7318eab7";
 
-/// Commands that take too long for every change, and the short form of each that `.ci/run` calls.
-const LONG: [(&str, &str); 7] = [
-    ("crates/web/build", "crates/web/build --profile dev"),
-    ("--example measure", "examples/measure"),
-    ("--example coaching", "examples/coaching"),
-    ("--example simulate", "examples/simulate"),
-    ("bench.py", "bench.py --debug"),
-    // These two only add slow cases to a run of tests.
-    ("run.py --internet", "run.py"),
-    ("--include-ignored", "cargo test"),
+/// Commands that `.ci/run` calls in another form, most often a shorter one, each with that form.
+const STAND_INS: [(&str, &str); 14] = [
+    ("UPDATE_CATALOGUES=1 cargo test --test catalogues", "cargo test"),
+    ("cargo install --path .", INSTALL),
+    ("cargo install --git URL", INSTALL),
+    ("crates/web/build --install", "crates/web/build --profile test"),
+    (
+        "cargo run --release -p liars-dice-bots --example measure",
+        "GAMES=2 target/debug/examples/measure",
+    ),
+    (
+        "cargo run --release -p liars-dice-bots --example coaching",
+        "GAMES=1 target/debug/examples/coaching",
+    ),
+    (
+        "cargo run --release -p liars-dice-sim --example simulate -- 1000000000 200000",
+        "target/debug/examples/simulate 0 100",
+    ),
+    (
+        "cargo run --release -p liars-dice-sim --example simulate -- 1000200000 1000 real",
+        "target/debug/examples/simulate 1000000 10 real",
+    ),
+    ("cargo test -p liars-dice-sim model:: -- --include-ignored --nocapture", "cargo test"),
+    ("SEEDS=0..5000 cargo test --test table many_evenings -- --ignored --nocapture", "cargo test"),
+    ("SEEDS=54 cargo test --test table many_evenings -- --ignored --nocapture", "cargo test"),
+    ("SEEDS=0..500 cargo test --test table long_soak -- --ignored --nocapture", "cargo test"),
+    ("python3 tests/netlab/bench.py", "python3 tests/netlab/bench.py --debug start delay club"),
+    (
+        "python3 tests/netlab/run.py --internet",
+        "KUBO=$kubo python3 tests/netlab/run.py --short --jobs 1",
+    ),
 ];
+
+const INSTALL: &str =
+    r#"cargo install --git "file://$scratch/repository" --debug --root "$scratch""#;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     let read = |path: PathBuf| (path.clone(), fs::read_to_string(path).unwrap());
-    pages.chain([Path::new(ROOT).join("README.md")]).map(read).collect()
+    let readmes = ["README.md", "tests/README.md"].map(|page| Path::new(ROOT).join(page));
+    pages.chain(readmes).map(read).collect()
 }
 
 /// The lines of `sh` blocks, and the spans of code that begin with the program's name.
@@ -128,9 +153,9 @@ fn try_out(shown: &str, folder: &Path) {
         let bots = if looks_on { "1" } else { "0" };
         let mut table = vec!["new", "--players", "2", "--bots", bots, "--dice", "1"];
         table.extend(line.contains("witness").then_some("--with-witness"));
-        let mut opener = Process::json(home.path(), &table);
-        line = line.replace("INVITE", &opener.invite());
-        if looks_on { watched = Some(opener) } else { company.push(opener) }
+        let mut organiser = Process::json(home.path(), &table);
+        line = line.replace("INVITE", &organiser.invite());
+        if looks_on { watched = Some(organiser) } else { company.push(organiser) }
     }
 
     let binary = Path::new(env!("CARGO_BIN_EXE_liars-dice")).parent().unwrap();
@@ -140,7 +165,10 @@ fn try_out(shown: &str, folder: &Path) {
         .current_dir(folder);
     shell.env("PATH", format!("{}:{}", binary.display(), env::var("PATH").unwrap()));
     let mut process = Process::spawn(
-        shell.env("LIARS_DICE_NETWORK", "loopback").env("LIARS_DICE_HOME", home.path()),
+        shell
+            .env("LIARS_DICE_NETWORK", "loopback")
+            .env("LIARS_DICE_LANG", "en")
+            .env("LIARS_DICE_HOME", home.path()),
     );
     process.end_input();
     if needs_page {
@@ -150,9 +178,9 @@ fn try_out(shown: &str, folder: &Path) {
     if line.starts_with("liars-dice relay") {
         return drop(process.line_with("/p2p/"));
     }
-    if let Some(mut opener) = watched {
+    if let Some(mut organiser) = watched {
         process.line_with("Round 1");
-        opener.finish();
+        organiser.finish();
     }
     let (status, errors) = process.exit();
     // Loopback has no LAN to list.
@@ -182,36 +210,69 @@ fn every_command_shown_works() {
     assert!(shown.len() > 40, "{shown:?}");
     let ci = fs::read_to_string(Path::new(ROOT).join(".ci/run")).unwrap();
     for command in shown {
-        let long = LONG.iter().find(|(words, _)| command.contains(words));
         if command.split(' ').any(|word| word == "liars-dice")
             || command.starts_with("cargo run -- ")
         {
             try_out(&command, folder);
         } else {
-            let called = long.map_or(command.trim_start_matches("sudo "), |(_, short)| short);
-            assert!(ci.contains(called), "nothing runs `{command}`");
+            assert!(is_run_by(&ci, &command), "nothing runs `{command}`");
         }
     }
+}
+
+/// Whether a whole line of the script is this command, or its stand-in.
+fn is_run_by(script: &str, command: &str) -> bool {
+    let command = command.trim_start_matches("sudo ");
+    let stand_in = STAND_INS.iter().find(|(shown, _)| *shown == command);
+    let called = stand_in.map_or(command, |(_, called)| called);
+    script.lines().any(|line| line.trim().replace(" --locked", "") == called)
+}
+
+#[test]
+fn a_command_does_not_count_as_run_for_being_part_of_a_line() {
+    let script = "  cargo test --locked\n# cargo bench\npython3 tests/netlab/run.py --jobs 1";
+    assert!(is_run_by(script, "cargo test"));
+    for command in ["cargo", "cargo bench", "sudo python3 tests/netlab/run.py --internet"] {
+        assert!(!is_run_by(script, command), "{command}");
+    }
+}
+
+/// Whether a link on the page at `path` has a target. Of the links that leave the repository, only
+/// those to a crate's documentation can be checked without a network.
+fn leads_somewhere(path: &Path, link: &str) -> bool {
+    if let Some(rest) = link.strip_prefix("https://docs.rs/") {
+        let entry = format!("name = \"{}\"", rest.split(['/', '#']).next().unwrap());
+        let packages = fs::read_to_string(Path::new(ROOT).join("Cargo.lock")).unwrap();
+        return packages.lines().any(|line| line == entry);
+    }
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let file = if file.is_empty() { path.to_owned() } else { path.with_file_name(file) };
+    let slug = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    let has_anchor = || {
+        let page = fs::read_to_string(&file).unwrap();
+        let mut prose = page.split("```").step_by(2).flat_map(str::lines);
+        prose.any(|line| line.starts_with('#') && slug(line) == anchor)
+    };
+    link.starts_with("https://") || file.exists() && (anchor.is_empty() || has_anchor())
 }
 
 #[test]
 fn every_link_leads_somewhere() {
     for (path, page) in pages() {
-        for target in page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
-            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
-            let file = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            assert!(target.starts_with("https:") || file.exists(), "{path:?} links to {target}");
-            let slug = |heading: &str| {
-                let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
-                words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
-            };
-            let has_anchor = || {
-                fs::read_to_string(&file)
-                    .unwrap()
-                    .lines()
-                    .any(|l| l.starts_with('#') && slug(l) == anchor)
-            };
-            assert!(anchor.is_empty() || has_anchor(), "{path:?} links to {target}");
+        for link in page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            assert!(leads_somewhere(&path, link), "{path:?} links to {link}");
         }
+    }
+}
+
+#[test]
+fn a_link_that_is_only_part_of_a_right_one_leads_nowhere() {
+    let readme = Path::new(ROOT).join("README.md");
+    for right in ["docs/rules.md", "#liars-dice", "https://docs.rs/liars-dice-rules"] {
+        assert!(leads_somewhere(&readme, right), "{right}");
+        assert!(!leads_somewhere(&readme, &right[..right.len() - 1]), "{right}");
     }
 }

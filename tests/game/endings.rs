@@ -12,7 +12,7 @@ fn out(seat: usize, reason: &str) -> Value {
 }
 
 #[test]
-fn the_others_finish_when_the_opener_is_killed_and_it_is_told_why_on_returning() {
+fn the_others_finish_when_the_organiser_is_killed_and_it_is_told_why_on_returning() {
     let mut table = Table::start(&TURN_TIME, &[None, None, Some("bosun")]);
     table.players[0].kill();
     table.players[1].play_until(|event| *event == out(0, "timeout"));
@@ -104,4 +104,19 @@ fn a_game_still_ends_if_its_saved_seat_was_deleted() {
         std::fs::remove_file(file).unwrap();
     }
     table.finish(&[0, 1]);
+}
+
+#[test]
+fn resume_shows_an_end_that_the_home_already_holds_without_waiting_for_anyone() {
+    let mut table = Table::start(&TURN_TIME, &[Some("bosun"), Some("bosun"), None]);
+    table.players[2].kill();
+    let end = table.finish(&[0, 1]);
+    let (log, logs) =
+        (std::path::Path::new(end["log"].as_str().unwrap()), table.home(2).join("logs"));
+    std::fs::create_dir_all(&logs).unwrap();
+    std::fs::copy(log, logs.join(log.file_name().unwrap())).unwrap();
+    let returned = table.resume(2, &[]);
+    let own = returned.event("end");
+    assert_eq!(returned.seen("out").len(), 2);
+    assert_eq!(verify(own["log"].as_str().unwrap())["winner"], end["winner"]);
 }

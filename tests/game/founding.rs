@@ -1,4 +1,4 @@
-//! An opener who drops out of reach between the last signature and the news that the game is on.
+//! An organiser who drops out of reach between the last signature and the news that the game is on.
 
 use std::{sync::Arc, time::Duration};
 
@@ -52,7 +52,7 @@ async fn open(identity: Identity, mut net: Net, back: watch::Receiver<bool>) {
 }
 
 #[tokio::test]
-async fn a_guest_who_signed_and_lost_the_opener_can_resume_with_their_bot() {
+async fn a_guest_who_signed_and_lost_the_organiser_can_resume_with_their_bot() {
     let identity = Identity::generate(&mut rand::make_rng::<StdRng>());
     let config =
         Config::new(identity.secret().into(), Invite::generate(), Reach::Loopback, VERSION);
@@ -65,9 +65,9 @@ async fn a_guest_who_signed_and_lost_the_opener_can_resume_with_their_bot() {
         let mut guest = Process::json(home.path(), &["join", &invite]);
         guest.send("/bot deckhand");
         let (status, said) = guest.exit();
-        assert!(status == Some(1) && said.contains("the opener left"), "{said}");
+        assert!(status == Some(1) && said.contains("the organiser left"), "{said}");
 
-        let seats = liars_dice::Home::at(home.path()).saved_seats().0;
+        let seats = crate::support::saved_seats(home.path());
         assert_eq!(
             (seats.len(), said.contains("liars-dice resume --home")),
             (2, true),

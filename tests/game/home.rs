@@ -42,30 +42,30 @@ fn leave_as_advised(home: &Path, message: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Has a guest in `home` sign a proposal that a frozen player never will. Returns the opener, the
+/// Has a guest in `home` sign a proposal that a frozen player never will. Returns the organiser, the
 /// guest and the frozen player.
 #[cfg(unix)]
 fn half_signed(home: &Path, elsewhere: &Path) -> [Process; 3] {
-    let mut opener = Process::json(elsewhere, &["new", "--players", "3"]);
-    let invite = opener.invite();
+    let mut organiser = Process::json(elsewhere, &["new", "--players", "3"]);
+    let invite = organiser.invite();
     let frozen = Process::json(elsewhere, &["join", &invite]);
-    opener.until(|event| event["players"][1].is_object());
+    organiser.until(|event| event["players"][1].is_object());
     frozen.signal("STOP");
     let mut guest = Process::json(home, &["join", &invite]);
     // The roster that fills the table is the proposal, and is shown once its signature is stored.
     guest.until(|event| event["players"][2].is_object());
-    [opener, guest, frozen]
+    [organiser, guest, frozen]
 }
 
 #[cfg(unix)]
 #[test]
-fn a_signed_seat_is_cleared_when_the_opener_closes_the_lobby() {
+fn a_signed_seat_is_cleared_when_the_organiser_closes_the_lobby() {
     let (home, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let [opener, mut guest, _frozen] = half_signed(home.path(), elsewhere.path());
+    let [organiser, mut guest, _frozen] = half_signed(home.path(), elsewhere.path());
     assert_eq!(games(home.path()).len(), 2);
-    opener.signal("INT");
+    organiser.signal("INT");
     let (_, said) = guest.exit();
-    assert!(said.contains("the opener left") && !said.contains("resume"), "{said}");
+    assert!(said.contains("the organiser left") && !said.contains("resume"), "{said}");
     assert_no_games(home.path());
 }
 
@@ -167,7 +167,7 @@ fn a_card_that_cannot_be_replaced_does_not_end_the_game() {
     // A player who comes back at a new address is something to note in the card.
     table.players[1].kill();
     table.resume(1, &["--listen", "/ip4/127.0.0.1/tcp/0"]);
-    assert!(table.players[0].event("notice")["text"].to_string().contains("cannot write"));
+    assert!(table.players[0].event("notice")["text"].to_string().contains("Is a directory"));
     if let Some(turn) = table.players[0].seen("turn").iter().find(|turn| turn["legal"].is_array()) {
         table.players[0].answer(turn);
     }
@@ -178,7 +178,7 @@ fn a_card_that_cannot_be_replaced_does_not_end_the_game() {
 fn what_a_kill_leaves_behind_is_gone_after_the_next_start() {
     let home = tempfile::tempdir().unwrap();
     let game = unfinished_game(home.path());
-    let (seats, _) = liars_dice::Home::at(home.path()).saved_seats();
+    let seats = crate::support::saved_seats(home.path());
     let owner = seats.iter().find(|seat| seat.owner().is_none()).unwrap().key();
     let stem = home.path().join(format!("games/{:.16}-{owner:.16}", game.as_str().unwrap()));
     // Killed while replacing a card or the identity, or after clearing a seat but not its bots'.

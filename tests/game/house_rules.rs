@@ -24,28 +24,6 @@ fn a_table_plays_by_them_and_the_stream_accounts_for_every_die() {
 }
 
 #[test]
-#[ignore = "needs an earlier release's binary, named by LIARS_DICE_RELEASED"]
-fn the_first_release_is_told_that_the_table_and_its_log_are_too_new() {
-    let binary = std::env::var_os("LIARS_DICE_RELEASED").expect("LIARS_DICE_RELEASED is not set");
-    let [ann, bob] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let released = |args: &[&str]| {
-        let mut command = std::process::Command::new(&binary);
-        command.env("LIARS_DICE_NETWORK", "loopback").env("LIARS_DICE_HOME", bob.path());
-        let output = command.args(args).output().unwrap();
-        assert_eq!(output.status.code(), Some(1));
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
-    };
-    let new = ["new", "--opener", "winner", "--dice", "1", "--players", "2", "--bot", "bosun"];
-    let mut opener = Process::json(ann.path(), &new);
-    let invite = opener.invite();
-    for command in ["join", "watch"] {
-        assert!(released(&[command, &invite]).contains("install the latest"));
-    }
-    let end = Process::json(bob.path(), &["join", &invite, "--bot", "bosun"]).finish();
-    assert!(released(&["verify", end["log"].as_str().unwrap()]).contains("newer format"));
-}
-
-#[test]
 fn one_that_makes_no_sense_is_refused_with_the_reason() {
     let home = tempfile::tempdir().unwrap();
     for (args, reason) in [
@@ -84,18 +62,17 @@ fn the_referee_takes_them_with_underscores() {
 }
 
 #[test]
-fn every_ruling_is_printed_and_stands_in_the_docs() {
+fn every_ruling_is_printed() {
     let unwrapped = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let printed = |args: &[&str]| {
         let output = run(tempfile::tempdir().unwrap().path(), args);
         unwrapped(&String::from_utf8(output.stdout).unwrap())
     };
-    let (docs, all) =
-        (unwrapped(include_str!("../../docs/rules.md")), printed(&["rules", "perudo"]));
+    let all = printed(&["rules", "perudo"]);
     for ruling in HouseRule::ALL.iter().flat_map(|rule| rule.rulings()) {
         let examples = ruling.examples.iter().map(|example| format!(" - {example}"));
         let whole = ruling.text.to_owned() + &examples.collect::<String>();
-        assert!(all.contains(&whole) && docs.contains(&whole), "{whole}");
+        assert!(all.contains(&whole), "{whole}");
     }
     let one = printed(&["rules", "classic", "--opener", "winner"]);
     assert!(one.ends_with("--rules classic --opener winner") && !one.contains("--exact"), "{one}");

@@ -38,7 +38,7 @@ fn a_lobby_survives_people_who_come_and_go_and_starts_when_all_are_ready() {
 }
 
 #[test]
-fn the_opener_removes_someone_and_adds_a_bot() {
+fn the_organiser_removes_someone_and_adds_a_bot() {
     let home = tempfile::tempdir().unwrap();
     let mut ann = Process::json(home.path(), &["new", "--name", "Ann", "--dice", "1"]);
     let mut bob = Process::json(home.path(), &["join", &ann.invite(), "--name", "Bob"]);
@@ -54,13 +54,13 @@ fn the_opener_removes_someone_and_adds_a_bot() {
 }
 
 #[test]
-fn a_guest_is_told_when_the_opener_leaves() {
+fn a_guest_is_told_when_the_organiser_leaves() {
     let home = tempfile::tempdir().unwrap();
     let mut ann = Process::json(home.path(), &["new", "--name", "Ann"]);
     let mut bob = Process::json(home.path(), &["join", &ann.invite(), "--name", "Bob"]);
     bob.until(holds(&["Ann", "Bob"]));
     ann.end_input();
     let (status, said) = bob.exit();
-    assert!(status == Some(1) && said.contains("the opener left"), "{said}");
+    assert!(status == Some(1) && said.contains("the organiser left"), "{said}");
     assert_eq!(ann.exit().0, Some(0));
 }

@@ -7,16 +7,18 @@ mod bad_input;
 mod cheats;
 #[cfg(unix)]
 mod clubs;
+#[cfg(unix)]
 mod docs;
 mod endings;
 mod evening;
 mod founding;
 #[cfg(unix)]
 mod frozen;
+mod frozen_home;
 mod home;
 mod house_rules;
+mod languages;
 mod lobby;
-mod old_api;
 mod own_bots;
 mod page;
 #[cfg(unix)]
@@ -34,4 +36,6 @@ mod stream;
 mod support;
 mod watch;
 mod whole;
+#[cfg(target_os = "linux")]
+mod wine;
 mod witness;

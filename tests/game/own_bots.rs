@@ -1,50 +1,29 @@
-//! Players who bring bots, with each other and with an earlier release.
+//! Players who bring bots.
 
-use std::{path::Path, process::Command, thread};
+use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::support::{Process, agree, command};
+use crate::support::{Process, agree};
 
-/// Seats an opener and a guest, each with a bot. The guest is killed on their first turn and comes
-/// back, and the game is played out.
-fn play_with_bots(opener: impl Fn(&Path) -> Command, guest: impl Fn(&Path) -> Command) {
+/// The guest is killed on their first turn and comes back, and the game is played out.
+#[test]
+fn two_owners_and_their_bots_play_through_a_crash() {
     let homes = [tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap()];
-    let start = |mut program: Command, args: &[&str]| {
-        Process::spawn(program.args(args).args(["--ui", "json"]))
-    };
     let open = ["new", "--players", "4", "--bots", "1", "--dice", "2", "--turn-time", "0"];
-    let mut ann = start(opener(homes[0].path()), &open);
-    let mut bob = start(guest(homes[1].path()), &["join", &ann.invite()]);
+    let mut ann = Process::json(homes[0].path(), &open);
+    let mut bob = Process::json(homes[1].path(), &["join", &ann.invite()]);
     bob.send("/bot deckhand");
     let (ends, outs): (Vec<Value>, _) = thread::scope(|scope| {
         let ann = scope.spawn(|| (ann.finish(), ann.seen("out")));
         bob.turn();
         bob.kill();
-        let end = start(guest(homes[1].path()), &["resume"]).finish();
+        let end = Process::json(homes[1].path(), &["resume"]).finish();
         let (anns_end, outs) = ann.join().unwrap();
         (vec![anns_end, end], outs)
     });
     assert_eq!(agree(&ends)["cheaters"], json!([]));
     assert!(outs.len() == 3 && outs.iter().all(|out| out["reason"] == "dice"), "{outs:?}");
-}
-
-#[test]
-fn two_owners_and_their_bots_play_through_a_crash() {
-    play_with_bots(command, command);
-}
-
-#[test]
-#[ignore = "needs an earlier release's binary, named by LIARS_DICE_RELEASED"]
-fn a_released_player_and_their_bots_play_with_ours_whoever_opens() {
-    let binary = std::env::var_os("LIARS_DICE_RELEASED").expect("LIARS_DICE_RELEASED is not set");
-    let released = |home: &Path| {
-        let mut command = Command::new(&binary);
-        command.env("LIARS_DICE_NETWORK", "loopback").env("LIARS_DICE_HOME", home);
-        command
-    };
-    play_with_bots(released, command);
-    play_with_bots(command, released);
 }
 
 #[cfg(target_os = "linux")]
@@ -68,7 +47,7 @@ fn bots_open_no_files_or_sockets_in_a_lobby_and_a_refused_one_is_rejected() {
 fn a_game_against_bots_needs_no_network_at_all() {
     let home = tempfile::tempdir().unwrap();
     let offline = |verb| {
-        let mut unshare = Command::new("unshare");
+        let mut unshare = std::process::Command::new("unshare");
         unshare.args(["--map-root-user", "--net", env!("CARGO_BIN_EXE_liars-dice"), verb]);
         Process::spawn(unshare.args(["--ui", "json", "--home"]).arg(home.path()))
     };
@@ -83,7 +62,8 @@ async fn a_session_whose_updates_are_never_read_plays_on_and_rejects_a_flood_alo
     let home = tempfile::tempdir().unwrap();
     let options = |name| {
         let mut options = Options::new(Home::at(home.path().join(name)));
-        (options.reach, options.bot) = (Some(Reach::Loopback), Some(Level::Deckhand));
+        options.reach = Some(Reach::Loopback);
+        options.bot = Some(Level::Deckhand);
         options
     };
     let terms = Terms::new(liars_dice::rules::Rules::default().with_dice(1));

@@ -64,18 +64,18 @@ fn a_typo_is_explained_and_hints_follow_the_terms() {
 fn new_prints_a_command_that_seats_a_friend_who_is_known_next_time() {
     let [ann, bob, impostor] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     for (home, remark) in
-        [(&bob, ") is here"), (&bob, "a friend) is here"), (&impostor, "another key) is here")]
+        [(&bob, "Bob is here"), (&bob, "a friend) is here"), (&impostor, "another device) is here")]
     {
-        let mut opener = Process::start(ann.path(), &["new", "--players", "2"]);
-        let command = opener.line_with("liars-dice join");
+        let mut organiser = Process::start(ann.path(), &["new", "--players", "2"]);
+        let command = organiser.line_with("liars-dice join");
         assert!(command.ends_with("--network loopback"), "{command}");
         let args: Vec<&str> = command.split_whitespace().skip(1).chain(["--name", "Bob"]).collect();
         let mut friend = Process::start(home.path(), &args);
         friend.line_with("Rules: pirates");
-        assert!(opener.line_with("Bob (").contains(remark));
-        opener.line_with("Round 1.");
+        assert!(organiser.line_with("Bob ").contains(remark));
+        organiser.line_with("Round 1.");
         friend.send("/say ahoy");
-        opener.line_with("Bob says: ahoy");
+        organiser.line_with("Bob says: ahoy");
     }
 }
 

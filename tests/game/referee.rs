@@ -2,6 +2,7 @@
 
 use liars_dice::rules::{Bidding, RuleSet, Rules};
 use liars_dice_bots::{Bot, Level, Sight};
+use liars_dice_rules::Seat;
 use serde_json::{Value, json};
 
 use crate::support::Process;
@@ -53,7 +54,7 @@ fn it_lists_the_legal_moves_and_settles_challenges() {
 fn a_policy_is_the_one_that_the_bot_draws_from() {
     let mut referee = referee();
     for (dice, cup) in [(&[1, 1][..], &[2][..]), (&[5, 3, 4], &[6, 1, 4])] {
-        let opening = Bidding::new(Rules::new(RuleSet::Perudo), dice, 0, false).unwrap();
+        let opening = Bidding::new(Rules::new(RuleSet::Perudo), dice, Seat(0), false).unwrap();
         let sight = Sight::new(opening, &["1x4".parse().unwrap()], cup).unwrap();
         for level in Level::ALL {
             let question =
@@ -120,7 +121,7 @@ fn questions_saved_on_windows_read_the_same() {
 
 #[test]
 fn the_docs_show_real_answers() {
-    let docs = include_str!("../../docs/rules.md").lines();
+    let docs = include_str!("../../docs/scripting.md").lines();
     let shown: Vec<_> = docs.filter(|line| line.starts_with('{')).collect();
     assert!(shown.len() >= 8);
     let mut referee = referee();

@@ -204,17 +204,17 @@ fn a_full_disk_stops_the_peer_before_it_sends() {
 }
 
 #[test]
-fn a_table_of_version_2_is_saved_and_logged_as_one_and_resumes() {
+fn a_new_table_is_saved_and_logged_as_version_3_and_resumes() {
     let mut table = Table::start(&["--rules", "ones-wild", "--dice", "6"], &[Some("bosun"), None]);
     let turn = table.players[1].turn();
     table.players[1].kill();
     let card = fs::read_to_string(journal(&table.home(1)).with_extension("json")).unwrap();
-    assert!(card.contains(r#""format": 2"#), "{card}");
+    assert!(card.contains(r#""format": 3"#), "{card}");
 
     let back = table.resume(1, &[]);
     assert_eq!(back.turn(), turn);
     back.answer(&turn);
     table.finish(&[0, 1]);
     let end = table.players[1].seen("end").pop().unwrap();
-    assert!(fs::read_to_string(end["log"].as_str().unwrap()).unwrap().contains(r#""version":2,"#));
+    assert!(fs::read_to_string(end["log"].as_str().unwrap()).unwrap().contains(r#""version":3,"#));
 }

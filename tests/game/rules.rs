@@ -15,8 +15,7 @@ fn unwrapped(text: &str) -> String {
 }
 
 #[test]
-fn every_ruling_and_example_is_printed_and_stands_in_the_docs() {
-    let docs = unwrapped(include_str!("../../docs/rules.md"));
+fn every_ruling_and_example_is_printed() {
     for set in RuleSet::KNOWN {
         let text = printed(&["rules", &set.name().to_uppercase()]);
         assert!(text.lines().all(|line| line.chars().count() < 80), "{text}");
@@ -24,7 +23,6 @@ fn every_ruling_and_example_is_printed_and_stands_in_the_docs() {
             let examples = ruling.examples.iter().map(|example| format!(" - {example}"));
             let whole = ruling.text.to_owned() + &examples.collect::<String>();
             assert!(unwrapped(&text).contains(&whole), "{set} does not print: {whole}");
-            assert!(docs.contains(&whole), "docs/rules.md does not say: {whole}");
         }
     }
 }

@@ -7,9 +7,9 @@ use crate::support::{Process, Table};
 /// A heads-up table that the test plays, and the seat that opens.
 fn heads_up(terms: &[&str]) -> (Table, usize) {
     let mut table = Table::start(terms, &[None, None]);
-    let opener = table.players[0].event("turn")["seat"].as_u64().unwrap() as usize;
+    let organiser = table.players[0].event("turn")["seat"].as_u64().unwrap() as usize;
     table.players[1].event("turn");
-    (table, opener)
+    (table, organiser)
 }
 
 #[test]

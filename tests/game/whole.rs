@@ -32,20 +32,23 @@ fn eight_play() {
 #[ignore = "slow: .ci/run calls it"]
 fn two_hundred_games_in_a_row_finish() {
     for game in 0..200 {
-        let set = RuleSet::ALL[game % RuleSet::ALL.len()];
+        let set = RuleSet::KNOWN[game % RuleSet::KNOWN.len()];
         let dice = if set == RuleSet::CommonHand { "5" } else { "2" };
-        play(&["--rules", set.name(), "--dice", dice], set.max_seats().min(2 + game / 6 % 3));
+        play(
+            &["--rules", set.name(), "--dice", dice],
+            set.max_seats().min(2 + game / RuleSet::KNOWN.len() % 3),
+        );
     }
 }
 
 #[test]
 fn three_share_one_home_and_the_later_two_are_guests() {
     let home = tempfile::tempdir().unwrap();
-    let mut opener =
+    let mut organiser =
         Process::json(home.path(), &["new", "--players", "3", "--dice", "2", "--bot", "bosun"]);
-    let invite = opener.invite();
+    let invite = organiser.invite();
     let join = || Process::json(home.path(), &["join", &invite, "--bot", "bosun"]);
-    let mut players = [opener, join(), join()];
+    let mut players = [organiser, join(), join()];
     agree(&players.each_mut().map(Process::finish));
     let guest = |player: &Process| {
         player.seen("notice").iter().any(|n| n["text"].as_str().unwrap().contains("guest"))
@@ -58,29 +61,29 @@ fn three_share_one_home_and_the_later_two_are_guests() {
 #[test]
 fn guests_of_one_home_have_names_by_which_each_can_resume() {
     let home = tempfile::tempdir().unwrap();
-    let mut opener = Process::json(home.path(), &["new", "--players", "3"]);
-    let invite = opener.invite();
+    let mut organiser = Process::json(home.path(), &["new", "--players", "3"]);
+    let invite = organiser.invite();
     let _guests = [(); 2].map(|()| Process::json(home.path(), &["join", &invite]));
-    let players = opener.event("start")["players"].clone();
+    let players = organiser.event("start")["players"].clone();
     for guest in &players.as_array().unwrap()[1..] {
         assert_eq!(guest["name"], format!("Guest {:.4}", guest["key"].as_str().unwrap()));
     }
 }
 
 #[test]
-fn an_openers_bots_play_with_a_friend_and_are_marked_as_the_openers() {
+fn an_organisers_bots_play_with_a_friend_and_are_marked_as_the_organisers() {
     let (mine, theirs) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let mut opener = Process::json(
+    let mut organiser = Process::json(
         mine.path(),
         &["new", "--players", "4", "--bots", "2", "--dice", "2", "--bot", "bosun"],
     );
-    let mut friend = Process::json(theirs.path(), &["join", &opener.invite()]);
+    let mut friend = Process::json(theirs.path(), &["join", &organiser.invite()]);
     let players = friend.event("start")["players"].as_array().unwrap().clone();
     assert_eq!(
         players[1..].iter().filter(|player| player["owner"] == players[0]["key"]).count(),
         2
     );
-    agree(&[friend.finish(), opener.finish()]);
+    agree(&[friend.finish(), organiser.finish()]);
 }
 
 #[test]

@@ -20,12 +20,12 @@ impl HeadsUp {
     fn open(flags: &[&str]) -> Self {
         let homes = tempfile::tempdir().unwrap();
         let args = [&TABLE[..], &["--turn-time", "2"], flags].concat();
-        let mut opener = Process::json(&homes.path().join("0"), &args);
-        let invite = opener.invite();
-        assert_eq!(opener.event("lobby").get("witness"), Some(&Value::Null));
+        let mut organiser = Process::json(&homes.path().join("0"), &args);
+        let invite = organiser.invite();
+        assert_eq!(organiser.event("lobby").get("witness"), Some(&Value::Null));
         let guest = Process::json(&homes.path().join("1"), &["join", &invite]);
-        opener.until(|event| event["players"][1].is_object());
-        Self { homes, invite, players: vec![opener, guest] }
+        organiser.until(|event| event["players"][1].is_object());
+        Self { homes, invite, players: vec![organiser, guest] }
     }
 
     /// Waits until both players have the dice, and returns the seat that is to move.
@@ -94,9 +94,9 @@ fn a_person_who_witnesses_resumes_is_warned_before_leaving_and_is_asked() {
     witness.line_with("You hold no dice");
     let quitter = table.mover();
     witness.kill();
-    table.players[quitter].kill();
     let mut witness = Process::start(&home, &["resume"]);
     witness.line_with("Type /wait to wait, or /out to put them out.");
+    table.players[quitter].kill();
     witness.send("/leave");
     witness.line_with("type /leave again");
     witness.send("/say time");
@@ -106,16 +106,16 @@ fn a_person_who_witnesses_resumes_is_warned_before_leaving_and_is_asked() {
 }
 
 #[test]
-fn a_relay_witnesses_for_an_opener_who_asks_and_returns_after_a_restart() {
+fn a_relay_witnesses_for_an_organiser_who_asks_and_returns_after_a_restart() {
     let home = tempfile::tempdir().unwrap();
     let (mut first, address) = relay(home.path(), ANY_PORT, &["--witness"]);
     let mut table = HeadsUp::open(&["--relay", &address]);
     assert_eq!(table.players[0].event("start")["witness"]["name"], "Relay");
-    let quitter = table.mover();
+    // The mover stays in reach. One who vanished with the relay might only have given up waiting.
+    let late = table.mover();
     first.kill();
-    table.players[quitter].kill();
     let _second = relay(home.path(), address.split_once("/p2p/").unwrap().0, &["--witness"]);
-    table.is_lost_by(quitter);
+    table.is_lost_by(late);
 }
 
 #[test]
@@ -137,23 +137,24 @@ fn a_relays_witness_waits_for_as_long_as_the_player_does() {
 fn a_relay_that_does_not_witness_or_has_no_room_says_so() {
     let home = tempfile::tempdir().unwrap();
     let ask = |address: &str| {
-        let mut opener = Process::json(home.path(), &[&TABLE[..], &["--relay", address]].concat());
+        let mut organiser =
+            Process::json(home.path(), &[&TABLE[..], &["--relay", address]].concat());
         let is_refusal = |event: &Value| event["text"].to_string().contains("sends no witness");
-        let answer = opener.until(|event| event["witness"].is_object() || is_refusal(event));
-        (opener, answer["witness"].is_object())
+        let answer = organiser.until(|event| event["witness"].is_object() || is_refusal(event));
+        (organiser, answer["witness"].is_object())
     };
     let (_plain, address) = relay(&home.path().join("plain"), ANY_PORT, &[]);
     assert!(!ask(&address).1);
     let (_relay, address) = relay(home.path(), ANY_PORT, &["--witness"]);
-    let openers = [(); 5].map(|()| ask(&address));
-    assert_eq!(openers.map(|(_, witnessed)| witnessed), [true, true, true, true, false]);
+    let organisers = [(); 5].map(|()| ask(&address));
+    assert_eq!(organisers.map(|(_, witnessed)| witnessed), [true, true, true, true, false]);
 }
 
 #[test]
 fn a_witness_is_refused_where_no_place_is_kept() {
     let home = tempfile::tempdir().unwrap();
-    let mut opener = Process::json(home.path(), &["new"]);
-    refuses(home.path(), &["witness", &opener.invite()], 1, &["no place", "--with-witness"]);
-    assert!(opener.event("lobby").get("witness").is_none());
+    let mut organiser = Process::json(home.path(), &["new"]);
+    refuses(home.path(), &["witness", &organiser.invite()], 1, &["no place", "--with-witness"]);
+    assert!(organiser.event("lobby").get("witness").is_none());
     refuses(home.path(), &["new", "--with-witness", "--no-witness"], 2, &["--no-witness"]);
 }

@@ -1,11 +1,16 @@
-//! Files from the first release, which every later one must open.
+//! Files of version 1, which every release must open.
 
 use std::{fs, path::Path, sync::Arc};
 
+use futures::executor::block_on;
+use liars_dice_client::{
+    Store, identity,
+    seats::{self, SavedSeat},
+};
 use liars_dice_protocol::{
     Event, Input, Intent, Key, Outgoing, Peer, Profile, Signer, Status, Time,
 };
-use liars_dice_store::{Home, SavedSeat};
+use liars_dice_store::Home;
 use rand::{SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -46,7 +51,7 @@ fn every_vector_gets_its_verdict_and_exit_status() {
 
 #[test]
 fn the_frozen_identity_opens() {
-    let key = Home::at(home().path()).identity().unwrap().unwrap().key();
+    let key = block_on(identity::stored(&Home::at(home().path()))).unwrap().unwrap().key();
     assert_eq!(key.to_string(), expected(vectors().join("home.json"))["key"]);
 }
 
@@ -80,14 +85,14 @@ fn deliver(
 fn the_frozen_game_resumes_with_the_same_dice_and_is_played_out() {
     let (folder, expected) = (home(), expected(vectors().join("home.json")));
     let home = Home::at(folder.path());
-    let (mut seats, errors) = home.saved_seats();
+    let (mut seats, errors) = block_on(seats::all(&home));
     assert_eq!((seats.len(), errors.len()), (3, 0));
     seats.sort_by_key(|seat| seat.genesis.seat_of(seat.key()));
     let resume = |seat: &SavedSeat| {
         // The network's part is opened but not used, since its ports may be anyone's by now.
         seat.network["invite"].as_str().unwrap().parse::<liars_dice::Invite>().unwrap();
         serde_json::from_value::<liars_dice_net::Saved>(seat.network["saved"].clone()).unwrap();
-        let (_, records) = home.open_journal(seat).unwrap();
+        let records = block_on(home.open_journal(&seat.journal_name())).unwrap().entries;
         let name = seat.player().unwrap().name.clone();
         let profile = Profile::new(Arc::new(seat.identity.clone()), name);
         let rng = Box::new(StdRng::from_seed(seat.key().0));

@@ -104,7 +104,7 @@ fn games_against_bots_can_be_left_out() {
 #[test]
 fn the_cache_follows_the_logs_and_can_be_lost() {
     let folder = tempfile::tempdir().unwrap();
-    let (home, cache) = (folder.path(), folder.path().join("history-cache-1.json"));
+    let (home, cache) = (folder.path(), folder.path().join("cache-2/history"));
     let pirates = file_as(home, "rules-pirates", 1);
     file_as(home, "rules-classic", 1);
     let first = history(home);
@@ -113,9 +113,12 @@ fn the_cache_follows_the_logs_and_can_be_lost() {
         json!(["Bo", 2])
     );
 
+    let written = cache.metadata().unwrap().modified().unwrap();
+    assert_eq!(history(home), first);
+    assert_eq!(cache.metadata().unwrap().modified().unwrap(), written, "nothing was judged again");
     let cached = fs::read_to_string(&cache).unwrap();
     fs::write(&cache, cached.replace("\"Bo\"", "\"Cached\"")).unwrap();
-    assert_eq!(history(home)["players"][0]["name"], "Cached", "known logs are not read again");
+    assert_eq!(history(home), first);
     fs::write(&cache, &cached[..100]).unwrap();
     assert_eq!(history(home), first);
 
@@ -132,6 +135,6 @@ fn the_cache_is_as_private_as_the_logs() {
     let home = tempfile::tempdir().unwrap();
     file_as(home.path(), "rules-pirates", 1);
     history(home.path());
-    let cache = home.path().join("history-cache-1.json").metadata().unwrap();
+    let cache = home.path().join("cache-2/history").metadata().unwrap();
     assert_eq!(cache.permissions().mode() & 0o077, 0);
 }

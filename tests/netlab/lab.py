@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,14 +30,14 @@ _labs = itertools.count()
 
 @dataclass
 class Host:
-    """A namespace. Its one link outwards, if any, is `eth0`."""
+    """A namespace, whose one link outwards is `eth0`. With no name, it is this machine."""
 
     namespace: str
     ip: str = ""
     router: "Host | None" = None
 
     def command(self, *words: str) -> list[str]:
-        return ["ip", "netns", "exec", self.namespace, *words]
+        return ["ip", "netns", "exec", self.namespace, *words] if self.namespace else [*words]
 
     def run(self, *words: str, stdin: str | None = None) -> str:
         done = subprocess.run(
@@ -164,6 +165,25 @@ class Lab:
         output = self.spawn(server, ["sh", "-c", 'exec "$@" 2>&1', "sh", *words]).stdout
         assert output and any("started" in line for line in output), "dnsmasq did not start"
         return server
+
+    def stun_server(self, wan: Host, number: int, delay_ms: int = 0) -> str:
+        """Runs coturn on a machine of its own, and returns its address once it listens."""
+        server, log = self.server(wan, number, delay_ms), str(self.folder / f"stun-{number}")
+        words = [
+            "turnserver",
+            "-n",
+            "--stun-only",
+            "--no-cli",
+            "--no-tcp",
+            "--no-tls",
+            "--no-dtls",
+            "--verbose",
+        ]
+        words += ["-L", server.ip, "--log-file", "stdout", "--pidfile", log, "--db", f"{log}.db"]
+        output = self.spawn(server, ["stdbuf", "-oL", *words]).stdout
+        assert output and any("UDP listener opened" in it for it in output), "coturn did not start"
+        threading.Thread(target=output.read, daemon=True).start()
+        return server.ip
 
     def home(self, wan: Host, number: int, nat: Nat, delay_ms: int = 0) -> Host:
         """A machine behind a router that drops whatever it did not ask for."""

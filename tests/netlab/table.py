@@ -13,6 +13,7 @@ from lab import Host, Lab
 
 BINARY = os.environ.get("LIARS_DICE", str(Path(__file__).parents[2] / "target/debug/liars-dice"))
 os.environ.setdefault("LIARS_DICE_LOG", "info")
+os.environ["LIARS_DICE_LANG"] = "en"
 # Only a failing scenario waits this long.
 PATIENCE = 90.0
 
@@ -56,6 +57,7 @@ class Player:
         self.has_ended = False
         self.errors = table.lab.folder / f"{self.name}.err"
         words = game(table.lab, self.name, *words, "--ui", "json", network=table.network)
+        words = ["env", *table.environment, *words]
         self.started = time.monotonic()
         with self.errors.open("w") as errors:
             self.process = table.lab.spawn(host, [*words, "--name", self.name], errors)
@@ -123,6 +125,8 @@ class Table:
         self.moves_left = 0.0
         self.moves_made = 0
         self.invite = self.code = ""
+        # Each NAME=VALUE that its processes are given.
+        self.environment: list[str] = []
 
     def open(self, host: Host, seats: int, *flags: str, dice: int = 2) -> Player:
         terms = ["--players", str(seats), "--dice", str(dice), "--rules", "classic"]

@@ -20,7 +20,10 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// The binary, confined to loopback and to `home`.
 pub fn command(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_liars-dice"));
-    command.env("LIARS_DICE_NETWORK", "loopback").env("LIARS_DICE_HOME", home);
+    command
+        .env("LIARS_DICE_NETWORK", "loopback")
+        .env("LIARS_DICE_LANG", "en")
+        .env("LIARS_DICE_HOME", home);
     command
 }
 
@@ -147,7 +150,7 @@ impl Process {
         events.filter(|event| event["event"] == kind).collect()
     }
 
-    /// The invite that an opener prints.
+    /// The invite that an organiser prints.
     pub fn invite(&mut self) -> String {
         self.event("invite")["invite"].as_str().unwrap().to_owned()
     }
@@ -308,4 +311,9 @@ pub fn agree(ends: &[Value]) -> Value {
         assert_eq!(verdict["game"], verdicts[0]["game"]);
     }
     verdicts.swap_remove(0)
+}
+
+/// Every seat that is saved in a home, bots' included.
+pub fn saved_seats(home: &Path) -> Vec<liars_dice_client::seats::SavedSeat> {
+    futures::executor::block_on(liars_dice_client::seats::all(&liars_dice::Home::at(home))).0
 }

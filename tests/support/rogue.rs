@@ -7,8 +7,8 @@ use liars_dice_protocol::{
     Event, Identity, Input, Intent, Key, Outgoing, Peer, Profile, Text, VERSION, packet::Packet,
     wire,
 };
-use liars_dice_rules::Move;
-use liars_dice_sim::{Carrier, Cheat, Trick};
+use liars_dice_rules::{Move, Seat};
+use liars_dice_sim::{Channel, Cheat, Trick};
 use rand::{Rng, rngs::StdRng};
 use tokio::{
     sync::watch,
@@ -34,7 +34,7 @@ pub async fn play(
         net: net.expect("a port on loopback"),
         epoch: Instant::now(),
     };
-    rogue.cheat.victims = victims.iter().copied().collect();
+    rogue.cheat.victims = victims.iter().copied().map(Seat).collect();
 
     let mut beat = time::interval(Duration::from_millis(20));
     beat.set_missed_tick_behavior(time::MissedTickBehavior::Delay);
@@ -67,14 +67,14 @@ impl Rogue {
             net::Event::Disconnected(peer) => self.feed(Input::Disconnected(Key(peer))),
             net::Event::Unanswered(peer) => self.feed(Input::Unanswered(Key(peer))),
             net::Event::Gossip { from, bytes, .. } => {
-                self.feed(Input::Gossip(Key(from), &self.censor(Carrier::Gossip, &bytes)))
+                self.feed(Input::Gossip(Key(from), &self.censor(Channel::Gossip, &bytes)))
             }
             net::Event::Answered { peer, bytes } => {
-                self.feed(Input::Answered(Key(peer), &self.censor(Carrier::Answer, &bytes)))
+                self.feed(Input::Answered(Key(peer), &self.censor(Channel::Answer, &bytes)))
             }
             net::Event::Asked { peer, bytes, reply } => {
                 let answer = self.feed(Input::Asked(Key(peer), &bytes)).unwrap_or_default();
-                self.net.answer(reply, self.disguise(Carrier::Answer, Key(peer), &answer));
+                self.net.answer(reply, self.disguise(Channel::Answer, Key(peer), &answer));
                 None
             }
             _ => None,
@@ -91,12 +91,11 @@ impl Rogue {
                 Outgoing::Publish(bytes) => {
                     let players = self.peer.ledger().into_iter().flat_map(|l| &l.genesis().players);
                     let mut stories =
-                        players.map(|p| self.disguise(Carrier::Gossip, p.key, &bytes));
+                        players.map(|p| self.disguise(Channel::Gossip, p.key, &bytes));
                     if stories.all(|story| story == bytes) {
                         self.net.publish(bytes.clone());
                     }
                 }
-                _ => {}
             }
         }
         for event in out.events {
@@ -107,14 +106,14 @@ impl Rogue {
         out.answer
     }
 
-    fn censor(&self, carrier: Carrier, bytes: &[u8]) -> Vec<u8> {
-        carrier.rewrite(bytes, |messages| {
+    fn censor(&self, channel: Channel, bytes: &[u8]) -> Vec<u8> {
+        channel.rewrite(bytes, |messages| {
             self.peer.ledger().inspect(|ledger| self.cheat.censor(ledger, messages));
         })
     }
 
-    fn disguise(&self, carrier: Carrier, to: Key, bytes: &[u8]) -> Vec<u8> {
-        carrier.rewrite(bytes, |messages| {
+    fn disguise(&self, channel: Channel, to: Key, bytes: &[u8]) -> Vec<u8> {
+        channel.rewrite(bytes, |messages| {
             if let Some(ledger) = self.peer.ledger() {
                 self.cheat.disguise(ledger, ledger.genesis().seat_of(to), messages);
             }

@@ -43,7 +43,8 @@ pub fn play_out(players: &mut [&mut Pty]) {
 fn winner(pty: &Pty) -> String {
     let text = pty.text();
     let (_, first) = text.split_once("1st  ").unwrap();
-    first.split("  ").next().unwrap().to_owned()
+    let (_face, name) = first.split_once(' ').unwrap();
+    name.split("  ").next().unwrap().to_owned()
 }
 
 /// The winner's name by each log in `home`, all of which must verify.
@@ -76,7 +77,7 @@ fn every_rule_set_is_played_to_the_winner_that_its_log_names() {
     };
     // Most of the time goes on the bots' human pace.
     thread::scope(|scope| {
-        RuleSet::ALL.into_iter().for_each(|set| drop(scope.spawn(move || play(set))))
+        RuleSet::KNOWN.iter().for_each(|&set| drop(scope.spawn(move || play(set))))
     });
 }
 
@@ -104,7 +105,7 @@ fn friends_meet_by_the_invite_on_the_screen_chat_play_and_play_again() {
     bob.see("agree and sit down");
     bob.press("\r");
     ann.see("船長 Bob");
-    ann.see(" ms");
+    ann.see("✓ ready");
     ann.press("\r");
     bob.see("round 1");
     bob.press("\tgood \x1b[200~\x1b[31mluck\x1b[201~\r");
@@ -195,7 +196,7 @@ fn plain_mode_at_a_terminal_asks_before_it_signs_a_wager() {
     let cys = tempdir().unwrap();
     std::fs::copy(bobs.path().join("name.json"), cys.path().join("name.json")).unwrap();
     let mut cy = Pty::start(game(cys.path(), &["join", invite, "--ui", "plain"]));
-    cy.until(|pty| pty.wrote("This game has begun without you"));
+    cy.until(|pty| pty.wrote("You have no seat in this game"));
     cy.press("/say hello\r");
     ann.until(|pty| pty.wrote("Spectator Bobby says: hello"));
 }

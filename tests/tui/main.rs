@@ -2,6 +2,8 @@
 
 #![cfg(unix)]
 
+#[cfg(target_os = "linux")]
+mod browser;
 mod coach;
 mod games;
 #[path = "../../crates/cli/src/outlet.rs"]

@@ -28,6 +28,7 @@ pub fn game(home: &Path, args: &[&str]) -> CommandBuilder {
     let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_liars-dice"));
     command.args(args);
     command.env("LIARS_DICE_NETWORK", "loopback");
+    command.env("LIARS_DICE_LANG", "en");
     command.env("LIARS_DICE_HOME", home);
     command.env("TERM", "xterm-256color");
     command.env_remove("NO_COLOR");

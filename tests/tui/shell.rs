@@ -33,11 +33,11 @@ fn signal(name: &str, id: u32) {
 
 /// A table that a bot has opened, and the command that sits down at it.
 fn open_table(home: &Path, flags: &[&str]) -> (Pty, String) {
-    let mut opener = Pty::start(game(home, &[&["new", "--ui", "json"], flags].concat()));
-    opener.until(|pty| pty.wrote("\"lobby\""));
-    let first = String::from_utf8_lossy(&opener.raw).lines().next().unwrap().to_owned();
+    let mut organiser = Pty::start(game(home, &[&["new", "--ui", "json"], flags].concat()));
+    organiser.until(|pty| pty.wrote("\"lobby\""));
+    let first = String::from_utf8_lossy(&organiser.raw).lines().next().unwrap().to_owned();
     let invite = serde_json::from_str::<serde_json::Value>(&first).unwrap()["invite"].take();
-    (opener, invite.as_str().unwrap().to_owned())
+    (organiser, invite.as_str().unwrap().to_owned())
 }
 
 #[test]
@@ -137,20 +137,20 @@ fn a_dumb_terminal_gets_plain_lines_and_a_sizeless_one_the_usual_size() {
 #[test]
 fn the_cursor_is_placed_afresh_after_an_emoji() {
     let (here, there) = (tempdir().unwrap(), tempdir().unwrap());
-    let (mut opener, invite) = open_table(there.path(), &[]);
+    let (mut organiser, invite) = open_table(there.path(), &[]);
     let mut pty = Pty::start(game(here.path(), &["join", &invite, "--name", "Bob"]));
     pty.see("agree");
     pty.press("\r");
     pty.see("tab chat");
-    opener.press("/say I \u{2764}\u{fe0f} this \u{1f3b2} game\r");
-    pty.see("game");
+    organiser.press("/say I \u{2764}\u{fe0f} this \u{1f3b2} lark\r");
+    pty.see("lark");
     assert!(pty.wrote("\u{2764}\u{fe0f}\x1b[") && pty.wrote("\u{1f3b2}\x1b["));
 }
 
 #[test]
 fn an_invite_that_arrives_as_keys_may_hold_line_breaks() {
     let (here, there) = (tempdir().unwrap(), tempdir().unwrap());
-    let (_opener, invite) = open_table(there.path(), &[]);
+    let (_organiser, invite) = open_table(there.path(), &[]);
     let mut pty = Pty::start(game(here.path(), &[]));
     pty.see("Play against bots");
     pty.press("j");
@@ -163,15 +163,15 @@ fn an_invite_that_arrives_as_keys_may_hold_line_breaks() {
 #[test]
 fn held_output_stops_neither_the_seat_nor_a_signal() {
     let (here, there) = (tempdir().unwrap(), tempdir().unwrap());
-    let (mut opener, invite) = open_table(there.path(), &["--bot", "bosun", "--turn-time", "0"]);
+    let (mut organiser, invite) = open_table(there.path(), &["--bot", "bosun", "--turn-time", "0"]);
     let mut pty =
         Pty::start(game(here.path(), &["join", &invite, "--ui", "plain", "--name", "Bob"]));
     pty.see("/ready");
     pty.press("\x13/ready\r");
     // The round is dealt only if the held seat has signed, committed and cut.
-    opener.until(|pty| pty.wrote("\"round\""));
+    organiser.until(|pty| pty.wrote("\"round\""));
     pty.press("/say still here\r");
-    opener.until(|pty| pty.wrote("still here"));
+    organiser.until(|pty| pty.wrote("still here"));
     assert!(!pty.wrote("Round 1"));
     signal("-TERM", pty.id());
     assert_eq!(pty.status(), 3);

@@ -82,7 +82,11 @@ fn no_color_ascii_and_a_silent_bell_are_respected() {
 fn a_pipe_is_refused_with_a_way_out() {
     let home = tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_liars-dice"));
-    let output = command.args(["play", "--ui", "tui", "--home"]).arg(home.path()).output().unwrap();
+    let output = command
+        .args(["play", "--ui", "tui", "--lang=en", "--home"])
+        .arg(home.path())
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("--ui plain"));
 }

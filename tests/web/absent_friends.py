@@ -31,6 +31,24 @@ def a_tab_pauses_and_decides_about_a_late_player(evening: Evening) -> None:
     opener.wait("out", reason="timeout")
 
 
+def with_no_clock_a_tab_goes_on_without_whoever_is_gone(evening: Evening) -> None:
+    link = evening.open(3, "--turn-time", "0")
+    opener, gone = evening.table.players[0], evening.terminal()
+    tab = evening.guest(link, "Ann")
+    gone.wait("round")
+    gone.process.kill()
+    evening.table.players.remove(gone)
+    evening.table.allow(float("inf"))
+    play_until([tab], lambda: tab.button("Keep waiting").is_visible())
+    tab.sees("The table has lost touch with")
+    evening.show(tab, "gone")
+    opener.wait("gone")
+    assert not opener.all("accused")
+    tab.button("Put out").click()
+    tab.page.get_by_role("dialog").get_by_role("button", name="Put out").click()
+    opener.wait("out", reason="timeout")
+
+
 def a_tab_witnesses_a_walk_out(evening: Evening) -> None:
     link = evening.open(2, "--turn-time", "3", "--with-witness")
     tab = evening.phone().open(link)

@@ -8,12 +8,17 @@ from playwright.sync_api import expect
 
 HOSTILE_NAME = "<img src=x onerror=alert(1)>"
 HOSTILE_CHAT = '</p><script>alert(1)</script><a href="//x" style="color:red">&amp;</a>'
+# Safari before 16.4 cannot make a style sheet in a script.
+AS_OLD_SAFARI = "delete window.CSSStyleSheet; delete ShadowRoot.prototype.adoptedStyleSheets"
+NO_WORKER = "delete window.Worker"
+FELT = "rgb(18, 64, 47)"
 
 
 def terminals_and_tabs_share_a_table(evening: Evening) -> None:
     link = evening.open(4, "--wager", HOSTILE_CHAT, rules="perudo")
     ann = evening.phone().open(link)
     ann.sees("perudo")
+    ann.page.get_by_text("All the terms").click()
     ann.sees("This page came from 192.168.1.2")
     assert not ann.page.evaluate("isSecureContext")
     ann.button("Sit down").click()
@@ -29,9 +34,12 @@ def terminals_and_tabs_share_a_table(evening: Evening) -> None:
     start = evening.terminal().wait("start")
     assert HOSTILE_NAME in json.dumps(start["players"])
     watcher.page.get_by_role("img", name="2 dice hidden").nth(3).wait_for()
+    # Plain HTTP has no wake lock, so a video keeps the screen on.
+    ann.page.locator(".cup").wait_for()
+    assert ann.page.evaluate("!document.querySelector('video').paused"), "the screen may sleep"
     finish(evening.table, [ann, bob, watcher])
 
-    bob.follow("Replay")
+    bob.button("Replay").click()
     bob.page.locator(".verdict.valid").wait_for()
     bob.sees(HOSTILE_NAME)
     for tab in (ann, bob, watcher):
@@ -67,14 +75,15 @@ def a_bid_takes_three_taps_and_liar_no_slip(evening: Evening) -> None:
     tab.close_sheet()
     tab.has_focus_on("Menu")
     # Nor does a second Enter confirm.
-    for key in ("l", "Enter"):
-        page.keyboard.press(key)
+    tab.button("Liar").focus()
+    page.keyboard.press("Enter")
+    page.get_by_role("dialog").wait_for()
+    page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_have_count(0)
 
     shown = tab.cup()
     expect(page.get_by_role("log")).to_contain_text(f"Your dice: {shown.replace(',', '')}.")
     expect(page).to_have_title("Your turn · Liar's Dice")
-    assert page.evaluate("!document.querySelector('video').paused"), "the screen may sleep"
     tab.button("Hide cup").click()
     assert tab.cup() == "5 dice hidden" and "%" not in page.inner_text(".play")
     tab.button("Show cup").click()
@@ -155,18 +164,19 @@ def the_game_outlives_the_opener(evening: Evening) -> None:
 
 
 def bots_need_no_network_and_logs_are_replayed(evening: Evening) -> None:
-    tab = evening.phone().open(evening.exported_page())
+    tab = evening.phone().open(evening.exported_page(), f"{AS_OLD_SAFARI}; {NO_WORKER}")
     page = tab.page
     start_against_bots(tab, {"Dice each": "1", "Opponents": "2"})
     tab.wait_for_turn()
     cup = tab.cup()
     page.goto(page.url.split("#")[0])
     tab.follow("Resume")
-    evening.phones[0].host.cut_off()
+    page.context.set_offline(True)
     tab.wait_for_turn()
     assert tab.cup() == cup
     play_until([tab], tab.is_over)
-    tab.from_menu("Verify")
+    tab.button("Fair").click()
+    tab.page.get_by_text("The arithmetic").click()
     tab.sees("bear their player's signature")
     tab.close_sheet()
     log = tab.save_log()
@@ -175,6 +185,9 @@ def bots_need_no_network_and_logs_are_replayed(evening: Evening) -> None:
     tab.follow("History")
     tab.follow("Pirates, with")
     tab.sees("Round by round")
+    expect(page.locator(".cups").first).to_have_css("background-color", FELT)
+    page.locator(".seal").click()
+    expect(page.get_by_text("Was it fair?")).to_be_in_viewport()
     tab.button("Back").click()
     lines = log.read_text().splitlines(keepends=True)
     forged = log.with_name("forged.jsonl")
@@ -198,6 +211,9 @@ def only_a_captain_fetches_the_endgames(evening: Evening) -> None:
         play_until([tab], tab.is_over)
         assert sum(url.endswith("endgames.bin") for url in tab.fetched) == fetches
         tab.button("Quit").click()
+    # A Worker that fails is ended, and the page then does its work.
+    [worker] = tab.page.workers
+    assert "endgames.bin" in worker.evaluate("performance.getEntries().map((it) => it.name).join()")
     assert '"GET /dice/endgames.bin HTTP/1.1" 200' in (evening.lab.folder / "site.err").read_text()
 
 

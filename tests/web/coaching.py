@@ -1,7 +1,9 @@
 """The coach's review, and the lessons."""
 
 import json
+import re
 import subprocess
+from pathlib import Path
 
 from evening import Evening, start_against_bots
 from phone import Tab, play_until
@@ -48,6 +50,37 @@ def a_game_is_reviewed_as_a_terminal_would(evening: Evening) -> None:
     tab.sees("Round by round")
     tab.button("Review").click()
     tab.sees("Your costliest moments")
+
+
+def close_calls_get_a_terminals_figures_or_none(evening: Evening) -> None:
+    """In this game, a difference in the last bit of an exponential moves a cost by three points."""
+    log = Path(__file__).with_name("close-calls.jsonl")
+    command: list[str | Path] = [BINARY, "review", log, "--player", "everyone"]
+    printed = subprocess.run(command, capture_output=True, check=True, text=True).stdout
+
+    def figures(rows: list[str]) -> list[list[str]]:
+        found = [re.findall(r"[<>]?\d+%", row) for row in rows if not row.endswith((".", ","))]
+        return [row for row in found if len(row) >= 3]
+
+    def review() -> list[list[str]]:
+        tab.button("Review").click()
+        tab.sees("Everyone's costliest moments")
+        return figures([" ".join(row) for row in rows_shown(tab)])
+
+    tab = evening.phone(service_workers="block").open(evening.exported_page())
+    tab.follow("History")
+    tab.page.get_by_label("Verify a log").set_input_files(log)
+    tab.sees("Round by round")
+    # A server may answer for a missing file with its front page.
+    tab.page.route("**/endgames.bin", lambda route: route.fulfill(body="<!doctype html>"))
+    partial = review()
+    tab.sees("the solved endgames could not be fetched")
+    tab.close_sheet()
+    tab.page.unroute("**/endgames.bin")
+    whole = review()
+    assert whole == figures(printed.splitlines()), (whole, printed)
+    assert len(partial) < len(whole) and partial == whole[: len(partial)], partial
+    assert len(tab.page.workers) == 1, "the page verified and reviewed on its own thread"
 
 
 def the_three_lessons_follow_one_another(evening: Evening) -> None:

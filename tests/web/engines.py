@@ -19,7 +19,7 @@ NEXT_TAP = "dialog .danger, .moves:not(:has(.danger)) .primary, .moves .danger, 
 STORED_LOG = """const [done] = arguments, opening = indexedDB.open("liars-dice");
 opening.onsuccess = () => {
     const records = opening.result.transaction("records").objectStore("records");
-    records.get(IDBKeyRange.bound("log/", "log0")).onsuccess =
+    records.get(IDBKeyRange.bound("file/logs/", "file/logs0")).onsuccess =
         ({ target }) => done(String.fromCharCode(...target.result));
 }"""
 
@@ -61,7 +61,7 @@ def take_a_seat(engine: str, link: str, log: Path) -> None:
 
 
 def play(engine: str) -> None:
-    with an_evening() as evening:
+    with an_evening(on_lan=True) as evening:
         link, log = evening.open(2), evening.lab.folder / "tab.jsonl"
         evening.table.allow(float("inf"))
         seat = ["xvfb-run", "-a", sys.executable, __file__, "--seat", engine, link, str(log)]

@@ -1,7 +1,7 @@
 """What a group that plays every week does from its tabs: saved tables, new terms and latecomers."""
 
 from evening import Evening
-from phone import Tab, finish, verify
+from phone import Tab, finish, play_until, verify
 from playwright.sync_api import expect
 from table import PATIENCE
 
@@ -20,6 +20,13 @@ def open_a_table(evening: Evening, dice: int) -> tuple[Tab, str]:
 def names_and_terms_change_in_a_lobby(evening: Evening) -> None:
     ann, link = open_a_table(evening, dice=2)
     bob = evening.guest(link, "Bob")
+    bob.from_menu("Just watch")
+    ann.sees("Watching: Bob.")
+    evening.show(bob, "watching-a-lobby")
+    bob.button("Take a seat").click()
+    bob.sit_down("Bob")
+    ann.sees("Players: 2")
+    assert "has gone" not in ann.page.inner_text("body")
     bob.from_menu("Change name")
     evening.show(bob, "rename")
     bob.page.get_by_label("Your name").fill(" Robert ")
@@ -43,6 +50,18 @@ def names_and_terms_change_in_a_lobby(evening: Evening) -> None:
     assert bob.page.locator(".cup .dice .die").count() == 1
     finish(evening.table, [ann, bob])
     assert "Robert" in ann.page.inner_text(".ending")
+
+
+def a_known_name_on_a_new_key_is_warned_of(evening: Evening) -> None:
+    ann, link = open_a_table(evening, dice=1)
+    bob = evening.guest(link, "Bob")
+    ann.sees("Players: 2")
+    ann.button("Ready").click()
+    play_until([ann, bob], ann.is_over)
+    ann.page.goto(f"{link.split('#')[0]}#/open")
+    ann.button("Open the table").click()
+    evening.guest(ann.page.inner_text(".url"), "bob")
+    ann.sees("you know this name from another device")
 
 
 def a_lobby_outlasts_a_reload_of_its_opener(evening: Evening) -> None:
@@ -101,7 +120,11 @@ def a_latecomer_watches_and_plays_the_rematch(evening: Evening) -> None:
     ann.button("Ready").click()
     bob.page.locator(".cup").wait_for()
     late = evening.phone().open(link)
-    late.sees("This game has begun without you")
+    late.page.get_by_label("Your name").fill("Cy")
+    evening.show(late, "latecomer-name")
+    late.button("Join").click()
+    late.sees("You have no seat in this game")
+    ann.sees("Spectator Cy is watching, and would like a seat")
     evening.show(late, "latecomer")
     finish(evening.table, [ann, bob, late])
     evening.show(late, "latecomer-placings")
@@ -113,7 +136,7 @@ def a_latecomer_watches_and_plays_the_rematch(evening: Evening) -> None:
     late.sit_down("Cy")
     late.page.locator(".cup").wait_for()
     finish(evening.table, [ann, bob, late])
-    assert ann.page.locator(".ending li").count() == 3
+    assert ann.page.locator(".ending ol li").count() == 3
 
 
 def a_tab_with_no_storage_watches_to_the_end(evening: Evening) -> None:

@@ -1,10 +1,11 @@
-"""Chromium in a namespace, worked as a person would: by the names of fields and buttons."""
+"""Chromium, worked as a person would: by the names of fields and buttons."""
 
 import json
 import os
 import shlex
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,8 +17,16 @@ from playwright.sync_api import BrowserContext, Locator, Page, Playwright, Viewp
 from playwright.sync_api import TimeoutError as Overdue
 from table import BINARY, PATIENCE, Table
 
+expect.set_options(timeout=PATIENCE * 1000)
+
 SMALL: ViewportSize = {"width": 360, "height": 640}
+TELEVISION: ViewportSize = {"width": 1920, "height": 1080}
 DESKTOP: ViewportSize = {"width": 1280, "height": 800}
+
+# Outside a namespace, this keeps the browser off the machine's own network.
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# WebRTC would use that network's addresses, and announce them by mDNS.
+NO_WEBRTC = "delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection"
 
 # A broken policy is reported on the console, where `Tab` looks for it.
 POLICY_ALARM = """addEventListener("securitypolicyviolation",
@@ -96,13 +105,18 @@ class Tab:
         self.button("Call liar").click()
 
     def step(self) -> None:
-        """Skips a reveal, or moves: a bid on every third turn, and a challenge on the others."""
+        """Skips a reveal, or moves."""
         if self.button("Skip").is_visible():
             try:
                 self.button("Skip").click(timeout=1000)
             except Overdue:
                 pass  # The reveal ended by itself.
-        elif picker := self.page.query_selector(".picker"):
+        else:
+            self.move()
+
+    def move(self) -> None:
+        """If it is asked to: a bid on every third turn, and a challenge on the others."""
+        if picker := self.page.query_selector(".picker"):
             self.turns += 1
             may_bid, may_call = self.button("Bid").is_visible(), self.button("Liar").is_visible()
             if may_bid and (self.turns % 3 == 0 or not may_call):
@@ -129,7 +143,7 @@ class Phone:
     def __init__(self, playwright: Playwright, lab: Lab, host: Host, **options: Any) -> None:
         self.playwright, self.host = playwright, host
         self.options = {"viewport": SMALL, "has_touch": True, **options}
-        self.folder = lab.folder / f"phone-{host.namespace}"
+        self.folder = Path(tempfile.mkdtemp(prefix="phone-", dir=lab.folder))
         (self.folder / "profile/Default").mkdir(parents=True)
         self.tabs: list[Tab] = []
         self.browser: BrowserContext | None = None
@@ -151,8 +165,13 @@ class Phone:
         return self.tabs[-1]
 
     def _launch(self) -> BrowserContext:
+        if self.host.namespace:
+            # Linux may announce a new link a second late, unless it is asked about it. Chromium
+            # would then take the network to have changed, and drop what it was fetching.
+            self.host.run("ip", "link", "show", "eth0")
         launcher, pid = self.folder / "launch", shlex.quote(str(self.folder / "pid"))
-        command = shlex.join(self.host.command("chromium", "--no-proxy-server"))
+        flags = ["--no-proxy-server", *([] if self.host.namespace else [ONLY_LOOPBACK])]
+        command = shlex.join(self.host.command("chromium", *flags))
         launcher.write_text(f'#!/bin/sh\necho $$ >{pid}\nexec {command} "$@"\n')
         launcher.chmod(0o755)
         browser = self.playwright.chromium.launch_persistent_context(
@@ -160,6 +179,8 @@ class Phone:
         )
         browser.set_default_timeout(PATIENCE * 1000)
         browser.add_init_script(POLICY_ALARM)
+        if not self.host.namespace:
+            browser.add_init_script(NO_WEBRTC)
         return browser
 
     def _signal(self, number: signal.Signals) -> None:

@@ -1,22 +1,33 @@
-"""Takes the README's picture of a phone at the table or, given a folder, one of every screen."""
+"""Takes the README's picture of three phones or, given a folder, one of every screen."""
 
 import sys
+from base64 import b64encode
 from functools import partial
 from pathlib import Path
 
 import absent_friends
 import clubs
 import every_week
+import languages
+import show
 from evening import Evening, an_evening, start_against_bots
-from phone import DESKTOP, SMALL, Tab, play_until
+from phone import DESKTOP, SMALL, TELEVISION, Tab, play_until
 from table import Player
 
-README_PICTURE = Path(__file__).parents[2] / "docs/phone.png"
+README_PICTURE = Path(__file__).parents[2] / "docs/phones.png"
+
+HOLD_CLOCKS = """() => {
+    const [steady, date, realDate] = [performance.now(), Date.now(), Date.now];
+    performance.now = () => steady;
+    Date.now = () => date;
+    window.releaseClocks = () => { delete performance.now; Date.now = realDate };
+}"""
 
 
 def for_the_readme(evening: Evening) -> None:
     table = evening.table
-    terms = ["--players", "4", "--web", "--turn-time", "60"]
+    terms = ["--players", "4", "--web", "--turn-time", "60", "--wager", "the washing-up"]
+    terms += ["--wager-on", "last"]
     table.players.append(Player(table, evening.host(), ["new", *terms], "Anne"))
     invite = table.players[0].wait("invite")
     tab = evening.guest(invite["url"], "Mary", device_scale_factor=2, color_scheme="dark")
@@ -35,11 +46,29 @@ def for_the_readme(evening: Evening) -> None:
         else:
             break
     tab.wait_for_turn()
-    tab.page.screenshot(path=README_PICTURE, animations="disabled")
+    assert table.players[1].process.stdin
+    table.players[1].process.stdin.write("/say I would not, Mary\n")
+    tab.page.locator(".bubble").wait_for()
+    shots = [tab.page.screenshot(animations="disabled")]
+    tab.call_liar()
+    tab.page.locator(".price").wait_for()
+    shots.append(tab.page.screenshot(animations="disabled"))
+    table.allow(float("inf"))
+    play_until([tab], tab.is_over)
+    shots.append(tab.page.screenshot(animations="disabled"))
+
+    sheet = evening.phone(viewport={"width": 1200, "height": 664}).blank_tab().page
+    frame = "width: 360px; border: 10px solid #222; border-radius: 28px"
+    phones = (
+        f'<img style="{frame}" src="data:image/png;base64,{b64encode(it).decode()}">'
+        for it in shots
+    )
+    sheet.set_content(f'<body style="display: flex; gap: 28px; margin: 2px">{"".join(phones)}')
+    sheet.screenshot(path=README_PICTURE, omit_background=True)
 
 
 def photograph(folder: Path, tab: Tab, name: str) -> None:
-    for size in (DESKTOP, SMALL):
+    for size in (TELEVISION,) if name.startswith("room") else (DESKTOP, SMALL):
         tab.page.set_viewport_size(size)
         for theme in ("dark", "light"):
             tab.page.emulate_media(color_scheme=theme)
@@ -59,9 +88,9 @@ def every_screen(evening: Evening) -> None:
     def shoot_reveal(tab: Tab, name: str) -> None:
         """Holds the page's clock, so that the picture stands still."""
         tab.page.locator(".price").wait_for()
-        tab.page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
+        tab.page.evaluate(HOLD_CLOCKS)
         shoot(tab, name)
-        tab.page.evaluate("delete performance.now")
+        tab.page.evaluate("releaseClocks()")
 
     flags = ["--bots", "6", "--drinking", "--wager", "the washing-up"]
     link = evening.open(8, *flags, dice=5, rules="perudo")
@@ -74,22 +103,26 @@ def every_screen(evening: Evening) -> None:
         tab.button("Back").click()
 
     tab.page.goto(link)
-    tab.sees("The terms")
+    tab.sees("All the terms")
     shoot(tab, "terms")
     tab.sit_down("Mary Read of the Revenge")
     evening.table.allow(float("inf"))
     play_until([tab], tab.button("Liar").is_visible)
     shoot(tab, "eight")
+    screen = evening.phone(viewport=TELEVISION).open(link.replace("#", "#/screen/"))
+    screen.page.locator(".seat .move").first.wait_for()
+    shoot(screen, "room-eight")
     tab.button("Liar").click()
     shoot(tab, "liar")
     tab.button("Call liar").click()
     shoot_reveal(tab, "eight-reveal")
+    shoot_reveal(screen, "room-reveal")
     tab.button("Chat").click()
     tab.say("I had three of them myself!")
     shoot_sheet(tab, "talk")
     tab.button("Menu").click()
     shoot_sheet(tab, "menu")
-    for item in ("Verify", "Bids", "Help", "Invite", "Quit"):
+    for item in ("Bids", "Help", "Invite", "Quit"):
         tab.from_menu(item)
         shoot_sheet(tab, item.lower())
 
@@ -116,10 +149,12 @@ def every_screen(evening: Evening) -> None:
         shoot_reveal(tab, f"{name}-reveal")
     play_until([tab], tab.is_over)
     shoot(tab, "placings")
-    tab.follow("Replay")
+    tab.button("Replay").click()
     tab.sees("Round by round")
     shoot(tab, "replay")
-    tab.button("Back").click()
+    tab.close_sheet()
+    tab.button("Quit").click()
+    tab.follow("History")
     tab.sees("Pirates, with")
     shoot(tab, "history")
     tab.page.goto(f"{relay}#not-an-invite")
@@ -128,6 +163,11 @@ def every_screen(evening: Evening) -> None:
 
 SCENES = [
     every_screen,
+    show.the_reveal_is_heard_felt_and_seen_unless_motion_is_reduced,
+    show.a_guest_reads_little_and_friends_are_seen_and_heard,
+    show.whoever_is_out_calls_the_bids,
+    show.the_rooms_screen_shows_the_way_in_and_never_a_cup,
+    languages.nothing_is_clipped_or_untranslated_in_a_long_language,
     absent_friends.a_tab_pauses_and_decides_about_a_late_player,
     absent_friends.a_tab_witnesses_a_walk_out,
     absent_friends.house_rules_are_played_and_a_match_is_scored,
@@ -135,7 +175,8 @@ SCENES = [
     every_week.a_saved_table_opens_again_under_its_link,
     every_week.a_latecomer_watches_and_plays_the_rematch,
     every_week.a_dropped_tab_watches_to_the_end,
-    clubs.a_phone_joins_a_club_and_ties_a_second_key,
+    clubs.a_phone_joins_a_terminals_club_and_a_wrong_claim_goes_nowhere,
+    clubs.phones_alone_found_and_run_a_club,
 ]
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def a_tab_that_missed_the_news_cannot_sign(evening: Evening) -> None:
     deaf = "delete window.BroadcastChannel; WebSocket.prototype.send = () => {}"
     second = evening.phones[0].open(link, deaf)
     second.page.locator(".cup").wait_for()
-    journal = "async () => (await (await import('./records.js')).read('journal/')).join()"
+    journal = "async () => (await (await import('./records.js')).read('frame/')).join()"
     before = second.page.evaluate(journal)
     first.page.evaluate("document.querySelector('.moves .primary')?.click()")
     first.sees("You are playing in another tab")
@@ -140,6 +140,6 @@ def evicted_storage_signs_no_more(evening: Evening) -> None:
     tab.page.evaluate("document.querySelector('.moves .primary')?.click()")
     tab.sees("This browser's storage was cleared")
     tab.page.reload()
-    tab.sees("This game has begun without you")
+    tab.sees("You have no seat in this game")
     tab.page.get_by_role("img", name="3 dice hidden").nth(1).wait_for()
     sent_nothing(evening)

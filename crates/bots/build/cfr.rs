@@ -6,7 +6,7 @@
 
 use std::{array, collections::HashMap};
 
-use liars_dice_rules::{Bidding, Move};
+use liars_dice_rules::{Bidding, Move, Seat};
 
 /// A cup that stands for all that play alike, and the chance of rolling one of them.
 pub type Kind = (Vec<u8>, f64);
@@ -103,7 +103,7 @@ impl Solver {
             (mv, next.map(|next| self.position(next, kinds, known)))
         });
         let position = Position {
-            turn: bidding.turn(),
+            turn: bidding.turn().index(),
             moves: moves.collect(),
             payoffs: payoffs(&bidding, kinds),
         };
@@ -207,7 +207,7 @@ fn payoffs(bidding: &Bidding, kinds: &[Vec<Kind>; 2]) -> [Vec<Lanes>; 2] {
     for (a, (first, _)) in kinds[0].iter().enumerate() {
         for (b, (second, _)) in kinds[1].iter().enumerate() {
             let stands = bidding.holds(&[first.clone(), second.clone()], bidder, bid);
-            let to_first = if stands == (bidder == 0) { 1.0 } else { -1.0 };
+            let to_first = if stands == (bidder == Seat(0)) { 1.0 } else { -1.0 };
             payoffs[0][b][a] = to_first;
             payoffs[1][a][b] = -to_first;
         }

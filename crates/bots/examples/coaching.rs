@@ -1,4 +1,4 @@
-//! Measures the review and prints the tables of `docs/coaching.md`.
+//! Measures the review and prints the tables that `docs/bots.md` sums up.
 //!
 //! `cargo run --release -p liars-dice-bots --example coaching`. Setting `GAMES` changes how many
 //! games make a row.

@@ -1,4 +1,4 @@
-//! Measures the built-in bots and prints the tables of `docs/bots.md`.
+//! Measures the built-in bots and prints the tables that `docs/bots.md` draws on.
 //!
 //! `cargo run --release -p liars-dice-bots --example measure [TABLE...]`, where a TABLE is
 //! `speed`, `endgames`, `responses`, `baselines`, `levels`, `styles` or `manners`. With none, it
@@ -18,7 +18,7 @@ use liars_dice_bots::{
     Bot, Level, Sight,
     arena::{self, News, Player},
 };
-use liars_dice_rules::{Bidding, Move, RuleSet, Rules};
+use liars_dice_rules::{Bidding, Move, RuleSet, Rules, Seat};
 use rand::rngs::StdRng;
 use sparring::{local_response, manners::Manners};
 
@@ -193,7 +193,7 @@ fn first_turns(set: RuleSet) -> Vec<Duration> {
     let rounds = (2..=5).flat_map(|first| (2..=5).map(move |second| [first, second]));
     let turns = rounds.flat_map(|dice| [(dice, vec![]), (dice, vec![Move::bid(2, 3)])]);
     let time = |(dice, moves): ([u8; 2], Vec<Move>)| {
-        let opening = Bidding::new(Rules::new(set), &dice, 0, false).expect("two can play");
+        let opening = Bidding::new(Rules::new(set), &dice, Seat(0), false).expect("two can play");
         let cup = &[1, 2, 4, 4, 6][..dice[moves.len()].into()];
         let (sight, start) = (Sight::new(opening, &moves, cup).expect("a turn"), Instant::now());
         std::hint::black_box(Bot::new(Level::Captain).policy(&sight));

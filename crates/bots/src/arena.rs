@@ -7,22 +7,18 @@ use crate::{Baseline, Bot, Sight};
 
 /// Something that happens at the table, as one seat sees it.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are named in each variant's line")]
 pub enum News<'a> {
     /// Game `number` begins, with the listener at `seat`. `entrants` gives, by seat, each player's
     /// place in the arena's list.
-    #[non_exhaustive]
     Start { number: u64, seat: Seat, entrants: &'a [usize] },
     /// Round `number` begins as `opening`, and the listener holds `cup`.
-    #[non_exhaustive]
     Round { number: u32, opening: &'a Bidding, cup: &'a [u8] },
     /// Someone is to move.
     Turn(&'a Bidding),
     /// A seat moved.
     Moved(Seat, Move),
     /// Round `number` ran from `opening` through `moves`; `cups` gave `outcome`, leaving `game`.
-    #[non_exhaustive]
     Reveal {
         number: u32,
         opening: &'a Bidding,
@@ -32,7 +28,6 @@ pub enum News<'a> {
         game: &'a Game,
     },
     /// A `seat` is out: it lost its last die, or `forfeited`.
-    #[non_exhaustive]
     Out { seat: Seat, forfeited: bool },
     /// The game is over, and this seat won.
     End(Seat),
@@ -69,7 +64,6 @@ impl Player for Baseline {
 
 /// How a game went. Players are named by their places in the arena's list.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Played {
     /// Who won.
     pub winner: usize,
@@ -92,7 +86,7 @@ pub fn play(
     let mut entrants: Vec<usize> = (0..players.len()).collect();
     entrants.shuffle(&mut stream(seed, number / seats, 0));
     entrants.rotate_left((number % seats) as usize);
-    for (seat, &entrant) in entrants.iter().enumerate() {
+    for (seat, &entrant) in Seat::each(&entrants) {
         players[entrant].hear(News::Start { number, seat, entrants: &entrants });
     }
     let mut table = Table {

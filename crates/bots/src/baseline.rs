@@ -6,7 +6,6 @@ use crate::{Sight, odds};
 
 /// A yardstick. Both raise by the least that their chosen face allows, and never call `exact`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Baseline {
     /// Challenges when the bid exceeds its own dice plus the expected unseen ones; otherwise bids
     /// the face that it holds most of, the higher of equals.

@@ -1,7 +1,7 @@
 //! `bosun` plays the odds, from its own cup and one hunch: that a bidder holds some of what they bid.
 //! It picks the face or the challenge likeliest to be right, and then bids as high as feels safe.
 
-use liars_dice_rules::{Bid, HouseRule, Move, RuleSet};
+use liars_dice_rules::{Bid, HouseRule, Move, RuleSet, Seat};
 
 use crate::{
     Sight, odds,
@@ -65,7 +65,7 @@ fn heights(sight: &Sight, least: Move) -> Policy {
 }
 
 /// What an `exact` call is worth, beside the other moves' chances.
-fn exact(sight: &Sight, bid: Bid, bidder: usize) -> f64 {
+fn exact(sight: &Sight, bid: Bid, bidder: Seat) -> f64 {
     let (bidding, rules) = (sight.bidding(), sight.bidding().rules());
     let taller = Move::bid(bid.quantity + 1, bid.face);
     let chance = believed(sight, Move::Bid(bid), bidder) - believed(sight, taller, bidder);
@@ -75,7 +75,7 @@ fn exact(sight: &Sight, bid: Bid, bidder: usize) -> f64 {
 
 /// The chance that `mv` is true, if half the time the last bidder holds one more of their face than
 /// luck would give them.
-fn believed(sight: &Sight, mv: Move, bidder: usize) -> f64 {
+fn believed(sight: &Sight, mv: Move, bidder: Seat) -> f64 {
     let bidding = sight.bidding();
     let chance = |mv| odds::chance(bidding, sight.seat(), sight.cup(), bidder, mv);
     match (mv, bidding.standing()) {

@@ -2,11 +2,12 @@
 
 use liars_dice_rules::{Bidding, Move};
 use rand::Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::{Level, Sight, bosun, captain::Captain, deckhand, policy};
 
 /// A built-in player, for one seat in one game.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bot {
     level: Level,
     captain: Box<Captain>,
@@ -25,11 +26,13 @@ impl Bot {
 
     /// The legal moves that it might make, with their probabilities, which sum to one.
     pub fn policy(&self, sight: &Sight) -> Vec<(Move, f64)> {
-        match self.level {
+        let policy = match self.level {
             Level::Deckhand => deckhand::policy(sight),
             Level::Bosun => bosun::policy(sight),
             Level::Captain => self.captain.policy(sight),
-        }
+        };
+        debug_assert!((policy.iter().map(|(_, share)| share).sum::<f64>() - 1.0).abs() < 1e-4);
+        policy
     }
 
     /// Draws a move from [`policy`](Self::policy). It computes, so keep it off an async task.

@@ -1,10 +1,12 @@
 //! The built-in bots, by name.
 
+use liars_dice_language::t;
+use serde::{Deserialize, Serialize};
+
 use std::{fmt, str::FromStr};
 
 /// How well a bot plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Level {
     /// Easy: plays by feel.
     Deckhand,
@@ -16,8 +18,7 @@ pub enum Level {
 
 /// A name that no built-in bot has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no such bot: choose deckhand (easy), bosun (medium) or captain (the strongest)")]
-#[non_exhaustive]
+#[error("{}", t!("no such bot: choose deckhand (easy), bosun (medium) or captain (the strongest)"))]
 pub struct UnknownLevel;
 
 impl Level {

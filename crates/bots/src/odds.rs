@@ -48,7 +48,7 @@ pub(crate) fn known(
     face: u8,
 ) -> (u8, u8, f64) {
     let (cup, spoken_of) = if bidding.own_cup_only() {
-        let held = bidding.dice().get(bidder).copied().unwrap_or(0);
+        let held = bidding.dice().get(bidder.index()).copied().unwrap_or(0);
         (if seat == bidder { cup } else { &[] }, held)
     } else {
         (cup, bidding.total_dice())
@@ -70,11 +70,16 @@ pub(crate) fn per_die(bidding: &Bidding, face: u8) -> f64 {
 
 /// The chances that 0, 1, ... `dice` dice match, if each does with chance `each`.
 pub(crate) fn binomial(dice: u8, each: f64) -> impl Iterator<Item = f64> {
-    (0..=dice).scan((1.0 - each).powi(dice.into()), move |next, k| {
+    (0..=dice).scan(power(1.0 - each, dice), move |next, k| {
         let this = *next;
         *next *= f64::from(dice - k) / (f64::from(k) + 1.0) * each / (1.0 - each);
         Some(this)
     })
+}
+
+/// `base` to a whole power. Unlike `powi`, it rounds alike on every platform.
+pub(crate) fn power(base: f64, exponent: u8) -> f64 {
+    (0..exponent).fold(1.0, |product, _| product * base)
 }
 
 static HAND_OR_BETTER: LazyLock<[f64; 8]> = LazyLock::new(|| {

@@ -9,9 +9,10 @@ pub(crate) type Policy = Vec<(Move, f64)>;
 /// Below this share of the likeliest move, a move is dropped: it would only look like a blunder.
 const NEGLIGIBLE: f64 = 1e-3;
 
-/// Turns weights into probabilities. At least one weight must be positive.
+/// Turns weights into probabilities.
 pub(crate) fn weighted(mut weights: Policy) -> Policy {
     let most = weights.iter().map(|&(_, w)| w).fold(0.0, f64::max);
+    debug_assert!(most > 0.0 || weights.is_empty(), "some weight is positive");
     weights.retain(|&(_, weight)| weight > most * NEGLIGIBLE);
     let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
     for (_, weight) in &mut weights {
@@ -24,7 +25,7 @@ pub(crate) fn weighted(mut weights: Policy) -> Policy {
 pub(crate) fn favouring(mut values: Policy, spread: f64) -> Policy {
     let best = values.iter().map(|&(_, v)| v).fold(f64::MIN, f64::max);
     for (_, value) in &mut values {
-        *value = ((*value - best) / spread).exp();
+        *value = libm::exp((*value - best) / spread);
     }
     weighted(values)
 }

@@ -1,10 +1,12 @@
 //! What a player sees on their turn.
 
-use liars_dice_rules::{Bid, Bidding, Illegal, Move, RuleSet, Seat};
+use liars_dice_rules::{Bid, Bidding, Illegal, Move, RuleSet, Rules, Seat};
+use serde::{Deserialize, Serialize};
 
 /// The public state of a round and one cup: that of the seat whose turn it is. It is all that a
 /// bot is given to decide from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "SightParts", into = "SightParts")]
 pub struct Sight {
     opening: Bidding,
     moves: Vec<Move>,
@@ -12,9 +14,28 @@ pub struct Sight {
     cup: Vec<u8>,
 }
 
+/// The arguments of [`Bidding::new`], and then the moves and the cup.
+#[derive(Serialize, Deserialize)]
+struct SightParts(Rules, Vec<u8>, Seat, bool, Vec<Move>, Vec<u8>);
+
+impl From<Sight> for SightParts {
+    fn from(Sight { opening: it, moves, cup, .. }: Sight) -> Self {
+        Self(it.rules(), it.dice().to_vec(), it.turn(), it.is_special(), moves, cup)
+    }
+}
+
+impl TryFrom<SightParts> for Sight {
+    type Error = &'static str;
+
+    fn try_from(parts: SightParts) -> Result<Self, Self::Error> {
+        let SightParts(rules, dice, opener, special, moves, cup) = parts;
+        let opening = Bidding::new(rules, &dice, opener, special).ok();
+        opening.and_then(|it| Self::new(it, &moves, &cup).ok()).ok_or("no player could see this")
+    }
+}
+
 /// Why there is no decision to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadSight {
     /// The opening position already has a bid.
     #[error("the opening must be the round before any move")]

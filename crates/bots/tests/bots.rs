@@ -11,7 +11,7 @@ use liars_dice_bots::{
 use liars_dice_rules::{
     Bidding, Hand, HouseRule, Illegal, Move,
     RuleSet::{self, Alternate, Classic, CommonHand, DeadMansChest, OnesWild, Perudo, Pirates},
-    Rules,
+    Rules, Seat,
 };
 use rand::{SeedableRng, rngs::StdRng};
 use sparring::{best_response::bounds, local_response::gain, manners::Manners, wins};
@@ -21,7 +21,7 @@ fn moves(text: &str) -> Vec<Move> {
 }
 
 fn opening(set: RuleSet, dice: &[u8]) -> Bidding {
-    Bidding::new(Rules::new(set), dice, 0, false).unwrap()
+    Bidding::new(Rules::new(set), dice, Seat(0), false).unwrap()
 }
 
 fn sight(set: RuleSet, dice: &[u8], made: &str, cup: &[u8]) -> Sight {
@@ -37,19 +37,24 @@ fn odds_agree_with_counting_every_roll() {
     for (set, special) in
         [(Pirates, false), (Perudo, true), (Classic, false), (DeadMansChest, false)]
     {
-        let bidding = Bidding::new(Rules::new(set), &[2, 2, 1], 0, special).unwrap();
+        let bidding = Bidding::new(Rules::new(set), &[2, 2, 1], Seat(0), special).unwrap();
         let rolls =
             (0..216).map(|n| [vec![1, 4], vec![n % 6 + 1, n / 6 % 6 + 1], vec![n / 36 + 1]]);
         let rolls: Vec<_> = rolls.collect();
         for (bidder, quantity, face) in
-            (0..90).map(|n| (usize::from(n % 3), n / 3 % 5 + 1, n / 15 + 1))
+            (0..90).map(|n| (Seat((n % 3).into()), n / 3 % 5 + 1, n / 15 + 1))
         {
             let bid = Move::bid(quantity, face);
             let counts = || rolls.iter().map(|cups| bidding.count(cups, bidder, face));
             let at_least = counts().filter(|&count| count >= quantity).count() as f64 / 216.0;
             let exactly = counts().filter(|&count| count == quantity).count() as f64 / 216.0;
-            assert!((odds::chance(&bidding, 0, &[1, 4], bidder, bid) - at_least).abs() < 1e-9);
-            assert!((odds::chance_exact(&bidding, 0, &[1, 4], bidder, bid) - exactly).abs() < 1e-9);
+            assert!(
+                (odds::chance(&bidding, Seat(0), &[1, 4], bidder, bid) - at_least).abs() < 1e-9
+            );
+            assert!(
+                (odds::chance_exact(&bidding, Seat(0), &[1, 4], bidder, bid) - exactly).abs()
+                    < 1e-9
+            );
         }
     }
 }
@@ -57,10 +62,16 @@ fn odds_agree_with_counting_every_roll() {
 #[test]
 fn a_call_is_certain_to_its_caller_and_a_matter_of_odds_to_the_other() {
     let chance = |bidder, hand| {
-        odds::chance(&opening(CommonHand, &[5, 5]), 0, &[2, 2, 3, 3, 6], bidder, Move::Call(hand))
+        odds::chance(
+            &opening(CommonHand, &[5, 5]),
+            Seat(0),
+            &[2, 2, 3, 3, 6],
+            bidder,
+            Move::Call(hand),
+        )
     };
-    assert_eq!([chance(0, Hand::TwoPair), chance(0, Hand::LowStraight)], [1.0, 0.0]);
-    assert_eq!(chance(1, Hand::FourOfAKind), 156.0 / 7776.0);
+    assert_eq!([chance(Seat(0), Hand::TwoPair), chance(Seat(0), Hand::LowStraight)], [1.0, 0.0]);
+    assert_eq!(chance(Seat(1), Hand::FourOfAKind), 156.0 / 7776.0);
 }
 
 #[test]
@@ -69,8 +80,8 @@ fn a_sight_must_be_a_real_turn() {
     let refusal = |made, cup: &[u8]| Sight::new(start, &moves(made), cup).unwrap_err();
     assert_eq!(refusal("1x1", &[3]), BadSight::Illegal(Move::bid(1, 1), Illegal::OpensOnAces));
     assert_eq!(refusal("1x2 liar", &[3]), BadSight::Over);
-    assert_eq!(refusal("1x2", &[3, 3]), BadSight::Cup(1, 1));
-    assert_eq!(refusal("", &[3, 7]), BadSight::Cup(0, 2));
+    assert_eq!(refusal("1x2", &[3, 3]), BadSight::Cup(Seat(1), 1));
+    assert_eq!(refusal("", &[3, 7]), BadSight::Cup(Seat(0), 2));
     assert_eq!(Sight::new(start.play(Move::bid(1, 2)).unwrap(), &[], &[3]), Err(BadSight::Opened));
 }
 
@@ -99,7 +110,7 @@ impl Player for Inspector {
 
 #[test]
 fn every_policy_is_a_distribution_over_legal_moves() {
-    for set in RuleSet::ALL {
+    for &set in RuleSet::KNOWN {
         for (seats, game) in
             (2..=set.max_seats()).flat_map(|seats| (0..4).map(move |game| (seats, game)))
         {
@@ -155,7 +166,7 @@ fn each_level_beats_the_one_below_under_each_house_rule() {
 fn bots_stop_counting_ones_once_they_are_no_longer_wild() {
     let until_bid = with(Rules::new(OnesWild), &[HouseRule::WildUntilBid]);
     let doubts = |rules, level| {
-        let opening = Bidding::new(rules, &[4, 1], 0, false).unwrap();
+        let opening = Bidding::new(rules, &[4, 1], Seat(0), false).unwrap();
         let sight = Sight::new(opening, &moves("1x1 4x6"), &[1, 1, 1, 1]).unwrap();
         share(&Bot::new(level), &sight, Move::Liar)
     };
@@ -257,7 +268,7 @@ fn having_seen(rounds: &[(&str, [u8; 3], [u8; 3])]) -> Bot {
         for opener in [0, 1] {
             let mut cups = [first.to_vec(), second.to_vec()];
             cups.rotate_left(opener);
-            let opening = Bidding::new(Rules::new(Classic), &[3, 3], opener, false).unwrap();
+            let opening = Bidding::new(Rules::new(Classic), &[3, 3], Seat(opener), false).unwrap();
             captain.observe(opening, &moves(made), &cups);
         }
     }
@@ -291,7 +302,8 @@ fn captain_stops_taking_risks_against_a_plain_player_who_keeps_winning() {
 
 #[test]
 fn a_duel_is_the_same_among_empty_seats() {
-    let late = Bidding::new(Rules::new(Perudo).with_dice(3), &[0, 2, 0, 3], 3, false).unwrap();
+    let late =
+        Bidding::new(Rules::new(Perudo).with_dice(3), &[0, 2, 0, 3], Seat(3), false).unwrap();
     let captain = Bot::new(Level::Captain);
     assert_eq!(
         captain.policy(&Sight::new(late, &moves("2x3 2x5"), &[1, 3, 5]).unwrap()),
@@ -310,7 +322,8 @@ fn bosun_opens_high_jumps_and_calls_exact() {
 
 #[test]
 fn an_endgame_is_the_same_among_empty_seats() {
-    let late = Bidding::new(Rules::new(Perudo).with_dice(3), &[0, 1, 0, 2], 3, false).unwrap();
+    let late =
+        Bidding::new(Rules::new(Perudo).with_dice(3), &[0, 1, 0, 2], Seat(3), false).unwrap();
     let captain = Bot::new(Level::Captain);
     assert_eq!(
         captain.policy(&Sight::new(late, &moves("1x3"), &[5]).unwrap()),
@@ -344,7 +357,7 @@ fn captain_beats_other_styles() {
 
 #[test]
 fn each_level_beats_the_one_below() {
-    for set in RuleSet::ALL {
+    for &set in RuleSet::KNOWN {
         let games = if matches!(set, CommonHand | DeadMansChest) { 1000 } else { 60 };
         for pair in [["bosun", "deckhand"], ["captain", "bosun"]] {
             let (least, _) = arena::interval(wins(Rules::new(set), &pair, games), games);
@@ -433,7 +446,7 @@ impl Player for Diary {
 
     fn hear(&mut self, news: News<'_>) {
         match news {
-            News::Start { seat, .. } => self.seats.push(seat),
+            News::Start { seat, .. } => self.seats.push(seat.index()),
             News::Round { cup, .. } => self.cups.push(cup.to_vec()),
             _ => {}
         }

@@ -6,11 +6,11 @@ use liars_dice_bots::{
     Bot, Level, Sight,
     review::{Assessment, assess},
 };
-use liars_dice_rules::{Bidding, HouseRule, Move, RuleSet, Rules};
+use liars_dice_rules::{Bidding, HouseRule, Move, RuleSet, Rules, Seat};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 
 fn judged(set: RuleSet, dice: &[u8], moves: &[&str], cup: &[u8], played: &str) -> Assessment {
-    let opening = Bidding::new(Rules::new(set), dice, 0, false).unwrap();
+    let opening = Bidding::new(Rules::new(set), dice, Seat(0), false).unwrap();
     let moves: Vec<Move> = moves.iter().map(|mv| mv.parse().unwrap()).collect();
     assess(&Sight::new(opening, &moves, cup).unwrap(), played.parse().unwrap()).unwrap()
 }
@@ -60,7 +60,7 @@ fn any_legal_move_by_any_rules_is_judged_the_same_twice_and_within_bounds() {
         let dice =
             Vec::from_iter((0..seats).map(|_| if hands { 5 } else { rng.random_range(1..=6) }));
         let special = rules.has_special_rounds() && seats > 2 && rng.random_bool(0.3);
-        let opening = Bidding::new(rules, &dice, 0, special).unwrap();
+        let opening = Bidding::new(rules, &dice, Seat(0), special).unwrap();
         let mut roll = |&held| Vec::from_iter((0..held).map(|_| rng.random_range(1..=6)));
         let (cups, mut moves) = (Vec::from_iter(dice.iter().map(&mut roll)), Vec::new());
         while let Ok(sight) = Sight::new(opening, &moves, &cups[moves.len() % seats]) {

@@ -15,11 +15,13 @@ use clap::{
     Args, ValueEnum,
     builder::{PathBufValueParser, TypedValueParser},
 };
+use liars_dice_language::{Language, msg, t};
+use liars_dice_net::{HostedPage, StunServer};
 use liars_dice_rules::{RuleSet, Rules};
 use liars_dice_store::{Look, Settings, Theme};
 
 use crate::{
-    Conduct, Home, Invite, Level, Multiaddr, Options, Reach, Terms, Text, exit::usage,
+    Conduct, Home, Invite, Level, Multiaddr, NostrRelay, Options, Reach, Terms, Text, exit::usage,
     house_flags::HouseFlags,
 };
 
@@ -37,8 +39,8 @@ pub(crate) enum Ui {
 }
 
 /// Flags that any command takes.
-#[derive(Clone, Debug, Args)]
-#[command(next_help_heading = "General options", about = None, long_about = None)]
+#[derive(Clone, Debug, Default, Args)]
+#[command(next_help_heading = msg!("General options"), about = None, long_about = None)]
 pub(crate) struct Common {
     /// Where the identity, settings, unfinished games and logs are kept
     #[arg(
@@ -53,6 +55,15 @@ pub(crate) struct Common {
     /// What the table calls you
     #[arg(long, global = true, value_parser = Text::name)]
     pub name: Option<Text>,
+    /// Your language; the translations are model-made [default: the locale's]
+    #[arg(
+        long,
+        global = true,
+        env = "LIARS_DICE_LANG",
+        value_name = "en|es|fr|de",
+        hide_env_values = true
+    )]
+    pub lang: Option<Language>,
     /// Let a built-in bot play your seat: deckhand, bosun or captain
     #[arg(long, global = true, value_name = "NAME")]
     pub bot: Option<Level>,
@@ -89,6 +100,9 @@ pub(crate) struct Common {
     /// Meet and play through this relay (repeatable)
     #[arg(long, global = true, value_name = "MULTIADDR")]
     pub relay: Vec<Multiaddr>,
+    /// Meet and play through this Nostr relay, and not the built-in ones (repeatable)
+    #[arg(long, global = true, value_name = "URL")]
+    pub nostr: Vec<NostrRelay>,
     /// Enter the DHT here, and not through the public nodes (repeatable)
     #[arg(long, global = true, value_name = "MULTIADDR")]
     pub bootstrap: Vec<Multiaddr>,
@@ -108,6 +122,14 @@ impl Common {
         let dumb =
             variable("TERM").is_some_and(|term| term.starts_with("dumb") || term == "unknown");
         self.ui.unwrap_or(if at_terminal && !dumb { Ui::Tui } else { Ui::Plain })
+    }
+
+    /// The language that the flag names, or else the settings if they can be read.
+    pub fn language(&self) -> anyhow::Result<Option<Language>> {
+        match (self.lang, self.settings()) {
+            (None, Ok(settings)) => Ok(self.setting("lang", &settings.lang, str::parse)?.pop()),
+            (flag, _) => Ok(flag),
+        }
     }
 
     /// Whether to print JSON, given a command's own `--json`.
@@ -140,7 +162,10 @@ impl Common {
         options.reach = self.network;
         options.listen = self.listen.clone();
         options.relays = self.relay.clone();
+        options.nostr = self.nostr.clone();
         options.bootstrap = self.bootstrap.clone();
+        // No game saves this, and a mistake in it must not keep a player from their seat.
+        options.page = self.hosted_page().unwrap_or_default();
         if self.ui() != Ui::Json && io::stdout().is_terminal() {
             options.pace = HUMAN_PACE;
         }
@@ -152,12 +177,28 @@ impl Common {
         let (mut options, settings) = (self.flag_options()?, self.settings()?);
         let login = ["USER", "USERNAME"].iter().find_map(|name| Text::name(&variable(name)?).ok());
         options.usual_name = self.chosen_name()?.or(login);
+        options.page = self.hosted_page()?;
         options.reach =
             self.network.or(self.setting("network", &settings.network, Reach::from_str)?.pop());
         if options.relays.is_empty() && options.reach != Some(Reach::Loopback) {
             options.relays = self.setting("relay", &settings.relay, Multiaddr::from_str)?;
         }
+        if options.reach != Some(Reach::Loopback) {
+            options.nostr = self.nostr_relays()?;
+        }
         Ok(options)
+    }
+
+    fn hosted_page(&self) -> anyhow::Result<Option<HostedPage>> {
+        Ok(self.setting("page", &self.settings()?.page, str::parse)?.pop())
+    }
+
+    /// The Nostr relays that the flags name, or else the settings.
+    pub fn nostr_relays(&self) -> anyhow::Result<Vec<NostrRelay>> {
+        match self.nostr[..] {
+            [] => self.setting("nostr", &self.settings()?.nostr, NostrRelay::from_str),
+            _ => Ok(self.nostr.clone()),
+        }
     }
 
     /// The name that the player last typed, or else the one in the settings.
@@ -170,8 +211,11 @@ impl Common {
     /// The options of `play` and `demo`, which never leave loopback.
     pub fn local_options(&self) -> anyhow::Result<Options> {
         let mut options = self.options()?;
-        (options.reach, options.relays, options.bootstrap) =
-            (Some(Reach::Loopback), vec![], vec![]);
+        options.reach = Some(Reach::Loopback);
+        options.relays = vec![];
+        options.nostr = vec![];
+        options.bootstrap = vec![];
+        options.page = None;
         Ok(options)
     }
 
@@ -197,8 +241,34 @@ impl Common {
         parse: fn(&str) -> Result<T, E>,
     ) -> anyhow::Result<Vec<T>> {
         let path = self.home()?.settings_path();
-        let mend = |why| anyhow!("the settings in {} need mending: `{key}`: {why}", path.display());
+        let mend = |why| {
+            anyhow!(t!(
+                "the settings in {file} need mending: `{key}`: {why}",
+                file = path.display(),
+                key,
+                why
+            ))
+        };
         values.into_iter().map(|value| parse(value.trim()).map_err(mend)).collect()
+    }
+}
+
+/// The flag that names STUN servers, which only browsers and `doctor` use.
+#[derive(Clone, Debug, Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct StunFlags {
+    /// Find direct paths between browsers with this STUN server, and not the built-in ones (repeatable)
+    #[arg(long, value_name = "HOST[:PORT]")]
+    pub stun: Vec<StunServer>,
+}
+
+impl StunFlags {
+    /// The servers that the flags name, or else the settings.
+    pub fn or_settings(&self, common: &Common) -> anyhow::Result<Vec<StunServer>> {
+        match self.stun[..] {
+            [] => common.setting("stun", &common.settings()?.stun, StunServer::from_str),
+            _ => Ok(self.stun.clone()),
+        }
     }
 }
 
@@ -213,7 +283,7 @@ pub(crate) struct CrewFlags {
 
 /// The flags that set a table's terms.
 #[derive(Clone, Debug, Default, Args)]
-#[command(next_help_heading = "Terms", about = None, long_about = None)]
+#[command(next_help_heading = msg!("Terms"), about = None, long_about = None)]
 pub(crate) struct TermsFlags {
     /// pirates, classic, dead-mans-chest, alternate, common-hand, perudo or ones-wild [default: pirates]
     #[arg(long, value_name = "NAME")]
@@ -242,7 +312,10 @@ pub(crate) struct TermsFlags {
     /// A stake that everyone signs before the first roll
     #[arg(long, value_name = "TEXT", value_parser = Text::wager)]
     pub wager: Option<Text>,
-    /// Play a match, of this many games at most unless it is tied
+    /// Who owes the wager to the winner: all the losers, or only the last placed [default: losers]
+    #[arg(long, value_name = "WHO", value_parser = ["losers", "last"])]
+    pub wager_on: Option<String>,
+    /// Play a match, of this many games at most unless it is level
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(Terms::MAX_BEST_OF)))]
     pub best_of: Option<u8>,
     /// Do not let spectators chat
@@ -262,11 +335,12 @@ impl TermsFlags {
     pub fn over(&self, mut terms: Terms) -> anyhow::Result<Terms> {
         let set = self.rules.unwrap_or(terms.rules.set);
         if self.any_face && !set.has_wild_aces() {
-            return Err(usage(format!(
-                "--any-face is a house rule of pirates, not of {set}; leave it out"
+            return Err(usage(t!(
+                "--any-face is a house rule of pirates, not of {set}; leave it out",
+                set
             )));
         } else if self.hands.is_some() && set != RuleSet::CommonHand {
-            return Err(usage("--hands needs --rules common-hand"));
+            return Err(usage(t!("--hands needs --rules common-hand")));
         }
         let rules = if set == terms.rules.set { terms.rules } else { Rules::new(set) };
         let rules = rules.with_any_face(self.any_face || rules.any_face);
@@ -283,6 +357,10 @@ impl TermsFlags {
         terms.spectator_chat &= !self.no_spectator_chat;
         terms.drinking |= self.drinking;
         terms.wager = self.wager.clone().or(terms.wager);
+        if let Some(who) = &self.wager_on {
+            terms.wager.as_ref().ok_or_else(|| usage(t!("--wager-on needs a --wager")))?;
+            terms.wager_on_last = who == "last";
+        }
         terms.best_of = self.best_of.or(terms.best_of);
         Ok(terms)
     }
@@ -312,13 +390,14 @@ pub(crate) fn path() -> impl TypedValueParser<Value = PathBuf> {
         let rest = parts.as_path();
         if first == "~" {
             let home = env::home_dir().filter(|home| home.is_absolute());
-            home.map(|home| home.join(rest))
-                .ok_or("this account has no home folder for ~ to stand for; write the whole path")
+            home.map(|home| home.join(rest)).ok_or(t!(
+                "this account has no home folder for ~ to stand for; write the whole path"
+            ))
         } else if first.as_encoded_bytes().starts_with(b"~")
             && rest != Path::new("")
             && !Path::new(first).exists()
         {
-            Err("only ~ alone stands for a home folder here; write the whole path")
+            Err(t!("only ~ alone stands for a home folder here; write the whole path"))
         } else {
             Ok(path)
         }

@@ -1,12 +1,13 @@
 //! The flags that choose which games a history is about.
 
 use chrono::{Local, NaiveDate};
+use liars_dice_language::{msg, t};
 use liars_dice_verify::history::Selection;
 
-use crate::{Home, clubs, days::Calendar, exit::usage};
+use crate::{Home, commands::club, days::Calendar, exit::usage};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Which games")]
+#[command(next_help_heading = msg!("Which games"))]
 pub(crate) struct HistoryFlags {
     /// Leave out bots, and the games in which they were the only opponents
     #[arg(long)]
@@ -35,26 +36,26 @@ pub(crate) struct ChosenGames {
 }
 
 impl HistoryFlags {
-    pub fn chosen(&self, home: &Home) -> anyhow::Result<ChosenGames> {
+    pub async fn chosen(&self, home: &Home) -> anyhow::Result<ChosenGames> {
         let mut chosen = ChosenGames::default();
         if self.no_bots {
             chosen.selection.without_bots = true;
-            chosen.conditions.push("between people".to_owned());
+            chosen.conditions.push(t!("between people").to_owned());
         }
         if let Some(name) = &self.club {
-            let club = clubs::open(home, clubs::find(home, name)?)?;
+            let club = club::open(home, name).await?;
             let games = club.games().filter(|outcome| club.owns(outcome));
             chosen.selection.among = Some(games.map(|outcome| outcome.game).collect());
-            chosen.conditions.push(format!("of the club {}", club.name()));
+            chosen.conditions.push(t!("of the club {club}", club = club.name()));
         }
         let (first, last) = self.days()?;
         chosen.selection.since = first.map(start_of);
         chosen.selection.before = last.and_then(|day| day.succ_opt()).map(start_of);
         chosen.conditions.extend(match (first.map(spoken), last.map(spoken)) {
-            (Some(first), Some(last)) if first == last => Some(format!("on {first}")),
-            (Some(first), Some(last)) => Some(format!("from {first} to {last}")),
-            (Some(first), None) => Some(format!("since {first}")),
-            (None, last) => last.map(|last| format!("up to {last}")),
+            (Some(first), Some(last)) if first == last => Some(t!("on {first}", first)),
+            (Some(first), Some(last)) => Some(t!("from {first} to {last}", first, last)),
+            (Some(first), None) => Some(t!("since {first}", first)),
+            (None, last) => last.map(|last| t!("up to {last}", last)),
         });
         Ok(chosen)
     }
@@ -71,10 +72,10 @@ impl HistoryFlags {
         let first = read("--since", &self.since, None)?.or(during).map(|days| days.first);
         let last = read("--until", &self.until, first)?.or(during).map(|days| days.last);
         match first.zip(last) {
-            Some((first, last)) if first > last => Err(usage(format!(
-                "--since is {}, which is after --until, {}; swap them",
-                spoken(first),
-                spoken(last)
+            Some((first, last)) if first > last => Err(usage(t!(
+                "--since is {since}, which is after --until, {until}; swap them",
+                since = spoken(first),
+                until = spoken(last)
             ))),
             _ => Ok((first, last)),
         }
@@ -89,5 +90,8 @@ fn start_of(day: NaiveDate) -> u64 {
 }
 
 fn spoken(day: NaiveDate) -> String {
-    day.format("%-d %B %Y").to_string()
+    match liars_dice_language::chosen() {
+        liars_dice_language::Language::English => day.format("%-d %B %Y").to_string(),
+        _ => day.to_string(),
+    }
 }

@@ -1,10 +1,11 @@
 //! The flags of the house rules.
 
 use clap::Args;
-use liars_dice_rules::{HouseRule, Rules, UnfitRule};
+use liars_dice_language::{msg, t};
+use liars_dice_rules::{HouseRule, Rules, UnfitRule, words};
 
 #[derive(Clone, Debug, Default, Args)]
-#[command(next_help_heading = "House rules", about = None, long_about = None)]
+#[command(next_help_heading = msg!("House rules"), about = None, long_about = None)]
 pub(crate) struct HouseFlags {
     /// A right exact call wins a die back (calza), or costs everyone else one (spot-on)
     #[arg(long, value_name = "off|calza|spot-on", value_parser = |text: &str| read("exact", text))]
@@ -39,6 +40,6 @@ impl HouseFlags {
 pub(crate) fn read(option: &str, text: &str) -> Result<HouseRule, String> {
     HouseRule::parse(option, text).ok_or_else(|| {
         let values: Vec<_> = HouseRule::values(option).map(HouseRule::value).collect();
-        format!("choose {}", values.join(" or "))
+        t!("choose {values}", values = words::either(values))
     })
 }

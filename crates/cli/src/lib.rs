@@ -26,15 +26,14 @@
 //! # }
 //! ```
 
-mod clubs;
 mod commands;
 mod days;
 mod exit;
-mod file_stamp;
 mod flags;
 mod history_flags;
-mod home_history;
+mod history_text;
 mod house_flags;
+mod language;
 mod lines;
 mod listing;
 mod logs;
@@ -43,16 +42,21 @@ mod outlet;
 mod program;
 mod reviews;
 mod session;
-mod tables;
 mod ui;
-mod wagers;
 
 pub use liars_dice_bots::Level;
+pub use liars_dice_client::{Closed, Error, Role, Update};
 pub use liars_dice_club::ClubTable;
-pub use liars_dice_net::{Invite, Multiaddr, Reach, Reachability, Route};
+pub use liars_dice_net::{
+    DirectPath, Invite, Multiaddr, NostrRelay, NostrState, Reach, Reachability, Route,
+};
 pub use liars_dice_protocol::{Conduct, Event, Intent, Key, Terms, Text};
 pub use liars_dice_rules as rules;
-pub use liars_dice_store::{Acquaintance, Home};
+pub use liars_dice_store::Home;
+pub use liars_dice_view::Acquaintance;
 #[doc(hidden)]
 pub use program::main;
-pub use session::{Closed, Error, Options, Role, Session, Update};
+pub use session::Session;
+
+/// Who is playing, in which home, and over what network.
+pub type Options = liars_dice_client::Options<Home>;

@@ -2,12 +2,14 @@
 
 use std::io::{self, BufRead, Read};
 
+use liars_dice_language::t;
+
 /// The most bytes in a line. The longest round takes a tenth of it to write down.
 const MAX_LINE: usize = 16 * 1024;
 
 /// A line past the limit.
 #[derive(Debug, thiserror::Error)]
-#[error("a line takes at most {MAX_LINE} bytes")]
+#[error("{}", t!("a line takes at most {max_line} bytes", max_line = MAX_LINE))]
 pub(crate) struct TooLong;
 
 /// The lines of `input` that are not blank, trimmed.

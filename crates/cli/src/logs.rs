@@ -1,36 +1,22 @@
 //! What the commands that read logs have in common: finding them, and reading them on every core.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
-    ffi::OsString,
+    collections::BTreeMap,
     fs::File,
     io::{self, BufReader, Read},
     path::{Path, PathBuf},
-    sync::atomic::{AtomicUsize, Ordering},
-    thread,
 };
 
 use anyhow::{Context, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+use futures::executor::block_on;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use liars_dice_client::{Progress, Store, seats};
+use liars_dice_language::t;
 use liars_dice_protocol::{Hash, Text};
-use liars_dice_store::ClubFolder;
+use liars_dice_store::files_in;
 use liars_dice_verify::{Audit, GameResult, Judgement, Testimony, audit, game_of};
 
 use crate::{Home, exit::usage, flags::Common};
-
-/// Folders in which systems and sync tools keep deleted files and their own data. Those whose
-/// names begin with a dot need no entry.
-const TOOLS_FOLDERS: [&str; 9] = [
-    "__MACOSX",
-    "$RECYCLE.BIN",
-    "RECYCLER",
-    "System Volume Information",
-    "lost+found",
-    "@eaDir",
-    "@Recycle",
-    "#recycle",
-    "#snapshot",
-];
 
 /// Audits the file at `path`, or standard input for `-`.
 pub(super) fn read(path: &Path) -> Audit {
@@ -40,7 +26,8 @@ pub(super) fn read(path: &Path) -> Audit {
     match File::open(path) {
         Ok(file) => audit(BufReader::new(file)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound && as_id(path).is_some() => {
-            let why = "no file has that name, and `liars-dice history` lists no game with that id";
+            let why =
+                t!("no file has that name, and `liars-dice history` lists no game with that id");
             Audit::unreadable(&io::Error::other(why))
         }
         Err(cause) => Audit::unreadable(&cause),
@@ -48,7 +35,7 @@ pub(super) fn read(path: &Path) -> Audit {
 }
 
 /// The game that the file at `path` says it is a log of.
-pub(super) fn game_in(path: &Path) -> Option<Hash> {
+fn game_in(path: &Path) -> Option<Hash> {
     game_of(BufReader::new(File::open(path).ok()?))
 }
 
@@ -65,9 +52,10 @@ pub(super) fn spare(page: &Path, flag: &str) -> anyhow::Result<()> {
         && File::open(page).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
         && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim().starts_with('{');
     if is_json {
-        return Err(usage(format!(
-            "{} is a log, or other JSON; give {flag} another name",
-            shown(page)
+        return Err(usage(t!(
+            "{file} is a log, or other JSON; give {flag} another name",
+            file = shown(page),
+            flag
         )));
     }
     Ok(())
@@ -79,10 +67,10 @@ pub(super) fn named_by(argument: &Path, common: &Common) -> anyhow::Result<Vec<P
     if argument.is_dir() {
         let found = in_folder(argument)?;
         if found.is_empty() {
-            bail!(
-                "there is no *.jsonl log in {}; name a log, or a folder of them",
-                shown(argument)
-            );
+            bail!(t!(
+                "there is no *.jsonl log in {folder}; name a log, or a folder of them",
+                folder = shown(argument)
+            ));
         }
         return Ok(found);
     }
@@ -102,21 +90,23 @@ fn as_id(argument: &Path) -> Option<String> {
 /// The logs in `home` of the one game whose id begins with `id`.
 fn of_game(id: &str, home: &Home) -> anyhow::Result<Vec<PathBuf>> {
     let (mut games, mut damaged) = (BTreeMap::<Hash, Vec<PathBuf>>::new(), Vec::new());
-    for path in in_home(home)? {
+    for path in in_home(home, liars_dice_client::logs::FOLDER)? {
         match game_in(&path) {
             Some(game) => games.entry(game).or_default().push(path),
             None => damaged.push(path),
         }
     }
-    for seat in home.saved_seats().0 {
+    for seat in block_on(seats::all(home)).0 {
         games.entry(seat.game()).or_default();
     }
     // A club's copy of a log adds nothing to the player's own, unless it has a rival.
-    let is_meant = |game: &PathBuf| {
-        game.file_name().is_some_and(|it| it.to_string_lossy().starts_with(&id[..id.len().min(32)]))
+    let below = |folder: String| {
+        let names = block_on(home.folders(&folder)).unwrap_or_default().into_iter();
+        names.map(move |name| (format!("{folder}/{name}"), name))
     };
-    for folder in home.club_folders().iter().flat_map(ClubFolder::games).filter(is_meant) {
-        let logs = ClubFolder::logs_in(&folder);
+    let of_clubs = below("clubs".to_owned()).flat_map(|(club, _)| below(club + "/games"));
+    for (folder, _) in of_clubs.filter(|(_, game)| game.starts_with(&id[..id.len().min(32)])) {
+        let logs = in_home(home, &folder)?;
         if let Some(game) = logs.iter().find_map(|log| game_in(log)) {
             let own = games.entry(game).or_default();
             if own.is_empty() || logs.len() > 1 {
@@ -128,7 +118,7 @@ fn of_game(id: &str, home: &Home) -> anyhow::Result<Vec<PathBuf>> {
     if games.len() > 1 {
         let ids: Vec<_> = games.keys().map(|game| format!("{game:.*}", id.len() + 8)).collect();
         let ids = ids.join(", ");
-        return Err(usage(format!("several games begin with {id}; name one of them: {ids}")));
+        return Err(usage(t!("several games begin with {id}; name one of them: {ids}", id, ids)));
     }
     let (game, mut logs) = games.pop_first().unzip();
     // A log whose header is damaged can be known only by the name that the game gave it.
@@ -138,28 +128,29 @@ fn of_game(id: &str, home: &Home) -> anyhow::Result<Vec<PathBuf>> {
     let logs = logs.get_or_insert_default();
     logs.append(&mut damaged);
     if let Some(game) = game.filter(|_| logs.is_empty()) {
-        bail!(
-            "game {game:.8} has no log yet. One is written when the game ends or you quit it; \
-             `liars-dice resume {game:.8}` returns to it"
-        );
+        bail!(t!(
+            "game {game} has no log yet. One is written when the game ends or you quit it; \
+             `liars-dice resume {game}` returns to it",
+            game = format_args!("{game:.8}")
+        ));
     }
     Ok(std::mem::take(logs))
 }
 
 /// The log to read of the one game that an argument stands for and, if it has several logs, their
-/// result. `verb` says what the log is wanted for.
+/// result. `ask` asks for one of several.
 pub(super) fn one_game(
     argument: &Path,
     common: &Common,
-    verb: &str,
+    ask: &str,
 ) -> anyhow::Result<(PathBuf, Option<Judgement>)> {
     let paths = named_by(argument, common)?;
     let Some((path, judgement)) = best_of(&paths) else {
-        return Err(usage(format!("{} holds several games; name one log", shown(argument))));
+        return Err(usage(t!("{file} holds several games; name one log", file = shown(argument))));
     };
     if let Some(game) = judgement.as_ref().filter(|game| game.result == GameResult::Disputed) {
         let logs: Vec<_> = paths.iter().map(|path| shown(path)).collect();
-        bail!("{} Name the log to {verb}:\n  {}", game.headline(), logs.join("\n  "));
+        bail!("{} {ask}\n  {}", game.headline(), logs.join("\n  "));
     }
     Ok((path.to_owned(), judgement))
 }
@@ -179,66 +170,36 @@ pub(super) fn best_of(paths: &[PathBuf]) -> Option<(&Path, Option<Judgement>)> {
     Some((sound[judgement.best_log].0, Some(judgement)))
 }
 
-/// The logs that `home` holds, sorted.
-pub(super) fn in_home(home: &Home) -> anyhow::Result<Vec<PathBuf>> {
-    if home.logs().exists() { in_folder(&home.logs()) } else { Ok(Vec::new()) }
+/// The logs in one of a home's folders, sorted.
+fn in_home(home: &Home, folder: &str) -> anyhow::Result<Vec<PathBuf>> {
+    Ok(block_on(home.list(folder, ".jsonl"))?.iter().map(|file| home.locate(&file.name)).collect())
 }
 
-/// The logs in `folder` and below it, sorted, without what systems and sync tools leave there.
+/// The logs in `folder` and below it, sorted.
 fn in_folder(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let failed = || format!("cannot list the folder {}", shown(folder));
-    let entries: Vec<_> = folder.read_dir().and_then(Iterator::collect).with_context(failed)?;
-    let names: BTreeSet<OsString> = entries.iter().map(|entry| entry.file_name()).collect();
-    let mut logs = Vec::new();
-    for entry in entries {
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        // Such names mark a hidden file, a lock, or a copy that is still being written.
-        if name.starts_with(['.', '~'])
-            || TOOLS_FOLDERS.iter().any(|n| n.eq_ignore_ascii_case(&name))
-        {
-            continue;
-        }
-        // A link to a folder is not followed, since it may lead back here.
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            // A folder that cannot be listed is reported like a log that cannot be read.
-            logs.extend(in_folder(&path).unwrap_or_else(|_| vec![path]));
-        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jsonl")) {
-            // Some downloads reserve their name with an empty file until they are complete.
-            let downloading = || names.contains(&OsString::from(format!("{name}.part")));
-            let is_log =
-                |file: std::fs::Metadata| file.is_file() && (file.len() > 0 || !downloading());
-            logs.extend(path.metadata().is_ok_and(is_log).then_some(path));
-        }
-    }
-    logs.sort();
-    Ok(logs)
+    let found = files_in(folder, ".jsonl");
+    let found =
+        found.with_context(|| t!("cannot list the folder {folder}", folder = shown(folder)))?;
+    Ok(found.into_iter().map(|(path, _)| path).collect())
 }
 
-/// A progress bar on standard error, if that is a terminal.
-pub(super) fn progress() -> ProgressBar {
-    let style = ProgressStyle::with_template("Verifying {wide_bar} {pos}/{len}");
-    ProgressBar::new(0).with_style(style.expect("the template is valid"))
+/// Shows progress on standard error, if that is a terminal, until this is dropped.
+pub(super) fn progress() -> impl Fn(usize, usize) + Sync {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}");
+    let bar = ProgressBar::new(0).with_style(style.expect("the template is valid"));
+    let bar = bar.with_message(t!("Verifying")).with_finish(ProgressFinish::AndClear);
+    move |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    }
 }
 
 /// Maps `items` on every core, and keeps their order.
 pub(super) fn in_parallel<T: Sync, R: Send>(
     items: &[T],
-    bar: &ProgressBar,
+    progress: Progress<'_>,
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
-    bar.set_length(items.len() as u64);
-    let next = AtomicUsize::new(0);
-    let worker = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let done = turns.map_while(|at| Some((at, work(items.get(at)?))));
-        done.inspect(|_| bar.inc(1)).collect::<Vec<_>>()
-    };
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let mut done: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores.min(items.len())).map(|_| scope.spawn(worker)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().expect("a worker panicked")).collect()
-    });
-    bar.finish_and_clear();
-    done.sort_by_key(|&(at, _)| at);
-    done.into_iter().map(|(_, result)| result).collect()
+    let work = |at: usize| std::future::ready(work(&items[at]));
+    block_on(liars_dice_client::in_parallel(items.len(), progress, work))
 }

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::bail;
+use liars_dice_language::t;
 use liars_dice_rules::words;
 
 use crate::{Options, Text, flags::Common};
@@ -15,11 +16,11 @@ pub(crate) fn ask_once(common: &Common, options: &mut Options) -> anyhow::Result
     let offered = options.usual_name.clone().map_or_else(|| Text::name("Player"), Ok)?;
     let mut out = io::stdout();
     let name = loop {
-        write!(out, "What should the table call you? (Enter for {offered}) ")?;
+        write!(out, "{} ", t!("What should the table call you? (Enter for {offered})", offered))?;
         out.flush()?;
         let mut line = Vec::new();
         if io::BufRead::read_until(&mut io::stdin().lock(), b'\n', &mut line)? == 0 {
-            bail!("no name was given; type one, or add --name");
+            bail!(t!("no name was given; type one, or add --name"));
         }
         match String::from_utf8_lossy(&line).trim() {
             "" => break offered,

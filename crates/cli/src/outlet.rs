@@ -104,7 +104,8 @@ impl Outlet {
             drop(queue);
             let failure = (self.write)(&bytes).err().map(|error| error.kind());
             let mut queue = self.lock();
-            (queue.writing, queue.broken) = (false, queue.broken.or(failure));
+            queue.writing = false;
+            queue.broken = queue.broken.or(failure);
             self.changed.notify_all();
             self.emptied.notify_waiters();
         }

@@ -6,12 +6,14 @@ use std::{
     time::Duration,
 };
 
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use liars_dice_view::Problem;
 
 use crate::{
     commands::Command,
     exit::{Exit, Usage},
     flags::{self, Common, Ui},
+    language,
     outlet::{ERR, OUT},
     ui,
 };
@@ -39,33 +41,41 @@ struct Program {
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let program = parse();
+    let (program, matches) = parse();
     if let Some(level) =
         flags::variable("LIARS_DICE_LOG").and_then(|level| level.parse::<tracing::Level>().ok())
     {
         tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
     }
-    let exit = run(program).unwrap_or_else(|error| {
+    let exit = language::choose(&matches, &program.common).and_then(|()| run(program));
+    let exit = exit.unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is nothing to complain of.
         if error.downcast_ref::<io::Error>().is_none_or(|e| e.kind() != io::ErrorKind::BrokenPipe) {
             let _ = ERR.send(format!("liars-dice: {error:#}\n"));
             // If the terminal is held, a caught signal could no longer end a longer wait.
             ERR.drain_within(Duration::from_secs(if OUT.is_idle() { 5 } else { 0 }));
         }
-        if error.is::<Usage>() { Exit::Usage } else { Exit::Failed }
+        let problem = error.downcast_ref::<Problem>();
+        if error.is::<Usage>() || problem.is_some_and(Problem::is_wrong_usage) {
+            Exit::Usage
+        } else {
+            Exit::Failed
+        }
     });
     ExitCode::from(exit as u8)
 }
 
 /// Reads the arguments. Left to itself, clap takes a blank variable for a flag's value.
-fn parse() -> Program {
+fn parse() -> (Program, ArgMatches) {
     let command = Program::command().mut_args(|arg| match arg.get_env() {
         Some(name) if std::env::var_os(name).is_some() && flags::variable(name).is_none() => {
             arg.env(None)
         }
         _ => arg,
     });
-    Program::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    let matches = command.clone().try_get_matches();
+    let matches = matches.unwrap_or_else(|_| language::for_help(command).get_matches());
+    (Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()), matches)
 }
 
 fn run(Program { command, common }: Program) -> anyhow::Result<Exit> {
@@ -77,7 +87,7 @@ fn run(Program { command, common }: Program) -> anyhow::Result<Exit> {
             None if common.ui() == Ui::Tui && io::stdin().is_terminal() => {
                 ui::tui::start_screen(&common).await
             }
-            None => Ok(Program::command().print_help().map(|()| Exit::Done)?),
+            None => Ok(language::for_help(Program::command()).print_help().map(|()| Exit::Done)?),
         }
     });
     runtime.shutdown_background();

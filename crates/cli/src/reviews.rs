@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use indicatif::ProgressBar;
+use liars_dice_language::t;
 use liars_dice_protocol::Ledger;
 use liars_dice_rules::Seat;
 use liars_dice_verify::{Audit, Verdict};
@@ -19,7 +19,11 @@ pub(crate) fn ledger<'a>(audit: &'a Audit, path: &Path) -> Result<&'a Ledger, St
     audit.ledger.as_ref().filter(|_| !matches!(audit.verdict, Verdict::Invalid(_))).ok_or_else(
         || {
             let (log, headline) = (shown(path), audit.headline());
-            format!("{log}: {headline} It cannot be reviewed; `liars-dice verify` says more.")
+            t!(
+                "{log}: {headline} It cannot be reviewed; `liars-dice verify` says more.",
+                log,
+                headline
+            )
         },
     )
 }
@@ -29,7 +33,7 @@ pub(crate) fn judge(review: &Review, player: Option<Seat>) {
     let decisions: Vec<&Decision> = review.decisions(player).collect();
     // The moves of one round share most of the work on them, so a round stays on one core.
     let rounds: Vec<_> = decisions.chunk_by(|one, next| one.round == next.round).collect();
-    logs::in_parallel(&rounds, &ProgressBar::hidden(), |round| {
+    logs::in_parallel(&rounds, &|_, _| (), |round| {
         round.iter().map(|decision| decision.assessment()).collect::<Vec<_>>()
     });
 }
@@ -46,7 +50,7 @@ impl<T: Copy> PendingReview<T> {
     /// Begins on `log`, in which the reader sat at `you`.
     pub fn start(log: Option<PathBuf>, you: Option<Seat>, request: T) -> Self {
         let work = tokio::task::spawn_blocking(move || {
-            let log = log.ok_or("This game left no log, so it cannot be reviewed.")?;
+            let log = log.ok_or(t!("This game left no log, so it cannot be reviewed."))?;
             let review = Review::new(ledger(&logs::read(&log), &log)?, you);
             judge(&review, None);
             Ok(review)

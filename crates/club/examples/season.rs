@@ -11,7 +11,6 @@ mod support;
 
 use std::io::{self, Write};
 
-use liars_dice_club::archive;
 use rand::{SeedableRng, rngs::StdRng, seq::index};
 
 /// The players in each game, and the dice that each starts with.
@@ -21,13 +20,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let numbers: Vec<usize> =
         std::env::args().skip(1).map(|it| it.parse()).collect::<Result<_, _>>()?;
     let [members, games] = numbers[..] else { return Err("usage: season MEMBERS GAMES".into()) };
-    let (club, mut rng, mut out) =
-        (support::club_of(members), StdRng::seed_from_u64(1), io::stdout().lock());
-    archive::write_head(&club, games, &mut out)?;
-    for seed in 0..games as u64 {
+    let (club, mut rng) = (support::club_of(members), StdRng::seed_from_u64(1));
+    let play = |seed| {
         let people = index::sample(&mut rng, members, TABLE.0).into_vec();
-        let game = support::table(support::terms(&club, TABLE.1), seed, &people).finish();
-        out.write_all(game.log().as_bytes())?;
-    }
-    Ok(out.write_all(archive::END.as_bytes())?)
+        support::table(support::terms(&club, TABLE.1), seed, &people).finish().log()
+    };
+    let logs: Vec<String> = (0..games as u64).map(play).collect();
+    let logs: Vec<&str> = logs.iter().map(String::as_str).collect();
+    Ok(io::stdout().write_all(support::export(&club, &logs).as_bytes())?)
 }

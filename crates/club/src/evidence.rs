@@ -1,5 +1,6 @@
 //! The logs of one game that are worth keeping: one for each way that it is said to have gone.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Hash, Ledger, Status};
 use liars_dice_verify::{Verdict, audit, ledger_of, write_log};
 
@@ -18,14 +19,13 @@ const MAX_LOGS: usize = 16;
 
 /// Why a log is not taken.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum BadLog {
-    #[error("it is damaged at {0}")]
+    #[error("{}", t!("it is damaged at {place}", place = .0))]
     Damaged(String),
-    #[error("it is of another game")]
+    #[error("{}", t!("it is of another game"))]
     OtherGame,
-    #[error("it is larger than the limit of {} MiB", Evidence::MAX_LOG_BYTES >> 20)]
+    #[error("{}", t!("it is larger than the limit of {mib} MiB", mib = Evidence::MAX_LOG_BYTES >> 20))]
     TooLarge,
 }
 

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use liars_dice_protocol::{Body, Ending, Ledger, Slot, Status, Step, Verified, round::Round};
+use liars_dice_rules::Seat;
 use liars_dice_verify::ledger_of;
 
 /// The most votes that are kept from one seat in one round.
@@ -37,7 +38,7 @@ fn what_matters(round: &Round) -> Vec<&Arc<Verified>> {
             }
             (_, Slot::Vote(_)) => (Slot::Vote(0), VOTES),
             _ if round.showdown().is_some() => return false,
-            (_, Slot::Accuse(..)) => (Slot::Accuse(0, Step::Commit), OTHERS),
+            (_, Slot::Accuse(..)) => (Slot::Accuse(Seat(0), Step::Commit), OTHERS),
             (_, Slot::Play(Step::Turn(_))) => (Slot::Play(Step::Turn(0)), OTHERS),
             (_, slot) => (slot, 2),
         };

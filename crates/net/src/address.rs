@@ -34,6 +34,8 @@ pub(crate) trait Address {
     /// records that end in all that follows the name, so a circuit can never follow one.
     fn is_dnsaddr(&self) -> bool;
     fn is_websocket(&self) -> bool;
+    /// Whether it stands for WebRTC to a tab. It names no place, so it is never learnt or passed on.
+    fn is_data_channel(&self) -> bool;
     /// The peer at the end, and the address without it.
     fn split_peer(&self) -> Option<(PeerId, Multiaddr)>;
     /// The address without the peer at its end, if there is one.
@@ -84,8 +86,8 @@ impl Address for Multiaddr {
         match self.ip() {
             Some(IpAddr::V4(ip)) => {
                 let [a, b, ..] = ip.octets();
-                let carrier_nat = a == 100 && (64..128).contains(&b);
-                !(ip.is_private() || ip.is_loopback() || ip.is_link_local() || carrier_nat)
+                let cgnat = a == 100 && (64..128).contains(&b);
+                !(ip.is_private() || ip.is_loopback() || ip.is_link_local() || cgnat)
             }
             Some(IpAddr::V6(ip)) => {
                 !(ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local())
@@ -108,6 +110,10 @@ impl Address for Multiaddr {
 
     fn is_websocket(&self) -> bool {
         self.iter().any(|part| matches!(part, Protocol::Ws(_) | Protocol::Wss(_)))
+    }
+
+    fn is_data_channel(&self) -> bool {
+        self.iter().next() == Some(Protocol::WebRTC)
     }
 
     fn split_peer(&self) -> Option<(PeerId, Multiaddr)> {

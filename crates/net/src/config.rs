@@ -6,7 +6,7 @@ use ed25519_dalek::SigningKey;
 use libp2p::Multiaddr;
 use serde::{Deserialize, Serialize};
 
-use crate::Invite;
+use crate::{Invite, NostrRelay, Routine};
 
 /// How far a peer may reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub enum Reach {
     /// Adds every interface and mDNS, and dials what an invite or a relay setting names.
     #[default]
     Lan,
-    /// Adds UPnP, AutoNAT, the public DHT and public relays.
+    /// Adds UPnP, AutoNAT, the public DHT, public relays and the built-in Nostr relays.
     Internet,
 }
 
@@ -44,7 +44,6 @@ impl FromStr for Reach {
 
 /// What [`Net::start`](crate::Net::start) needs. An empty list means the default.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Config {
     /// The player's key.
     pub key: SigningKey,
@@ -59,11 +58,14 @@ pub struct Config {
     pub relays: Vec<Multiaddr>,
     /// Ways into the DHT, for [`Reach::Internet`]. Default: libp2p's public bootstrap nodes.
     pub bootstrap: Vec<Multiaddr>,
-    /// Peers with another version are turned away, unless both sides have a `newest_version`.
+    /// Nostr relays to use beside those in the invite.
+    pub nostr: Vec<NostrRelay>,
+    /// Those to use if none is named. [`Config::new`] has any only for [`Reach::Internet`].
+    pub usual_nostr: Vec<NostrRelay>,
+    /// Which traffic need not all go through Nostr relays.
+    pub routine: Routine,
+    /// Peers with another version are turned away, and each side is told which must upgrade.
     pub protocol_version: u16,
-    /// If given, this peer can also sit at tables of later versions, up to this one. It says which
-    /// the table needs with [`Net::require`](crate::Net::require), once it knows.
-    pub newest_version: Option<u16>,
     /// The last [`Event::Save`](crate::Event::Save) of an earlier run at this table.
     pub saved: Option<Saved>,
 }
@@ -78,8 +80,10 @@ impl Config {
             listen: Vec::new(),
             relays: Vec::new(),
             bootstrap: Vec::new(),
+            nostr: Vec::new(),
+            usual_nostr: if reach == Reach::Internet { NostrRelay::built_in() } else { Vec::new() },
+            routine: Routine::default(),
             protocol_version,
-            newest_version: None,
             saved: None,
         }
     }

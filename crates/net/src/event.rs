@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use libp2p::{PeerId, gossipsub::MessageId, request_response::ResponseChannel};
 
-use crate::{PeerKey, Reachability, Saved, Trouble};
+use crate::{DirectPath, NostrRelay, NostrState, PeerKey, Reachability, Saved, Trouble, nostr};
 
 /// Something that happened. Events about one peer come in order.
 #[derive(Debug)]
-#[non_exhaustive]
-pub enum Event {
+pub enum Event<T = Ticket, R = Reply> {
     /// The peer holds the invite, and gossip reaches it. Repeated on every change of connection,
     /// since a change can lose messages.
     Connected(PeerKey),
@@ -22,7 +21,7 @@ pub enum Event {
         /// What was published.
         bytes: Vec<u8>,
         /// For [`Net::pass_on`](crate::Net::pass_on).
-        ticket: Ticket,
+        ticket: T,
     },
     /// A request.
     Asked {
@@ -31,7 +30,7 @@ pub enum Event {
         /// The request.
         bytes: Vec<u8>,
         /// For [`Net::answer`](crate::Net::answer).
-        reply: Reply,
+        reply: R,
     },
     /// The answer to a [`Net::ask`](crate::Net::ask).
     Answered {
@@ -55,6 +54,10 @@ pub enum Event {
     InviteChanged,
     /// Who can reach this peer. It is sent at the start, and again whenever it changes.
     Reachability(Reachability),
+    /// How each Nostr relay is doing, if there are any. It is sent whenever that changes.
+    Nostr(Vec<(NostrRelay, NostrState)>),
+    /// What a tab has learnt from its STUN servers. It asks again when its network may have changed.
+    DirectPath(DirectPath),
     /// Store this, for [`Config::saved`](crate::Config::saved).
     Save(Saved),
     /// Something that the player should know.
@@ -66,20 +69,24 @@ pub enum Event {
 pub enum Route {
     /// Straight to the peer.
     Direct,
-    /// Through a relay, encrypted end to end.
+    /// Through a relay of either kind, encrypted end to end.
     Relayed,
 }
 
 /// Lets one piece of gossip be forwarded. Dropping it means: do not forward.
 #[derive(Debug)]
 pub struct Ticket {
-    pub(crate) id: MessageId,
-    pub(crate) from: PeerId,
+    /// Its id and its deliverer, unless it came through a Nostr relay.
+    pub(crate) in_swarm: Option<(MessageId, PeerId)>,
+    pub(crate) bytes: Vec<u8>,
 }
 
 /// Lets one request be answered. Dropping it leaves the request unanswered.
 #[derive(Debug)]
-pub struct Reply {
-    pub(crate) peer: PeerId,
-    pub(crate) channel: ResponseChannel<Vec<u8>>,
+pub struct Reply(pub(crate) ReplyWay);
+
+#[derive(Debug)]
+pub(crate) enum ReplyWay {
+    Swarm(PeerId, ResponseChannel<Vec<u8>>),
+    Nostr(nostr::Reply),
 }

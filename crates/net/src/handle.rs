@@ -8,7 +8,7 @@ use crate::{
     Config, Event, Invite, Listing, NetError, PeerKey, Reply, Ticket, WebAddress,
     inbox::Inbox,
     node::{Node, Order, Traffic},
-    platform::{self, PageOrigin, TabSockets, Task},
+    platform::{self, PageOrigin, TabSockets},
 };
 
 /// Traffic that may wait for the network's task. More is lost, as it could be on the wire.
@@ -26,21 +26,20 @@ pub struct Net {
     page: PageOrigin,
     relay_page: watch::Receiver<Option<WebAddress>>,
     tabs: TabSockets,
-    task: Task<()>,
 }
 
 impl Net {
     /// Returns as soon as it listens; dialling and discovery go on in the background.
     pub async fn start(mut config: Config) -> Result<Self, NetError> {
-        let page = PageOrigin::find(&mut config).await;
         let tabs = TabSockets::default();
+        let page = PageOrigin::find(&mut config, &tabs).await;
         let inbox = Arc::new(Inbox::default());
         let (node, invite) = Box::pin(Node::start(config, inbox.clone(), tabs.clone())).await?;
         let relay_page = node.relay_page();
-        let (traffic, traffic_queue) = mpsc::channel(TRAFFIC_QUEUE);
+        let (traffic, mut traffic_queue) = mpsc::channel(TRAFFIC_QUEUE);
         let (orders, order_queue) = mpsc::channel(ORDER_QUEUE);
-        let task = platform::spawn(node.run(traffic_queue, order_queue));
-        Ok(Self { traffic, orders, inbox, invite, page, relay_page, tabs, task })
+        platform::spawn(async move { node.run(&mut traffic_queue, order_queue).await });
+        Ok(Self { traffic, orders, inbox, invite, page, relay_page, tabs })
     }
 
     /// The table's invite, with the best addresses known now.
@@ -48,12 +47,12 @@ impl Net {
         self.invite.borrow().clone()
     }
 
-    /// The link that brings a browser to this table, if this peer or its relay serves the page, or
+    /// The URL that brings a browser to this table, if this peer or its relay serves the page, or
     /// this peer is a tab. It holds the table's secret, and can change with the invite.
-    pub fn link(&self) -> Option<String> {
+    pub fn url(&self) -> Option<String> {
         let invite = self.invite();
         let at_relay = || Some(format!("{}#{}", self.relay_page.borrow().as_ref()?, invite.code()));
-        self.page.link(&invite).or_else(at_relay)
+        self.page.url(&invite).or_else(at_relay)
     }
 
     /// The next event, or `None` if the network's task has ended. Safe to cancel.
@@ -90,12 +89,6 @@ impl Net {
         let _ = self.orders.try_send(Order::Seat(players));
     }
 
-    /// Says which version of the protocol the table needs. Peers that do not speak it are hung up
-    /// on, and from now on are told that the table speaks another version.
-    pub fn require(&self, version: u16) {
-        let _ = self.orders.try_send(Order::Require(version));
-    }
-
     /// Says whether the table wants a witness. If so, each relay of [`Config::relays`] is asked for
     /// one in turn, and one that offers witnesses is given the table's code. No relay is asked again
     /// until this has been called with `false`.
@@ -116,7 +109,8 @@ impl Net {
     /// Sends what is queued, then hangs up. Takes two seconds at most.
     pub async fn close(self) {
         drop(self.orders);
-        let _ = self.task.await;
+        // The task holds the other end for as long as it runs.
+        self.traffic.closed().await;
     }
 }
 
@@ -138,7 +132,12 @@ impl Net {
         self.page.earlier_port
     }
 
-    /// Says that the page is now served on this port, for [`link`](Self::link) and [`Event::Save`].
+    /// Has [`url`](Self::url) lead to this copy of the page, if a tab there can reach the table.
+    pub fn set_hosted_page(&mut self, page: Option<crate::HostedPage>) {
+        self.page.hosted = page;
+    }
+
+    /// Says that the page is now served on this port, for [`url`](Self::url) and [`Event::Save`].
     pub fn set_page_port(&mut self, port: u16) {
         self.page.port = Some(port);
         let _ = self.orders.try_send(Order::PageServedOn(port));

@@ -49,9 +49,12 @@ fn lane_and_size(event: &Event) -> (Option<PeerKey>, usize) {
         | Event::Unanswered(peer)
         | Event::Answered { peer, .. }
         | Event::Link { peer, .. } => (Some(*peer), 0),
-        Event::InviteChanged | Event::Reachability(_) | Event::Save(_) | Event::Trouble(_) => {
-            (None, 0)
-        }
+        Event::InviteChanged
+        | Event::Reachability(_)
+        | Event::Nostr(_)
+        | Event::DirectPath(_)
+        | Event::Save(_)
+        | Event::Trouble(_) => (None, 0),
     }
 }
 
@@ -59,9 +62,12 @@ impl Lane {
     fn push(&mut self, event: Event, weight: usize) {
         match event {
             // A new event of these kinds replaces an unread one, since it says all that that did.
-            Event::Link { .. } | Event::InviteChanged | Event::Reachability(_) | Event::Save(_) => {
-                self.forget(&event)
-            }
+            Event::Link { .. }
+            | Event::InviteChanged
+            | Event::Reachability(_)
+            | Event::Nostr(_)
+            | Event::DirectPath(_)
+            | Event::Save(_) => self.forget(&event),
             Event::Connected(_) | Event::Disconnected(_) if self.events.len() > 64 => {
                 self.forget(&event);
             }
@@ -129,8 +135,6 @@ impl Inbox {
 
 #[cfg(test)]
 mod tests {
-    use libp2p::{PeerId, gossipsub::MessageId};
-
     use super::*;
     use crate::Ticket;
 
@@ -138,7 +142,7 @@ mod tests {
         Event::Gossip {
             from: [from; 32],
             bytes: vec![0; 1024 - OVERHEAD],
-            ticket: Ticket { id: MessageId::new(&[]), from: PeerId::random() },
+            ticket: Ticket { in_swarm: None, bytes: Vec::new() },
         }
     }
 

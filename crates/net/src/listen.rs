@@ -35,7 +35,7 @@ impl crate::Saved {
             all.retain(|address| address.is_quic() == old.is_quic());
             all
         };
-        let own = invite.addresses().iter().filter(|address| !address.is_circuit());
+        let own = invite.addresses().iter().filter(|it| !it.is_circuit() && !it.is_websocket());
         Self { listen: own.flat_map(same_port).collect(), ..Self::default() }
     }
 }
@@ -63,9 +63,12 @@ impl Ports<'_> {
         }
         // A circuit address names a relay, so there is no port to bind for it.
         wanted.retain(|address| address.relay().is_none());
-        // A machine need not have IPv6.
-        let is_needed = |address: &Multiaddr| {
+        // A machine need not have IPv6, nor the socket options that QUIC sets. Wine lacks those.
+        let is_awaited = |address: &Multiaddr| {
             !self.asked.is_empty() || address.ip().is_some_and(|ip| ip.is_ipv4())
+        };
+        let is_needed = |address: &Multiaddr| {
+            is_awaited(address) && !(self.asked.is_empty() && address.is_quic())
         };
         let mut silent = HashMap::new();
         for address in &wanted {
@@ -84,7 +87,7 @@ impl Ports<'_> {
         let has_wildcard = wanted.iter().any(|a| a.ip().is_some_and(|ip| ip.is_unspecified()));
         let (mut bound, mut others) = (Vec::new(), Vec::new());
         loop {
-            let patience = match silent.values().any(|address| is_needed(address)) {
+            let patience = match silent.values().any(|address| is_awaited(address)) {
                 true => FIRST_ADDRESS,
                 false if has_wildcard => END_OF_BURST,
                 false => break,

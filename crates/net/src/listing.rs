@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
     /// The name of whoever opened the table.
-    pub opener: String,
+    pub organiser: String,
     /// The rule set.
     pub rules: String,
     /// Who is there.

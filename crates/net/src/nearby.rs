@@ -64,7 +64,7 @@ struct LanSearch {
     listings: request_response::Behaviour<Opaque>,
 }
 
-/// Listens for `wait`, and returns the open tables that answered, sorted by opener.
+/// Listens for `wait`, and returns the open tables that answered, sorted by organiser.
 pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite)>, NetError> {
     if reach == Reach::Loopback {
         return Ok(Vec::new());
@@ -116,6 +116,6 @@ pub async fn nearby(reach: Reach, wait: Duration) -> Result<Vec<(Listing, Invite
         Some((listing, invite.with_addresses(addresses)))
     };
     let mut tables: Vec<_> = answers.into_iter().filter_map(table).collect();
-    tables.sort_by_cached_key(|(listing, invite)| (listing.opener.clone(), invite.code()));
+    tables.sort_by_cached_key(|(listing, invite)| (listing.organiser.clone(), invite.code()));
     Ok(tables)
 }

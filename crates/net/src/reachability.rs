@@ -1,13 +1,13 @@
-//! Who can reach a table, in words for its opener.
+//! Who can reach a table, in words for its organiser.
 
 use std::fmt;
 
+use liars_dice_language::t;
 use serde::Serialize;
 
 /// Who can reach this peer, as far as it has been able to confirm. `Display` gives the words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reachability {
     /// The reach is loopback.
     ThisMachine,
@@ -27,6 +27,10 @@ pub enum Reachability {
     NoDht,
     /// The DHT answers, but none of its nodes has agreed to relay.
     NoPublicRelay,
+    /// A Nostr relay that the invite names passes on our events.
+    ThroughNostr,
+    /// No Nostr relay does.
+    NoNostrRelay,
 }
 
 impl Reachability {
@@ -37,36 +41,41 @@ impl Reachability {
 
     /// Whether friends elsewhere were meant to get in, and cannot. The network goes on trying.
     pub fn has_failed(self) -> bool {
-        matches!(self, Self::RelayFailed | Self::NoDht | Self::NoPublicRelay)
+        matches!(self, Self::RelayFailed | Self::NoDht | Self::NoPublicRelay | Self::NoNostrRelay)
     }
 }
 
 impl fmt::Display for Reachability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::ThisMachine => "Only players on this machine can join.",
+            Self::ThisMachine => t!("Only players on this machine can join."),
             Self::ThisNetwork => {
-                "Friends on this network can join. For others, use --network internet."
+                t!("Friends on this network can join. For others, use --network internet.")
             }
-            Self::Preparing => "Friends elsewhere cannot join yet. Opening a way in for them.",
+            Self::Preparing => t!("Friends elsewhere cannot join yet. Opening a way in for them."),
             Self::ThroughRelay => {
-                "Friends elsewhere can join through the relay, by the full invite."
+                t!("Friends elsewhere can join through the relay, by the full invite.")
             }
             Self::ByInvite => {
-                "Friends elsewhere can join by the latest invite, but not yet by the code."
+                t!("Friends elsewhere can join by the latest invite, but not yet by the code.")
             }
-            Self::ByCode => "Friends elsewhere can join, by the code or the invite.",
+            Self::ByCode => t!("Friends elsewhere can join, by the code or the invite."),
             Self::RelayFailed => {
-                "Friends elsewhere cannot join: the relay does not answer, or is full. Check it, \
-                 or use another."
+                t!("Friends elsewhere cannot join: the relay does not answer, or is full. Check it, \
+                 or use another.")
             }
             Self::NoDht => {
-                "Friends elsewhere cannot join: the public DHT does not answer. Check that this \
-                 machine is online, or try another network."
+                t!("Friends elsewhere cannot join: the public DHT does not answer. Check that this \
+                 machine is online, or try another network.")
             }
             Self::NoPublicRelay => {
-                "Friends elsewhere cannot join: no public relay has room so far. Wait, or let a \
-                 friend open the table."
+                t!("Friends elsewhere cannot join: no public relay has room so far. Wait, or let a \
+                 friend open the table.")
+            }
+            Self::ThroughNostr => t!("Friends elsewhere can join, by the link or the full invite."),
+            Self::NoNostrRelay => {
+                t!("Friends elsewhere cannot join: no Nostr relay answers. Check that you are online, \
+                 and then try another network or other relays.")
             }
         })
     }

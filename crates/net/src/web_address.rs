@@ -54,7 +54,7 @@ impl WebAddress {
         };
         match host {
             Ip4(_) | Ip6(_) => {}
-            // The name ends up in a link, so a peer must not smuggle anything else into it.
+            // The name ends up in a URL, so a peer must not smuggle anything else into it.
             Dns(name) | Dns4(name) | Dns6(name) if is_host_name(name) => {}
             _ => return None,
         }
@@ -67,7 +67,23 @@ impl WebAddress {
         start.into_iter().chain(tls).chain([Protocol::Ws("/".into())]).collect()
     }
 
-    #[cfg(any(target_family = "wasm", test))]
+    /// The name or the IP address, without brackets.
+    pub(crate) fn host(&self) -> String {
+        match &self.host {
+            Protocol::Ip4(ip) => ip.to_string(),
+            Protocol::Ip6(ip) => ip.to_string(),
+            Protocol::Dns(name) | Protocol::Dns4(name) | Protocol::Dns6(name) => name.to_string(),
+            _ => String::new(),
+        }
+    }
+
+    /// The host and any unusual port, as a URL has them.
+    pub(crate) fn authority(&self) -> String {
+        let host = self.host();
+        let host = if host.contains(':') { format!("[{host}]") } else { host };
+        if self.port == usual_port(self.is_https) { host } else { format!("{host}:{}", self.port) }
+    }
+
     pub(crate) fn socket_url(&self) -> String {
         self.to_string().replacen("http", "ws", 1)
     }
@@ -75,19 +91,7 @@ impl WebAddress {
 
 impl fmt::Display for WebAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_https { "https://" } else { "http://" })?;
-        match &self.host {
-            Protocol::Ip4(ip) => write!(f, "{ip}")?,
-            Protocol::Ip6(ip) => write!(f, "[{ip}]")?,
-            Protocol::Dns(name) | Protocol::Dns4(name) | Protocol::Dns6(name) => {
-                f.write_str(name)?
-            }
-            _ => {}
-        }
-        if self.port != usual_port(self.is_https) {
-            write!(f, ":{}", self.port)?;
-        }
-        f.write_str("/")
+        write!(f, "{}://{}/", if self.is_https { "https" } else { "http" }, self.authority())
     }
 }
 
@@ -124,7 +128,6 @@ impl FromStr for WebAddress {
 
 /// The form in which a tab can dial a direct address, if any. Every terminal and relay takes
 /// WebSockets on its TCP port, but a page that came over https may open only secure ones.
-#[cfg(any(target_family = "wasm", test))]
 pub(crate) fn for_tab(address: &Multiaddr, page_is_https: bool) -> Option<Multiaddr> {
     let parts: Vec<_> = address.iter().collect();
     let address = match &parts[..] {
@@ -141,7 +144,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn urls_as_people_type_them_become_addresses_and_links() {
+    fn urls_as_people_type_them_become_addresses_and_back() {
         for (typed, address, shown) in [
             (
                 " HTTPS://Dice.Example.org// ",
@@ -162,7 +165,7 @@ mod tests {
     }
 
     #[test]
-    fn a_peer_cannot_put_its_own_text_into_a_link() {
+    fn a_peer_cannot_put_its_own_text_into_a_url() {
         let host = Protocol::Dns("evil\u{1b}[2J@x#".into());
         let address = [host, Protocol::Tcp(443), Protocol::Wss("/".into())].into_iter().collect();
         assert_eq!(WebAddress::of(&address), None);

@@ -3,18 +3,19 @@
 
 /// Who is behind a peer, which decides when it accuses and whether it stays once it is dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Conduct {
-    /// A program. It accuses as soon as the turn time is up, and its game ends when it is dropped.
+    /// A program. It accuses as soon as the turn time is up, unless the late player is
+    /// [unheard](crate::Overdue::unheard). Its game ends when it is dropped.
     #[default]
     Program,
     /// A person, or a person's bot. When someone's time is up, it tells
-    /// [`Event::Overdue`](crate::Event::Overdue) and lets a reserve of time run before it accuses.
-    /// If it is dropped, it watches on.
+    /// [`Event::Overdue`](crate::Event::Overdue) and with no answer it only seconds another's
+    /// accusation, after a reserve of time. If it is dropped, it watches on.
     Person,
     /// A person who wants no reserve. They accuse as a program does, and watch on as a person does.
     StrictPerson,
     /// A witness with no person behind it. It accuses only when the turn time is up and a player has
-    /// accused too, so it waits for exactly as long as the players choose to.
+    /// accused too, so it waits for exactly as long as the players choose to. It never accuses a
+    /// seat that is unheard.
     Seconder,
 }

@@ -1,16 +1,16 @@
 //! What every player signs before the first roll.
 
+use liars_dice_language::t;
 use liars_dice_rules::{BadRules, Seat, Tags};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Hash, Key, NewerTerm, Nonce, Scheme, Signature, Signer, Terms, Text, Verifier,
-    terms::EncodedTerms, wire,
+    ClubEntry, Hash, Key, NewerTerm, Nonce, Scheme, Score, Seats, Signature, Signer, Standing,
+    Terms, Text, Verifier, round::Electorate, score, terms::EncodedTerms, wire,
 };
 
 /// A player, as the genesis names them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Player {
     /// The key that signs for this seat.
     pub key: Key,
@@ -44,7 +44,6 @@ pub fn seat_names<'a>(names: impl IntoIterator<Item = &'a Text>) -> Vec<String> 
 /// The terms and the players, in seat order. Its hash is the game's id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "EncodedGenesis", try_from = "EncodedGenesis")]
-#[non_exhaustive]
 pub struct Genesis {
     /// How the table plays.
     pub terms: Terms,
@@ -52,6 +51,14 @@ pub struct Genesis {
     pub players: Vec<Player>,
     /// The appointed witness, if the terms keep a place for one. It has the seat after the players.
     pub witness: Option<Player>,
+    /// For a rematch, the id of the game that it follows.
+    pub after: Option<Hash>,
+    /// The wins with which a rematch starts, from the most down.
+    pub standings: Vec<Standing>,
+    /// For a club's game, its number and the member in each seat.
+    pub club_entry: Option<ClubEntry>,
+    /// Whether it is of version 3, as every new game is.
+    counts_people: bool,
 }
 
 /// A genesis as it is stored and signed. Its own tags stand among those of its terms.
@@ -82,43 +89,57 @@ impl TryFrom<EncodedGenesis> for Genesis {
 
 /// Why a genesis cannot start a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum BadGenesis {
     #[error(transparent)]
     Rules(#[from] BadRules),
-    #[error("the wager is empty or too long")]
+    #[error("{}", t!("the wager is empty or too long"))]
     Wager,
-    #[error("the name in seat {0} is empty or too long")]
+    #[error("{}", t!("the name in seat {seat} is empty or too long", seat = .0))]
     Name(Seat),
-    #[error("the key in seat {0} is weak or malformed")]
+    #[error("{}", t!("the key in seat {seat} is weak or malformed", seat = .0))]
     WeakKey(Seat),
-    #[error("the key in seat {0} already has a seat")]
+    #[error("{}", t!("the key in seat {seat} already has a seat", seat = .0))]
     DuplicateKey(Seat),
-    #[error("the owner of the bot in seat {0} is not at the table")]
+    #[error("{}", t!("the owner of the bot in seat {seat} is no person at the table", seat = .0))]
     Owner(Seat),
-    #[error("there is not one signature for each player")]
+    #[error("{}", t!("there is not one signature for each player"))]
     Signatures,
-    #[error("the signature of seat {0} does not match the terms and the players")]
+    #[error("{}", t!("the signature of seat {seat} does not match the terms and the players", seat = .0))]
     Signature(Seat),
     #[error(transparent)]
     Newer(#[from] NewerTerm),
-    #[error("a witness must be named if the terms keep a place for one, and not otherwise")]
+    #[error("{}", t!("a witness must be named if the terms keep a place for one, and not otherwise"))]
     Witness,
-    #[error("a match is the best of 1 to {} games", Terms::MAX_BEST_OF)]
+    #[error("{}", t!("a match is the best of 1 to {max_best_of} games", max_best_of = Terms::MAX_BEST_OF))]
     BestOf,
-    #[error("the club's name is empty or too long, or its season is 0")]
+    #[error("{}", t!("the club's name is empty or too long, or its season is 0"))]
     Club,
-    #[error("the last two players of a club game need a witness")]
+    #[error("{}", t!("the game's number or its members do not fit its club or its seats"))]
+    ClubEntry,
+    #[error("{}", t!("the last two players of a club game need a witness"))]
     ClubWitness,
-    #[error("bots do not count in a club, so a club table seats none")]
+    #[error("{}", t!("bots do not count in a club, so a club table seats none"))]
     ClubBot,
+    #[error("{}", t!("the score is malformed, or stands in a game that cannot carry one"))]
+    Score,
 }
 
 impl Genesis {
-    /// A genesis with these fields.
+    /// The [`version`](Self::version) of every new game, and the highest that this release reads.
+    pub const NEWEST_VERSION: u16 = 3;
+
+    /// The genesis of a first game, of the newest version.
     pub fn new(terms: Terms, players: Vec<Player>) -> Self {
-        Self { terms, players, witness: None }
+        Self {
+            terms,
+            players,
+            witness: None,
+            after: None,
+            standings: Vec::new(),
+            club_entry: None,
+            counts_people: true,
+        }
     }
 
     /// Everything in it that version 1 has no field for.
@@ -127,18 +148,79 @@ impl Genesis {
         tags.put("witness_key", witness.map(|witness| witness.key));
         tags.put("witness_name", witness.map(|witness| witness.name.as_signed()));
         tags.put("witness_nonce", witness.map(|witness| witness.nonce));
+        tags.put("version", self.counts_people.then_some(Self::NEWEST_VERSION));
+        tags.put("after", self.after);
+        score::put_tags(&self.standings, &mut tags);
+        self.club_entry.iter().for_each(|entry| entry.put_tags(&mut tags));
         tags
     }
 
     /// The same genesis, with what `tags` say. [`Terms::newer_term`] names any that is unknown.
     pub fn with_tags(self, mut tags: Tags) -> Result<Self, BadRules> {
         let witness = take_witness(&mut tags);
-        Ok(Self { terms: self.terms.with_tags(tags)?, witness, ..self })
+        let counts_people = tags.take("version", |value| (value == "3").then_some(())).is_some();
+        let after = tags.take("after", |hex| hex.parse().ok());
+        let standings = score::take_tags(&mut tags);
+        let club_entry = ClubEntry::take_tags(&mut tags);
+        Ok(Self {
+            terms: self.terms.with_tags(tags)?,
+            witness,
+            after,
+            standings,
+            club_entry,
+            counts_people,
+            ..self
+        })
     }
 
-    /// The version of its encoding, and of its log: 1 if it uses nothing new, or else 2.
+    /// The version of its encoding, and of its log.
     pub fn version(&self) -> u16 {
-        EncodedGenesis::from(self.clone()).terms.rules.version()
+        if self.counts_people {
+            Self::NEWEST_VERSION
+        } else {
+            EncodedGenesis::from(self.clone()).terms.rules.version()
+        }
+    }
+
+    /// Whether votes are counted by person. In versions 1 and 2, every seat has one.
+    pub(crate) fn counts_people(&self) -> bool {
+        self.counts_people
+    }
+
+    /// The seat of the person behind `seat`: a bot's owner, or else the seat itself.
+    pub fn person(&self, seat: Seat) -> Seat {
+        let owner = self.players.get(seat.index()).and_then(|player| player.owner);
+        owner.and_then(|owner| self.seat_of(owner)).unwrap_or(seat)
+    }
+
+    /// Whose votes decide a round in which these `players` hold dice.
+    pub fn voters(&self, players: Seats) -> Seats {
+        self.electorate(players, &[]).voters()
+    }
+
+    /// The electorate of such a round, given who is in line to witness.
+    pub(crate) fn electorate(&self, players: Seats, witnesses: &[Seat]) -> Electorate {
+        if self.counts_people {
+            Electorate::new(players, |seat| self.person(seat), witnesses)
+        } else {
+            Electorate::of_seats(players, witnesses.first().copied())
+        }
+    }
+
+    /// The seats against which the frauds of these `cheaters` count. A person holds the keys of
+    /// their bots, so they all answer for each other.
+    pub fn implicated(&self, cheaters: impl IntoIterator<Item = Seat>) -> Seats {
+        let holder = |seat| if self.counts_people { self.person(seat) } else { seat };
+        let holders: Seats = cheaters.into_iter().map(holder).collect();
+        if holders.is_empty() {
+            return holders;
+        }
+        Seat::all(self.signers().count()).filter(|&seat| holders.contains(holder(seat))).collect()
+    }
+
+    /// The score as the game starts.
+    pub fn score(&self) -> Score {
+        Score::new(self.standings.clone(), self.terms.best_of)
     }
 
     /// The game's id.
@@ -153,17 +235,23 @@ impl Genesis {
 
     /// Whoever has this seat, be it a player or the appointed witness.
     pub fn signer(&self, seat: Seat) -> Option<&Player> {
-        self.signers().nth(seat)
+        self.signers().nth(seat.index())
     }
 
     /// The seat of the appointed witness.
     pub fn witness_seat(&self) -> Option<Seat> {
-        self.witness.as_ref().map(|_| self.players.len())
+        self.witness.as_ref().map(|_| Seat(self.players.len()))
     }
 
     /// The seat of `key`, which may be that of the appointed witness.
     pub fn seat_of(&self, key: Key) -> Option<Seat> {
-        self.signers().position(|signer| signer.key == key)
+        self.signers().position(|signer| signer.key == key).map(Seat)
+    }
+
+    /// The first key of the club's member for whom the player with `key` plays, if this names them.
+    pub fn member_of(&self, key: Key) -> Option<Key> {
+        let mut seats = self.players.iter().zip(&self.club_entry.as_ref()?.members);
+        seats.find_map(|(player, member)| (player.key == key).then_some(*member))
     }
 
     /// What to call each seat on a screen, that of an appointed witness included.
@@ -177,7 +265,10 @@ impl Genesis {
     }
 
     pub(crate) fn signed_bytes(&self) -> Vec<u8> {
-        wire::labelled(if self.version() == 1 { "genesis" } else { "genesis-2" }, self)
+        match self.version() {
+            1 => wire::labelled("genesis", self),
+            version => wire::labelled(&format!("genesis-{version}"), self),
+        }
     }
 
     /// Checks everything but the signatures, and returns each seat's verifier.
@@ -194,19 +285,30 @@ impl Genesis {
                 return Err(BadGenesis::ClubBot);
             }
         }
-        let plays = |key| self.players.iter().any(|player| player.key == key);
+        if self.club_entry.as_ref().is_some_and(|entry| !entry.fits(self)) {
+            return Err(BadGenesis::ClubEntry);
+        }
+        let may_follow =
+            if self.after.is_some() { self.counts_people } else { self.standings.is_empty() };
+        if !may_follow || !score::is_sound(&self.standings) {
+            return Err(BadGenesis::Score);
+        }
+        let may_own = |key| {
+            let is_person = |player: &Player| player.owner.is_none_or(|owner| owner == key);
+            self.players.iter().any(|it| it.key == key && (is_person(it) || !self.counts_people))
+        };
         let check = |(seat, player): (Seat, &Player)| {
             if !player.name.fits(Text::MAX_NAME) {
                 Err(BadGenesis::Name(seat))
             } else if self.seat_of(player.key) != Some(seat) {
                 Err(BadGenesis::DuplicateKey(seat))
-            } else if player.owner.is_some_and(|owner| !plays(owner)) {
+            } else if player.owner.is_some_and(|owner| !may_own(owner)) {
                 Err(BadGenesis::Owner(seat))
             } else {
                 scheme(&player.key).ok_or(BadGenesis::WeakKey(seat))
             }
         };
-        self.signers().enumerate().map(check).collect()
+        Seat::each(self.signers()).map(check).collect()
     }
 }
 
@@ -222,7 +324,6 @@ fn take_witness(tags: &mut Tags) -> Option<Player> {
 
 /// A genesis with every player's signature: the proof that a game exists.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Founding {
     /// What was signed.
     pub genesis: Genesis,
@@ -243,7 +344,7 @@ impl Founding {
         }
         let bytes = self.genesis.signed_bytes();
         match verifiers.iter().zip(&self.signatures).position(|(v, sig)| !v.verify(&bytes, sig)) {
-            Some(seat) => Err(BadGenesis::Signature(seat)),
+            Some(seat) => Err(BadGenesis::Signature(Seat(seat))),
             None => Ok(verifiers),
         }
     }

@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use liars_dice_rules::Move;
 
-use crate::{Event, Key, Terms, Text, journal::Record, packet::Packet, wire};
+use crate::{Event, Key, Reaction, SideScore, Terms, Text, journal::Entry, packet::Packet, wire};
 
 /// Time on the peer's own steady clock, from any origin. No other peer ever sees it.
 pub type Time = Duration;
 
 /// Something that happened to a peer.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Input<'a> {
     /// Time passed. Due at [`Peer::deadline`](crate::Peer::deadline), and harmless at any other.
     /// A peer that hears nothing until over a second later takes it that it was asleep.
@@ -24,7 +23,8 @@ pub enum Input<'a> {
     Gossip(Key, &'a [u8]),
     /// A request, to be answered with [`Output::answer`].
     Asked(Key, &'a [u8]),
-    /// The answer to an [`Outgoing::Ask`].
+    /// The answer to an [`Outgoing::Ask`]. An empty one says only that the peer is in reach: a network
+    /// gives it for a [probe](crate::packet::Request::is_probe) that it spares itself.
     Answered(Key, &'a [u8]),
     /// An [`Outgoing::Ask`] failed.
     Unanswered(Key),
@@ -34,26 +34,32 @@ pub enum Input<'a> {
 
 /// What a player can ask for. One that cannot be done gives an [`Event::Rejected`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Intent {
     /// Bid or challenge.
     Move(Move),
     /// Chat.
     Say(Text),
-    /// In a lobby: accept the terms, and be ready to start. In a game: start one's clock again,
-    /// and end any pause of the table.
+    /// In a game or after it: show the table a feeling.
+    React(Reaction),
+    /// For someone who is out: tell the table how their calls of true or bluff went.
+    TellSideScore(SideScore),
+    /// In a lobby: accept the terms and the witness, and be ready to start. In a game: end one's
+    /// own pause of the table, or else start one's clock again.
     Ready,
+    /// For the organiser: take back being ready, and go on waiting for friends.
+    NotReady,
     /// Stop one's own clock, or start it again.
     Pause,
     /// Leave the lobby or the game for good.
     Leave,
-    /// For the opener: remove someone, with their bots, from the lobby.
+    /// For the organiser: remove someone, with their bots, from the lobby.
     Remove(Key),
     /// In a lobby: vouch for a bot of one's own, which then joins as a peer.
     AddBot(Key),
-    /// After a game: join the lobby for another, or open it.
+    /// After a game, or in one that is [stuck](Event::Stuck): join the lobby for another, or open it.
     Rematch,
-    /// Ask every seat to stop its clock. Any player can end that with [`Ready`](Self::Ready).
+    /// Have every seat stop its clock, until one moves, says [`Ready`](Self::Ready), or has used
+    /// up one's allowance for the game.
     PauseTable,
     /// Answer [`Event::Overdue`]: go on waiting.
     Wait,
@@ -61,16 +67,19 @@ pub enum Intent {
     PutOut,
     /// In a lobby: take the place that is kept for a witness, instead of a seat.
     Witness,
-    /// For the opener of a lobby: play by these terms, to which everyone must agree afresh. After a
+    /// For the organiser of a lobby: play by these terms, to which everyone must agree afresh. After a
     /// game, it opens the lobby of a rematch on them.
     ChangeTerms(Terms),
     /// In a lobby, or while watching: go by this name.
     Rename(Text),
+    /// Give up a seat in the lobby, or the wait for one, and only watch.
+    Watch,
+    /// While watching, or as a lobby's witness: ask for a seat in the lobby, or in the next game.
+    TakeSeat,
 }
 
 /// Bytes for the network.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Outgoing {
     /// For the whole table. It may be lost.
     Publish(Vec<u8>),
@@ -79,12 +88,11 @@ pub enum Outgoing {
 }
 
 /// What the caller must do, in the order of the fields.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
-#[non_exhaustive]
 pub struct Output {
     /// To append as one frame and flush to the disk. If that fails, nothing more may be sent.
-    pub journal: Vec<Record>,
+    pub journal: Vec<Entry>,
     /// Whether the gossip just handled was valid and new, and so worth forwarding.
     pub pass_on: bool,
     /// To send.

@@ -3,9 +3,10 @@
 //! A journal is a run of frames. Each is flushed to the disk before the next is written and before
 //! anything that rests on it is sent, so only the last can be torn, and losing that one is safe.
 
+use liars_dice_language::t;
 use serde::{Deserialize, Serialize};
 
-use crate::{Founding, Genesis, Signed, dice::Secrets, wire};
+use crate::{Founding, Genesis, PauseAccount, Signed, dice::Secrets, wire};
 
 /// Opens every frame. The last byte is the format's version.
 const MAGIC: [u8; 4] = *b"LDJ1";
@@ -14,8 +15,7 @@ const CHECKSUM: usize = 8;
 
 /// One thing to remember.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Record {
+pub enum Entry {
     /// This peer signed a genesis. It opens a journal, and supersedes any unfounded one.
     Proposal(Genesis),
     /// Everyone signed it.
@@ -27,36 +27,36 @@ pub enum Record {
     /// This journal lacks something that its seat has signed, so the seat may only leave. A peer
     /// writes it on meeting such a message. Append it to the sound part of a damaged journal.
     Superseded,
+    /// A seat's pauses, as far as this peer has counted them. It replaces any earlier account.
+    Pause(PauseAccount),
 }
 
 /// A journal that a crash cannot explain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Unreadable {
     /// A frame other than the last is bad. The bytes before this place are whole frames.
-    #[error("the journal is damaged at byte {0}")]
+    #[error("{}", t!("the journal is damaged at byte {byte}", byte = .0))]
     Damaged(usize),
     /// A sound frame has another version.
-    #[error("the journal was written by a newer liars-dice")]
+    #[error("{}", t!("the journal was written by a newer liars-dice"))]
     Newer,
 }
 
 /// What a journal held.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Recovered {
-    /// The records of every whole frame.
-    pub records: Vec<Record>,
+    /// The entries of every whole frame.
+    pub entries: Vec<Entry>,
     /// Where the whole frames end. Cut the file to this length before appending.
     pub length: usize,
 }
 
 /// One frame: the magic, the payload's length, its checksum, and the payload. The payload is
-/// each record's encoding behind its length. Lengths are four bytes, little-endian.
-pub fn frame(records: &[Record]) -> Vec<u8> {
+/// each entry's encoding behind its length. Lengths are four bytes, little-endian.
+pub fn frame(entries: &[Entry]) -> Vec<u8> {
     let mut payload = Vec::new();
-    for record in records {
-        let bytes = wire::encode(record);
+    for entry in entries {
+        let bytes = wire::encode(entry);
         payload.extend((bytes.len() as u32).to_le_bytes());
         payload.extend(bytes);
     }
@@ -75,8 +75,8 @@ pub fn recover(bytes: &[u8]) -> Result<Recovered, Unreadable> {
         found.length += HEADER + payload.len();
         while !payload.is_empty() {
             let (length, rest) = split_length(payload).ok_or(damaged)?;
-            let (record, rest) = rest.split_at_checked(length).ok_or(damaged)?;
-            found.records.push(wire::decode(record).map_err(|_| damaged)?);
+            let (entry, rest) = rest.split_at_checked(length).ok_or(damaged)?;
+            found.entries.push(wire::decode(entry).map_err(|_| damaged)?);
             payload = rest;
         }
     }
@@ -87,7 +87,7 @@ pub fn recover(bytes: &[u8]) -> Result<Recovered, Unreadable> {
     Ok(found)
 }
 
-/// Whether `bytes` are the first part of one frame, and nothing else. Its records must not be
+/// Whether `bytes` are the first part of one frame, and nothing else. Its entries must not be
 /// searched for a later frame, since a cheater can put the bytes of one in a message.
 fn is_cut_short(bytes: &[u8]) -> bool {
     let header = bytes.strip_prefix(&MAGIC).and_then(split_length);
@@ -95,7 +95,7 @@ fn is_cut_short(bytes: &[u8]) -> bool {
     if length <= payload.len() {
         return false;
     }
-    // If it is the frame's length that is damaged, the next frame's magic reads as a huge record.
+    // If it is the frame's length that is damaged, the next frame's magic reads as a huge entry.
     while let Some((length, rest)) = split_length(payload) {
         if length > wire::MAX_BYTES {
             return false;

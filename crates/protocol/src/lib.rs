@@ -7,6 +7,7 @@
 //! - A [`Peer`] is one participant, from lobby to last round. It takes an [`Input`] and the time,
 //!   and returns what to store, send and show.
 
+mod banter;
 mod bytes;
 mod chat;
 mod club;
@@ -23,6 +24,8 @@ mod message;
 pub mod packet;
 mod peer;
 pub mod round;
+mod round_so_far;
+mod routine;
 mod score;
 mod seats;
 mod signing;
@@ -30,27 +33,27 @@ mod terms;
 mod text;
 pub mod wire;
 
+pub use banter::{Reaction, SideScore};
 pub use bytes::{Hash, Key, Nonce, Signature};
-pub use club::{ClubGate, ClubTerm};
+pub use club::{ClubEntry, ClubGate, ClubTerm};
 pub use conduct::Conduct;
 pub use event::{
-    Cup, Event, Finish, Halt, Member, Out, Overdue, Pause, Reveal, Room, Seating, Shortage,
-    Spectator, TurnedAway, Wait,
+    Cup, Event, Finish, Halt, LastReveal, Member, Out, Overdue, Pause, Reveal, Room, Seating,
+    Shortage, Spectator, TurnedAway, Wait,
 };
 pub use genesis::{BadGenesis, Founding, Genesis, Player, seat_names};
 pub use io::{Input, Intent, Outgoing, Output, Time};
 pub use ledger::{BadMessage, Dropped, Fork, Fraud, FraudKind, Ledger, Status};
-pub use lobby::Profile;
+pub use lobby::{LobbyPlan, Profile};
 pub use message::{Body, Ending, Signed, Slot, Step, Verified};
-pub use peer::{BadJournal, Peer, Randomness};
+pub use peer::{BadJournal, PauseAccount, Peer, Randomness, Recollection};
+pub use round_so_far::RoundSoFar;
 pub use score::{Score, Standing};
 pub use seats::Seats;
 pub use signing::{Identity, Scheme, Signer, Verifier, ed25519};
 pub use terms::{NewerTerm, Terms};
 pub use text::{BadText, Text};
 
-/// The version of the protocol at a table that uses nothing new, where any release can sit.
-pub const VERSION: u16 = 1;
-
-/// The newest version of the protocol that this release speaks. See [`Terms::version`].
-pub const NEWEST_VERSION: u16 = 2;
+/// The version of what peers say to each other. Peers of different versions cannot meet. Logs and
+/// saved seats have versions of their own: see [`Genesis::version`].
+pub const VERSION: u16 = 3;

@@ -43,7 +43,6 @@ pub enum Ending {
 
 /// What a message says.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Body {
     /// Fixes the signer's rolls and share without showing them.
     Commit {
@@ -102,7 +101,6 @@ pub enum Body {
 /// The place that a body takes among one signer's messages of one round. An honest player signs
 /// at most one body in a slot. Slots sort so that a message follows whatever it names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Slot {
     /// A commit, cut, turn or reveal.
     Play(Step),
@@ -136,7 +134,6 @@ impl Body {
 
 /// A message as it travels. The signature also covers the game's id and the signer's key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Signed {
     /// The round, from 1.
     pub round: u32,

@@ -1,34 +1,40 @@
 //! Everything that crosses the network. The order of fields and variants is the encoding.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
+use liars_dice_rules::Seat;
+
 use crate::{
-    Founding, Hash, Key, Nonce, Player, Scheme, Score, Signature, Signed, Signer, Step, Terms,
-    Text, wire,
+    Founding, Hash, Key, Nonce, PauseAccount, Player, Scheme, Signature, Signed, Signer, Standing,
+    Step, Terms, Text, lobby::WitnessChoice, wire,
 };
 
 /// Gossip.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Packet {
     /// Messages of the game.
     Messages(Vec<Signed>),
     /// Chat, or notice of a pause.
     Note(Sealed<Note>),
-    /// The opener's account of the lobby.
+    /// The organiser's account of the lobby.
     Roster(Sealed<Roster>),
-    /// A member's word to the opener.
+    /// A member's word to the organiser.
     Presence(Sealed<Presence>),
     /// The game exists.
     Founding(Founding),
-    /// The opener's account of a lobby in which someone has the place of the witness.
-    WitnessedRoster(Sealed<WitnessedRoster>),
-    /// The word to the opener of someone who has that place, or asks for it.
-    WitnessPresence(Sealed<WitnessPresence>),
     /// A spectator's word to the table.
     Wave(Sealed<Wave>),
-    /// A player's count of the evening, for those who missed its start.
-    Tally(Sealed<Tally>),
+    /// A player's word that they are going.
+    Farewell(Sealed<Farewell>),
+}
+
+/// Tells a player who has gone from one whose phone has fallen asleep.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Farewell {
+    /// The last game that they played.
+    pub(crate) game: Hash,
 }
 
 /// A spectator's whole state, sent every few seconds and with each line of their chat.
@@ -42,19 +48,8 @@ pub struct Wave {
     pub(crate) said: Option<Text>,
 }
 
-/// The score before a game, or in a lobby.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tally {
-    /// The id of the game or the lobby.
-    pub(crate) place: Hash,
-    /// Keeps the network from taking a repeat for a copy.
-    pub(crate) nonce: Nonce,
-    pub(crate) score: Score,
-}
-
 /// A direct request.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Request {
     /// Which game is being played here?
     Founding,
@@ -69,17 +64,17 @@ pub enum Request {
     },
     /// A request about a club, in the club's own encoding.
     Club(Vec<u8>),
+    /// Take my receipts for this club game, each of which is the text of a club's record.
+    Receipts(Vec<String>),
 }
 
 /// The answer to a [`Request`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-#[allow(clippy::large_enum_variant, reason = "`Founding` is unboxed in the released API")]
 pub enum Response {
     /// This peer has no such game.
     Unknown,
-    /// The game, and whether it is over.
-    Founding(Founding, bool),
+    /// The game, whether it is over or set aside, and the table's games before it.
+    Founding(Box<Founding>, bool, Vec<Hash>),
     /// What the asker lacks.
     Sync(Answer),
     /// A piece of a log.
@@ -93,6 +88,10 @@ pub enum Response {
     },
     /// An answer about a club, in the club's own encoding.
     Club(Vec<u8>),
+    /// The receipts have arrived.
+    ReceiptsTaken,
+    /// This peer has gone on from that game, and no longer holds it.
+    GivenUp(Hash),
 }
 
 /// How far a peer's game has come.
@@ -108,7 +107,8 @@ pub struct Summary {
     pub(crate) progress: Progress,
     /// The step in hand, from which a peer that is being waited for learns that it is behind.
     pub(crate) step: Step,
-    pub(crate) game: Hash,
+    /// The game's id.
+    pub game: Hash,
     pub(crate) round: u32,
     pub(crate) state: Hash,
     /// Which quarter of each id `have` shows. It changes with every request, so that two messages
@@ -116,18 +116,23 @@ pub struct Summary {
     pub(crate) quarter: u8,
     pub(crate) have: Vec<[u8; 8]>,
     /// The seat and round of each fraud proof held.
-    pub(crate) frauds: Vec<(usize, u32)>,
+    pub(crate) frauds: Vec<(Seat, u32)>,
+    /// Whether it is sent only because the table is quiet, with no sign that anything is missing.
+    pub(crate) is_probe: bool,
 }
 
 /// The messages that a [`Summary`] lacks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Answer {
     pub(crate) progress: Progress,
-    /// Whether the answerer never stopped, or has seen every other player come back since it did.
-    pub(crate) playing: bool,
+    /// The seats that the answerer has not heard from since it, or the table, last stopped.
+    pub(crate) unheard: Vec<Seat>,
     /// A round that the two peers started from different states.
     pub(crate) diverged: Option<u32>,
+    /// The round and the step in hand, and the time left for it by the answerer's clock.
+    pub(crate) clock: Option<((u32, Step), Duration)>,
+    /// The game, if it is not over and the answerer will sign nothing more in it.
+    pub(crate) given_up: Option<Hash>,
     /// Whether there is more than fitted.
     pub(crate) more: bool,
     /// The messages.
@@ -136,7 +141,6 @@ pub struct Answer {
 
 /// Something said at a table that is no part of its game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Note {
     /// The id of the game or the lobby.
     pub(crate) place: Hash,
@@ -148,25 +152,23 @@ pub struct Note {
 
 /// The content of a [`Note`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Said {
     /// Chat.
     Chat(Text),
     /// The signer's clock is stopped, or running again.
     Paused(bool),
-    /// The signer asks every seat to stop its clock. The note's nonce names this call.
-    PauseTable,
-    /// The signer ends or refuses the call with this nonce.
-    EndPause(Nonce),
-    /// The signer's clock is stopped for the call with this nonce.
-    Holding(Nonce),
+    /// What the signer knows of each seat's pauses. Its clock is stopped for those that stand.
+    Pauses(Vec<PauseAccount>),
     /// The signer has chosen to wait for a player whose time is up.
     StillWaiting,
+    /// A feeling.
+    Reaction(crate::Reaction),
+    /// How the signer's calls of true or bluff went.
+    SideScore(crate::SideScore),
 }
 
-/// The whole lobby. The opener sends it on every change, and once a second.
+/// The whole lobby. The organiser sends it on every change, and once a second.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Roster {
     /// The lobby's random id.
     pub(crate) lobby: Hash,
@@ -174,30 +176,30 @@ pub struct Roster {
     pub serial: u64,
     /// For a rematch, the game that it follows.
     pub(crate) after: Option<Hash>,
+    /// How many times a guest has taken the lobby over from an organiser who had gone.
+    pub(crate) handovers: u32,
+    /// For a rematch, the wins with which it starts.
+    pub standings: Vec<Standing>,
     /// How the table will play.
     pub terms: Terms,
     /// The number of players at which it starts.
     pub(crate) seats: Option<usize>,
-    /// The players and whether each is ready, the opener first.
+    /// The players and whether each is ready, the organiser first.
     pub members: Vec<(Player, bool)>,
-    /// Who was last refused a seat, and whether by the opener's choice rather than for want of room.
+    /// Who was last refused a seat, and whether by the organiser's choice rather than for want of room.
     pub(crate) refused: Vec<(Key, bool)>,
     /// Rises when a proposal fails; every member then draws a new nonce.
     pub(crate) attempt: u32,
     /// Whether the terms and the members are a genesis, to be signed.
     pub proposed: bool,
-    /// Whether the opener is leaving.
+    /// Whether the organiser is leaving.
     pub(crate) closed: bool,
-    /// Who has the place of the witness. It travels in a [`WitnessedRoster`].
-    #[serde(skip)]
+    /// Who has the place of the witness.
     pub(crate) witness: Option<Player>,
-}
-
-/// A roster with its witness, for which version 1 has no field.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct WitnessedRoster {
-    pub(crate) roster: Roster,
-    pub(crate) witness: Player,
+    /// The members who have yet to accept that witness.
+    pub(crate) yet_to_accept: Vec<Key>,
+    /// At a club table, the entry of the game that is proposed.
+    pub(crate) club_entry: Option<crate::ClubEntry>,
 }
 
 /// A member's whole state, sent on every change, and once a second.
@@ -215,24 +217,15 @@ pub struct Presence {
     /// The signature on this attempt's genesis.
     pub(crate) consent: Option<Signature>,
     pub(crate) leaving: bool,
-    /// Whether the member wants the place of the witness, and so sends a [`WitnessPresence`].
-    #[serde(skip)]
+    /// Whether the member wants the place of the witness, and no seat.
     pub(crate) witnesses: bool,
+    pub(crate) witness: WitnessChoice,
 }
-
-/// The presence of someone who wants the place of the witness, and no seat.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct WitnessPresence(pub(crate) Presence);
 
 /// A kind of value that is signed apart from the game's messages.
 pub trait Sealable: Serialize {
     /// The label under which it is signed.
     const LABEL: &str;
-
-    /// The label for this value, which is another if it belongs to a later version.
-    fn label(&self) -> &'static str {
-        Self::LABEL
-    }
 }
 
 impl Sealable for Note {
@@ -241,35 +234,22 @@ impl Sealable for Note {
 
 impl Sealable for Roster {
     const LABEL: &str = "roster";
-
-    fn label(&self) -> &'static str {
-        if self.terms.version() == 1 { Self::LABEL } else { "roster-2" }
-    }
 }
 
 impl Sealable for Wave {
     const LABEL: &str = "wave";
 }
 
-impl Sealable for Tally {
-    const LABEL: &str = "tally";
+impl Sealable for Farewell {
+    const LABEL: &str = "farewell";
 }
 
 impl Sealable for Presence {
     const LABEL: &str = "presence";
 }
 
-impl Sealable for WitnessedRoster {
-    const LABEL: &str = "witnessed-roster";
-}
-
-impl Sealable for WitnessPresence {
-    const LABEL: &str = "witness-presence";
-}
-
 /// A value with its signer's key and signature.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Sealed<T> {
     /// Who claims to have signed it.
     pub key: Key,
@@ -282,11 +262,11 @@ impl<T: Sealable> Sealed<T> {
     /// Signs `value`.
     pub fn new(signer: &dyn Signer, value: T) -> Self {
         let key = signer.key();
-        Self { key, signature: signer.sign(&wire::labelled(value.label(), &(key, &value))), value }
+        Self { key, signature: signer.sign(&wire::labelled(T::LABEL, &(key, &value))), value }
     }
 
     pub(crate) fn holds(&self, scheme: Scheme) -> bool {
-        let bytes = wire::labelled(self.value.label(), &(self.key, &self.value));
+        let bytes = wire::labelled(T::LABEL, &(self.key, &self.value));
         scheme(&self.key).is_some_and(|verifier| verifier.verify(&bytes, &self.signature))
     }
 }

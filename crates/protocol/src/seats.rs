@@ -13,7 +13,7 @@ pub struct Seats(u16);
 
 impl Seats {
     fn bit(seat: Seat) -> u16 {
-        if seat < MAX_SIGNERS { 1 << seat } else { 0 }
+        if seat.index() < MAX_SIGNERS { 1 << seat.index() } else { 0 }
     }
 
     /// Whether `seat` is in the set.
@@ -43,7 +43,7 @@ impl Seats {
 
     /// The seats, in rising order.
     pub fn iter(self) -> impl Iterator<Item = Seat> + Clone {
-        (0..MAX_SIGNERS).filter(move |&seat| self.contains(seat))
+        Seat::all(MAX_SIGNERS).filter(move |&seat| self.contains(seat))
     }
 }
 

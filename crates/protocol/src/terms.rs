@@ -2,7 +2,8 @@
 
 use std::{fmt, time::Duration};
 
-use liars_dice_rules::{BadRules, RuleSet, Rules, TaggedRules, Tags, words};
+use liars_dice_language::{t, tn};
+use liars_dice_rules::{BadRules, RuleSet, Rules, Seat, TaggedRules, Tags, words};
 use serde::{Deserialize, Serialize};
 
 use crate::{BadGenesis, ClubTerm, Text};
@@ -10,16 +11,15 @@ use crate::{BadGenesis, ClubTerm, Text};
 /// How a table plays.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "EncodedTerms", try_from = "EncodedTerms")]
-#[non_exhaustive]
 pub struct Terms {
     /// The rule set and its options.
     pub rules: Rules,
     /// Seconds that a player may take over any one step; 0 for no clock.
     pub turn_time: u32,
-    /// Whether the last player to go out stays on as witness for the final two.
+    /// Whether the people who are out can witness for the last two.
     pub witness: bool,
     /// Whether a place is kept for an appointed witness, who never holds dice. The game does not
-    /// start without one, and no player then becomes a witness.
+    /// start without one, and it is the first to be called on.
     pub witness_seat: bool,
     /// Whether players may be shown the odds.
     pub hints: bool,
@@ -27,6 +27,8 @@ pub struct Terms {
     pub drinking: bool,
     /// What is at stake.
     pub wager: Option<Text>,
+    /// Whether only the last placed owes that to the winner, and not everyone else.
+    pub wager_on_last: bool,
     /// The number of games in a match, from 1 to [`MAX_BEST_OF`](Self::MAX_BEST_OF).
     pub best_of: Option<u8>,
     /// Whether spectators may chat.
@@ -51,6 +53,7 @@ impl Terms {
             hints: true,
             drinking: false,
             wager: None,
+            wager_on_last: false,
             best_of: None,
             spectator_chat: true,
             club: None,
@@ -63,6 +66,7 @@ impl Terms {
         let mut tags = self.rules.tags();
         tags.put("witness_seat", self.witness_seat.then_some("kept"));
         tags.put("best_of", self.best_of);
+        tags.put("wager_on", self.wager_on_last.then_some("last"));
         tags.put("spectator_chat", (!self.spectator_chat).then_some("off"));
         self.club.iter().for_each(|club| club.put_tags(&mut tags));
         self.unknown.iter().for_each(|(name, value)| tags.put(name, Some(value)));
@@ -77,13 +81,9 @@ impl Terms {
         self.best_of = tags.take("best_of", length);
         self.spectator_chat =
             tags.take("spectator_chat", |value| (value == "off").then_some(())).is_none();
+        self.wager_on_last = tags.take("wager_on", |v| (v == "last").then_some(())).is_some();
         self.club = ClubTerm::take_tags(&mut tags);
         Ok(Self { unknown: tags, ..self })
-    }
-
-    /// The version of the protocol that the table needs: 1 if it uses nothing new, or else 2.
-    pub fn version(&self) -> u16 {
-        EncodedTerms::from(self.clone()).rules.version()
     }
 
     /// A term that only a newer release can play by, if there is one.
@@ -104,50 +104,74 @@ impl Terms {
 
     /// The terms in plain words, a sentence a line.
     pub fn describe(&self) -> Vec<String> {
+        self.lines(" ")
+    }
+
+    /// The same, with each term on a line of its own.
+    pub fn describe_each(&self) -> Vec<String> {
+        self.lines("\n").iter().flat_map(|line| line.lines()).map(str::to_owned).collect()
+    }
+
+    fn lines(&self, gap: &str) -> Vec<String> {
         let Rules { set, dice, any_face, hands, .. } = self.rules;
-        let length = match (set, dice) {
-            (RuleSet::CommonHand, _) if hands == 1 => "One hand decides.".to_owned(),
-            (RuleSet::CommonHand, _) => format!("The first to win {hands} hands wins."),
-            (_, 1) => "One die each.".to_owned(),
-            _ => format!("{dice} dice each."),
+        let length = match set {
+            RuleSet::CommonHand => {
+                tn!(hands, "One hand decides.", "The first to win {n} hands wins.")
+            }
+            _ => tn!(dice, "One die each.", "{n} dice each."),
         };
         let clock = match self.turn_time {
-            0 => "No clock.".to_owned(),
-            seconds => format!("{seconds} s a turn."),
+            0 => t!("No clock.").to_owned(),
+            seconds => t!("{seconds} s a turn.", seconds),
         };
-        let hints = if self.hints { "Odds may be shown." } else { "No odds are shown." };
+        let hints = if self.hints { t!("Odds may be shown.") } else { t!("No odds are shown.") };
         let optional = [
             (
                 any_face && set == RuleSet::Pirates,
-                "House rule: a higher quantity may name any face.",
+                t!("House rule: a higher quantity may name any face."),
             ),
             (
                 self.witness_seat,
-                "A witness, who holds no dice, lets the last two settle a timeout.",
+                t!("A witness, who holds no dice, lets the last two settle a timeout."),
             ),
             (
                 !self.witness && !self.witness_seat,
-                "No witness: if one of the last two goes silent, nobody wins.",
+                t!("No witness: if one of the last two goes silent, nobody wins."),
             ),
-            (!self.spectator_chat, "Spectators may not chat."),
-            (self.drinking, "Whoever loses a round takes a drink."),
+            (!self.spectator_chat, t!("Spectators may not chat.")),
+            (self.drinking, t!("Whoever loses a round takes a drink.")),
         ];
-        let house_rule = |rule| format!("House rule: {}.", words::house_rule(self.rules, rule));
+        let house_rule =
+            |rule| t!("House rule: {rule}.", rule = words::house_rule(self.rules, rule));
         let counts = |ClubTerm { name, season, .. }: &ClubTerm| {
-            format!("This game counts for season {season} of the club {name}.")
+            t!("This game counts for season {season} of the club {name}.", season, name)
         };
         (self.club.iter().map(counts))
             .chain([
-                format!("Rules: {set} ({}).", set.summary()),
-                format!("{length} {clock} {hints}"),
+                t!("Rules: {set} ({summary}).", set, summary = set.summary()),
+                format!("{length}{gap}{clock}{gap}{hints}"),
             ])
             .chain(self.rules.house_rules().map(house_rule))
             .chain(
                 optional.into_iter().filter(|(holds, _)| *holds).map(|(_, line)| line.to_owned()),
             )
-            .chain(self.best_of.map(|games| format!("A match: the best of {games}.")))
-            .chain(self.wager.iter().map(|wager| format!("Wager: {wager}")))
+            .chain(self.best_of.map(|games| t!("A match: the best of {games}.", games)))
+            .chain(self.describe_wager())
             .collect()
+    }
+
+    /// The wager and whom it falls on, if there is one.
+    pub fn describe_wager(&self) -> Option<String> {
+        self.wager.as_ref().map(|wager| match self.wager_on_last {
+            true => t!("Wager, for whoever comes last: {wager}", wager),
+            false => t!("Wager: {wager}", wager),
+        })
+    }
+
+    /// The one seat that owes the wager, given the seats in the order in which they went out. With
+    /// none, everyone but the winner owes it.
+    pub fn sole_debtor(&self, out: impl IntoIterator<Item = Seat>) -> Option<Seat> {
+        out.into_iter().next().filter(|_| self.wager_on_last)
     }
 
     /// Whether `later` is the same in everything but a club's season.
@@ -225,10 +249,10 @@ impl fmt::Display for NewerTerm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = String::from_utf8_lossy(&self.name);
         let name = name.trim_end_matches('\0');
-        write!(
-            f,
-            "the table's term \"{name}\" is from a newer liars-dice; install the latest version"
-        )
+        f.write_str(&t!(
+            "the table's term \"{name}\" is from a newer liars-dice; install the latest version",
+            name
+        ))
     }
 }
 

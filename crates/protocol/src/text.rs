@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use liars_dice_language::t;
 use serde::{Deserialize, Serialize};
 
 /// A name, a wager or a line of chat. It may come from a hostile peer, so it displays with every
@@ -12,7 +13,7 @@ pub struct Text(String);
 
 /// Text that is empty or too long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{what} takes 1 to {limit} characters")]
+#[error("{}", t!("{what} takes 1 to {limit} characters", what, limit))]
 pub struct BadText {
     what: &'static str,
     limit: usize,
@@ -28,17 +29,17 @@ impl Text {
 
     /// A player's name.
     pub fn name(typed: &str) -> Result<Self, BadText> {
-        Self::new(typed, "a name", Self::MAX_NAME)
+        Self::new(typed, t!("a name"), Self::MAX_NAME)
     }
 
     /// A stake.
     pub fn wager(typed: &str) -> Result<Self, BadText> {
-        Self::new(typed, "a wager", Self::MAX_WAGER)
+        Self::new(typed, t!("a wager"), Self::MAX_WAGER)
     }
 
     /// A line of chat.
     pub fn chat(typed: &str) -> Result<Self, BadText> {
-        Self::new(typed, "a line of chat", Self::MAX_CHAT)
+        Self::new(typed, t!("a line of chat"), Self::MAX_CHAT)
     }
 
     /// Any string, made safe to print on one line of a terminal.

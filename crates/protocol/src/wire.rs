@@ -17,7 +17,6 @@ const DOMAIN: &str = "liars-dice/1";
 /// Bytes that are not the one encoding of any value of the type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the bytes are not a canonical encoding")]
-#[non_exhaustive]
 pub struct Malformed;
 
 /// Encodes a value with bincode's standard configuration.

@@ -1,7 +1,9 @@
 //! One round's bidding: whose turn it is, and what they may do.
 
+use liars_dice_language::t;
+
 use crate::{
-    BadRules, Bid, Hand, HouseRule, MAX_DICE, MAX_SEATS, Move, RuleSet, Rules, Seat,
+    BadRules, Bid, Hand, HouseRule, MAX_SEATS, Move, RuleSet, Rules, Seat, USUAL_DICE,
     bid::ACE,
     variant::{self, require},
 };
@@ -25,41 +27,41 @@ pub struct Bidding {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum Illegal {
-    #[error("the bidding is over")]
+    #[error("{}", t!("the bidding is over"))]
     Over,
-    #[error("there is no bid to challenge yet: the opener must bid")]
+    #[error("{}", t!("there is no bid to challenge yet: the opener must bid"))]
     NothingToChallenge,
     #[error(
-        "without a house rule, exact is only allowed in perudo, with three or more players, outside a palifico round"
-    )]
+        "{}", t!("without a house rule, exact is only allowed in perudo, with three or more players, \
+         outside a palifico round"))]
     NoExact,
-    #[error("this table plays without exact")]
+    #[error("{}", t!("this table plays without exact"))]
     ExactIsOff,
-    #[error("exact is not allowed in a one-die or palifico round")]
+    #[error("{}", t!("exact is not allowed in a one-die or palifico round"))]
     ExactInSpecialRound,
-    #[error("these rules take a hand such as two-pair, not a bid")]
+    #[error("{}", t!("these rules take a hand such as two-pair, not a bid"))]
     NeedsHand,
-    #[error("these rules take a bid such as 3x5, not a hand")]
+    #[error("{}", t!("these rules take a bid such as 3x5, not a hand"))]
     NeedsBid,
-    #[error("a face runs from 1 to 6")]
+    #[error("{}", t!("a face runs from 1 to 6"))]
     Face,
-    #[error("the quantity runs from 1 to {0}")]
+    #[error("{}", t!("the quantity runs from 1 to {most}", most = .0))]
     Quantity(u8),
-    #[error("a round may not open on aces")]
+    #[error("{}", t!("a round may not open on aces"))]
     OpensOnAces,
-    #[error("it is no higher than the standing bid")]
+    #[error("{}", t!("it is no higher than the standing bid"))]
     NotHigher,
-    #[error("the face may not drop")]
+    #[error("{}", t!("the face may not drop"))]
     FaceDrops,
-    #[error("the quantity may not drop")]
+    #[error("{}", t!("the quantity may not drop"))]
     QuantityDrops,
-    #[error("a raise must lift both the quantity and the face")]
+    #[error("{}", t!("a raise must lift both the quantity and the face"))]
     LiftBoth,
-    #[error("a switch to aces needs at least {0} of them")]
+    #[error("{}", t!("a switch to aces needs at least {least} of them", least = .0))]
     ToAces(u8),
-    #[error("a switch from aces needs a quantity of at least {0}")]
+    #[error("{}", t!("a switch from aces needs a quantity of at least {least}", least = .0))]
     FromAces(u8),
-    #[error("in this round you must keep the face, {0}")]
+    #[error("{}", t!("in this round you must keep the face, {face}", face = .0))]
     FaceLocked(u8),
 }
 
@@ -72,9 +74,9 @@ impl Bidding {
             Err(BadRules::Dice)
         } else if dice.iter().filter(|&&held| held > 0).count() < 2 {
             Err(BadRules::Seats)
-        } else if rules.set == RuleSet::CommonHand && dice != [MAX_DICE; 2] {
+        } else if rules.set == RuleSet::CommonHand && dice != [USUAL_DICE; 2] {
             Err(BadRules::CommonHand)
-        } else if dice.get(opener).is_none_or(|&held| held == 0) {
+        } else if dice.get(opener.index()).is_none_or(|&held| held == 0) {
             Err(BadRules::Opener)
         } else if special && !rules.has_special_rounds() {
             Err(BadRules::Special)
@@ -84,6 +86,7 @@ impl Bidding {
     }
 
     pub(crate) fn unchecked(rules: Rules, held: &[u8], turn: Seat, special: bool) -> Self {
+        debug_assert!(held[turn] > 0, "the opener holds dice");
         let mut dice = [0; MAX_SEATS];
         dice[..held.len()].copy_from_slice(held);
         let seats = held.len() as u8;
@@ -235,13 +238,18 @@ impl Bidding {
     pub fn advice(&self) -> String {
         let raises = self.raises();
         let on_aces = |mv: &&Move| matches!(mv, Move::Bid(bid) if bid.face == ACE);
-        let what = if self.standing.is_some() { "raise" } else { "opening" };
-        match (raises.first(), raises.iter().find(on_aces)) {
-            (None, _) => "No raise is left: call liar.".to_owned(),
-            (Some(lowest), Some(aces)) if self.halves_aces() && lowest != aces => {
-                format!("The lowest legal {what} is {lowest}, or {aces} on aces.")
+        let Some(&lowest) = raises.first() else {
+            return t!("No raise is left: call liar.").to_owned();
+        };
+        let aces =
+            raises.iter().find(on_aces).filter(|&&aces| self.halves_aces() && aces != lowest);
+        let lowest = crate::words::written(lowest);
+        match (self.standing, aces) {
+            (Some(_), Some(aces)) => {
+                t!("The lowest legal raise is {lowest}, or {aces} on aces.", lowest, aces)
             }
-            (Some(lowest), _) => format!("The lowest legal {what} is {lowest}."),
+            (Some(_), None) => t!("The lowest legal raise is {lowest}.", lowest),
+            (None, _) => t!("The lowest legal opening is {lowest}.", lowest),
         }
     }
 
@@ -250,8 +258,8 @@ impl Bidding {
     pub fn reveal_order(&self) -> Vec<Seat> {
         let seats = usize::from(self.seats);
         let bidder = self.standing.map(|(seat, _)| seat);
-        (0..seats)
-            .map(|back| (self.turn + seats - back) % seats)
+        std::iter::once(self.turn)
+            .chain(self.turn.clockwise(seats).rev().take(seats - 1))
             .filter(|&seat| self.dice[seat] > 0 && Some(seat) != bidder)
             .chain(bidder)
             .collect()
@@ -260,5 +268,5 @@ impl Bidding {
 
 /// The next seat clockwise from `seat` that holds dice, or `seat` if there is no other.
 pub(crate) fn next_holding(dice: &[u8], seat: Seat) -> Seat {
-    (1..dice.len()).map(|step| (seat + step) % dice.len()).find(|&s| dice[s] > 0).unwrap_or(seat)
+    seat.clockwise(dice.len()).skip(1).find(|&next| dice[next] > 0).unwrap_or(seat)
 }

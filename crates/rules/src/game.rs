@@ -40,7 +40,7 @@ impl Game {
 
     /// The seats that hold dice, in rising order.
     pub fn players(&self) -> impl Iterator<Item = Seat> + '_ {
-        (0..self.dice.len()).filter(|&seat| self.dice[seat] > 0)
+        Seat::all(self.dice.len()).filter(|&seat| self.dice[seat] > 0)
     }
 
     /// The dice or hands that each seat has lost, which is also the drinking tally.
@@ -82,9 +82,10 @@ impl Game {
         let costs = outcome.costs(self.rules, &self.dice);
         if outcome.brings_die(self.rules, &self.dice) {
             self.dice[outcome.challenger] += 1;
+            debug_assert!(self.dice[outcome.challenger] <= self.rules.cup_size());
         }
         let mut first_fallen = None;
-        for seat in outcome.clockwise(costs.len()).filter(|&seat| costs[seat] > 0) {
+        for seat in outcome.bidder.clockwise(costs.len()).filter(|&seat| costs[seat] > 0) {
             self.dice[seat] -= costs[seat];
             self.losses[seat] += u32::from(costs[seat]);
             if self.dice[seat] == 1 && !std::mem::replace(&mut self.fallen[seat], true) {
@@ -94,6 +95,7 @@ impl Game {
         if let (RuleSet::CommonHand, Some(loser)) = (self.rules.set, outcome.loser) {
             self.lose_hand(loser);
         }
+        debug_assert!(self.players().next().is_some(), "a showdown leaves someone with dice");
         let special_opener =
             first_fallen.filter(|_| self.rules.has_special_rounds() && self.players().count() >= 3);
         self.special = special_opener.is_some();
@@ -103,7 +105,7 @@ impl Game {
 
     /// Puts a player out and voids the round. The last player with dice cannot be dropped.
     pub fn drop_player(&mut self, seat: Seat) {
-        if self.winner().is_some() || seat >= self.dice.len() {
+        if self.winner().is_some() || seat.index() >= self.dice.len() {
             return;
         }
         self.dice[seat] = 0;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use liars_dice_language::t;
+
 use crate::{BadRules, RuleSet, Rules};
 
 /// One value of one option, such as `--exact spot-on`. It prints as that flag.
@@ -102,14 +104,18 @@ impl HouseRule {
     }
 
     /// Why this rule makes no sense in `set`, if it makes none.
-    const fn objection(self, set: RuleSet) -> Option<&'static str> {
+    fn objection(self, set: RuleSet) -> Option<&'static str> {
         match (self, set) {
-            (Calza | SpotOn, RuleSet::CommonHand) => Some("it has no count to call exactly"),
-            (LoseDifference, RuleSet::CommonHand) => Some("it is played for hands, not for dice"),
-            (SpecialRounds, _) if !set.has_special_rounds() => {
-                Some("only pirates and perudo have special rounds")
+            (Calza | SpotOn, RuleSet::CommonHand) => Some(t!("it has no count to call exactly")),
+            (LoseDifference, RuleSet::CommonHand) => {
+                Some(t!("it is played for hands, not for dice"))
             }
-            (AlwaysWild | WildUntilBid, _) if !set.has_wild_aces() => Some("nothing in it is wild"),
+            (SpecialRounds, _) if !set.has_special_rounds() => {
+                Some(t!("only pirates and perudo have special rounds"))
+            }
+            (AlwaysWild | WildUntilBid, _) if !set.has_wild_aces() => {
+                Some(t!("nothing in it is wild"))
+            }
             _ => None,
         }
     }
@@ -127,7 +133,7 @@ impl fmt::Display for HouseRule {
 
 /// A house rule that makes no sense in a rule set. It displays the reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{rule} does not go with {set}: {reason}")]
+#[error("{}", t!("{rule} does not go with {set}: {reason}", rule, set, reason))]
 pub struct UnfitRule {
     rule: HouseRule,
     set: RuleSet,

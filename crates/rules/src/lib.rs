@@ -23,6 +23,7 @@ mod house;
 mod notation;
 mod outcome;
 mod rules;
+mod seat;
 mod tags;
 mod variant;
 pub mod words;
@@ -36,16 +37,18 @@ pub use house::{HouseRule, UnfitRule};
 pub use notation::UnknownMove;
 pub use outcome::{BadCups, Outcome};
 pub use rules::{BadRules, RuleSet, Rules};
+pub use seat::Seat;
 pub use tags::{TaggedRules, Tags};
-
-/// A place at the table, counted from 0. Play passes to rising seats.
-pub type Seat = usize;
 
 /// The most players that a table seats.
 pub const MAX_SEATS: usize = 8;
 
-/// The usual number of dice in a cup, and the most at a table of version 1.
-pub const MAX_DICE: u8 = 5;
+/// The usual number of dice in a cup.
+pub const USUAL_DICE: u8 = 5;
+
+/// The most dice in a cup at a table of version 1.
+#[deprecated(note = "a cup can hold more: use `USUAL_DICE` or `MAX_HOUSE_DICE`")]
+pub const MAX_DICE: u8 = USUAL_DICE;
 
 /// The most dice in a cup at any table.
 pub const MAX_HOUSE_DICE: u8 = 6;

@@ -2,36 +2,24 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Bid, Hand, Move};
+use liars_dice_language::{fold, msg, t, text, typed_place};
 
-const NUMBERS: [&str; 20] = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-];
+use crate::{Bid, Hand, Move, RuleSet, Rules, words};
+
+/// The first way to type each is also how it is said.
+const NUMBERS: &str = msg!(
+    "typed"
+        | "one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, \
+        fifteen, sixteen, seventeen, eighteen, nineteen, twenty"
+);
+const FACES: &str = msg!("typed" | "ace/aces/skull/skulls/ones, twos, threes, fours, fives, sixes");
+const CHALLENGES: &str = msg!("typed" | "liar/dudo/call/challenge, exact/calza");
 
 /// Text that is not a move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "that is not a move: type a bid such as 3x5 or \"three fives\", a hand such as two-pair, or liar"
-)]
+    "{}", t!("that is not a move: type a bid such as 3x5 or \"three fives\", a hand such as two-pair, or \
+     liar"))]
 #[non_exhaustive]
 pub struct UnknownMove;
 
@@ -61,57 +49,50 @@ impl fmt::Display for Move {
 impl Bid {
     /// The bid as it is said aloud: "three fives", "one ace".
     pub fn spoken(self) -> String {
-        let word = |n: u8| match NUMBERS.get(usize::from(n).wrapping_sub(1)) {
-            Some(word) => (*word).to_owned(),
-            None => n.to_string(),
-        };
-        let face = if self.face == 1 { "ace".to_owned() } else { word(self.face) };
-        let plural = match (self.quantity, self.face) {
-            (1, _) => "",
-            (_, 6) => "es",
-            _ => "s",
-        };
-        format!("{} {face}{plural}", word(self.quantity))
+        words::spoken(Rules::new(RuleSet::Classic), Move::Bid(self))
     }
 }
 
+/// Reads a move in English or in the player's language, with or without its accents.
 impl FromStr for Move {
     type Err = UnknownMove;
 
-    fn from_str(text: &str) -> Result<Self, UnknownMove> {
-        let text = text.trim().trim_end_matches(['!', '.']).to_lowercase();
-        if text.starts_with('-') {
+    fn from_str(typed: &str) -> Result<Self, UnknownMove> {
+        if typed.trim().starts_with('-') {
             return Err(UnknownMove);
         }
-        let words: Vec<&str> = text
-            .split(|c: char| c.is_whitespace() || c == '-')
-            .filter(|word| !word.is_empty())
-            .collect();
-        let joined = words.join("-");
-        if let Some(hand) = Hand::ALL.into_iter().find(|hand| hand.name() == joined) {
+        let text = fold(typed);
+        let is_named =
+            |&hand: &Hand| text == fold(hand.name()) || text == fold(&words::hand(Some(hand)));
+        if let Some(hand) = Hand::ALL.into_iter().find(is_named) {
             return Ok(Self::Call(hand));
+        } else if let Some(challenge) = typed_place(CHALLENGES, &text) {
+            return Ok([Self::Liar, Self::Exact][challenge.min(1)]);
+        } else if text == "two pairs" {
+            return Ok(Self::Call(Hand::TwoPair));
         }
-        let (quantity, face) = match words[..] {
-            ["liar" | "dudo" | "call" | "challenge"] => return Ok(Self::Liar),
-            ["exact" | "calza"] => return Ok(Self::Exact),
-            ["two", "pairs"] => return Ok(Self::Call(Hand::TwoPair)),
-            [both] => both.split_once(['x', '×']).ok_or(UnknownMove)?,
-            [quantity, "x" | "×", face] | [quantity, face] => (quantity, face),
-            _ => return Err(UnknownMove),
-        };
-        number(quantity).zip(face_of(face)).map(|(q, f)| Self::bid(q, f)).ok_or(UnknownMove)
+        // A number may be two words, or hold an x.
+        let mut partings =
+            [" x ", " × ", " ", "x", "×"].into_iter().flat_map(|mark| text.match_indices(mark));
+        let bid = partings.find_map(|(at, mark)| {
+            Some(Self::bid(number(&text[..at])?, face_of(&text[at + mark.len()..])?))
+        });
+        bid.ok_or(UnknownMove)
     }
+}
+
+/// A quantity as it is said aloud.
+pub(crate) fn spelled(quantity: u8) -> String {
+    let ways = text(NUMBERS).split(',').nth(usize::from(quantity).wrapping_sub(1));
+    ways.and_then(|ways| ways.trim().split('/').next()).map_or(quantity.to_string(), str::to_owned)
 }
 
 fn number(word: &str) -> Option<u8> {
-    let spelled = (1..).zip(NUMBERS).find(|(_, name)| *name == word);
-    spelled.map(|(n, _)| n).or_else(|| word.parse().ok())
+    word.parse().ok().or_else(|| Some(typed_place(NUMBERS, word)? as u8 + 1))
 }
 
 fn face_of(word: &str) -> Option<u8> {
-    match word.strip_suffix('s').map_or(word, |one| one.trim_end_matches(['\'', '’'])) {
-        "ace" | "skull" => Some(1),
-        "sixe" => Some(6),
-        one => number(one),
-    }
+    let one = word.strip_suffix('s').map_or(word, |one| one.trim_end_matches(['\'', '’']));
+    let face = |word| Some(typed_place(FACES, word)? as u8 + 1);
+    number(one).or_else(|| face(word)).or_else(|| face(one)).or_else(|| number(word))
 }

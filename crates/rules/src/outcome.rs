@@ -48,24 +48,19 @@ impl Outcome {
     /// The seats that give up dice: the bidder first, and the others clockwise from there.
     pub fn payers(&self, bidding: &Bidding) -> Vec<Seat> {
         let losses = self.losses(bidding);
-        self.clockwise(losses.len()).filter(|&seat| losses[seat] > 0).collect()
+        self.bidder.clockwise(losses.len()).filter(|&seat| losses[seat] > 0).collect()
     }
 
     /// The players whose last die or last hand it takes, from the lowest placed. `after` is the
     /// game once this outcome is applied.
     pub fn puts_out(&self, bidding: &Bidding, after: &Game) -> Vec<Seat> {
         let is_out = |&seat: &Seat| bidding.dice()[seat] > 0 && after.dice()[seat] == 0;
-        self.clockwise(bidding.dice().len()).filter(is_out).collect()
+        self.bidder.clockwise(bidding.dice().len()).filter(is_out).collect()
     }
 
     /// Of the bidder and the challenger, the one who was right.
     pub fn winner(&self) -> Seat {
         if self.loser == Some(self.challenger) { self.bidder } else { self.challenger }
-    }
-
-    /// Every one of `seats`, clockwise from the bidder.
-    pub(crate) fn clockwise(&self, seats: usize) -> impl Iterator<Item = Seat> + use<> {
-        (self.bidder..seats).chain(0..self.bidder)
     }
 
     pub(crate) fn brings_die(&self, rules: Rules, dice: &[u8]) -> bool {
@@ -85,8 +80,7 @@ impl Outcome {
             Some(loser) => seat == loser,
             None => seat != self.challenger && rules.departs_by(HouseRule::SpotOn),
         };
-        (0..)
-            .zip(dice)
+        Seat::each(dice)
             .map(|(seat, &held)| if pays(seat) { penalty.min(held) } else { 0 })
             .collect()
     }
@@ -107,7 +101,8 @@ pub enum BadCups {
 impl Bidding {
     /// The dice among `cups` that count towards a bid on `face` by `bidder`.
     pub fn count(&self, cups: &[Vec<u8>], bidder: Seat, face: u8) -> u8 {
-        let spoken_of = (0..).zip(cups).filter(|(seat, _)| !self.own_cup_only() || *seat == bidder);
+        let spoken_of =
+            Seat::each(cups).filter(|(seat, _)| !self.own_cup_only() || *seat == bidder);
         spoken_of.flat_map(|(_, cup)| cup).filter(|&&die| self.matches(die, face)).count() as u8
     }
 
@@ -115,7 +110,9 @@ impl Bidding {
     pub fn holds(&self, cups: &[Vec<u8>], bidder: Seat, bid: Move) -> bool {
         match bid {
             Move::Bid(bid) => self.count(cups, bidder, bid.face) >= bid.quantity,
-            Move::Call(call) => cups.get(bidder).and_then(|cup| Hand::of(cup)) >= Some(call),
+            Move::Call(call) => {
+                cups.get(bidder.index()).and_then(|cup| Hand::of(cup)) >= Some(call)
+            }
             Move::Liar | Move::Exact => false,
         }
     }

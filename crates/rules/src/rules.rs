@@ -2,9 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
+use liars_dice_language::t;
 use serde::{Deserialize, Serialize};
 
-use crate::{HouseRule, MAX_DICE, MAX_HOUSE_DICE, MAX_SEATS};
+use crate::{HouseRule, MAX_HOUSE_DICE, MAX_SEATS, USUAL_DICE};
 
 /// One of the ways to play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,15 +29,12 @@ pub enum RuleSet {
 }
 
 impl RuleSet {
-    /// The rule sets of version 1, in the order of their numbers. See also [`KNOWN`](Self::KNOWN).
-    pub const ALL: [Self; 6] = [
-        Self::Pirates,
-        Self::Classic,
-        Self::DeadMansChest,
-        Self::Alternate,
-        Self::CommonHand,
-        Self::Perudo,
-    ];
+    /// The rule sets of version 1, in the order of their numbers.
+    pub(crate) const VERSION_1: [Self; 6] = *Self::KNOWN.first_chunk().unwrap();
+
+    /// The rule sets of version 1.
+    #[deprecated(note = "this lacks `ones-wild`: use `RuleSet::KNOWN`")]
+    pub const ALL: [Self; 6] = Self::VERSION_1;
 
     /// Every rule set, the default first.
     pub const KNOWN: &[Self] = &[
@@ -63,15 +61,15 @@ impl RuleSet {
     }
 
     /// The rule set in one line.
-    pub const fn summary(self) -> &'static str {
+    pub fn summary(self) -> &'static str {
         match self {
-            Self::Pirates => "aces are wild; raise the quantity, the face, or both",
-            Self::Classic => "nothing is wild; bid more of the same face, or any higher face",
-            Self::DeadMansChest => "nothing is wild; a bid speaks of the bidder's own cup",
-            Self::Alternate => "a quick party game; a raise lifts both quantity and face",
-            Self::CommonHand => "two players call poker hands in their own cups",
-            Self::Perudo => "aces are wild; with palifico rounds and exact calls",
-            Self::OnesWild => "ones are wild, and the lowest face; nothing is halved",
+            Self::Pirates => t!("aces are wild; raise the quantity, the face, or both"),
+            Self::Classic => t!("nothing is wild; bid more of the same face, or any higher face"),
+            Self::DeadMansChest => t!("nothing is wild; a bid speaks of the bidder's own cup"),
+            Self::Alternate => t!("a quick party game; a raise lifts both quantity and face"),
+            Self::CommonHand => t!("two players call poker hands in their own cups"),
+            Self::Perudo => t!("aces are wild; with palifico rounds and exact calls"),
+            Self::OnesWild => t!("ones are wild, and the lowest face; nothing is halved"),
         }
     }
 
@@ -131,36 +129,36 @@ pub struct Rules {
 pub enum BadRules {
     /// No rule set has that name.
     #[error(
-        "no such rule set: choose pirates, classic, dead-mans-chest, alternate, common-hand, perudo or ones-wild"
-    )]
+        "{}", t!("no such rule set: choose pirates, classic, dead-mans-chest, alternate, common-hand, \
+         perudo or ones-wild"))]
     Name,
     /// Too few or too many dice.
-    #[error("a cup holds 1 to {MAX_HOUSE_DICE} dice")]
+    #[error("{}", t!("a cup holds 1 to {max_house_dice} dice", max_house_dice = MAX_HOUSE_DICE))]
     Dice,
     /// Too few or too many players.
-    #[error("a table seats 2 to {MAX_SEATS} players")]
+    #[error("{}", t!("a table seats 2 to {max_seats} players", max_seats = MAX_SEATS))]
     Seats,
     /// `common-hand` with other than two cups of five dice.
-    #[error("common-hand is for exactly two players with five dice each")]
+    #[error("{}", t!("common-hand is for exactly two players with five dice each"))]
     CommonHand,
     /// A game of no hands.
-    #[error("it takes at least one hand to win")]
+    #[error("{}", t!("it takes at least one hand to win"))]
     Hands,
     /// The opener is not in the game.
-    #[error("the opener must be a seat that holds dice")]
+    #[error("{}", t!("the opener must be a seat that holds dice"))]
     Opener,
     /// A special round where the rules have none.
-    #[error("only pirates and perudo have special rounds, and only while those are on")]
+    #[error("{}", t!("only pirates and perudo have special rounds, and only while those are on"))]
     Special,
     /// A house rule that makes no sense in the rule set.
-    #[error("one of the house rules does not go with the rule set")]
+    #[error("{}", t!("one of the house rules does not go with the rule set"))]
     House,
 }
 
 impl Rules {
     /// The rule set with its default options: five dice, three hands.
     pub const fn new(set: RuleSet) -> Self {
-        Self { set, dice: MAX_DICE, any_face: false, hands: 3, house: 0 }
+        Self { set, dice: USUAL_DICE, any_face: false, hands: 3, house: 0 }
     }
 
     /// The same rules, starting with `dice` dice each.
@@ -184,7 +182,7 @@ impl Rules {
             Err(BadRules::Dice)
         } else if !(2..=MAX_SEATS).contains(&seats) {
             Err(BadRules::Seats)
-        } else if self.set == RuleSet::CommonHand && (seats, self.dice) != (2, MAX_DICE) {
+        } else if self.set == RuleSet::CommonHand && (seats, self.dice) != (2, USUAL_DICE) {
             Err(BadRules::CommonHand)
         } else if self.hands == 0 {
             Err(BadRules::Hands)
@@ -195,7 +193,7 @@ impl Rules {
 
     /// The most dice that a cup can hold under these rules.
     pub fn cup_size(&self) -> u8 {
-        self.dice.max(MAX_DICE)
+        self.dice.max(USUAL_DICE)
     }
 
     /// Whether a player who falls to one die opens a special round.

@@ -7,7 +7,7 @@ use serde::{
     de::{self, SeqAccess, Visitor},
 };
 
-use crate::{BadRules, HouseRule, MAX_DICE, RuleSet, Rules};
+use crate::{BadRules, HouseRule, RuleSet, Rules, USUAL_DICE};
 
 /// Opens the bytes of version 2, where those of version 1 have the number of a rule set.
 const VERSION_2: u32 = 0xf2;
@@ -82,7 +82,11 @@ impl TaggedRules {
     /// 1 if these rules use nothing that version 1 lacks, and otherwise 2.
     pub fn version(&self) -> u16 {
         let Fields { set, dice, tags, .. } = &self.0;
-        if RuleSet::ALL.contains(set) && *dice <= MAX_DICE && tags.is_empty() { 1 } else { 2 }
+        if RuleSet::VERSION_1.contains(set) && *dice <= USUAL_DICE && tags.is_empty() {
+            1
+        } else {
+            2
+        }
     }
 
     /// The rules, and the tags that are no house rule.
@@ -139,7 +143,7 @@ impl<'de> Visitor<'de> for EitherVersion {
         let set = if is_tagged {
             from.next_element()?
         } else {
-            RuleSet::ALL.get(first as usize).copied()
+            RuleSet::VERSION_1.get(first as usize).copied()
         };
         Ok(Fields {
             set: set.ok_or_else(unknown)?,

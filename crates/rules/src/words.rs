@@ -1,26 +1,40 @@
-//! The game in English. Every screen, report and replay takes its turns of phrase from here.
+//! The game in the player's language. Every screen, report and replay takes its turns of phrase from here.
 
 use std::{fmt::Display, time::Duration};
 
-use crate::{Bidding, Hand, HouseRule, Move, Outcome, RuleSet, Rules, Seat};
+use liars_dice_language::{Language, chosen, t, tn, tp};
 
-/// "1 round", "2 rounds"; "1 die", "2 dice".
-pub fn count(count: usize, noun: &str) -> String {
-    match (count, noun) {
-        (1, _) => format!("1 {noun}"),
-        (_, "die") => format!("{count} dice"),
-        _ => format!("{count} {noun}s"),
-    }
+use crate::{Bid, Bidding, Hand, HouseRule, Move, Outcome, RuleSet, Rules, Seat};
+
+/// "1 die", "2 dice".
+pub fn dice(dice: usize) -> String {
+    tn!(dice, "{n} die", "{n} dice")
+}
+
+/// "1 round", "2 rounds".
+pub fn rounds(rounds: usize) -> String {
+    tn!(rounds, "{n} round", "{n} rounds")
+}
+
+/// "1 game", "2 games".
+pub fn games(games: usize) -> String {
+    tn!(games, "{n} game", "{n} games")
 }
 
 /// "nobody", "Ann", "Ann and Bob", "Ann, Bob and Cy".
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {
-        None => "nobody".to_owned(),
+        None => t!("nobody").to_owned(),
         Some((only, [])) => only.clone(),
-        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        Some((last, rest)) => t!("{others} and {last}", others = rest.join(", "), last),
     }
+}
+
+/// "Ann or Bob or Cy".
+pub fn either(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items = items.into_iter().map(|item| item.to_string());
+    items.reduce(|one, other| t!("{one} or {other}", one, other)).unwrap_or_default()
 }
 
 /// "1 3 3 6".
@@ -30,14 +44,15 @@ pub fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// `text` with a capital first letter.
 pub fn capital(text: &str) -> String {
-    let mut rest = text.chars();
-    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
+    let (marks, rest) = text.split_at(text.len() - text.trim_start_matches(['¡', '¿']).len());
+    let mut rest = rest.chars();
+    marks.chars().chain(rest.next().into_iter().flat_map(char::to_uppercase)).chain(rest).collect()
 }
 
 /// An error's message as a sentence of its own.
 pub fn sentence(message: impl Display) -> String {
     let text = capital(&message.to_string());
-    if text.ends_with('.') { text } else { text + "." }
+    if text.ends_with(['.', '?']) { text } else { text + "." }
 }
 
 /// A chance as a percentage, which is 0% or 100% only when the matter is certain.
@@ -54,74 +69,143 @@ pub fn seconds(time: Duration) -> String {
     format!("{} s", time.as_nanos().div_ceil(1_000_000_000))
 }
 
-/// What these rules call the face 1, in the plural.
-pub fn aces(rules: Rules) -> &'static str {
+/// Of three messages, the one that calls the face 1 what these rules do: skulls, ones or aces.
+pub fn by_aces<T>(rules: Rules, [skulls, ones, aces]: [T; 3]) -> T {
     match rules.set {
-        RuleSet::Pirates => "skulls",
-        RuleSet::OnesWild => "ones",
-        _ => "aces",
+        RuleSet::Pirates => skulls,
+        RuleSet::OnesWild => ones,
+        _ => aces,
     }
 }
 
 /// "two pair", or "nothing".
 pub fn hand(hand: Option<Hand>) -> String {
-    hand.map_or("nothing".to_owned(), |hand| hand.name().replace('-', " "))
+    let name = match hand {
+        None => t!("a hand, 17 columns" | "nothing"),
+        Some(Hand::Pair) => t!("a hand, 17 columns" | "pair"),
+        Some(Hand::TwoPair) => t!("a hand, 17 columns" | "two pair"),
+        Some(Hand::LowStraight) => t!("a hand, 17 columns" | "low straight"),
+        Some(Hand::ThreeOfAKind) => t!("a hand, 17 columns" | "three of a kind"),
+        Some(Hand::FullHouse) => t!("a hand, 17 columns" | "full house"),
+        Some(Hand::HighStraight) => t!("a hand, 17 columns" | "high straight"),
+        Some(Hand::FourOfAKind) => t!("a hand, 17 columns" | "four of a kind"),
+        Some(Hand::FiveOfAKind) => t!("a hand, 17 columns" | "five of a kind"),
+    };
+    name.to_owned()
+}
+
+/// A move as the player would type it: "3x5", "two-pair", "liar".
+pub fn written(mv: Move) -> String {
+    match mv {
+        Move::Bid(bid) => bid.to_string(),
+        Move::Call(call) => hand(Some(call)).replace(' ', "-"),
+        Move::Liar => t!("move" | "liar").to_owned(),
+        Move::Exact => t!("move" | "exact").to_owned(),
+    }
+}
+
+/// A challenge as it is shouted: "Liar!".
+pub fn shouted(challenge: Move) -> &'static str {
+    if challenge == Move::Exact { t!("Exact!") } else { t!("Liar!") }
 }
 
 /// A move as it is said aloud: "three fives".
 pub fn spoken(rules: Rules, mv: Move) -> String {
-    match mv {
-        Move::Bid(bid) => bid.spoken().replace("ace", aces(rules).trim_end_matches('s')),
-        Move::Call(call) => hand(Some(call)),
-        other => other.to_string(),
+    let Move::Bid(Bid { quantity, face }) = mv else {
+        return if let Move::Call(call) = mv { hand(Some(call)) } else { written(mv) };
+    };
+    let number = crate::notation::spelled(quantity);
+    match (face, rules.set) {
+        (1, RuleSet::Pirates) => tn!(quantity, "one skull", "{number} skulls", number),
+        (1, RuleSet::OnesWild) => tn!(quantity, "one one", "{number} ones", number),
+        (1, _) => tn!(quantity, "one ace", "{number} aces", number),
+        (2, _) => tn!(quantity, "one two", "{number} twos", number),
+        (3, _) => tn!(quantity, "one three", "{number} threes", number),
+        (4, _) => tn!(quantity, "one four", "{number} fours", number),
+        (5, _) => tn!(quantity, "one five", "{number} fives", number),
+        (6, _) => tn!(quantity, "one six", "{number} sixes", number),
+        _ => mv.to_string(),
     }
 }
 
 /// "aces are wild", or "nothing is wild".
-pub fn wildness(rules: Rules, wild: bool) -> String {
-    if wild { format!("{} are wild", aces(rules)) } else { "nothing is wild".to_owned() }
+pub fn wildness(rules: Rules, wild: bool) -> &'static str {
+    match wild {
+        true => by_aces(
+            rules,
+            [
+                t!("19 columns" | "skulls are wild"),
+                t!("19 columns" | "ones are wild"),
+                t!("19 columns" | "aces are wild"),
+            ],
+        ),
+        false => t!("19 columns" | "nothing is wild"),
+    }
 }
 
-/// The name of these rules' special round, and what it changes apart from the wild aces.
-pub fn special_round(rules: Rules) -> (&'static str, &'static str) {
-    match rules.set {
-        RuleSet::Perudo => ("palifico", "the opening face is locked for everyone"),
-        _ => ("one-die round", "only players with one die may change the face"),
+/// The name of these rules' special round.
+pub fn special_round(rules: Rules) -> &'static str {
+    if rules.set == RuleSet::Perudo { t!("palifico") } else { t!("one-die round") }
+}
+
+/// What a player has yet to do, as an infinitive, from the English in which it is stored.
+pub fn step(english: impl Display) -> &'static str {
+    match english.to_string().as_str() {
+        "roll" => t!("infinitive" | "roll"),
+        "cut" => t!("infinitive" | "cut"),
+        "reveal" => t!("infinitive" | "reveal"),
+        _ => t!("infinitive" | "bid"),
     }
 }
 
 /// What a house rule does, as a clause: "the winner of a challenge opens the next round".
-pub fn house_rule(rules: Rules, rule: HouseRule) -> String {
-    let (aces, (special, _)) = (aces(rules), special_round(rules));
+pub fn house_rule(rules: Rules, rule: HouseRule) -> &'static str {
+    let is_perudo = rules.set == RuleSet::Perudo;
     match rule {
-        HouseRule::NoExact => "there is no exact call".to_owned(),
-        HouseRule::Calza => "a right exact call wins a die back, heads-up too".to_owned(),
-        HouseRule::SpotOn => "a right exact call costs every other player a die".to_owned(),
-        HouseRule::LoseOne => "the loser of a challenge gives up one die".to_owned(),
-        HouseRule::LoseDifference => {
-            "the loser of a liar call gives up the difference in dice".to_owned()
+        HouseRule::NoExact => t!("there is no exact call"),
+        HouseRule::Calza => t!("a right exact call wins a die back, heads-up too"),
+        HouseRule::SpotOn => t!("a right exact call costs every other player a die"),
+        HouseRule::LoseOne => t!("the loser of a challenge gives up one die"),
+        HouseRule::LoseDifference => t!("the loser of a liar call gives up the difference in dice"),
+        HouseRule::SpecialRounds if is_perudo => {
+            t!("a player who falls to one die opens a palifico")
         }
-        HouseRule::SpecialRounds => format!("a player who falls to one die opens a {special}"),
-        HouseRule::NoSpecialRounds => format!("there is no {special}"),
-        HouseRule::AlwaysWild => format!("{aces} stay wild whatever is bid"),
-        HouseRule::WildUntilBid => format!("{aces} are wild only until someone bids on them"),
-        HouseRule::LoserOpens => "the loser of a challenge opens the next round".to_owned(),
-        HouseRule::WinnerOpens => "the winner of a challenge opens the next round".to_owned(),
+        HouseRule::SpecialRounds => t!("a player who falls to one die opens a one-die round"),
+        HouseRule::NoSpecialRounds if is_perudo => t!("there is no palifico"),
+        HouseRule::NoSpecialRounds => t!("there is no one-die round"),
+        HouseRule::AlwaysWild => by_aces(
+            rules,
+            [
+                t!("skulls stay wild whatever is bid"),
+                t!("ones stay wild whatever is bid"),
+                t!("aces stay wild whatever is bid"),
+            ],
+        ),
+        HouseRule::WildUntilBid => by_aces(
+            rules,
+            [
+                t!("skulls are wild only until someone bids on them"),
+                t!("ones are wild only until someone bids on them"),
+                t!("aces are wild only until someone bids on them"),
+            ],
+        ),
+        HouseRule::LoserOpens => t!("the loser of a challenge opens the next round"),
+        HouseRule::WinnerOpens => t!("the winner of a challenge opens the next round"),
     }
 }
 
-/// "a die", "3 dice".
+/// What a player loses: "a die", "3 dice".
 pub fn some_dice(dice: u8) -> String {
-    if dice == 1 { "a die".to_owned() } else { count(dice.into(), "die") }
+    tn!(dice, "a die", "{n} dice")
 }
 
 /// What the cups made of the challenged bid, as an exclamation.
 pub fn truth(outcome: &Outcome) -> &'static str {
     match (outcome.challenge, outcome.loser) {
-        (_, None) => "Exactly right!",
-        (Move::Exact, _) => "Not exact!",
-        (_, Some(loser)) if loser == outcome.bidder => "A bluff!",
-        _ => "It was true!",
+        (_, None) => t!("Exactly right!"),
+        (Move::Exact, _) => t!("Not exact!"),
+        (_, Some(loser)) if loser == outcome.bidder => t!("A bluff!"),
+        _ => t!("It was true!"),
     }
 }
 
@@ -143,86 +227,103 @@ impl Names {
         self.you == Some(seat)
     }
 
-    /// A seat at the start of a sentence: "You", "Ann".
+    /// The name of a seat, unless it is spoken to. It picks between the two messages of `tp!`.
+    pub fn name(&self, seat: Seat) -> Option<&str> {
+        (!self.is_you(seat)).then(|| self.names[seat].as_str())
+    }
+
+    /// A seat as a label: "You", "Ann".
     pub fn who(&self, seat: Seat) -> &str {
-        if self.is_you(seat) { "You" } else { &self.names[seat] }
+        self.name(seat).unwrap_or(t!("label" | "You"))
     }
 
-    /// A seat in the middle of a sentence: "you", "Ann".
+    /// A seat beside a count: "you", "Ann".
     pub fn whom(&self, seat: Seat) -> &str {
-        if self.is_you(seat) { "you" } else { &self.names[seat] }
+        self.name(seat).unwrap_or(t!("among names" | "you"))
     }
 
-    /// "Your", "Ann's".
-    pub fn whose(&self, seat: Seat) -> String {
-        if self.is_you(seat) { "Your".to_owned() } else { format!("{}'s", self.names[seat]) }
-    }
-
-    /// "You are", "Ann is".
-    pub fn is(&self, seat: Seat) -> String {
-        format!("{} {}", self.who(seat), if self.is_you(seat) { "are" } else { "is" })
-    }
-
-    /// "You bid", "Ann bids".
-    pub fn does(&self, seat: Seat, verb: &str) -> String {
-        format!("{} {}", self.who(seat), self.verb(seat, verb))
-    }
-
-    /// The form of `verb` that agrees with `seat`: "bid", "bids".
-    pub fn verb(&self, seat: Seat, verb: &str) -> String {
-        format!("{verb}{}", if self.is_you(seat) { "" } else { "s" })
+    /// A seat that may be anywhere in a sentence. Only the English "you" fits every place, so other
+    /// languages call the player by name.
+    pub fn mention(&self, seat: Seat) -> &str {
+        if chosen() == Language::English { self.whom(seat) } else { &self.names[seat] }
     }
 
     /// "you, Ann and Bob".
     pub fn list(&self, seats: impl IntoIterator<Item = Seat>) -> String {
-        list(seats.into_iter().map(|seat| self.whom(seat)))
+        list(seats.into_iter().map(|seat| self.mention(seat)))
     }
 
     /// What a showdown costs or brings: "Ann loses a die".
-    pub fn price(&self, bidding: &Bidding, outcome: &Outcome) -> String {
-        match outcome.loser {
-            Some(loser) if outcome.count.is_none() => {
-                format!("{} the hand", self.does(loser, "lose"))
+    pub fn price(&self, bidding: &Bidding, outcome: &Outcome, drinking: bool) -> String {
+        let (payers, caller) = (outcome.payers(bidding), self.name(outcome.challenger));
+        let (payer, lost) = match (outcome.loser, &payers[..]) {
+            (Some(seat), _) | (None, &[seat]) => (self.name(seat), outcome.losses(bidding)[seat]),
+            (None, []) if outcome.regains(bidding) => {
+                return tp!(caller, "You win a die back", "{name} wins a die back");
             }
-            Some(loser) => {
-                format!(
-                    "{} {}",
-                    self.does(loser, "lose"),
-                    some_dice(outcome.losses(bidding)[loser])
-                )
+            (None, []) => return tp!(caller, "You keep a full cup", "{name} keeps a full cup"),
+            _ if drinking => {
+                return tp!(
+                    caller,
+                    "Everyone but you loses a die and drinks",
+                    "Everyone but {name} loses a die and drinks"
+                );
             }
-            None if bidding.rules().follows(HouseRule::SpotOn) => match outcome.payers(bidding)[..]
-            {
-                [only] => format!("{} a die", self.does(only, "lose")),
-                _ => format!("Everyone but {} loses a die", self.whom(outcome.challenger)),
-            },
-            None if outcome.regains(bidding) => {
-                format!("{} a die back", self.does(outcome.challenger, "win"))
+            _ => {
+                return tp!(
+                    caller,
+                    "Everyone but you loses a die",
+                    "Everyone but {name} loses a die"
+                );
             }
-            None => format!("{} a full cup", self.does(outcome.challenger, "keep")),
+        };
+        let dice = some_dice(lost);
+        match (outcome.count, drinking) {
+            (None, false) => tp!(payer, "You lose the hand", "{name} loses the hand"),
+            (None, true) => {
+                tp!(payer, "You lose the hand and drink", "{name} loses the hand and drinks")
+            }
+            (_, false) => tp!(payer, "You lose {dice}", "{name} loses {dice}", dice),
+            (_, true) => {
+                tp!(payer, "You lose {dice} and drink", "{name} loses {dice} and drinks", dice)
+            }
         }
     }
 
     /// A showdown in one line: "Ann said four twos, and there were 3. Ann loses a die."
     pub fn showdown(&self, bidding: &Bidding, outcome: &Outcome, drinking: bool) -> String {
-        let found = match outcome.count {
-            Some(count) if bidding.own_cup_only() => format!("held {count}"),
-            Some(0) => "there were none".to_owned(),
-            Some(1) => "there was 1".to_owned(),
-            Some(count) => format!("there were {count}"),
-            None => format!("held {}", hand(outcome.hand)),
+        let (bidder, bid) = (self.name(outcome.bidder), spoken(bidding.rules(), outcome.bid));
+        let found = match (outcome.count.filter(|_| !bidding.own_cup_only()), bidder) {
+            (None, _) => {
+                let held = outcome.count.map_or(hand(outcome.hand), |count| count.to_string());
+                tp!(
+                    bidder,
+                    "You said {bid}, and held {held}.",
+                    "{name} said {bid}, and held {held}.",
+                    bid,
+                    held
+                )
+            }
+            (Some(0), _) => tp!(
+                bidder,
+                "You said {bid}, and there were none.",
+                "{name} said {bid}, and there were none.",
+                bid
+            ),
+            (Some(count), None) => tn!(
+                count,
+                "You said {bid}, and there was {n}.",
+                "You said {bid}, and there were {n}.",
+                bid
+            ),
+            (Some(count), Some(name)) => tn!(
+                count,
+                "{name} said {bid}, and there was {n}.",
+                "{name} said {bid}, and there were {n}.",
+                name,
+                bid
+            ),
         };
-        let drink = match (outcome.loser, &outcome.payers(bidding)[..]) {
-            (Some(seat), _) | (None, &[seat]) => format!(" and {}", self.verb(seat, "drink")),
-            (None, []) => String::new(),
-            (None, _) => " and drinks".to_owned(),
-        };
-        format!(
-            "{} said {}, and {found}. {}{}.",
-            self.who(outcome.bidder),
-            spoken(bidding.rules(), outcome.bid),
-            self.price(bidding, outcome),
-            if drinking { &drink } else { "" }
-        )
+        format!("{found} {}.", self.price(bidding, outcome, drinking))
     }
 }

@@ -4,37 +4,39 @@
 use std::{fmt, time::Duration};
 
 use liars_dice_bots::{Bot, Level, Sight};
-use liars_dice_protocol::{Event, Key, Randomness, Time};
+use liars_dice_protocol::{Event, Key, Randomness, RoundSoFar, Time};
 use liars_dice_rules::{Move, Seat};
-use liars_dice_view::RoundSoFar;
 use rand::{RngExt, SeedableRng, rngs::StdRng};
+use serde::{Deserialize, Serialize};
 
 /// After a reveal, a bot gives people this many times its pace to look at the cups.
 const REVEAL_PACES: u32 = 4;
 
 /// One decision for a bot to work out.
+#[derive(Serialize, Deserialize)]
 pub struct Job {
     turn: TurnId,
     bot: Bot,
     sight: Box<Sight>,
-    rng: Box<StdRng>,
+    seed: [u8; 32],
 }
 
 /// A bot's decision.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Thought {
     turn: TurnId,
     mv: Move,
 }
 
 /// Tells one turn of one bot from every other, so that a late thought is never played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct TurnId(Key, u64);
 
 impl Job {
     /// Does the work.
-    pub fn run(mut self) -> Thought {
-        Thought { turn: self.turn, mv: self.bot.choose(&self.sight, &mut self.rng) }
+    pub fn run(&self) -> Thought {
+        let mv = self.bot.choose(&self.sight, &mut StdRng::from_seed(self.seed));
+        Thought { turn: self.turn, mv }
     }
 }
 
@@ -89,7 +91,9 @@ impl Autopilot {
         match event {
             Event::Start(seating) => {
                 let terms = &seating.genesis.terms;
-                (self.bot, self.me, self.owed) = (Bot::new(self.level()), seating.me, None);
+                self.bot = Bot::new(self.level());
+                self.me = seating.me;
+                self.owed = None;
                 self.still_until = now;
                 self.thinking_time = terms.clock().map_or(self.pace, |t| self.pace.min(t / 4));
                 self.reveal_time = terms.reveal_time().min(self.pace * REVEAL_PACES);
@@ -112,8 +116,9 @@ impl Autopilot {
         let pause = self.thinking_time.mul_f64(rng.random_range(0.6..1.4));
         self.owed = Some(OwedMove { due: self.still_until.max(now) + pause, chosen: None });
         self.turn.1 += 1;
-        let rng = Box::new(StdRng::from_rng(rng));
-        Some(Job { turn: self.turn, bot: self.bot.clone(), sight, rng })
+        let mut seed = [0; 32];
+        rng.fill(&mut seed);
+        Some(Job { turn: self.turn, bot: self.bot.clone(), sight, seed })
     }
 
     /// Keeps a thought, if it is this bot's and for the turn in hand.
@@ -121,6 +126,13 @@ impl Autopilot {
         if let Some(owed) = self.owed.as_mut().filter(|_| thought.turn == self.turn) {
             owed.chosen = Some(thought.mv);
         }
+    }
+
+    /// Plays the rest of the game with no pauses, since nobody is left to watch it.
+    pub fn hurry(&mut self) {
+        self.thinking_time = Duration::ZERO;
+        self.reveal_time = Duration::ZERO;
+        self.hold(Time::ZERO);
     }
 
     /// Keeps still until this time, and no longer.

@@ -7,7 +7,8 @@
 
 use std::time::Duration;
 
-use liars_dice_protocol::{Genesis, Hash, Key, Ledger, Time, packet::Response, wire};
+use liars_dice_protocol::{Genesis, Hash, Key, Ledger, Player, Time, packet::Response, wire};
+use liars_dice_rules::Seat;
 
 /// How long to wait for other players when none of them holds dice. They may be watching still.
 const WAIT_FOR_ONLOOKERS: Duration = Duration::from_secs(3);
@@ -29,11 +30,11 @@ pub(crate) struct Comeback {
 impl Comeback {
     /// The comeback of the player `me`, at time zero. `ledger` is what their journal held.
     pub fn new(genesis: &Genesis, me: Key, ledger: Option<&Ledger>) -> Self {
-        let players = genesis.signers().enumerate();
-        let others = players.filter(|(_, player)| player.key != me && player.owner != Some(me));
+        let is_other = |player: &Player| player.key != me && player.owner != Some(me);
+        let others = || Seat::each(genesis.signers()).filter(|(_, player)| is_other(player));
         let holds_dice = |seat| ledger.is_none_or(|game| game.current().players().contains(seat));
-        let needs_others = others.clone().any(|(seat, _)| holds_dice(seat));
-        let others: Vec<Key> = others.map(|(_, player)| player.key).collect();
+        let needs_others = others().any(|(seat, _)| holds_dice(seat));
+        let others: Vec<Key> = others().map(|(_, player)| player.key).collect();
         let wait = match (needs_others, others.is_empty()) {
             (true, _) => WAIT_FOR_PLAYERS,
             (false, false) => WAIT_FOR_ONLOOKERS,

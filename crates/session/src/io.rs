@@ -6,14 +6,14 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_club::{ClubTable, Holdings};
+use liars_dice_club::{Barred, ClubRequest, ClubTable, Holdings};
+use liars_dice_language::t;
 use liars_dice_protocol::{Event, Genesis, Hash, Intent, Key, Room, Text};
 
 use crate::{Job, Thought, Write};
 
 /// Something that happened.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Input<T, R> {
     /// The player wants something. If it cannot be done, an [`Event::Rejected`] says why.
     Intent(Intent),
@@ -55,10 +55,8 @@ pub enum Input<T, R> {
     ClubRead(Hash, Holdings),
     /// The result of an [`Effect::ReadClubLogs`]: the game, and its logs one after another.
     ClubLogsRead(Hash, Vec<u8>),
-    /// The player says that they are this member of the table's club, on another key.
-    ClaimMembership(String),
-    /// The player approves this key's request to be tied to a member.
-    ApproveTie(Key),
+    /// The player asks something of the table's club. It may be rejected as an intent may.
+    Club(ClubRequest),
 }
 
 /// Something for the driver to do. A driver that left one out would be wrong, so the list is
@@ -87,8 +85,6 @@ pub enum Effect<T, R> {
     Answer(R, Vec<u8>),
     /// Tell the network who the players are. In a lobby the list is empty.
     Seat(Vec<Key>),
-    /// Tell the network which version of the protocol the table needs.
-    Require(u16),
     /// Offer this lobby to the local network, or withdraw the offer.
     Advertise(Option<Room>),
     /// Tell the network whether this player's lobby wants a witness, which a relay may supply.
@@ -105,31 +101,32 @@ pub enum Effect<T, R> {
 
 /// Something that the player should know. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Notice {
     /// A write failed that the game can do without. It holds the driver's own words.
-    #[error("{0}. The game does not depend on it")]
+    #[error("{}", t!("{why}. The game does not depend on it", why = .0))]
     NotStored(String),
     /// The network cannot find the others, and goes on trying. It holds the driver's own words.
     #[error("{0}")]
     Unreachable(String),
     /// No other player has answered for some time since this game was resumed.
-    #[error("Nobody else from this game has answered yet. They may be away, or it may be over")]
+    #[error("{}", t!("Nobody else from this game has answered yet. They may be away, or it may be over"))]
     NobodyAnswers,
+    /// Nobody who has been found has a lobby or a game.
+    #[error("{}", t!("Nobody is at this table now"))]
+    TableAway,
     /// The table filled up, or began, before this bot of the player's had sat down.
-    #[error("There was no seat for {0}")]
+    #[error("{}", t!("There was no seat for {name}", name = .0))]
     BotUnseated(Text),
     /// This bot of the player's lacks part of its saved game.
-    #[error("{0} leaves the game, because part of its saved game is lost")]
+    #[error("{}", t!("{name} leaves the game, because part of its saved game is lost", name = .0))]
     BotHalted(Text),
     /// Another player has supplied the end of an earlier game. It holds the result, in sentences.
-    #[error("Game {0:.8} ended while you were away, and is now in your history. {1}")]
+    #[error("{}", t!("Game {game} ended while you were away, and is now in your history. {result}", game = format_args!("{:.8}", .0), result = .1))]
     MissedResult(Hash, String),
 }
 
 /// What a session that was closed leaves behind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Closed {
     /// The game for which the player's seat is still saved.
     pub unfinished: Option<Hash>,
@@ -139,33 +136,25 @@ pub struct Closed {
     pub halted: bool,
 }
 
-/// Why a session cannot go on. It displays as the cause, and the driver adds the next step.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
+/// Why a session cannot go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     /// A write failed that the game cannot do without. Nothing that rests on it was sent.
-    #[error("{cause}")]
     NotStored {
-        /// The driver's own words.
-        cause: String,
         /// The game for which the player's seat is still saved.
         unfinished: Option<Hash>,
     },
-    /// The network's search for the table failed. It holds the driver's own words.
-    #[error("{0}")]
-    Unreachable(String),
+    /// The network's search for the table failed.
+    Unreachable,
     /// Holders of the invite were found, and they offer neither a lobby nor a game.
-    #[error("the table has no open lobby: its game is over, or its opener has gone")]
     NoLobby,
     /// The saved seat does not show that this game began, and nobody was found who can say so.
-    #[error("nobody was found who plays game {0:.8}, so it may never have begun, or be over")]
     NoGame(Hash),
     /// The table is a club's, and has no seat for this player.
-    #[error("the table seats only members of {club}, {}", if *removed { "from which you have been removed" } else { "and you are not one" })]
     NotMember {
         /// What the club is called.
         club: Text,
-        /// Whether the player was a member once.
-        removed: bool,
+        /// Why not.
+        why: Barred,
     },
 }

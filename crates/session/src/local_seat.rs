@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use liars_dice_protocol::{
     BadJournal, Identity, Input, Key, Output, Peer, Profile, Randomness, Signer, Text, Time,
-    journal::Record,
+    journal::Entry,
 };
 use rand::{SeedableRng, rngs::StdRng};
 
@@ -45,7 +45,7 @@ impl LocalSeat {
 
     /// Returns to a saved seat, which runs the bots with these keys.
     pub fn restore(
-        (card, records): (Card, Vec<Record>),
+        (card, entries): (Card, Vec<Entry>),
         bots: Vec<Key>,
         pace: Duration,
         rng: &mut Randomness,
@@ -55,15 +55,21 @@ impl LocalSeat {
         let who =
             Newcomer { identity: card.identity.clone(), name: player.name.clone(), bot: card.bot };
         let mut profile = profile(&who);
-        (profile.owner, profile.bots) = (player.owner, bots);
-        let mut resume = |mut records: Vec<Record>| {
+        profile.owner = player.owner;
+        profile.bots = bots;
+        let mut resume = |mut entries: Vec<Entry>| {
             // The card shows that the seat signed this genesis, whatever has become of the journal.
-            records.insert(0, Record::Proposal(card.genesis.clone()));
-            Peer::resume(Time::ZERO, profile.clone(), records, split(rng))
+            entries.insert(0, Entry::Proposal(card.genesis.clone()));
+            Peer::resume(Time::ZERO, profile.clone(), entries, split(rng))
         };
-        // Records that make no sense leave a seat that can only concede.
-        let peer = resume(records).or_else(|_| resume(vec![Record::Superseded]))?;
+        // Entries that make no sense leave a seat that can only concede.
+        let peer = resume(entries).or_else(|_| resume(vec![Entry::Superseded]))?;
         Ok(Self { card: Some(card), ..Self::new(who, peer, pace) })
+    }
+
+    pub fn as_newcomer(&self) -> Newcomer {
+        let bot = self.autopilot.as_ref().map(Autopilot::level);
+        Newcomer { identity: self.identity.clone(), name: self.name.clone(), bot }
     }
 
     pub fn handle(&mut self, now: Time, input: Input<'_>) -> Output {

@@ -38,10 +38,9 @@ impl Routes {
         self.owners = bots.filter(|(bot, owner)| bot != owner).collect();
     }
 
-    /// The connection that leads to `key`. A bot of an older release may have one of its own.
+    /// The connection that leads to `key`.
     pub fn connection_to(&self, key: Key) -> Option<Key> {
-        let ways = [Some(key), self.owners.get(&key).copied()];
-        ways.into_iter().flatten().find(|way| self.connected.contains(way))
+        self.connected.get(self.owners.get(&key).unwrap_or(&key)).copied()
     }
 
     /// This peer, and the bots that are reached through it.

@@ -2,12 +2,11 @@
 
 use liars_dice_bots::Level;
 use liars_dice_club::{self as club, Outcome};
-use liars_dice_protocol::{Genesis, Hash, Identity, Key, Player, Signer, journal::Record};
+use liars_dice_protocol::{Genesis, Hash, Identity, Key, Player, Signer, journal::Entry};
 
 /// Who sits in a saved seat, and at which game. The driver stores its own hints for finding the
 /// table beside it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Card {
     /// The terms and the players.
     pub genesis: Genesis,
@@ -38,26 +37,26 @@ pub enum Write {
     NewSeat(Card),
     /// Replace a saved seat's card, with the driver's latest hints.
     Card(Card),
-    /// Append these records to a seat's journal, either all of them or none.
-    Journal(Key, Vec<Record>),
+    /// Append these entries to a seat's journal, either all of them or none.
+    Journal(Key, Vec<Entry>),
     /// Delete whatever is saved of a seat, if anything is.
     Forget(Key),
-    /// Store the player's log of a game, in place of any earlier one.
+    /// Add this to the player's log of a game.
     Log(Hash, Vec<u8>),
     /// Store this other player's log of a game, beside the player's own.
     OthersLog(Hash, Key, Vec<u8>),
     /// Remember these people as met.
     Friends(Vec<Player>),
     /// Add these records to this club.
-    ClubRecords(Hash, Vec<club::Record>),
-    /// Store the outcome of a club's game, and these logs in place of the game's earlier ones.
+    ClubRecords(Hash, Vec<club::ClubRecord>),
+    /// Store the outcome of a club's game, and add these logs to the game's.
     ClubGame(Box<Outcome>, Vec<Vec<u8>>),
 }
 
 impl Write {
     /// Whether the session must stop if this fails. A log counts, because a seat is forgotten only
     /// once its log is safe.
-    pub(crate) fn is_essential(&self) -> bool {
+    pub fn is_essential(&self) -> bool {
         matches!(self, Self::NewSeat(_) | Self::Journal(..) | Self::Log(..))
     }
 }

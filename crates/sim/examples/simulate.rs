@@ -10,7 +10,7 @@
 
 use std::process::ExitCode;
 
-use liars_dice_sim::{Signatures, Tally, World, play};
+use liars_dice_sim::{Coverage, Signatures, World, play};
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -19,18 +19,18 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     let inspect = if games == 1 { narrate } else { |_: &World| {} };
-    let (mut tally, mut failures) = (Tally::default(), 0);
+    let (mut coverage, mut failures) = (Coverage::default(), 0);
     for seed in first..first.saturating_add(games) {
-        if let Err(failure) = play(seed, signatures, &mut tally, inspect) {
+        if let Err(failure) = play(seed, signatures, &mut coverage, inspect) {
             eprintln!("{failure}");
             failures += 1;
         }
     }
-    if let Err(breach) = tally.check_dice() {
+    if let Err(breach) = coverage.check_dice() {
         eprintln!("{breach}");
         failures += 1;
     }
-    println!("{tally}failures {failures}");
+    println!("{coverage}failures {failures}");
     if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 

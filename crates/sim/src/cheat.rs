@@ -93,7 +93,7 @@ pub struct Cheat {
 impl Cheat {
     /// A cheat that plays `trick` on everyone, from the first round.
     pub fn new(signer: Arc<dyn Signer>, trick: Trick) -> Self {
-        let victims = (0..=liars_dice_rules::MAX_SEATS).collect();
+        let victims = Seat::all(liars_dice_rules::MAX_SEATS + 1).collect();
         Self { trick, from: 1, victims, signer, invented: BTreeSet::new() }
     }
 
@@ -164,7 +164,7 @@ impl Cheat {
         let junk = |serial: u32| {
             let far = FAR + (serial / 4 % u32::from(u16::MAX - FAR)) as u16;
             match serial % 4 {
-                0 => (number, Body::Accuse { accused: 0, step: Step::Turn(far), state }),
+                0 => (number, Body::Accuse { accused: Seat(0), step: Step::Turn(far), state }),
                 1 => (number, Body::Turn { index: far, prev: Hash::default(), mv: Move::Liar }),
                 2 => (number, Body::Vote { ballot: far, state, ending: None }),
                 _ => (u32::from(FAR) + serial, Body::Commit { rolls: state, share: state }),
@@ -207,7 +207,8 @@ impl Cheat {
             (Trick::CopyCommit, own @ (Body::Commit { .. } | Body::Cut { .. })) => {
                 // It copies the opening too. Until there is one to copy, it sends a useless vote.
                 let theirs = round.into_iter().flat_map(Round::messages).find(|other| {
-                    other.seat == usize::from(message.seat == 0) && other.body.slot() == own.slot()
+                    other.seat == Seat(usize::from(message.seat == Seat(0)))
+                        && other.body.slot() == own.slot()
                 });
                 let useless = Body::Vote { ballot: FAR, state: Hash::default(), ending: None };
                 theirs.map_or(useless, |other| other.body.clone())

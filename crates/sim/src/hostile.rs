@@ -8,10 +8,10 @@ use liars_dice_protocol::{
     packet::{Packet, Request, Response, Sealed},
     wire,
 };
-use liars_dice_rules::{RuleSet, Rules};
+use liars_dice_rules::{RuleSet, Rules, Seat};
 use liars_dice_verify::{Judgement, Testimony, Verdict, audit, game_of, write_log};
 
-use crate::{Action, Cheat, Node, Signatures, Tally, Trick, World, check, play};
+use crate::{Action, Cheat, Coverage, Node, Signatures, Trick, World, check, play};
 
 /// The attacker's node and seat. It opens the table, so that its rosters count.
 const ATTACKER: usize = 0;
@@ -25,7 +25,7 @@ pub fn decode(bytes: &[u8]) {
         wire::decode::<Packet>(bytes).map(|value| wire::encode(&value)),
         wire::decode::<Request>(bytes).map(|value| wire::encode(&value)),
         wire::decode::<Response>(bytes).map(|value| wire::encode(&value)),
-        wire::decode::<journal::Record>(bytes).map(|value| wire::encode(&value)),
+        wire::decode::<journal::Entry>(bytes).map(|value| wire::encode(&value)),
     ];
     assert!(encodings.iter().flatten().all(|encoding| encoding == bytes));
 
@@ -34,7 +34,7 @@ pub fn decode(bytes: &[u8]) {
     let framed = [b"LDJ1", &(bytes.len() as u32).to_le_bytes(), &checksum[..8], bytes].concat();
     for file in [bytes, &framed] {
         if let Ok(found) = journal::recover(file) {
-            assert_eq!(journal::recover(&file[..found.length]).unwrap().records, found.records);
+            assert_eq!(journal::recover(&file[..found.length]).unwrap().entries, found.entries);
         }
     }
 }
@@ -93,7 +93,7 @@ pub fn logs() -> Vec<Vec<u8>> {
             let ledger = world.honest().find_map(Node::ledger).expect("a game");
             write_log(ledger, &mut log).expect("memory takes any bytes");
         };
-        play(seed, Signatures::Real, &mut Tally::default(), keep).expect("a sound game");
+        play(seed, Signatures::Real, &mut Coverage::default(), keep).expect("a sound game");
         log
     };
     (0..4).map(log_of).collect()
@@ -140,10 +140,9 @@ fn recorded() -> World {
 /// Everything sent: after which input, as which kind of attack, and the bytes.
 fn traffic(world: &World) -> impl Iterator<Item = (usize, u8, Vec<u8>)> {
     world.transcript.iter().flatten().enumerate().flat_map(|(input, (_, out))| {
-        let sent = out.outgoing.iter().filter_map(|outgoing| match outgoing {
-            Outgoing::Publish(bytes) => Some((1, bytes)),
-            Outgoing::Ask(_, bytes) => Some((2, bytes)),
-            _ => None,
+        let sent = out.outgoing.iter().map(|outgoing| match outgoing {
+            Outgoing::Publish(bytes) => (1, bytes),
+            Outgoing::Ask(_, bytes) => (2, bytes),
         });
         let answer = out.answer.iter().map(|bytes| (3, bytes));
         sent.chain(answer).map(move |(kind, bytes)| (input, kind, bytes.clone()))
@@ -155,7 +154,7 @@ fn resign(world: &World, bytes: &[u8]) -> Option<Vec<u8>> {
     let attacker = &world.nodes[ATTACKER];
     let signer = &*attacker.profile.signer;
     let sign = |round, body: Body| {
-        Some(Signed::sign(signer, attacker.ledger()?.id(), round, ATTACKER, body))
+        Some(Signed::sign(signer, attacker.ledger()?.id(), round, Seat(ATTACKER), body))
     };
     Some(wire::encode(&match wire::decode(bytes).ok()? {
         Packet::Messages(all) => {

@@ -6,16 +6,16 @@
 
 mod cheat;
 pub mod check;
+mod coverage;
 pub mod hostile;
 mod plan;
 mod run;
 mod signing;
-mod tally;
 mod world;
 
 pub use cheat::{Cheat, Trick};
-pub use plan::{HOUSE_SEEDS, WIDE_SEEDS, WITNESS_SEEDS};
+pub use coverage::Coverage;
+pub use plan::{HOUSE_SEEDS, PEOPLE_SEEDS, WIDE_SEEDS, WITNESS_SEEDS};
 pub use run::{Failure, play};
 pub use signing::Signatures;
-pub use tally::Tally;
-pub use world::{Action, Carrier, DiskLoss, Node, Role, SleepingClock, Tear, Weather, World};
+pub use world::{Action, Channel, DiskLoss, Node, Role, SleepingClock, Tear, Weather, World};

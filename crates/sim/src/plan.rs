@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_protocol::{Intent, Terms, Text};
-use liars_dice_rules::{HouseRule, RuleSet, Rules};
+use liars_dice_rules::{HouseRule, RuleSet, Rules, Seat};
 use rand::{
     RngExt, SeedableRng,
     rngs::Xoshiro256PlusPlus,
@@ -24,6 +24,10 @@ pub const HOUSE_SEEDS: u64 = 2_000_000_000;
 /// as any player to crash, leave or cheat.
 pub const WITNESS_SEEDS: u64 = 3_000_000_000;
 
+/// Seeds from this one on draw tables of four or more, often with bots, and the last two often lose
+/// their witness. A bot runs on a node of its own, so it can also fail without its owner.
+pub const PEOPLE_SEEDS: u64 = 4_000_000_000;
+
 /// The odds of 2 to 8 players, and of 1 to 5 dice.
 struct TableOdds {
     players: [u32; 7],
@@ -43,6 +47,9 @@ const WIDE: TableOdds =
 /// The witness counts only between the last two, and has the highest seat beside eight.
 const WITNESSED: TableOdds = TableOdds { players: [640, 280, 45, 10, 5, 5, 15], dice: SMALL.dice };
 
+/// It takes four people for the last two to have a second witness.
+const PEOPLE: TableOdds = TableOdds { players: [0, 50, 550, 300, 80, 15, 5], dice: SMALL.dice };
+
 /// What happens when a fault is due.
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a plan has a handful of faults")]
@@ -55,6 +62,19 @@ pub(crate) enum PlannedFault {
     Freeze(Vec<(usize, Duration)>, SleepingClock),
     /// The node dies, and comes back with a spoiled journal. If it then halts, its player may concede.
     LoseDisk { at: usize, loss: DiskLoss, concedes: bool },
+    /// Once two voters are left, their witness goes in this way.
+    LoseWitness(Departure),
+}
+
+/// How a witness goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Departure {
+    Leaves,
+    Vanishes,
+    /// It and one of the voters are parted from the rest, for this long.
+    Parted(Duration),
+    /// It is parted from everyone, for this long.
+    CutOff(Duration),
 }
 
 /// A world about to start, and what will befall it.
@@ -82,13 +102,15 @@ struct Planner {
 impl GamePlan {
     pub fn new(seed: u64, signatures: Signatures) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let sets = if seed < HOUSE_SEEDS { &RuleSet::ALL } else { RuleSet::KNOWN };
+        // The early seeds keep to what version 1 can encode.
+        let sets = if seed < HOUSE_SEEDS { &RuleSet::KNOWN[..6] } else { RuleSet::KNOWN };
         let set = sets[rng.random_range(0..sets.len())];
         let is_wide = (WIDE_SEEDS..WITNESS_SEEDS).contains(&seed);
         let odds = match seed {
             ..WIDE_SEEDS => SMALL,
             WIDE_SEEDS..WITNESS_SEEDS => WIDE,
-            _ => WITNESSED,
+            WITNESS_SEEDS..PEOPLE_SEEDS => WITNESSED,
+            _ => PEOPLE,
         };
         let players = set.max_seats().min(2 + weighted(&odds.players, &mut rng));
         let rules = match set {
@@ -97,8 +119,12 @@ impl GamePlan {
         };
         let rules = if seed < HOUSE_SEEDS { rules } else { with_house_rules(rules, &mut rng) };
         let mut terms = Terms::new(rules.with_any_face(rng.random()));
-        (terms.turn_time, terms.witness) = (rng.random_range(4..=8), rng.random_ratio(9, 10));
-        terms.witness_seat = seed >= WITNESS_SEEDS;
+        terms.turn_time = rng.random_range(4..=8);
+        terms.witness = rng.random_ratio(9, 10);
+        terms.witness_seat = match seed {
+            ..PEOPLE_SEEDS => seed >= WITNESS_SEEDS,
+            _ => rng.random_ratio(1, 5),
+        };
         let signers = players + usize::from(terms.witness_seat);
         let turn = Duration::from_secs(terms.turn_time.into());
         let dice = if is_wide { rules.dice } else { rules.dice.min(2) };
@@ -114,7 +140,11 @@ impl GamePlan {
         let length = 2 * players * (players + 1) * usize::from(dice);
         let mut planner = Planner { rng, players: signers, turn };
         planner.deal(&mut plan, length);
-        planner.add_mishaps(&mut plan, length);
+        if seed < PEOPLE_SEEDS {
+            planner.add_mishaps(&mut plan, length);
+        } else {
+            planner.add_people(&mut plan, length);
+        }
         plan.faults.reverse();
         plan.faults.sort_by_key(|&(due, _)| std::cmp::Reverse(due));
         plan
@@ -151,7 +181,8 @@ impl Planner {
         for (at, node) in world.nodes.iter_mut().enumerate().take(self.players) {
             node.doubts = self.rng.random_range(30..=90);
             node.thinks = Some(self.turn.mul_f64(if self.chance(20) { 0.2 } else { 0.01 }));
-            (node.rigged, node.exits) = (self.chance(10), exits);
+            node.rigged = self.chance(10);
+            node.exits = exits;
             if plan.calm {
                 continue;
             }
@@ -161,7 +192,7 @@ impl Planner {
             }
             node.restarts = Some(self.spell());
             if self.chance(12) {
-                // The opener's first write is the founding: before it, there is no game to test.
+                // The organiser's first write is the founding: before it, there is no game to test.
                 let writes = self.rng.random_range(usize::from(at == 0)..12);
                 node.doomed = Some((writes, self.pick(&Tear::ALL)));
             }
@@ -210,7 +241,7 @@ impl Planner {
                 PlannedFault::Freeze(sleepers.map(|at| (at, self.spell() * 2)).collect(), clock)
             }
             28..31 => {
-                // A guest who has signed waits only 20 s for the opener, and must then resume.
+                // A guest who has signed waits only 20 s for the organiser, and must then resume.
                 let nap =
                     Duration::from_secs(self.rng.random_range(5..if at == 0 { 18 } else { 30 }));
                 let after =
@@ -221,6 +252,26 @@ impl Planner {
             _ => return,
         };
         plan.faults.push((due, fault));
+    }
+
+    /// Makes some of the last seats bots, and has the witness go.
+    fn add_people(&mut self, plan: &mut GamePlan, length: usize) {
+        let people =
+            if self.chance(50) { plan.players } else { self.rng.random_range(1..plan.players) };
+        for bot in people..plan.players {
+            plan.world.make_bot(bot, self.rng.random_range(0..people));
+        }
+        if !plan.calm || plan.faults.is_empty() {
+            let spell = self.spell();
+            let ways = [
+                Departure::Leaves,
+                Departure::Vanishes,
+                Departure::Parted(spell),
+                Departure::CutOff(spell),
+            ];
+            let way = self.pick(if plan.calm { &ways[..2] } else { &ways });
+            plan.faults.push((self.rng.random_range(1..=length), PlannedFault::LoseWitness(way)));
+        }
     }
 
     /// The cheater takes a seat that leads a late ballot of round 1. At a table of three or four, one
@@ -245,9 +296,11 @@ impl Planner {
             let mut cheat = Cheat::new(node.profile.signer.clone(), trick);
             cheat.from = if self.chance(70) { 1 } else { self.rng.random_range(2..=3) };
             if self.chance(70) {
-                cheat.victims = side.iter().copied().collect();
+                cheat.victims = side.iter().copied().map(Seat).collect();
             }
-            (node.cheat, node.exits, node.doomed) = (Some(cheat), self.chance(95), None);
+            node.cheat = Some(cheat);
+            node.exits = self.chance(95);
+            node.doomed = None;
             if trick == Trick::TwoFaced {
                 twins.push(at);
             }

@@ -4,11 +4,12 @@
 use std::{fmt, panic, time::Duration};
 
 use liars_dice_protocol::{Event, Intent, Wait};
+use liars_dice_rules::Seat;
 
 use crate::{
-    Action, DiskLoss, Node, Signatures, Tally, Weather, World,
+    Action, Coverage, DiskLoss, Node, Signatures, Weather, World,
     check::{self, Breach, PooledEvidence, Promise},
-    plan::{GamePlan, PlannedFault},
+    plan::{Departure, GamePlan, PlannedFault},
 };
 
 /// Time enough for any lobby, and for any round that is going to end.
@@ -41,11 +42,11 @@ impl fmt::Display for Failure {
     }
 }
 
-/// Plays the game that `seed` stands for, adds it to `tally`, and shows `inspect` how it ended.
+/// Plays the game that `seed` stands for, adds it to `coverage`, and shows `inspect` how it ended.
 pub fn play(
     seed: u64,
     signatures: Signatures,
-    tally: &mut Tally,
+    coverage: &mut Coverage,
     inspect: impl FnOnce(&World),
 ) -> Result<(), Failure> {
     let game = panic::AssertUnwindSafe(|| {
@@ -60,9 +61,9 @@ pub fn play(
             detail: "the lobby never became a game".to_owned(),
         })?;
         if plan.calm {
-            evidence.timely_players_stay(&vanished)?;
+            evidence.timely_players_stay(&Vec::from_iter(vanished.into_iter().map(Seat)))?;
         }
-        tally.add(&plan, &evidence);
+        coverage.add(&plan, &evidence);
         Ok(())
     });
     let failure = |breach| Failure { seed, signatures, breach };
@@ -104,7 +105,35 @@ fn strike(world: &mut World, fault: PlannedFault, vanished: &mut Vec<usize>) {
             sleepers.into_iter().for_each(|(at, time)| world.freeze(at, time, clock));
         }
         PlannedFault::LoseDisk { at, loss, concedes } => lose_disk(world, at, loss, concedes),
+        PlannedFault::LoseWitness(way) => lose_witness(world, way, vanished),
     }
+}
+
+/// Waits for a round with a witness, and takes that witness away. The two then think for a while,
+/// or their game would be over before they noticed.
+fn lose_witness(world: &mut World, way: Departure, vanished: &mut Vec<usize>) {
+    let duel = |world: &World| {
+        let ledger = world.honest().filter(|node| !node.is_done()).find_map(Node::ledger)?;
+        let node_of = |seat| {
+            let key = ledger.genesis().signer(seat)?.key;
+            world.nodes.iter().position(|node| node.key == key)
+        };
+        let round = ledger.current();
+        node_of(round.witness()?).zip(node_of(round.voters().iter().next()?))
+    };
+    let turn = world.terms().clock().unwrap_or_default();
+    world.nodes.iter_mut().for_each(|node| node.thinks = node.thinks.max(Some(turn / 3)));
+    world.run_until(10 * turn, |world| duel(world).is_some() || world.is_over());
+    let Some((witness, voter)) = duel(world) else { return };
+    let split = |side, spell| PlannedFault::Do(Action::Split(side), Some((spell, Action::Mend)));
+    let fault = match way {
+        Departure::Leaves => PlannedFault::Do(Action::Intent(witness, Intent::Leave), None),
+        Departure::Vanishes => PlannedFault::Vanish(witness),
+        Departure::Parted(spell) => split(vec![witness, voter], spell),
+        Departure::CutOff(spell) => split(vec![witness], spell),
+    };
+    strike(world, fault, vanished);
+    world.run_until(2 * turn, World::is_over);
 }
 
 /// Restarts a node on a spoiled journal. The promise needs an answer from a player who holds its
@@ -115,7 +144,8 @@ fn lose_disk(world: &mut World, at: usize, loss: DiskLoss, concedes: bool) {
         return;
     }
     let restarts = node.restarts.take();
-    (node.doomed, node.exits) = (None, false);
+    node.doomed = None;
+    node.exits = false;
     world.act(Action::Mend);
     world.act(Action::Weather(Weather::CALM));
     world.act(Action::Kill(at));
@@ -139,7 +169,8 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
     world.act(Action::Mend);
     world.act(Action::Weather(Weather::CALM));
     for node in &mut world.nodes {
-        (node.doomed, node.restarts) = (None, None);
+        node.doomed = None;
+        node.restarts = None;
         node.thinks = node.thinks.min(Some(turn / 5));
     }
     for at in 0..world.nodes.len() {
@@ -175,6 +206,7 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
         if world.run_until(spell, World::is_over) {
             return Ok(());
         } else if world.signed() == signed {
+            give_up_on_the_unheard(world);
             match check::progress(world) {
                 Err(_) if !patience.is_zero() => patience = patience.saturating_sub(spell),
                 verdict => return verdict,
@@ -182,6 +214,19 @@ fn heal(world: &mut World, vanished: &[usize]) -> Result<(), Breach> {
         }
     }
     Err(Breach { promise: Promise::Progress, detail: "the game goes on for ever".to_owned() })
+}
+
+/// Has each player who is asked about an unheard seat choose to put it out.
+fn give_up_on_the_unheard(world: &mut World) {
+    for at in 0..world.nodes.len() {
+        let question = world.nodes[at].events.iter().rev().find_map(|(_, event)| match event {
+            Event::Overdue(question) => Some(*question),
+            _ => None,
+        });
+        if question.flatten().is_some() && !world.nodes[at].is_done() {
+            world.act(Action::Intent(at, Intent::PutOut));
+        }
+    }
 }
 
 /// Whether a node has left the lobby with no game.

@@ -40,6 +40,11 @@ impl Responder {
             refusal
         } else if name == INDEX && is_upgrade_request(&request) {
             return self.open_websocket(request);
+        } else if let Some(fragment) = name.strip_prefix("%23") {
+            // Some messengers escape the `#` of a link.
+            let mut redirect = text(StatusCode::SEE_OTHER, "");
+            set(&mut redirect, header::LOCATION, &format!("/#{fragment}"));
+            redirect
         } else if name == Entrance::HOST_FILE {
             text(StatusCode::OK, self.entrance.host_file().to_owned())
         } else if let Some(found) = self.page.file(name) {

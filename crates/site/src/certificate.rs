@@ -59,8 +59,8 @@ impl Certificate {
 
     pub(crate) fn acceptor(&mut self) -> TlsAcceptor {
         // In the middle of a renewal the two files may not match. The old pair serves until they do.
-        let now = modified(&self.files);
-        if std::mem::replace(&mut self.modified, now) != now {
+        // Their dates say nothing of a mended permission, so each connection tries them again.
+        if self.modified != modified(&self.files) {
             match Self::read(&self.files[0], &self.files[1]) {
                 Ok(renewed) => *self = renewed,
                 Err(error) => tracing::warn!(%error, "keeping the old certificate"),

@@ -2,9 +2,8 @@
 
 use std::{io, net::SocketAddr, path::PathBuf};
 
-/// Why the page cannot be served or written.
+/// Why the page cannot be served, written or checked.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum SiteError {
     /// The program was built without the page.
     #[error(
@@ -33,6 +32,12 @@ pub enum SiteError {
     /// A file of the export could not be written.
     #[error("cannot write {}: {}. Name a folder that this account can write to", .0.display(), .1)]
     Write(PathBuf, io::Error),
+    /// A copy's folder or file could not be read.
+    #[error("cannot read {}: {}. Name the page's folder, or its address with https://", .0.display(), .1)]
+    Read(PathBuf, io::Error),
+    /// A copy's file could not be fetched from its host.
+    #[error("cannot fetch {0}: {1}. Give the address that a browser shows for the page")]
+    Fetch(String, String),
 }
 
 fn step_after(failure: &io::Error) -> &'static str {

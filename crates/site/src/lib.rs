@@ -5,11 +5,13 @@
 
 mod answer;
 mod certificate;
+mod check;
 mod error;
 mod page;
 mod server;
 
 pub use certificate::Certificate;
+pub use check::Difference;
 pub use error::SiteError;
 pub use page::{Page, PageFile};
 pub use server::{PageServer, ServerLimits, Site, USUAL_PORT};

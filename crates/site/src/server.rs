@@ -30,7 +30,6 @@ const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
 /// What the server allows. A WebSocket comes under the network's limits once it is open.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct ServerLimits {
     /// Connections at once. Past that, the oldest from the busiest address makes way.
     pub connections: usize,
@@ -51,7 +50,6 @@ impl Default for ServerLimits {
 }
 
 /// What is served, and how.
-#[non_exhaustive]
 pub struct Site {
     /// The files.
     pub page: Page,
@@ -190,6 +188,7 @@ async fn speak_http(
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(request_time)
+        .max_header_size(MAX_REQUEST)
         .max_buf_size(MAX_REQUEST)
         .serve_connection(TokioIo::new(socket), service);
     if let Err(error) = connection.with_upgrades().await {

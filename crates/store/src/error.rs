@@ -1,60 +1,39 @@
 //! What can go wrong on disk.
 
 use std::{
-    io,
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
-/// A failure to read or write a home. It displays as cause and next step.
+use liars_dice_language::t;
+use liars_dice_protocol::Text;
+use liars_dice_view::Problem;
+
+/// A failure to find a home, or to read its settings. It displays as cause and next step.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum Error {
-    #[error("this account has no home folder; name one with --home DIR")]
+    #[error("{}", t!("this account has no home folder; name one with --home DIR"))]
     NoHome,
-    #[error("cannot write {path}: {cause}; {}", write_advice(cause))]
-    Write { path: PathBuf, cause: io::Error },
-    #[error(
-        "cannot read {path}: {cause}; check its permissions, or choose another folder with --home DIR"
-    )]
-    Read { path: PathBuf, cause: io::Error },
-    #[error("{path} is damaged ({cause}); {}", damage_advice(path))]
-    Damaged { path: PathBuf, cause: String },
-    #[error("{path} was written by a newer liars-dice; upgrade to open it")]
-    Newer { path: PathBuf },
-    #[error("the settings in {path} need mending: {cause}")]
+    #[error("{}", t!("the settings in {file} need mending: {cause}", file = path.display(), cause))]
     Settings { path: PathBuf, cause: String },
-    #[error("that seat is being played by another process; switch to it, or stop it first")]
-    Running,
+    #[error(transparent)]
+    File(#[from] Problem),
 }
 
-fn write_advice(cause: &io::Error) -> &'static str {
-    match cause.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
-            "the disk is full, so free some space and try again"
+pub(crate) fn shown(path: &Path) -> String {
+    Text::harmless(&path.to_string_lossy())
+}
+
+pub(crate) fn unreadable(path: &Path) -> impl Fn(io::Error) -> Problem {
+    |cause| Problem::Unreadable(shown(path), cause.to_string())
+}
+
+pub(crate) fn unwritable(path: &Path) -> impl Fn(io::Error) -> Problem {
+    |cause| match cause.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            Problem::Full(shown(path), cause.to_string())
         }
-        _ => "make it writable, or choose another folder with --home DIR",
-    }
-}
-
-fn damage_advice(path: &Path) -> &'static str {
-    if path.extension().is_some_and(|ending| ending == "journal") {
-        "its seat can only concede, unless you have a backup from after its last move"
-    } else {
-        "restore it from a backup, or move it away to do without it"
-    }
-}
-
-impl Error {
-    pub(crate) fn write(path: &Path) -> impl Fn(io::Error) -> Self {
-        |cause| Self::Write { path: path.to_owned(), cause }
-    }
-
-    pub(crate) fn read(path: &Path) -> impl Fn(io::Error) -> Self {
-        |cause| Self::Read { path: path.to_owned(), cause }
-    }
-
-    pub(crate) fn damaged(path: &Path, cause: impl ToString) -> Self {
-        Self::Damaged { path: path.to_owned(), cause: cause.to_string() }
+        _ => Problem::Unwritable(shown(path), cause.to_string()),
     }
 }

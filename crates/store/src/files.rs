@@ -1,56 +1,93 @@
-//! Writing a file whole or not at all, and the small JSON files of a home.
+//! Reading a file within a limit, and writing one whole or not at all.
 
 use std::{
     fs::{self, File, OpenOptions, TryLockError},
-    io::{self, ErrorKind, Write},
+    io::{self, BufWriter, ErrorKind, Read, Write},
     path::Path,
     thread,
     time::Duration,
 };
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use liars_dice_client::Result;
 use tempfile::NamedTempFile;
 
-use crate::Error;
-
-/// The version of the JSON files in a home. Only the seat of a newer table has a higher one.
-const FORMAT: u16 = 1;
+use crate::error::{unreadable, unwritable};
 
 /// The pauses before each new attempt to replace a file.
 const RETRIES: [Duration; 3] =
     [Duration::from_millis(10), Duration::from_millis(50), Duration::from_millis(250)];
 
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    format: u64,
-    #[serde(flatten)]
-    value: T,
+/// Replaces a file outside the home with what `fill` writes, or else leaves it as it was. A device
+/// or a pipe is only written to.
+pub fn replace_file<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+) -> io::Result<T> {
+    let write = |file: &File| {
+        let mut buffered = BufWriter::new(file);
+        fill(&mut buffered).and_then(|done| buffered.flush().map(|()| done))
+    };
+    let earlier = path.metadata().ok();
+    if earlier.as_ref().is_some_and(|about| !about.is_file() || about.permissions().readonly()) {
+        return write(&OpenOptions::new().write(true).truncate(true).open(path)?);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let file = tempfile::Builder::new().make_in(folder_of(&path), |it| File::create_new(it))?;
+    earlier.map_or(Ok(()), |about| file.as_file().set_permissions(about.permissions()))?;
+    let done = write(file.as_file())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(done)
 }
 
-/// Replaces `path` with what `fill` writes, durably, in a file that only its owner can read.
+/// Makes `path` hold `new` if it holds `old`, durably, in a file that only its owner can read.
+/// Every writer holds the file `lock` from its comparison to its rename.
 pub(crate) fn replace(
     path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Error> {
-    let mut bytes = Vec::new();
-    fill(&mut bytes).map_err(Error::write(path))?;
-    let folder = path.parent().unwrap_or(path);
-    let mut pauses = RETRIES.into_iter();
-    let mut write = || loop {
+    old: Option<&[u8]>,
+    new: Option<&[u8]>,
+    lock: &Path,
+) -> Result<bool> {
+    let (folder, mut pauses) = (folder_of(path), RETRIES.into_iter());
+    let stage = |bytes| {
         fs::create_dir_all(folder)?;
         let mut file = NamedTempFile::new_in(folder)?;
-        file.write_all(&bytes)?;
-        file.as_file().sync_all()?;
-        match (file.persist(path).map_err(|failed| failed.error), pauses.next()) {
+        file.write_all(bytes)?;
+        file.as_file().sync_all().map(|()| file)
+    };
+    loop {
+        let staged = new.map(stage).transpose().map_err(unwritable(path))?;
+        let turn = open_private(lock)?;
+        turn.lock().map_err(unwritable(lock))?;
+        if read(path, old.map_or(0, |old| old.len() + 1))?.as_deref() != old {
+            return Ok(false);
+        }
+        let Some(staged) = staged else { return remove(path).map(|()| true) };
+        let renamed = staged.persist(path).map_err(|failed| failed.error);
+        drop(turn);
+        let done = match (renamed, pauses.next()) {
             // Only Unix can open a folder, and only there does a new name need flushing.
-            (Ok(_), _) if cfg!(unix) => return File::open(folder)?.sync_all(),
+            (Ok(_), _) if cfg!(unix) => File::open(folder).and_then(|folder| folder.sync_all()),
             // Another process may have taken the file for a leftover, and on Windows a rename is
             // refused while a virus scanner has either file open.
-            (Err(_), Some(pause)) => thread::sleep(pause),
-            (renamed, _) => return renamed.map(drop),
-        }
-    };
-    write().map_err(Error::write(path))
+            (Err(_), Some(pause)) => {
+                thread::sleep(pause);
+                continue;
+            }
+            (renamed, _) => renamed.map(drop),
+        };
+        return done.map(|()| true).map_err(unwritable(path));
+    }
+}
+
+/// Renames a file if it is longer than `limit`, without reading it.
+pub(crate) fn move_if_longer(path: &Path, limit: usize, to: &Path, lock: &Path) -> Result<()> {
+    let turn = open_private(lock)?;
+    turn.lock().map_err(unwritable(lock))?;
+    if path.metadata().is_ok_and(|about| about.len() > limit as u64) {
+        fs::rename(path, to).map_err(unwritable(path))?;
+    }
+    Ok(())
 }
 
 /// Deletes the temporary files that killed processes have left in `folder`.
@@ -67,53 +104,23 @@ pub(crate) fn remove_leftovers(folder: &Path) {
     }
 }
 
-pub(crate) fn save_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
-    save_json_as(path, FORMAT, value)
-}
-
-pub(crate) fn save_json_as(path: &Path, format: u16, value: &impl Serialize) -> Result<(), Error> {
-    replace(path, |file| {
-        serde_json::to_writer_pretty(&mut *file, &Versioned { format: format.into(), value })?;
-        writeln!(file)
-    })
-}
-
-/// `None` if there is no such file.
-pub(crate) fn load_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Error> {
-    load_json_up_to(path, FORMAT)
-}
-
-/// Reads a file whose version may be as high as `newest`.
-pub(crate) fn load_json_up_to<T: DeserializeOwned>(
-    path: &Path,
-    newest: u16,
-) -> Result<Option<T>, Error> {
-    #[derive(Deserialize)]
-    struct Anything {}
-
-    let Some(bytes) = read(path)? else { return Ok(None) };
-    let damaged = |cause| Error::damaged(path, cause);
-    if serde_json::from_slice::<Versioned<Anything>>(&bytes).map_err(damaged)?.format
-        > newest.into()
-    {
-        return Err(Error::Newer { path: path.to_owned() });
-    }
-    serde_json::from_slice(&bytes).map(Some).map_err(damaged)
-}
-
-/// `None` if there is no such file.
-pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>, Error> {
-    match fs::read(path) {
+/// At most so many of a file's first bytes, or `None` if there is no such file.
+pub(crate) fn read(path: &Path, most: usize) -> Result<Option<Vec<u8>>> {
+    let read = File::open(path).and_then(|file| {
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most as u64) as usize);
+        file.take(most as u64).read_to_end(&mut bytes).map(|_| bytes)
+    });
+    match read {
         Err(cause) if is_absent(&cause) => Ok(None),
-        read => read.map(Some).map_err(Error::read(path)),
+        read => read.map(Some).map_err(unreadable(path)),
     }
 }
 
 /// Deletes a file, unless someone already has.
-pub(crate) fn remove(path: &Path) -> Result<(), Error> {
+pub(crate) fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if is_absent(&cause) => Ok(()),
-        removed => removed.map_err(Error::write(path)),
+        removed => removed.map_err(unwritable(path)),
     }
 }
 
@@ -123,17 +130,23 @@ pub(crate) fn is_absent(cause: &io::Error) -> bool {
 
 /// Opens or creates a private file, and holds its lock until it is dropped or the process dies.
 /// `None` if another holds it.
-pub(crate) fn lock(path: &Path) -> Result<Option<File>, Error> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).map_err(Error::write(folder))?;
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file =
-        options.read(true).write(true).create(true).open(path).map_err(Error::write(path))?;
+pub(crate) fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file = open_private(path)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(cause)) => Err(Error::write(path)(cause)),
+        Err(TryLockError::Error(cause)) => Err(unwritable(path)(cause)),
     }
+}
+
+fn open_private(path: &Path) -> Result<File> {
+    fs::create_dir_all(folder_of(path)).map_err(unwritable(folder_of(path)))?;
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).write(true).create(true).open(path).map_err(unwritable(path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
 }

@@ -1,18 +1,23 @@
 //! Where things are kept.
 
 use std::{
-    fs,
-    io::{self, Write},
+    fs::{self, File, Metadata},
     path::{Path, PathBuf},
+    time::{Duration, SystemTime},
 };
 
 use etcetera::BaseStrategy;
-use liars_dice_protocol::{Hash, Key};
+use liars_dice_client::{FileStamp, JournalState, OpenJournal, Result, Store, logs};
 
-use crate::{Error, files};
+use crate::{
+    Error,
+    error::unreadable,
+    files, files_in,
+    journal::{self, JournalFile},
+};
 
-/// Its name carries its version, so that releases which share a home each keep their own.
-const HISTORY_CACHE: &str = "history-cache-1.json";
+/// The file that every writer locks.
+const WRITE_LOCK: &str = "write.lock";
 
 /// A player's folder. Nothing is created until something is written.
 #[derive(Clone, Debug)]
@@ -30,7 +35,7 @@ impl Home {
     }
 
     /// The home in the platform's folders for data and settings.
-    pub fn platform() -> Result<Self, Error> {
+    pub fn platform() -> std::result::Result<Self, Error> {
         let base = etcetera::base_strategy::choose_native_strategy().map_err(|_| Error::NoHome)?;
         let data = base.data_dir().join("liars-dice");
         // The native folder for settings on macOS is for property lists alone.
@@ -52,52 +57,84 @@ impl Home {
     pub fn settings_path(&self) -> PathBuf {
         self.config.join("settings.toml")
     }
+}
 
-    /// The folder of logs. Each is named `GAME-KEY.jsonl`, by the first 16 hex digits of the
-    /// game's id and of the key of the seat that wrote it.
-    pub fn logs(&self) -> PathBuf {
-        self.data.join("logs")
+impl Store for Home {
+    type Journal = JournalFile;
+    type Lock = File;
+
+    fn locate(&self, name: &str) -> PathBuf {
+        name.split('/').fold(self.data.clone(), |path, part| path.join(part))
     }
 
-    /// Writes one seat's log of a game, in place of any earlier one, and returns its path.
-    pub fn write_log(
-        &self,
-        game: Hash,
-        key: Key,
-        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<PathBuf, Error> {
-        let path = self.log_path(game, key);
-        files::replace(&path, fill)?;
-        Ok(path)
+    async fn read(&self, name: &str, most: usize) -> Result<Option<Vec<u8>>> {
+        files::read(&self.locate(name), most)
     }
 
-    /// Where one seat's log of a game is, if it has been written.
-    pub fn log_path(&self, game: Hash, key: Key) -> PathBuf {
-        self.logs().join(stem(game, key)).with_extension("jsonl")
+    async fn list(&self, folder: &str, ending: &str) -> Result<Vec<FileStamp>> {
+        let found = match files_in(&self.locate(folder), ending) {
+            Err(cause) if files::is_absent(&cause) => Vec::new(),
+            found => found.map_err(unreadable(&self.locate(folder)))?,
+        };
+        let stamp = |(path, about): (PathBuf, Metadata)| {
+            let parts = path.strip_prefix(&self.data).unwrap_or(&path).iter();
+            let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            let modified = about.modified().map_or(0, |time| since_1970(time).as_secs());
+            FileStamp { name, length: about.len(), modified, arrived: arrival(&about) }
+        };
+        Ok(found.into_iter().map(stamp).collect())
     }
 
-    /// What `history` last made of the logs, or nothing. Losing it costs only time.
-    pub fn history_cache(&self) -> Vec<u8> {
-        fs::read(self.data.join(HISTORY_CACHE)).unwrap_or_default()
+    async fn folders(&self, folder: &str) -> Result<Vec<String>> {
+        let entries = match fs::read_dir(self.locate(folder)) {
+            Err(cause) if files::is_absent(&cause) => return Ok(Vec::new()),
+            entries => entries.map_err(unreadable(&self.locate(folder)))?,
+        };
+        let folders = entries.flatten().filter(|entry| entry.path().is_dir());
+        let mut names: Vec<_> = folders.flat_map(|it| it.file_name().into_string()).collect();
+        names.sort();
+        Ok(names)
     }
 
-    /// Replaces what [`history_cache`](Self::history_cache) returns.
-    pub fn save_history_cache(&self, bytes: &[u8]) -> Result<(), Error> {
-        files::replace(&self.data.join(HISTORY_CACHE), |file| file.write_all(bytes))
+    async fn replace(&self, name: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<bool> {
+        files::replace(&self.locate(name), old, new, &self.locate(WRITE_LOCK))
     }
 
-    pub(crate) fn games(&self) -> PathBuf {
-        self.data.join("games")
+    async fn move_if_longer(&self, name: &str, limit: usize, to: &str) -> Result<()> {
+        files::move_if_longer(&self.locate(name), limit, &self.locate(to), &self.locate(WRITE_LOCK))
+    }
+
+    async fn try_lock(&self, name: &str) -> Result<Option<File>> {
+        files::try_lock(&self.locate(name))
+    }
+
+    async fn open_journal(&self, name: &str) -> Result<OpenJournal<JournalFile>> {
+        JournalFile::open(self.locate(name))
+    }
+
+    async fn inspect_journal(&self, name: &str) -> JournalState {
+        journal::inspect(&self.locate(name))
+    }
+
+    fn tidy(&self) {
+        // A half-written file may hold a secret key.
+        let (games, logs) = (self.locate("games"), self.locate(logs::FOLDER));
+        [&self.data, &games, &logs].into_iter().for_each(|it| files::remove_leftovers(it));
+        journal::remove_spent(&games, &logs);
     }
 }
 
-/// Files are named by game and key, since several seats of one game may share a home.
-pub(crate) fn stem(game: Hash, key: Key) -> String {
-    format!("{game:.16}-{key:.16}")
+pub(crate) fn since_1970(time: SystemTime) -> Duration {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
 }
 
-/// Whether [`stem`] could have made this name.
-pub(crate) fn is_stem(name: &str) -> bool {
-    let is_id = |part: &str| part.len() == 16 && part.bytes().all(|c| c.is_ascii_hexdigit());
-    name.split_once('-').is_some_and(|(game, key)| is_id(game) && is_id(key))
+#[cfg(unix)]
+fn arrival(about: &Metadata) -> u64 {
+    use std::os::unix::fs::MetadataExt;
+    (about.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(about.ctime_nsec() as u64)
+}
+
+#[cfg(not(unix))]
+fn arrival(about: &Metadata) -> u64 {
+    about.created().ok().max(about.modified().ok()).map_or(0, |it| since_1970(it).as_nanos() as u64)
 }

@@ -3,136 +3,147 @@
 use std::{
     fs::File,
     io::{Read, Seek, SeekFrom, Write},
-    panic::AssertUnwindSafe,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use liars_dice_protocol::journal::{self, Record, Unreadable};
+use liars_dice_client::{Journal, JournalState, OpenJournal, Result};
+use liars_dice_protocol::journal::{self, Entry, Unreadable};
+use liars_dice_view::Problem;
 
-use crate::{Error, Home, SavedSeat, files};
+use crate::{
+    error::{shown, unreadable, unwritable},
+    files, files_in,
+    home::since_1970,
+};
 
 /// The ending of the file in which a seat with a damaged journal goes on. The journal itself is
 /// left as it was found, for its owner to mend or replace.
 const SALVAGE: &str = "salvage";
 
 /// A journal's founding, if it has one, lies within this many bytes of its start.
-const FOUNDING_WITHIN: u64 = 32 * 1024;
+const FOUNDING_WITHIN: usize = 32 * 1024;
+
+/// No journal is longer than the longest log.
+const MAX_BYTES: u64 = 64 << 20;
+
+/// A journal is made just before its card. One that has had none for this long will never get it.
+const TIME_TO_GET_A_CARD: Duration = Duration::from_secs(60);
 
 /// A seat's journal, open for appending and locked against every other process.
 #[derive(Debug)]
-pub struct Journal {
+pub struct JournalFile {
     file: File,
     path: PathBuf,
-    /// A damaged journal that this one stands in for: its lock, and what is wrong with it.
-    /// The error is only ever read, and the wrapper keeps a `Journal` safe to unwind past.
-    damaged: Option<(File, AssertUnwindSafe<Error>)>,
+    /// The lock of a damaged journal that this one stands in for.
+    damaged: Option<File>,
 }
 
-impl Journal {
-    /// Appends records, and returns once they are on the disk.
-    pub fn append(&mut self, records: &[Record]) -> Result<(), Error> {
-        let written = self.file.write_all(&journal::frame(records));
-        written.and_then(|()| self.file.sync_data()).map_err(Error::write(&self.path))
+impl Journal for JournalFile {
+    async fn append(&mut self, entries: &[Entry]) -> Result<()> {
+        self.write(entries)
     }
 
-    /// The damage that [`Home::salvage_journal`] found, if it found any.
-    pub fn damage(&self) -> Option<&Error> {
-        self.damaged.as_ref().map(|(_, damage)| &damage.0)
+    async fn discard(self) -> Result<()> {
+        self.remove()
     }
+}
 
-    /// Deletes the saved seat, whose game is over or was never founded.
-    pub fn discard(self) -> Result<(), Error> {
-        // The card first, and under the lock: without it, nobody looks for the journal.
-        files::remove(&self.path.with_extension("json"))?;
-        drop((self.file, self.damaged));
-        files::remove(&self.path.with_extension(SALVAGE))?;
-        files::remove(&self.path.with_extension("journal"))
+impl JournalFile {
+    pub(crate) fn open(path: PathBuf) -> Result<OpenJournal<Self>> {
+        let (mut original, bytes) = Self::lock(path)?;
+        let damage = match original.recover(&bytes) {
+            Err(damage @ Problem::DamagedJournal(..)) => damage,
+            entries => {
+                return Ok(OpenJournal { journal: original, entries: entries?, damage: None });
+            }
+        };
+        let (mut salvage, kept) = Self::lock(original.path.with_extension(SALVAGE))?;
+        salvage.damaged = Some(original.file);
+        let mut entries = salvage.recover(&kept).unwrap_or_default();
+        if entries.is_empty() {
+            entries = sound_entries(&bytes);
+            entries.push(Entry::Superseded);
+            salvage.cut(0)?;
+            salvage.write(&entries)?;
+        }
+        Ok(OpenJournal { journal: salvage, entries, damage: Some(damage) })
     }
 
     /// Opens or creates the file at `path` and locks it, and returns it with its bytes.
-    pub(crate) fn lock(path: PathBuf) -> Result<(Self, Vec<u8>), Error> {
-        let mut file = files::lock(&path)?.ok_or(Error::Running)?;
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(Error::read(&path))?;
+    fn lock(path: PathBuf) -> Result<(Self, Vec<u8>)> {
+        let (file, mut bytes) = (files::try_lock(&path)?.ok_or(Problem::Running)?, Vec::new());
+        (&file).take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable(&path))?;
         Ok((Self { file, path, damaged: None }, bytes))
     }
 
-    /// Returns the records in this file's `bytes`, and cuts off a torn last frame.
-    fn recover(&mut self, bytes: &[u8]) -> Result<Vec<Record>, Error> {
-        let found = journal::recover(bytes).map_err(|why| match why {
-            Unreadable::Newer => Error::Newer { path: self.path.clone() },
-            _ => Error::damaged(&self.path, why),
-        })?;
+    /// Returns the entries in this file's `bytes`, and cuts off a torn last frame.
+    fn recover(&mut self, bytes: &[u8]) -> Result<Vec<Entry>> {
+        let damaged = |why: String| Problem::DamagedJournal(shown(&self.path), why);
+        let found = match journal::recover(bytes) {
+            _ if bytes.len() as u64 > MAX_BYTES => {
+                return Err(damaged("it is too long".to_owned()));
+            }
+            Err(Unreadable::Newer) => return Err(Problem::Newer(shown(&self.path))),
+            Err(why @ Unreadable::Damaged(_)) => return Err(damaged(why.to_string())),
+            Ok(found) => found,
+        };
         if !bytes.is_empty() {
             // A killed process may have written a frame and never flushed it.
             self.cut(found.length)?;
         }
-        Ok(found.records)
+        Ok(found.entries)
     }
 
-    fn cut(&mut self, length: usize) -> Result<(), Error> {
+    fn write(&mut self, entries: &[Entry]) -> Result<()> {
+        let written = self.file.write_all(&journal::frame(entries));
+        written.and_then(|()| self.file.sync_data()).map_err(unwritable(&self.path))
+    }
+
+    fn cut(&mut self, length: usize) -> Result<()> {
         let (file, end) = (&mut self.file, length as u64);
         let cut = file.set_len(end).and_then(|()| file.seek(SeekFrom::Start(end)));
-        cut.and_then(|_| file.sync_data()).map_err(Error::write(&self.path))
+        cut.and_then(|_| file.sync_data()).map_err(unwritable(&self.path))
+    }
+
+    fn remove(self) -> Result<()> {
+        drop((self.file, self.damaged));
+        files::remove(&self.path.with_extension(SALVAGE))?;
+        files::remove(&self.path.with_extension("journal"))
     }
 }
 
-impl Home {
-    pub(crate) fn journal_path(&self, seat: &SavedSeat) -> PathBuf {
-        self.seat_path(seat.game(), seat.key()).with_extension("journal")
+/// A journal that cannot be read shows nothing.
+pub(crate) fn inspect(path: &Path) -> JournalState {
+    let start = files::read(path, FOUNDING_WITHIN).ok().flatten().unwrap_or_default();
+    let modified = path.metadata().and_then(|about| about.modified()).ok();
+    JournalState {
+        is_held: File::open(path).is_ok_and(|file| file.try_lock_shared().is_err()),
+        has_begun: sound_entries(&start).iter().any(|entry| matches!(entry, Entry::Founding(_))),
+        modified: modified.map(|time| since_1970(time).as_millis() as u64),
     }
+}
 
-    /// Opens a seat's journal, creating it if need be, and returns the records in it.
-    pub fn open_journal(&self, seat: &SavedSeat) -> Result<(Journal, Vec<Record>), Error> {
-        let (mut journal, bytes) = Journal::lock(self.journal_path(seat))?;
-        let records = journal.recover(&bytes)?;
-        Ok((journal, records))
-    }
-
-    /// As [`open_journal`](Self::open_journal), except that a damaged journal opens too. Its records
-    /// are then those before the damage, and the mark that lets the seat do nothing but concede.
-    pub fn salvage_journal(&self, seat: &SavedSeat) -> Result<(Journal, Vec<Record>), Error> {
-        let (mut original, bytes) = Journal::lock(self.journal_path(seat))?;
-        let damage = match original.recover(&bytes) {
-            Err(damage @ Error::Damaged { .. }) => damage,
-            records => return Ok((original, records?)),
-        };
-        let (mut salvage, kept) = Journal::lock(original.path.with_extension(SALVAGE))?;
-        salvage.damaged = Some((original.file, AssertUnwindSafe(damage)));
-        let mut records = salvage.recover(&kept).unwrap_or_default();
-        if records.is_empty() {
-            records = sound_records(&bytes);
-            records.push(Record::Superseded);
-            salvage.cut(0)?;
-            salvage.append(&records)?;
+/// Deletes each journal that has no card, and holds nothing that a card put back would make use of.
+pub(crate) fn remove_spent(games: &Path, logs: &Path) {
+    for (path, about) in files_in(games, ".journal").unwrap_or_default() {
+        let age = about.modified().ok().and_then(|time| time.elapsed().ok());
+        let log = logs.join(path.file_name().unwrap_or_default()).with_extension("jsonl");
+        // The card must certainly be missing, as against hidden by a fault.
+        if matches!(path.with_extension("json").try_exists(), Ok(false))
+            && age.is_some_and(|age| age > TIME_TO_GET_A_CARD)
+            && (about.len() == 0 || log.exists())
+        {
+            let _ = JournalFile::lock(path).and_then(|(journal, _)| journal.remove());
         }
-        Ok((salvage, records))
-    }
-
-    /// Whether some process is playing this seat now.
-    pub fn is_running(&self, seat: &SavedSeat) -> bool {
-        is_locked(&self.journal_path(seat))
-    }
-
-    /// Whether this seat's journal shows that everyone signed its genesis.
-    pub(crate) fn has_begun(&self, seat: &SavedSeat) -> bool {
-        let mut bytes = Vec::new();
-        // A journal that cannot be read shows nothing.
-        let _ = File::open(self.journal_path(seat))
-            .and_then(|file| file.take(FOUNDING_WITHIN).read_to_end(&mut bytes));
-        sound_records(&bytes).iter().any(|record| matches!(record, Record::Founding(_)))
     }
 }
 
-pub(crate) fn is_locked(journal: &Path) -> bool {
-    File::open(journal).is_ok_and(|file| file.try_lock_shared().is_err())
-}
-
-/// The records before any damage.
-fn sound_records(bytes: &[u8]) -> Vec<Record> {
+/// The entries before any damage.
+fn sound_entries(bytes: &[u8]) -> Vec<Entry> {
     let found = match journal::recover(bytes) {
         Err(Unreadable::Damaged(at)) => journal::recover(&bytes[..at]),
         found => found,
     };
-    found.unwrap_or_default().records
+    found.unwrap_or_default().entries
 }

@@ -1,27 +1,16 @@
-//! What a player keeps on disk: an identity, unfinished games, logs, friends, clubs, saved
-//! tables and settings.
-//!
-//! Everything hangs off a [`Home`]. Several processes may share one.
+//! A player's [`Home`]: a [`Store`](liars_dice_client::Store) on the files of one folder, which
+//! several processes may share, and the settings beside it.
 
-mod clubs;
 mod error;
 mod files;
-mod friends;
 mod home;
-mod identity;
 mod journal;
+mod listing;
 mod name;
-mod saved;
 mod settings;
-mod tables;
-mod tidy;
 
-pub use clubs::ClubFolder;
 pub use error::Error;
-pub use friends::{Acquaintance, Friends};
+pub use files::replace_file;
 pub use home::Home;
-pub use identity::Claim;
-pub use journal::Journal;
-pub use saved::SavedSeat;
+pub use listing::files_in;
 pub use settings::{Look, Settings, Theme};
-pub use tables::SavedTable;

@@ -7,21 +7,33 @@ use serde::{Deserialize, Deserializer, de};
 
 use crate::{Error, Home, files};
 
+/// No more of the file is read.
+const MAX_BYTES: usize = 1 << 20;
+
 /// What `settings.toml` says. Values that a flag can also give are kept as text, for the flag's
 /// own parser to read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Settings {
     /// As `--name`.
     pub name: Option<String>,
+    /// As `--lang`.
+    pub lang: Option<String>,
     /// As `--network`.
     pub network: Option<String>,
     /// As `--relay`: one address, or a list.
     #[serde(deserialize_with = "one_or_many")]
     pub relay: Vec<String>,
+    /// As `--nostr`: one URL, or a list.
+    #[serde(deserialize_with = "one_or_many")]
+    pub nostr: Vec<String>,
+    /// As `--stun`: one server, or a list.
+    #[serde(deserialize_with = "one_or_many")]
+    pub stun: Vec<String>,
     /// As `--rules`.
     pub rules: Option<String>,
+    /// The address of a hosted copy of the page, for the links of tables.
+    pub page: Option<String>,
     /// How the full-screen interface looks.
     pub look: Look,
 }
@@ -29,7 +41,6 @@ pub struct Settings {
 /// How the full-screen interface looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Look {
     /// The background that colours are chosen for.
     pub theme: Theme,
@@ -47,7 +58,6 @@ impl Default for Look {
 
 /// The background that colours are chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Theme {
     /// Either.
     Auto,
@@ -93,7 +103,7 @@ impl Home {
     /// The settings, or the defaults if there is no file.
     pub fn settings(&self) -> Result<Settings, Error> {
         let path = self.settings_path();
-        let Ok(text) = String::from_utf8(files::read(&path)?.unwrap_or_default()) else {
+        let Ok(text) = String::from_utf8(files::read(&path, MAX_BYTES)?.unwrap_or_default()) else {
             let cause = "the file is in another encoding; save it as UTF-8".to_owned();
             return Err(Error::Settings { path, cause });
         };

@@ -1,5 +1,6 @@
 //! A screen with one question on it.
 
+use liars_dice_language::t;
 use liars_dice_protocol::Time;
 use ratatui::{
     buffer::Buffer,
@@ -57,7 +58,7 @@ impl View for Confirm {
             canvas.header(frame, "");
             let inner = canvas.panel(middle(frame, 76, lines.len() as u16 + 3), "", true);
             canvas.lines(inset(inner, 1, 0), lines);
-            canvas.key_bar(frame, &[("y", "yes"), ("n", "no")]);
+            canvas.key_bar(frame, &[("y", t!("action" | "yes")), ("n", t!("action" | "no"))]);
         });
     }
 }

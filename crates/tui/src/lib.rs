@@ -20,7 +20,6 @@ mod table;
 mod typed_move;
 
 use liars_dice_protocol::Time;
-pub use liars_dice_view::{Action, Known, Link, Setup, reveal_length};
 use ratatui::{buffer::Buffer, crossterm::event::Event};
 
 pub use self::{

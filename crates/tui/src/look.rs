@@ -1,7 +1,6 @@
 //! Colours, and doing without them.
 
-use liars_dice_rules::Seat;
-use liars_dice_view::{Mood, Phrase};
+use liars_dice_view::{Colour, Mood, Phrase};
 use ratatui::{
     style::{Color, Style},
     text::Span,
@@ -9,7 +8,6 @@ use ratatui::{
 
 /// Which colours to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Theme {
     /// The terminal's own background, with mid tones that can be read on any.
     #[default]
@@ -24,7 +22,6 @@ pub enum Theme {
 
 /// How to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Look {
     /// The colours.
     pub theme: Theme,
@@ -111,22 +108,26 @@ impl Look {
         }
     }
 
-    pub(crate) fn seat_colour(self, seat: Seat) -> Color {
-        const TONES: [[u8; 3]; 8] = [
-            [32, 75, 26],
-            [168, 211, 161],
-            [70, 113, 28],
-            [134, 141, 91],
+    pub(crate) fn tone(self, colour: Colour) -> Color {
+        const TONES: [[u8; 3]; Colour::COUNT] = [
+            [167, 210, 124],
             [166, 215, 166],
+            [136, 185, 94],
+            [70, 149, 64],
+            [34, 77, 28],
+            [36, 79, 29],
             [37, 80, 30],
-            [137, 180, 94],
-            [103, 147, 61],
+            [32, 75, 26],
+            [62, 105, 20],
+            [98, 141, 55],
+            [133, 213, 90],
+            [168, 211, 161],
         ];
-        self.pick(TONES[seat % TONES.len()])
+        self.pick(TONES[colour.index()])
     }
 
-    pub(crate) fn seat(self, seat: Seat) -> Style {
-        Style::new().fg(self.seat_colour(seat)).bold()
+    pub(crate) fn player(self, colour: Colour) -> Style {
+        Style::new().fg(self.tone(colour)).bold()
     }
 
     /// The body of a die.

@@ -2,11 +2,14 @@
 
 use std::{cell::Cell, ops::Range};
 
+use liars_dice_language::t;
 use ratatui::{crossterm::event::KeyCode, layout::Rect, text::Line};
 
 use crate::paint::{Canvas, Hint, hang, inset, last_row, middle};
 
-pub(crate) const KEYS: &[Hint] = &[("↑↓", "scroll"), ("esc", "back")];
+pub(crate) fn keys() -> Vec<Hint> {
+    vec![("↑↓", t!("action" | "scroll")), ("esc", t!("action" | "back"))]
+}
 
 /// How far a page is scrolled. Only drawing knows how far it can go, so drawing pulls it back.
 #[derive(Clone, Debug, Default)]
@@ -54,10 +57,10 @@ impl Pager {
         self.drawn.set(Some((inner.height.into(), hidden)));
         self.top.set(self.top.get().min(hidden));
         if self.top.get() < hidden {
-            canvas.tag(last_row(area), Line::styled("↓ more", canvas.look.gold()));
+            canvas.tag(last_row(area), Line::styled(t!("↓ more"), canvas.look.gold()));
         }
         if self.top.get() > 0 {
-            canvas.tag(area, Line::styled("↑ more", canvas.look.gold()));
+            canvas.tag(area, Line::styled(t!("↑ more"), canvas.look.gold()));
         }
         canvas.lines(inner, lines.into_iter().skip(self.top.get()));
     }

@@ -1,5 +1,6 @@
 //! The coach's review on the screen, after a game or from the history.
 
+use liars_dice_language::t;
 use liars_dice_rules::Seat;
 use liars_dice_view::Review;
 use ratatui::{crossterm::event::KeyCode, layout::Rect, text::Line};
@@ -35,8 +36,10 @@ impl ReviewScreen {
             (KeyCode::Left | KeyCode::Right, Some(Ok(review))) => {
                 // The whole table comes after the last seat.
                 let seats = review.names().len();
-                let next = step(self.player.unwrap_or(seats), seats + 1, key == KeyCode::Right);
-                (self.player, self.pager) = ((next < seats).then_some(next), Pager::default());
+                let next =
+                    step(self.player.map_or(seats, Seat::index), seats + 1, key == KeyCode::Right);
+                self.player = (next < seats).then_some(Seat(next));
+                self.pager = Pager::default();
             }
             (KeyCode::Char(' '), _) => drop(self.pager.scroll(KeyCode::PageDown)),
             _ => drop(self.pager.scroll(key)),
@@ -44,18 +47,22 @@ impl ReviewScreen {
         true
     }
 
-    pub fn hints(&self) -> &'static [Hint] {
+    pub fn hints(&self) -> Vec<Hint> {
         match self.review {
-            Some(Ok(_)) => &[("↑↓", "scroll"), ("←→", "another player"), ("esc", "back")],
-            _ => &[("esc", "back")],
+            Some(Ok(_)) => vec![
+                ("↑↓", t!("action" | "scroll")),
+                ("←→", t!("action" | "another player")),
+                ("esc", t!("action" | "back")),
+            ],
+            _ => vec![("esc", t!("action" | "back"))],
         }
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let look = canvas.look;
         let (title, lines) = match &self.review {
-            None => ("Review".to_owned(), vec![Line::raw(Review::WAITING)]),
-            Some(Err(why)) => ("Review".to_owned(), vec![Line::styled(why, look.bad())]),
+            None => (t!("Review").to_owned(), vec![Line::raw(Review::waiting())]),
+            Some(Err(why)) => (t!("Review").to_owned(), vec![Line::styled(why, look.bad())]),
             Some(Ok(review)) => {
                 let page = review.page(self.player);
                 let lines = [page.lead(), page.every_move()].concat();

@@ -13,7 +13,7 @@ use std::{
 
 use ed25519_dalek::{Signature, VerifyingKey};
 use liars_dice_protocol::{Status, Step, Terms, wire};
-use liars_dice_rules::{Move, RuleSet, Rules};
+use liars_dice_rules::{Move, RuleSet, Rules, Seat};
 use liars_dice_verify::{Verdict, audit};
 use stage::Stage;
 
@@ -88,7 +88,7 @@ fn endless_game(messages: usize) -> Stage {
     // Each round takes two turns, and a commit, a cut, a reveal and a vote from each seat.
     for _ in 0..messages / (2 + 4 * 8) {
         stage.reach(Step::Turn(0));
-        stage.play(Move::bid(stage.bidding().count(&stage.cups(), 0, 6), 6));
+        stage.play(Move::bid(stage.bidding().count(&stage.cups(), Seat(0), 6), 6));
         stage.play(Move::Exact);
         stage.play_round();
     }

@@ -1,5 +1,6 @@
 //! One round's dice, worked out step by step for a sceptic with a SHA-256 tool.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Body, Ledger, dice, wire};
 use liars_dice_rules::words::spaced;
 use serde::Serialize;
@@ -18,7 +19,10 @@ pub fn arithmetic(audit: &Audit, number: u32) -> Option<Vec<String>> {
 
     for message in &showdown.messages {
         let (seat, key) = (message.seat, players[message.seat].key);
-        let who = format!("  {} (line {})", names[seat], audit.lines.of(message)?);
+        let who = format!(
+            "  {}",
+            t!("{name} (line {line})", name = names[seat], line = audit.lines.of(message)?)
+        );
         let context = dice::Context::new(ledger.id(), number, key);
         match &message.body {
             Body::Commit { rolls, share } => commits.extend([
@@ -29,15 +33,15 @@ pub fn arithmetic(audit: &Audit, number: u32) -> Option<Vec<String>> {
             Body::Cut { share, .. } => {
                 shares.push(*share);
                 cuts.extend([who, format!("    share      {share}")]);
-                cuts.extend(hashed("share", &(context, share), "is the share_hash"));
+                cuts.extend(hashed("share", &(context, share), t!("is the share_hash")));
             }
             Body::Reveal { rolls, salt, .. } => {
                 reveals.extend([who, format!("    rolls      {}", spaced(rolls))]);
                 reveals.push(format!("    salt       {salt}"));
-                reveals.extend(hashed("roll", &(context, rolls, salt), "is the rolls_hash"));
+                reveals.extend(hashed("roll", &(context, rolls, salt), t!("is the rolls_hash")));
                 for (index, roll) in (0..round.game().dice()[seat]).zip(rolls) {
                     let offset = dice::offset(showdown.beacon, key, index);
-                    let what = format!("begins with a number that is {offset} mod 6");
+                    let what = t!("begins with a number that is {offset} mod 6", offset);
                     reveals.extend(hashed("die", &(showdown.beacon, key, index), &what));
                     let face = (roll + offset) % 6 + 1;
                     reveals.push(format!(
@@ -46,26 +50,35 @@ pub fn arithmetic(audit: &Audit, number: u32) -> Option<Vec<String>> {
                 }
                 reveals.push(format!("    cup        {}", spaced(&showdown.cups[seat])));
             }
-            _ => {}
+            Body::Turn { .. } | Body::Accuse { .. } | Body::Vote { .. } | Body::Leave => {}
         }
     }
 
-    let text = |lines: &[&str]| lines.iter().map(|&line| line.to_owned()).collect::<Vec<_>>();
+    let text = |lines: &[&str]| {
+        lines.iter().flat_map(|line| line.split('\n')).map(str::to_owned).collect::<Vec<_>>()
+    };
     let sections = [
-        vec![format!("Round {number}, from commitments to faces")],
-        text(&["  To repeat any step: echo BYTES | xxd -r -p | sha256sum"]),
+        vec![t!("Round {number}, from commitments to faces", number)],
+        vec![format!("  {} echo BYTES | xxd -r -p | sha256sum", t!("To repeat any step:"))],
         text(&[
             "",
-            "1. Each player seals their rolls and a random share, by signing their hashes.",
+            t!("1. Each player seals their rolls and a random share, by signing their hashes."),
         ]),
         commits,
-        text(&["", "2. With every roll sealed, each opens their share. This is the cut."]),
+        text(&["", t!("2. With every roll sealed, each opens their share. This is the cut.")]),
         cuts,
-        text(&["", "3. The shares make the beacon, which nobody could know while choosing rolls."]),
+        text(&[
+            "",
+            t!("3. The shares make the beacon, which nobody could know while choosing rolls."),
+        ]),
         vec![format!("    state      {}", round.state())],
-        hashed("beacon", &(round.state(), &shares), "is the beacon").to_vec(),
-        text(&["", "4. After the challenge, each opens their rolls. The beacon turns each die by"]),
-        text(&["   the first 8 bytes of a hash, read as a big-endian number, mod 6."]),
+        hashed("beacon", &(round.state(), &shares), t!("is the beacon")).to_vec(),
+        text(&[
+            "",
+            t!(
+                "4. After the challenge, each opens their rolls. The beacon turns each die by\n   the first 8 bytes of a hash, read as a big-endian number, mod 6."
+            ),
+        ]),
         reveals,
     ];
     Some(sections.concat())

@@ -151,7 +151,7 @@ impl Audit {
                 Verdict::Invalid(self.lines.fork(fork.round, &both_sides_in(ledger, fork.round)))
             }
             Status::Over(_) if self.cut_off.is_none() => Verdict::Valid,
-            _ => Verdict::Unfinished,
+            Status::Playing | Status::Over(_) => Verdict::Unfinished,
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use liars_dice_language::{t, tn};
 use liars_dice_protocol::{Ending, Verified};
 use liars_dice_rules::{
     Seat,
-    words::{count, list},
+    words::{self, list},
 };
 
 use crate::{
@@ -42,33 +43,51 @@ impl Comparison {
             Some(log.lines.fork(round, fork_proofs))
         };
         let place = |message: &Arc<Verified>| {
-            logs.iter()
-                .find_map(|log| Some(format!("{} line {}", log.name, log.lines.of(message)?)))
+            logs.iter().find_map(|log| {
+                Some(t!("{file} line {line}", file = log.name, line = log.lines.of(message)?))
+            })
         };
 
-        let subject = format!("{} of game {game:.16}", count(logs.len(), "log"));
+        let subject = tn!(
+            logs.len(),
+            "{n} log of game {game}",
+            "{n} logs of game {game}",
+            game = format_args!("{game:.16}")
+        );
         let mut report = Report::new(match fork {
-            None => format!("The {subject} are consistent."),
-            Some(round) => format!(
-                "The {subject} FORK in round {round}: {} signed both sides.",
-                named(&names, fork_proofs.iter().map(|[one, _]| one.seat))
+            None => t!("The {subject} are consistent.", subject),
+            Some(round) => t!(
+                "The {subject} FORK in round {round}: {names} signed both sides.",
+                subject,
+                round,
+                names = named(&names, fork_proofs.iter().map(|[one, _]| one.seat))
             ),
         });
-        report.add("Logs", logs.iter().map(|log| side(log, &judgement, &names)));
+        report.add(t!("Logs"), logs.iter().map(|log| side(log, &judgement, &names)));
         report.add(
-            "Signed both sides",
+            t!("Signed both sides"),
             fork_proofs.iter().map(|pair| {
                 format!("{}: {}.", names[pair[0].seat], list(pair.iter().filter_map(place)))
             }),
         );
         report.add(
-            "Cheating, proven by the cheater's own signature",
+            t!("Cheating, proven by the cheater's own signature"),
             frauds.iter().map(|fraud| {
                 let own = own_messages(fraud).filter_map(place);
                 let won = judgement.claimants.contains(&fraud.seat);
-                let verdict = if won { " That disqualifies their win." } else { "" };
+                let verdict = if won {
+                    format!(" {}", t!("That disqualifies their win."))
+                } else {
+                    String::new()
+                };
                 let (name, round) = (&names[fraud.seat], fraud.round);
-                format!("Round {round}: {name} {} ({}).{verdict}", fraud.kind, list(own))
+                t!(
+                    "Round {round}: {name} {kind} ({lines}).",
+                    kind = fraud.kind,
+                    lines = list(own),
+                    round,
+                    name
+                ) + &verdict
             }),
         );
         let problems = logs.iter().map(problem).collect();
@@ -79,14 +98,20 @@ impl Comparison {
 /// How one log stands to the others.
 fn side(log: &Testimony, judgement: &Judgement, names: &[String]) -> String {
     let own = &log.story.rounds;
-    let rounds = count(own.len(), "round");
+    let rounds = words::rounds(own.len());
     let at_fork = judgement.fork.map(|round| own.get(round as usize - 1).map(|r| r.ending));
-    let stance = match at_fork {
-        Some(Some(Ending::Showdown(id))) => format!("ends that round in showdown {id:.8}"),
-        Some(Some(Ending::Drop(seat))) => format!("ends that round by dropping {}", names[seat]),
-        Some(None) => format!("stops before the fork, after {rounds}"),
-        None if own.len() < judgement.rounds => format!("is shorter, and agrees in its {rounds}"),
-        None => format!("has {rounds}"),
-    };
-    format!("{} {stance}.", log.name)
+    let file = &log.name;
+    match at_fork {
+        Some(Some(Ending::Showdown(id))) => {
+            t!("{file} ends that round in showdown {id}.", file, id = format_args!("{id:.8}"))
+        }
+        Some(Some(Ending::Drop(seat))) => {
+            t!("{file} ends that round by dropping {name}.", file, name = names[seat])
+        }
+        Some(None) => t!("{file} stops before the fork, after {rounds}.", file, rounds),
+        None if own.len() < judgement.rounds => {
+            t!("{file} is shorter, and agrees in its {rounds}.", file, rounds)
+        }
+        None => t!("{file} has {rounds}.", file, rounds),
+    }
 }

@@ -55,7 +55,10 @@ pub fn ledger_of(founding: &Founding, messages: Vec<Arc<Verified>>) -> Option<Le
 /// The messages that convict a cheater, without those that they merely build on.
 pub(crate) fn own_messages(fraud: &Fraud) -> impl Iterator<Item = &Arc<Verified>> {
     let needs_commit = matches!(fraud.kind, FraudKind::BadShare | FraudKind::BadReveal);
-    let is_pair = matches!(fraud.kind, FraudKind::Equivocation(_) | FraudKind::VoteAfterLeaving);
+    let is_pair = matches!(
+        fraud.kind,
+        FraudKind::Equivocation(_) | FraudKind::VoteAfterLeaving | FraudKind::TwoEndings
+    );
     fraud.proof.iter().filter(move |&message| {
         let commit = message.seat == fraud.seat && matches!(message.body, Body::Commit { .. });
         is_pair || needs_commit && commit || Some(message) == fraud.proof.last()
@@ -74,14 +77,19 @@ pub(crate) fn both_sides<'a>(
     messages: &'a [Arc<Verified>],
     frauds: impl Iterator<Item = &'a Fraud>,
 ) -> Vec<Conflict> {
+    debug_assert!(messages.iter().all(|message| message.round == round));
     let slots = messages.chunk_by(|a, b| (a.seat, a.body.slot()) == (b.seat, b.body.slot()));
-    // Between two players a leave counts as a vote, so it can be one side of the fork.
-    let leavers = frauds.filter(|fraud| {
-        matches!(fraud.kind, FraudKind::VoteAfterLeaving | FraudKind::Equivocation(Slot::Leave))
-            && fraud.round <= round
+    // Heads-up, a leave or a vote in another ballot can be one side of the fork.
+    let across_slots = frauds.filter(|fraud| {
+        matches!(
+            fraud.kind,
+            FraudKind::VoteAfterLeaving
+                | FraudKind::TwoEndings
+                | FraudKind::Equivocation(Slot::Leave)
+        ) && fraud.round <= round
     });
     let mut seen = BTreeSet::new();
-    (slots.chain(leavers.map(|fraud| &fraud.proof[..])))
+    (slots.chain(across_slots.map(|fraud| &fraud.proof[..])))
         .filter_map(<[_]>::first_chunk::<2>)
         .filter(|[one, _]| seen.insert(one.seat))
         .cloned()

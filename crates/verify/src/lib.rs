@@ -42,7 +42,7 @@ pub use audit::{Audit, audit, game_of, genesis_of};
 pub use compare::Comparison;
 pub use evidence::ledger_of;
 pub use format::write_log;
-pub use judgement::{GameResult, Judgement, Testimony};
+pub use judgement::{GameResult, Headline, Judgement, Testimony};
 pub use limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, NEWEST_VERSION, VERSION};
 pub use replay::{Odds, Replay};
 pub use report::Report;

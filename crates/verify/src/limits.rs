@@ -4,7 +4,7 @@
 pub const VERSION: u64 = 1;
 
 /// The newest version of the log format that this release writes and reads.
-pub const NEWEST_VERSION: u64 = 2;
+pub const NEWEST_VERSION: u64 = 3;
 
 /// The most bytes in a log.
 pub const MAX_LOG_BYTES: usize = 64 << 20;

@@ -24,13 +24,10 @@ pub struct Play {
 
 impl Play {
     /// The play of each of a game's `seats` in its `showdowns`.
-    pub(crate) fn of<'a>(
-        seats: usize,
-        showdowns: impl Iterator<Item = &'a Arc<Showdown>>,
-    ) -> Vec<Self> {
+    pub fn of<'a>(seats: usize, showdowns: impl Iterator<Item = &'a Arc<Showdown>>) -> Vec<Self> {
         let mut plays = vec![Self::default(); seats];
         for showdown in showdowns {
-            for (bidding, mv) in turns(showdown) {
+            for (bidding, mv) in showdown.turns() {
                 let (play, good) = (&mut plays[bidding.turn()], was_good(showdown, &bidding, mv));
                 if mv.is_challenge() {
                     play.challenges += 1;
@@ -54,15 +51,6 @@ impl Play {
         self.challenges_won += other.challenges_won;
         self.faces.iter_mut().zip(other.faces).for_each(|(count, more)| *count += more);
     }
-}
-
-/// Each move of a showdown, with the bidding as it stood before the move. Aces may have been wild
-/// for an early bid and not for a later one.
-pub(crate) fn turns(showdown: &Showdown) -> impl Iterator<Item = (Bidding, Move)> {
-    showdown.moves.iter().scan(showdown.opening, |bidding, &(_, mv)| {
-        let next = bidding.play(mv).ok()?;
-        Some((std::mem::replace(bidding, next), mv))
-    })
 }
 
 /// Whether a bid made at `bidding` in this showdown was true, or its challenge right.

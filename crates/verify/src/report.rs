@@ -2,12 +2,13 @@
 
 use std::{fmt, sync::Arc};
 
+use liars_dice_language::{msg, t, tn};
 use liars_dice_protocol::{
     BadGenesis, Body, Dropped, Ending, Ledger, Seats, Status, Step, Verified, round::Round,
 };
 use liars_dice_rules::{
     Seat,
-    words::{count, list},
+    words::{self, list},
 };
 
 use crate::{
@@ -18,9 +19,9 @@ use crate::{
 };
 
 const CANNOT_PROVE: [&str; 3] = [
-    "Whose keys these are. Ask each player for their fingerprint.",
-    "That no other log shows cheating or a rival ending. Verify theirs with this one.",
-    "That nobody showed their cup to a friend, or held two seats.",
+    msg!("Whose keys these are. Ask each player for their fingerprint."),
+    msg!("That no other log shows cheating or a rival ending. Verify theirs with this one."),
+    msg!("That nobody showed their cup to a friend, or held two seats."),
 ];
 
 /// A headline, and sentences under headings. Players' text in it is safe to print.
@@ -68,21 +69,22 @@ impl Audit {
         let mut report = Report::new(self.headline());
         let Some(ledger) = &self.ledger else {
             if let Verdict::Invalid(problem) = &self.verdict {
-                report.add("What this means", meaning(&problem.fault));
+                report.add(t!("What this means"), meaning(&problem.fault));
             }
             return report;
         };
         let reporter = Reporter { audit: self, ledger, names: ledger.genesis().names() };
-        report.add("Game", [ledger.id()]);
-        report.add("Players", reporter.players());
-        report.add("Terms, signed by every player", ledger.genesis().terms.describe());
-        report.add("Checked", reporter.checked());
-        report.add("Signed both sides of the fork", reporter.fork());
-        report.add("Cheating, proven by the cheater's own signature", reporter.frauds());
-        report.add("Dropped", ledger.rounds().iter().flat_map(|round| reporter.drop_in(round)));
-        report.add("Unproven", ledger.rounds().iter().flat_map(|round| reporter.unproven(round)));
-        report.add("Where it stops", reporter.stop());
-        report.add("What a log cannot prove", CANNOT_PROVE);
+        report.add(t!("Game"), [ledger.id()]);
+        report.add(t!("Players"), reporter.players());
+        report.add(t!("Terms, signed by every player"), ledger.genesis().terms.describe());
+        report.add(t!("Checked"), reporter.checked());
+        report.add(t!("Signed both sides of the fork"), reporter.fork());
+        report.add(t!("Cheating, proven by the cheater's own signature"), reporter.frauds());
+        report.add(t!("Dropped"), ledger.rounds().iter().flat_map(|round| reporter.drop_in(round)));
+        report
+            .add(t!("Unproven"), ledger.rounds().iter().flat_map(|round| reporter.unproven(round)));
+        report.add(t!("Where it stops"), reporter.stop());
+        report.add(t!("What a log cannot prove"), CANNOT_PROVE.map(liars_dice_language::text));
         report
     }
 
@@ -90,55 +92,60 @@ impl Audit {
     pub fn headline(&self) -> String {
         match &self.verdict {
             Verdict::Invalid(Problem { fault: fault @ Fault::Unreadable(_), .. }) => {
-                format!("There is no log to verify: {fault}.")
+                t!("There is no log to verify: {fault}.", fault)
             }
-            Verdict::Invalid(problem) => format!("The log is invalid: {problem}."),
-            verdict => format!("The log is {}. {}", verdict.name(), self.result()),
+            Verdict::Invalid(problem) => t!("The log is invalid: {problem}.", problem),
+            Verdict::Valid => t!("The log is valid. {result}", result = self.result()),
+            Verdict::Unfinished => t!("The log is unfinished. {result}", result = self.result()),
         }
     }
 
     fn result(&self) -> String {
         let Some(ledger) = &self.ledger else { return String::new() };
-        let (names, rounds) = (ledger.genesis().names(), count(self.rounds(), "round"));
+        let (names, rounds) = (ledger.genesis().names(), words::rounds(self.rounds()));
         let caught = cheated(&names, &self.cheaters());
         match (&self.verdict, self.winner(), ledger.game().winner()) {
             (Verdict::Valid, Some(winner), _) => {
                 let caveat = rests_on_timeout(&names, &self.timed_out());
-                format!("{} won after {rounds}.{caveat}{caught}", names[winner])
+                t!("{name} won after {rounds}.", name = names[winner], rounds) + &caveat + &caught
             }
             (Verdict::Valid, None, Some(last)) => {
-                format!(
-                    "Nobody won: {} outlasted the rest, but is disqualified.{caught}",
-                    names[last]
-                )
+                t!(
+                    "Nobody won: {name} outlasted the rest, but is disqualified.",
+                    name = names[last]
+                ) + &caught
             }
             (Verdict::Valid, None, None) => {
-                format!("Nobody won: each of the last two left or cheated.{caught}")
+                t!("Nobody won: no player was left in the game.").to_owned() + &caught
             }
-            _ => format!("It stops after {rounds}, with no winner.{caught}"),
+            _ => t!("It stops after {rounds}, with no winner.", rounds) + &caught,
         }
     }
 }
 
 fn meaning(fault: &Fault) -> Vec<&'static str> {
     match fault {
-        Fault::Unreadable(_) => vec!["Nothing was checked. Check the path and its permissions."],
-        Fault::Newer(_) | Fault::Genesis(BadGenesis::Newer(_)) => {
-            vec!["Nothing was checked. Update liars-dice, and verify it again."]
+        Fault::Unreadable(_) => {
+            vec![t!("Nothing was checked. Check the path and its permissions.")]
         }
-        Fault::SecondHeader => vec!["Put each log in a file of its own, and verify them together."],
+        Fault::Newer(_) | Fault::Genesis(BadGenesis::Newer(_)) => {
+            vec![t!("Nothing was checked. Update liars-dice, and verify it again.")]
+        }
+        Fault::SecondHeader => {
+            vec![t!("Put each log in a file of its own, and verify them together.")]
+        }
         Fault::Empty | Fault::NoHeader | Fault::TooLarge | Fault::TooLong | Fault::TooDeep => {
-            vec!["No game writes such a file. Check that it is the right one, and is whole."]
+            vec![t!("No game writes such a file. Check that it is the right one, and is whole.")]
         }
         Fault::NotJson(_) => vec![
-            "The file was damaged or reformatted, which is no evidence against any player.",
-            "A log has one object a line. If it was pretty-printed, `jq -c .` restores it.",
-            "Otherwise ask for another copy, as a file and not as pasted text.",
+            t!("The file was damaged or reformatted, which is no evidence against any player."),
+            t!("A log has one object a line. If it was pretty-printed, `jq -c .` restores it."),
+            t!("Otherwise ask for another copy, as a file and not as pasted text."),
         ],
         _ => vec![
-            "The file was damaged or edited after it was written.",
-            "Anyone could have done that, so it is no evidence against any player.",
-            "Every player has a copy: ask for another, as a file and not as pasted text.",
+            t!("The file was damaged or edited after it was written."),
+            t!("Anyone could have done that, so it is no evidence against any player."),
+            t!("Every player has a copy: ask for another, as a file and not as pasted text."),
         ],
     }
 }
@@ -156,44 +163,59 @@ impl Reporter<'_> {
         let mut lines: Vec<_> =
             messages.into_iter().filter_map(|m| self.audit.lines.of(m)).collect();
         lines.sort_unstable();
-        format!("line{} {}", if lines.len() == 1 { "" } else { "s" }, list(lines))
+        tn!(lines.len(), "line {lines}", "lines {lines}", lines = list(&lines))
     }
 
     fn players(&self) -> impl Iterator<Item = String> {
         let genesis = self.ledger.genesis();
-        genesis.signers().enumerate().map(move |(seat, player)| {
+        Seat::each(genesis.signers()).map(move |(seat, player)| {
             let role = match player.owner.and_then(|owner| genesis.seat_of(owner)) {
                 None if genesis.witness_seat() == Some(seat) => {
-                    " (the witness, who held no dice)".to_owned()
+                    format!(" {}", t!("(the witness, who held no dice)"))
                 }
                 None => String::new(),
-                Some(owner) if owner == seat => " (played by a bot)".to_owned(),
+                Some(owner) if owner == seat => format!(" {}", t!("(played by a bot)")),
                 Some(owner) => {
-                    format!(" (a bot run by {}, who could see its cup)", self.names[owner])
+                    format!(
+                        " {}",
+                        t!(
+                            "(a bot run by {name}, who could see its cup)",
+                            name = self.names[owner]
+                        )
+                    )
                 }
             };
             // The fingerprint comes first, where no name can imitate it.
-            format!("Seat {seat}  {}  {}{role}", player.key.fingerprint(), self.names[seat])
+            format!(
+                "{}  {}  {}{role}",
+                t!("Seat {seat}", seat),
+                player.key.fingerprint(),
+                self.names[seat]
+            )
         })
     }
 
     fn checked(&self) -> [String; 3] {
         let showdowns: Vec<_> = self.ledger.rounds().iter().filter_map(Round::showdown).collect();
-        let dice = showdowns.iter().flat_map(|showdown| &showdown.cups).map(Vec::len).sum();
-        let moves = showdowns.iter().map(|showdown| showdown.moves.len()).sum();
+        let dice: usize = showdowns.iter().flat_map(|showdown| &showdown.cups).map(Vec::len).sum();
+        let moves: usize = showdowns.iter().map(|showdown| showdown.moves.len()).sum();
+        let moves = tn!(moves, "{n} move", "{n} moves");
         [
-            format!(
-                "The signatures on the terms and on {}.",
-                count(self.audit.messages(), "message")
+            tn!(
+                self.audit.messages(),
+                "The signatures on the terms and on {n} message.",
+                "The signatures on the terms and on {n} messages."
             ),
-            format!(
-                "{}, each worked out again from a roll sealed before the cut.",
-                count(dice, "die")
+            tn!(
+                dice,
+                "{n} die, each worked out again from a roll sealed before the cut.",
+                "{n} dice, each worked out again from a roll sealed before the cut."
             ),
-            format!(
-                "{} and {}, by the rules.",
-                count(moves, "move"),
-                count(showdowns.len(), "showdown")
+            tn!(
+                showdowns.len(),
+                "{moves} and {n} showdown, by the rules.",
+                "{moves} and {n} showdowns, by the rules.",
+                moves
             ),
         ]
     }
@@ -207,35 +229,59 @@ impl Reporter<'_> {
     fn frauds(&self) -> impl Iterator<Item = String> {
         self.ledger.frauds().map(|fraud| {
             let (name, lines) = (&self.names[fraud.seat], self.lines(own_messages(fraud)));
-            format!("Round {}: {name} {} ({lines}).", fraud.round, fraud.kind)
+            t!(
+                "Round {round}: {name} {kind} ({lines}).",
+                round = fraud.round,
+                name,
+                kind = fraud.kind,
+                lines
+            )
         })
     }
 
     fn drop_in(&self, round: &Round) -> Vec<String> {
         let Some(Ending::Drop(seat)) = round.ending() else { return Vec::new() };
-        let head = format!("Round {}: {}", round.number(), self.names[seat]);
+        let (number, name) = (round.number(), &self.names[seat]);
+        let late = round.timeouts_of(seat).next().map_or(seat, |(accused, ..)| accused);
         let mut told = match self.ledger.grounds(round, seat) {
             Some(Dropped::Cheated(fraud)) => {
-                vec![format!(
-                    "{head} was put out for cheating ({}).",
-                    self.lines(own_messages(&fraud))
+                vec![t!(
+                    "Round {number}: {name} was put out for cheating ({lines}).",
+                    number,
+                    name,
+                    lines = self.lines(own_messages(&fraud))
                 )]
             }
             Some(Dropped::Left(leave)) => {
-                vec![format!("{head} left, and signed a notice of it ({}).", self.lines([&leave]))]
+                vec![t!(
+                    "Round {number}: {name} left, and signed a notice of it ({lines}).",
+                    number,
+                    name,
+                    lines = self.lines([&leave])
+                )]
             }
             Some(Dropped::TimedOut(step, by)) => vec![
-                format!("{head} was evicted on a timeout."),
-                format!("  {}", self.accusation(round, seat, step, by)),
-                "  A log has no clock, so that is their word against silence.".to_owned(),
+                t!("Round {number}: {name} was evicted on a timeout.", number, name),
+                format!("  {}", self.accusation(round, late, step, by)),
+                format!("  {}", t!("A log has no clock, so that is their word against silence.")),
             ],
-            _ => vec![format!("{head} was put out.")],
+            _ => vec![t!("Round {number}: {name} was put out.", number, name)],
         };
+        let bots = round.dropped_with(seat).without(seat);
+        if !bots.is_empty() {
+            told.push(format!(
+                "  {}",
+                t!("That also put out {names}.", names = named(&self.names, bots.iter()))
+            ));
+        }
         let for_it = |m: &&Arc<Verified>| match m.body {
             Body::Vote { ending, state, .. } => (ending, state) == (round.ending(), round.state()),
             _ => false,
         };
-        told.push(format!("  The votes for it: {}.", self.lines(round.messages().filter(for_it))));
+        told.push(format!(
+            "  {}",
+            t!("The votes for it: {lines}.", lines = self.lines(round.messages().filter(for_it)))
+        ));
         told
     }
 
@@ -243,17 +289,26 @@ impl Reporter<'_> {
         let body = Body::Accuse { accused, step, state: round.state() };
         let signed = round.messages().filter(|m| by.contains(m.seat) && m.body == body);
         let (accusers, name) = (named(&self.names, by.iter()), &self.names[accused]);
-        format!("{accusers} said that {name} did not {step} in time ({}).", self.lines(signed))
+        tn!(
+            by.len(),
+            "{accusers} said that {name} did not {step} in time ({lines}).",
+            "{accusers} said that {name} did not {step} in time ({lines}).",
+            step = words::step(step),
+            lines = self.lines(signed),
+            accusers,
+            name
+        )
     }
 
     /// The accusations that put nobody out. Only the first against each player is listed.
     fn unproven(&self, round: &Round) -> Vec<String> {
         let mut accusations: Vec<_> = round.accusations().collect();
-        accusations.retain(|&(accused, ..)| round.ending() != Some(Ending::Drop(accused)));
+        accusations
+            .retain(|&(accused, ..)| round.ending() != Some(Ending::Drop(round.voter_of(accused))));
         accusations.dedup_by_key(|&mut (accused, ..)| accused);
         let tell = |(accused, step, by)| {
             let said = self.accusation(round, accused, step, by);
-            format!("Round {}: {said} That alone proves nothing.", round.number())
+            t!("Round {number}: {said} That alone proves nothing.", number = round.number(), said)
         };
         accusations.into_iter().map(tell).collect()
     }
@@ -263,36 +318,40 @@ impl Reporter<'_> {
         let (number, line) = (round.number(), round.line());
         let mut told = Vec::new();
         if !matches!(self.ledger.status(), Status::Forked(_)) && round.ending().is_none() {
-            let leaves = self.ledger.leaves().filter(|leave| round.players().contains(leave.seat));
+            let leaves = self.ledger.leaves().filter(|leave| round.has_stake(leave.seat));
             told.extend(leaves.take(self.names.len()).map(|leave| {
-                format!(
-                    "{} signed a notice of leaving ({}).",
-                    self.names[leave.seat],
-                    self.lines([leave])
+                t!(
+                    "{name} signed a notice of leaving ({lines}).",
+                    name = self.names[leave.seat],
+                    lines = self.lines([leave])
                 )
             }));
         }
         if self.ledger.status() == Status::Playing {
             told.push(if line.awaited.is_empty() {
-                format!(
-                    "In round {number}, with every cup open but too few votes to make it final."
+                t!(
+                    "In round {number}, with every cup open but too few votes to make it final.",
+                    number
                 )
             } else {
                 let awaited = named(&self.names, line.awaited.iter());
-                format!("In round {number}, waiting for {awaited} to {}.", line.step)
+                t!(
+                    "In round {number}, waiting for {awaited} to {step}.",
+                    number,
+                    awaited,
+                    step = words::step(line.step)
+                )
             });
             // An honest player commits one round ahead, and no further.
             let later = self.ledger.messages().iter().filter(|m| m.round > number + 1).count();
             if later > 0 {
-                let later = count(later, "message");
-                told.push(format!(
-                    "Lines are missing: only the signature was checked on {later} of later rounds."
-                ));
+                told.push(tn!(later, "Lines are missing: only the signature was checked on {n} message of later \
+                     rounds.", "Lines are missing: only the signature was checked on {n} messages of later rounds."));
             }
         }
-        told.extend(self.audit.cut_off.map(|line| format!("The file is cut off in line {line}.")));
+        told.extend(self.audit.cut_off.map(|line| t!("The file is cut off in line {line}.", line)));
         if self.audit.verdict == Verdict::Unfinished {
-            told.push("Anyone can shorten a file, so this blames no player.".to_owned());
+            told.push(t!("Anyone can shorten a file, so this blames no player.").to_owned());
         }
         told
     }

@@ -1,5 +1,6 @@
 //! Where an unfinished game stopped.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Ledger, Status};
 use liars_dice_rules::{
     Seat,
@@ -17,7 +18,7 @@ pub struct Standstill {
     pub dice: Vec<u8>,
     /// The seats that owe the next message. With none, it is the votes that are missing.
     pub awaited: Vec<Seat>,
-    /// What they have yet to do, as a verb.
+    /// What they have yet to do, as an English verb.
     pub step: String,
     /// Whether another player has signed that their time was up.
     pub overdue: bool,
@@ -40,14 +41,19 @@ impl Standstill {
 
     /// "Round 3 stopped when Bob did not bid in time. Dice: you 4 and Bob 2."
     pub fn describe(&self, names: &Names) -> String {
-        let (round, step, who) = (self.round, &self.step, names.list(self.awaited.iter().copied()));
+        let (round, step, who) =
+            (self.round, words::step(&self.step), names.list(self.awaited.iter().copied()));
         let stop = match (self.awaited.is_empty(), self.overdue) {
-            (true, _) => "with its votes still missing".to_owned(),
-            (false, true) => format!("when {who} did not {step} in time"),
-            (false, false) => format!("with {who} yet to {step}"),
+            (true, _) => t!("Round {round} stopped with its votes still missing.", round),
+            (false, true) => {
+                t!("Round {round} stopped when {who} did not {step} in time.", round, who, step)
+            }
+            (false, false) => {
+                t!("Round {round} stopped with {who} yet to {step}.", round, who, step)
+            }
         };
-        let held = self.dice.iter().enumerate().filter(|&(_, &dice)| dice > 0);
+        let held = Seat::each(&self.dice).filter(|&(_, &dice)| dice > 0);
         let held = words::list(held.map(|(seat, dice)| format!("{} {dice}", names.whom(seat))));
-        format!("Round {round} stopped {stop}. Dice: {held}.")
+        format!("{stop} {}", t!("Dice: {held}.", held))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use liars_dice_language::t;
 use liars_dice_protocol::{BadGenesis, BadMessage};
 
 use crate::limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_LOG_BYTES, NEWEST_VERSION};
@@ -43,11 +44,11 @@ pub struct Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}", self.line)?;
-        if let Some(round) = self.round {
-            write!(f, ", round {round}")?;
-        }
-        write!(f, ": {}", self.fault)
+        let Self { line, round, fault } = self;
+        f.write_str(&match round {
+            Some(round) => t!("line {line}, round {round}: {fault}", line, round, fault),
+            None => t!("line {line}: {fault}", line, fault),
+        })
     }
 }
 
@@ -56,44 +57,44 @@ impl fmt::Display for Problem {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum Fault {
-    #[error("the file cannot be read: {0}")]
+    #[error("{}", t!("the file cannot be read: {why}", why = .0))]
     Unreadable(String),
-    #[error("the file is empty")]
+    #[error("{}", t!("the file is empty"))]
     Empty,
-    #[error("the file is larger than the limit of {} MiB", MAX_LOG_BYTES >> 20)]
+    #[error("{}", t!("the file is larger than the limit of {mib} MiB", mib = MAX_LOG_BYTES >> 20))]
     TooLarge,
-    #[error("the line is longer than the limit of {} KiB", MAX_LINE_BYTES >> 10)]
+    #[error("{}", t!("the line is longer than the limit of {kib} KiB", kib = MAX_LINE_BYTES >> 10))]
     TooLong,
-    #[error("the line nests deeper than the limit of {MAX_DEPTH} levels")]
+    #[error("{}", t!("the line nests deeper than the limit of {max_depth} levels", max_depth = MAX_DEPTH))]
     TooDeep,
-    #[error("the line is not UTF-8 text")]
+    #[error("{}", t!("the line is not UTF-8 text"))]
     NotText,
-    #[error("the line is not one whole JSON object (see column {0})")]
+    #[error("{}", t!("the line is not one whole JSON object (see column {column})", column = .0))]
     NotJson(usize),
-    #[error("the file does not begin with the header of a liars-dice log")]
+    #[error("{}", t!("the file does not begin with the header of a liars-dice log"))]
     NoHeader,
-    #[error("a second log begins here, and a file holds only one")]
+    #[error("{}", t!("a second log begins here, and a file holds only one"))]
     SecondHeader,
     #[error(
-        "the log has a newer format, version {0}, and this liars-dice reads up to {NEWEST_VERSION}"
-    )]
+        "{}", t!("the log has a newer format, version {version}, and this liars-dice reads up to \
+         {newest_version}", version = .0, newest_version = NEWEST_VERSION))]
     Newer(u64),
-    #[error("the field \"{0}\" is missing")]
+    #[error("{}", t!("the field \"{field}\" is missing", field = .0))]
     Missing(&'static str),
-    #[error("the field \"{0}\" is repeated")]
+    #[error("{}", t!("the field \"{field}\" is repeated", field = .0))]
     Repeated(&'static str),
-    #[error("the field \"{0}\" is unknown")]
+    #[error("{}", t!("the field \"{field}\" is unknown", field = .0))]
     Unknown(String),
-    #[error("the field \"{key}\" must be {what}")]
+    #[error("{}", t!("the field \"{key}\" must be {what}", key, what))]
     Value { key: &'static str, what: &'static str },
-    #[error("the terms and the players do not match the game's id")]
+    #[error("{}", t!("the terms and the players do not match the game's id"))]
     GameId,
     #[error(transparent)]
     Genesis(#[from] BadGenesis),
     #[error(transparent)]
     Message(#[from] BadMessage),
-    #[error("the game forked: round {0} has two final endings")]
+    #[error("{}", t!("the game forked: round {round} has two final endings", round = .0))]
     Fork(u32),
-    #[error("the terms belong in a log of version {0}")]
+    #[error("{}", t!("the terms belong in a log of version {version}", version = .0))]
     Version(u16),
 }

@@ -1,5 +1,6 @@
 //! The phrases that reports, judgements and the history share.
 
+use liars_dice_language::tn;
 use liars_dice_rules::{Seat, words::list};
 
 /// The names of these seats, as a list.
@@ -11,7 +12,15 @@ pub(crate) fn named(names: &[String], seats: impl IntoIterator<Item = Seat>) -> 
 pub(crate) fn cheated(names: &[String], cheaters: &[Seat]) -> String {
     match cheaters {
         [] => String::new(),
-        _ => format!(" {} cheated.", named(names, cheaters.iter().copied())),
+        _ => format!(
+            " {}",
+            tn!(
+                cheaters.len(),
+                "{names} cheated.",
+                "{names} cheated.",
+                names = named(names, cheaters.iter().copied())
+            )
+        ),
     }
 }
 
@@ -20,8 +29,13 @@ pub(crate) fn rests_on_timeout(names: &[String], evicted: &[Seat]) -> String {
     match evicted {
         [] => String::new(),
         _ => format!(
-            " The win rests on a timeout: the others said that {} fell silent.",
-            named(names, evicted.iter().copied())
+            " {}",
+            tn!(
+                evicted.len(),
+                "The win rests on a timeout: the others said that {names} fell silent.",
+                "The win rests on a timeout: the others said that {names} fell silent.",
+                names = named(names, evicted.iter().copied())
+            )
         ),
     }
 }

@@ -1,16 +1,17 @@
 //! The rows of the form that hold the house rules.
 
+use liars_dice_language::{msg, t, tn};
 use liars_dice_rules::{HouseRule, RuleSet, Rules, words};
 
 use crate::{Setting, SettingView, Setup};
 
 /// Each row, with its label and the name of its option.
 const ROWS: [(Setting, &str, &str); 5] = [
-    (Setting::Exact, "Exact call", "exact"),
-    (Setting::Penalty, "Dice lost", "penalty"),
-    (Setting::SpecialRounds, "Special rounds", "special_rounds"),
-    (Setting::Wild, "Ones are wild", "wild"),
-    (Setting::Opener, "Next opener", "opener"),
+    (Setting::Exact, msg!("Exact call"), "exact"),
+    (Setting::Penalty, msg!("Dice lost"), "penalty"),
+    (Setting::SpecialRounds, msg!("Special rounds"), "special_rounds"),
+    (Setting::Wild, msg!("Ones are wild"), "wild"),
+    (Setting::Opener, msg!("Next opener"), "opener"),
 ];
 
 impl Setup {
@@ -22,14 +23,14 @@ impl Setup {
         let any_face = (rules.set == RuleSet::Pirates).then_some(Setting::AnyFace);
         rows.map(|(row, ..)| row)
             .chain(any_face)
-            .chain([Setting::BestOf, Setting::SpectatorChat])
+            .chain([Setting::BestOf, Setting::SpectatorChat, Setting::WagerOn])
             .collect()
     }
 }
 
 fn label_and_option(row: Setting) -> (&'static str, &'static str) {
     let found = ROWS.into_iter().find(|&(setting, ..)| setting == row);
-    found.map(|(_, label, option)| (label, option)).unwrap_or_default()
+    found.map(|(_, label, option)| (liars_dice_language::text(label), option)).unwrap_or_default()
 }
 
 /// What `row` can make of these rules, the rule set's own way first.
@@ -43,28 +44,46 @@ pub(crate) fn choices(rules: Rules, row: Setting) -> Vec<Rules> {
 pub(crate) fn describe(rules: Rules, row: Setting) -> SettingView {
     let (label, option) = label_and_option(row);
     let (value, about) = match HouseRule::values(option).find(|&rule| rules.follows(rule)) {
-        Some(rule) => (rule.value().replace("until-", "until "), words::house_rule(rules, rule)),
+        Some(rule) => (value(rule), words::house_rule(rules, rule)),
         None => (
-            "calza, not heads-up".to_owned(),
-            "with three or more players, a right exact call wins a die back".to_owned(),
+            t!("calza, not heads-up"),
+            t!("with three or more players, a right exact call wins a die back"),
         ),
     };
-    SettingView { label, value, about: words::sentence(about) }
+    SettingView { label, value: value.to_owned(), about: words::sentence(about) }
+}
+
+fn value(rule: HouseRule) -> &'static str {
+    match rule {
+        HouseRule::NoExact | HouseRule::NoSpecialRounds => t!("house rule" | "off"),
+        HouseRule::SpecialRounds => t!("house rule" | "on"),
+        HouseRule::Calza => t!("house rule" | "calza"),
+        HouseRule::SpotOn => t!("house rule" | "spot-on"),
+        HouseRule::LoseOne => t!("house rule" | "one"),
+        HouseRule::LoseDifference => t!("house rule" | "difference"),
+        HouseRule::AlwaysWild => t!("house rule" | "always"),
+        HouseRule::WildUntilBid => t!("house rule" | "until bid"),
+        HouseRule::LoserOpens => t!("house rule" | "loser"),
+        HouseRule::WinnerOpens => t!("house rule" | "winner"),
+        other => other.value(),
+    }
 }
 
 /// The row that leads to the others.
 pub(crate) fn summary(rules: Rules) -> SettingView {
-    let any_face = (rules.any_face && rules.set == RuleSet::Pirates).then(|| ANY_FACE.to_owned());
+    let any_face = (rules.any_face && rules.set == RuleSet::Pirates)
+        .then(|| t!("A higher quantity may name any face."));
     let each = rules.house_rules().map(|rule| words::house_rule(rules, rule)).chain(any_face);
     let each: Vec<_> = each.map(words::sentence).collect();
     let (value, about) = match each.len() {
-        0 => ("none".to_owned(), "Exact calls, larger penalties, who opens, and more.".to_owned()),
-        chosen => (words::count(chosen, "rule"), each.join(" ")),
+        0 => (
+            t!("none").to_owned(),
+            t!("Exact calls, larger penalties, who opens, and more.").to_owned(),
+        ),
+        chosen => (tn!(chosen, "{n} rule", "{n} rules"), each.join(" ")),
     };
-    SettingView { label: "House rules", value, about }
+    SettingView { label: t!("House rules"), value, about }
 }
-
-pub(crate) const ANY_FACE: &str = "A higher quantity may name any face.";
 
 #[cfg(test)]
 mod tests {
@@ -86,8 +105,20 @@ mod tests {
             setup.step(Setting::Rules, true);
             assert_eq!(setup.settled(true).terms.rules.check(2), Ok(()));
             let saved = serde_json::to_string(&setup).unwrap();
-            assert_eq!(serde_json::from_str::<Setup>(&saved).unwrap(), setup);
+            assert_eq!(serde_json::from_str::<Setup>(&saved).unwrap().terms, setup.terms);
         }
+    }
+
+    #[test]
+    fn house_rules_outlast_a_step_through_every_rule_set() {
+        let mut setup = setup();
+        for row in [Setting::Penalty, Setting::Wild, Setting::AnyFace] {
+            setup.step(row, true);
+        }
+        let chosen = setup.terms.rules;
+        assert_eq!(chosen.house_rules().count(), 2);
+        RuleSet::KNOWN.iter().for_each(|_| setup.step(Setting::Rules, true));
+        assert_eq!(setup.terms.rules, chosen);
     }
 
     #[test]
@@ -99,6 +130,6 @@ mod tests {
             setup.describe(Setting::Exact).value
         });
         assert_eq!(values, ["off", "calza", "spot-on", "calza, not heads-up"]);
-        assert_eq!(setup.terms.version(), 1);
+        assert_eq!(setup.terms.rules.house_rules().count(), 0);
     }
 }

@@ -9,20 +9,19 @@ const QUIET_ZONE: usize = 4;
 
 /// The ways to tell a friend of this table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Invitation {
     /// The short code, in words.
     pub code: String,
     /// The whole command that a friend with a terminal must run.
     pub command: String,
-    /// The link for a browser, if someone serves the page.
+    /// The URL for a browser, if someone serves the page.
     pub url: Option<String>,
     /// Whether friends elsewhere can reach the table yet; empty while nothing is known.
     pub reach: Phrase,
 }
 
 impl Invitation {
-    /// The link as the rows of a QR code with its margin. `true` is a dark module.
+    /// The URL as the rows of a QR code with its margin. `true` is a dark module.
     pub fn qr_code(&self) -> Option<Vec<Vec<bool>>> {
         let code = QrCode::with_error_correction_level(self.url.as_ref()?, EcLevel::L).ok()?;
         let inside = |at: usize| at.checked_sub(QUIET_ZONE).filter(|&at| at < code.width());

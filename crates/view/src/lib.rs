@@ -7,9 +7,17 @@
 //!
 //! Nothing here touches a terminal, a socket, a disk or a clock.
 
+/// A function for each message that is only a label.
+macro_rules! labels {
+    ($($name:ident = $message:expr;)*) => {
+        $(pub fn $name() -> &'static str { $message })*
+    };
+}
+
+mod avatar;
 mod club;
 mod command;
-mod company;
+mod contacts;
 mod evening;
 mod guide;
 mod house_rows;
@@ -20,30 +28,33 @@ mod narration;
 mod offer;
 pub mod page;
 mod phrase;
+mod problem;
 mod review;
-mod round;
 mod setup;
 mod table;
 mod talk;
 mod typed_terms;
+mod unusual;
 mod visit;
 
 pub use self::{
-    club::TieQuestion,
+    avatar::{Avatar, Colour, Eyes, Mouth},
+    club::{ApplicationQuestion, ClubChange, page as club_page},
     command::{Action, Command, Mistake, Question},
-    company::{Company, Known, Link},
-    guide::{MOTTO, StartItem, how_to_play, skill},
+    contacts::{Acquaintance, Contacts, Link},
+    guide::{StartItem, how_to_play, motto, skill},
     invitation::Invitation,
     lesson::{Lesson, Topic},
     lobby::{LobbyView, MemberView},
     offer::{Controls, Offer},
     phrase::{Mood, Phrase},
-    review::{Decision, MoveRow, Review, ReviewPage, RoundReview, Tally},
-    round::RoundSoFar,
+    problem::{ClubProblem, Problem, Reader, SeatName, describe_direct_path},
+    review::{Decision, MoveRow, Review, ReviewPage, RoundReview, Summary},
     setup::{Setting, SettingView, Setup},
     table::{
-        Aside, BidView, Deed, Die, Felt, Figure, Heading, MoveOffer, Picker, Placing, PlayerView,
-        Proof, ProofRow, SeatView, TableView, Tone, reveal_length,
+        Aside, Award, BidView, Cue, Die, Felt, Figure, Heading, LastAction, MoveOffer, Picker,
+        Placing, PlayerView, Proof, ProofRow, Saying, SeatView, TableView, Tone, exclamation,
+        fair_play, reveal_length,
     },
     talk::Remark,
     visit::{Arrival, QuitChoices, Stage, Visit},

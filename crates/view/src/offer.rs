@@ -1,11 +1,11 @@
 //! The one list of things that a player can do. It feeds key bars, buttons, help pages, and every
 //! sentence that tells the player what to press.
 
+use liars_dice_language::t;
 use liars_dice_rules::words;
 
 /// How the player works the interface, which decides how instructions are worded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Controls {
     /// Single keys, on a full screen.
     Keys,
@@ -17,11 +17,11 @@ pub enum Controls {
 
 /// Something that a player can do. [`Visit::offers`](crate::Visit::offers) lists those that apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "`help` describes each")]
 pub enum Offer {
     SitDown,
     Ready,
+    NotReady,
     CopyInvite,
     InvitePhones,
     AddBot,
@@ -44,6 +44,7 @@ pub enum Offer {
     Quit,
     Help,
     Witness,
+    AcceptWitness,
     ChangeTerms,
     SaveTable,
     Rename,
@@ -51,6 +52,14 @@ pub enum Offer {
     Standings,
     Tie,
     Approve,
+    Withdraw,
+    Watch,
+    TakeSeat,
+    React,
+    CallTrue,
+    CallBluff,
+    ShowOdds,
+    HideOdds,
 }
 
 /// The ways to name one offer.
@@ -64,7 +73,7 @@ struct Entry {
 
 impl Offer {
     /// Those that a game's help page explains, in its order.
-    pub const AT_THE_TABLE: [Self; 16] = [
+    pub const AT_THE_TABLE: [Self; 20] = [
         Self::Bid,
         Self::Liar,
         Self::Exact,
@@ -72,6 +81,10 @@ impl Offer {
         Self::Rematch,
         Self::Review,
         Self::Chat,
+        Self::React,
+        Self::CallTrue,
+        Self::CallBluff,
+        Self::ShowOdds,
         Self::HideCup,
         Self::Proof,
         Self::Bids,
@@ -84,50 +97,60 @@ impl Offer {
     ];
 
     #[rustfmt::skip]
-    const fn entry(self) -> Entry {
+    fn entry(self) -> Entry {
         let (key, line, label, help) = match self {
-            Self::SitDown => ("enter", "/ready", "sit down", "agree to the terms, and take a seat"),
-            Self::Ready => ("enter", "/ready", "ready", "say that everyone is here"),
-            Self::Witness => ("w", "/witness", "be the witness", "hold no dice, and let the last two settle a timeout"),
-            Self::CopyInvite => ("c", "", "copy invite", "copy what a friend needs in order to join"),
-            Self::InvitePhones => ("p", "/web", "phones", "show a link and a QR code for browsers"),
-            Self::AddBot => ("b", "/bot", "add bot", "seat a bot of your own"),
-            Self::Remove => ("x", "/remove", "remove", "send someone away from your table"),
-            Self::Bid => ("enter", "", "bid", "make the bid shown"),
-            Self::Liar => ("l", "liar", "liar", "then confirm: call liar"),
-            Self::Exact => ("e", "exact", "exact", "then confirm: call exact, in perudo"),
-            Self::Skip => ("space", "", "skip", "skip the reveal"),
-            Self::Rematch => ("r", "/rematch", "rematch", "after the game: play again at the same table"),
-            Self::Chat => ("tab", "/say", "chat", "say something to the table"),
-            Self::HideCup => ("x", "", "hide cup", "hide your cup and your odds from the person beside you"),
-            Self::Proof => ("v", "", "verify", "see what was checked in the last round"),
-            Self::Bids => ("b", "/table", "bids", "list this round's bids"),
-            Self::ShowInvite => ("i", "", "invite", "show the invite, for a spectator or a player coming back"),
-            Self::Pause => ("w", "/pause", "pause", "pause the table, or end anyone's pause"),
-            Self::GoOn => ("w", "/ready", "go on", "end the pause"),
-            Self::Wait => ("k", "/wait", "keep waiting", "when someone's time is up: give them more"),
-            Self::PutOut => ("u", "/out", "put out", "or vote to put them out, and play on"),
-            Self::StartClock => ("w", "/ready", "start clock", "stop waiting for the others to come back"),
-            Self::Quit => ("q", "/leave", "quit", "leave, or step away and resume later"),
-            Self::ChangeTerms => ("t", "/terms", "change terms", "play by other terms, if everyone agrees"),
-            Self::SaveTable => ("s", "/save", "save table", "keep these terms, and this invite if you like"),
-            Self::Rename => ("n", "/name", "change name", "go by another name"),
-            Self::Review => ("c", "/review", "review", "after the game: hear from the coach what your moves cost"),
-            Self::Standings => ("g", "/standings", "standings", "see the club's table"),
-            Self::Tie => ("m", "/iam", "I am a member", "tie this key to your name in the club"),
-            Self::Approve => ("a", "/approve", "approve", "tie a member's new key to their name"),
-            Self::Help => ("?", "/help", "help", "this page"),
+            Self::SitDown => ("enter", "/ready", t!("action" | "sit down"), t!("agree to the terms, and take a seat")),
+            Self::Ready => ("enter", "/ready", t!("action" | "ready"), t!("say that everyone is here")),
+            Self::NotReady => ("u", "/unready", t!("action" | "not ready"), t!("go on waiting for friends")),
+            Self::Witness => ("w", "/witness", t!("action" | "be the witness"), t!("hold no dice, and let the last two settle a timeout")),
+            Self::Watch => ("j", "/watch", t!("action" | "just watch"), t!("stay at the table, with no seat")),
+            Self::TakeSeat => ("j", "/sit", t!("action" | "take a seat"), t!("ask for a seat, in the lobby or in the next game")),
+            Self::AcceptWitness => ("enter", "/ready", t!("action" | "accept the witness"), t!("agree to play with this witness")),
+            Self::CopyInvite => ("c", "", t!("action" | "copy invite"), t!("copy what a friend needs in order to join")),
+            Self::InvitePhones => ("p", "/web", t!("action" | "phones"), t!("show a link and a QR code for browsers")),
+            Self::AddBot => ("b", "/bot", t!("action" | "add bot"), t!("seat a bot of your own")),
+            Self::Remove => ("x", "/remove", t!("action" | "remove"), t!("send someone away from your table")),
+            Self::Bid => ("enter", "", t!("action" | "bid"), t!("make the bid shown")),
+            Self::Liar => ("l", "liar", t!("action" | "liar"), t!("then confirm: call liar")),
+            Self::Exact => ("e", "exact", t!("action" | "exact"), t!("then confirm: call exact, in perudo")),
+            Self::Skip => ("space", "", t!("action" | "skip"), t!("skip the reveal")),
+            Self::Rematch => ("r", "/rematch", t!("action" | "rematch"), t!("after the game: play again at the same table")),
+            Self::Chat => ("tab", "/say", t!("action" | "chat"), t!("say something to the table")),
+            Self::HideCup => ("x", "", t!("action" | "hide cup"), t!("hide your cup and your odds from the person beside you")),
+            Self::Proof => ("v", "", t!("action" | "fair play"), t!("see why nobody could have cheated")),
+            Self::React => ("f2-f6", "/wow", t!("action" | "react"), t!("laugh, doubt, wow, bravo or ouch")),
+            Self::CallTrue => ("t", "/true", t!("action" | "true"), t!("once you are out: say that the bid is true")),
+            Self::CallBluff => ("f", "/bluff", t!("action" | "bluff"), t!("or that it is a bluff")),
+            Self::ShowOdds => ("%", "/odds", t!("action" | "odds"), t!("show or hide the odds")),
+            Self::HideOdds => ("%", "", t!("action" | "hide odds"), t!("show or hide the odds")),
+            Self::Bids => ("b", "/table", t!("action" | "bids"), t!("list this round's bids")),
+            Self::ShowInvite => ("i", "", t!("action" | "invite"), t!("show the invite, for a spectator or a player coming back")),
+            Self::Pause => ("w", "/pause", t!("action" | "pause"), t!("pause the table, or end your pause")),
+            Self::GoOn => ("w", "/ready", t!("action" | "go on"), t!("end your pause")),
+            Self::Wait => ("k", "/wait", t!("action" | "keep waiting"), t!("when someone's time is up: give them more")),
+            Self::PutOut => ("u", "/out", t!("action" | "put out"), t!("or vote to put them out, and play on")),
+            Self::StartClock => ("w", "/ready", t!("action" | "start clock"), t!("stop waiting for the others to come back")),
+            Self::Quit => ("q", "/leave", t!("action" | "quit"), t!("leave, or step away and resume later")),
+            Self::ChangeTerms => ("t", "/terms", t!("action" | "change terms"), t!("play by other terms, if everyone agrees")),
+            Self::SaveTable => ("s", "/save", t!("action" | "save table"), t!("keep these terms, and this invite if you like")),
+            Self::Rename => ("n", "/name", t!("action" | "change name"), t!("go by another name")),
+            Self::Review => ("c", "/review", t!("action" | "review"), t!("after the game: hear from the coach what your moves cost")),
+            Self::Standings => ("g", "/standings", t!("action" | "standings"), t!("see the club's table")),
+            Self::Tie => ("m", "/iam", t!("action" | "I am a member"), t!("say which of the club's members you are")),
+            Self::Approve => ("a", "/approve", t!("action" | "answer"), t!("say whether someone may come into the club")),
+            Self::Withdraw => ("u", "/withdraw", t!("action" | "take it back"), t!("take back who you said that you are")),
+            Self::Help => ("?", "/help", t!("action" | "help"), t!("this page")),
         };
         Entry { key, line, label, help }
     }
 
     /// Its key on the full screen.
-    pub const fn key(self) -> &'static str {
+    pub fn key(self) -> &'static str {
         self.entry().key
     }
 
     /// A word or two, for a key bar.
-    pub const fn label(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         self.entry().label
     }
 
@@ -137,7 +160,7 @@ impl Offer {
     }
 
     /// What it does, for a help page.
-    pub const fn help(self) -> &'static str {
+    pub fn help(self) -> &'static str {
         self.entry().help
     }
 }
@@ -145,7 +168,8 @@ impl Offer {
 impl Controls {
     /// How to take up `offer`: "press r", "type /rematch", "press Rematch".
     pub fn how_to(self, offer: Offer) -> String {
-        format!("{} {}", if self == Self::Lines { "type" } else { "press" }, self.name(offer))
+        let key = self.name(offer);
+        if self == Self::Lines { t!("type {line}", line = key) } else { t!("press {key}", key) }
     }
 
     /// The key, line or button for `offer`.
@@ -164,6 +188,10 @@ impl Controls {
 
     /// How to stop playing without giving up one's seat.
     pub(crate) fn how_to_step_away(self) -> String {
-        if self == Self::Lines { "press Ctrl-C".to_owned() } else { self.how_to(Offer::Quit) }
+        if self == Self::Lines {
+            t!("press {key}", key = "Ctrl-C")
+        } else {
+            self.how_to(Offer::Quit)
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Words together with how they should strike the reader.
 
+use serde::{Deserialize, Serialize};
+
 /// How words should strike the reader. Each interface has its own colours for these.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mood {
     /// Ordinary text.
     #[default]
@@ -20,8 +21,7 @@ pub enum Mood {
 }
 
 /// Words in a mood. The default is no words at all.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Phrase {
     /// The words. They may hold a player's text, and so must only ever be shown as text.
     pub text: String,

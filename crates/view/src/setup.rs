@@ -1,8 +1,9 @@
 //! Choosing a table's terms: the rows of the form, their values and what each means.
 
 use liars_dice_bots::Level;
+use liars_dice_language::t;
 use liars_dice_protocol::{ClubTerm, Terms, Text};
-use liars_dice_rules::{MAX_DICE, MAX_HOUSE_DICE, MAX_SEATS, RuleSet, words};
+use liars_dice_rules::{MAX_HOUSE_DICE, MAX_SEATS, RuleSet, Rules, USUAL_DICE, words};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -15,7 +16,6 @@ const MATCHES: [Option<u8>; 5] = [None, Some(3), Some(5), Some(7), Some(9)];
 
 /// What a form settles.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Setup {
     /// The player's name.
     pub name: Text,
@@ -33,12 +33,14 @@ pub struct Setup {
     /// The clubs for which an open table could count.
     #[serde(skip)]
     pub clubs: Vec<ClubTerm>,
+    /// The rules as they were before the player began to step through the rule sets.
+    #[serde(skip)]
+    before_stepping: Option<Rules>,
 }
 
 /// One row of the form. `Wager` and `Name` are typed, `HouseRules` leads to the rows of
 /// [`Setup::house_settings`], and the rest are picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "`Setup::describe` describes each")]
 pub enum Setting {
     Rules,
@@ -64,11 +66,11 @@ pub enum Setting {
     BestOf,
     SpectatorChat,
     Club,
+    WagerOn,
 }
 
 /// A row of the form in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SettingView {
     /// What it is called.
     pub label: &'static str,
@@ -82,7 +84,16 @@ impl Setup {
     /// Two medium bots, or an unlisted table on the local network.
     pub fn new(name: Text, terms: Terms) -> Self {
         let (listed, internet, clubs) = Default::default();
-        Self { name, terms, bots: 2, level: Level::Bosun, listed, internet, clubs }
+        Self {
+            name,
+            terms,
+            bots: 2,
+            level: Level::Bosun,
+            listed,
+            internet,
+            clubs,
+            before_stepping: None,
+        }
     }
 
     /// The rows of the form that `open`s a table to friends, or else starts a game against bots.
@@ -109,7 +120,7 @@ impl Setup {
 
     /// A form for changing the terms of a table that is open. Its name is a stand-in.
     pub fn of_terms(terms: Terms) -> Self {
-        Self::new(Text::name("Player").expect("it is a name"), terms)
+        Self::new(Text::name(crate::page::label::STAND_IN).expect("it is a name"), terms)
     }
 
     /// The rows of that form.
@@ -121,6 +132,7 @@ impl Setup {
 
     /// Moves a picked row on to its next value, or back to the one before.
     pub fn step(&mut self, setting: Setting, forward: bool) {
+        let before_stepping = self.before_stepping.take();
         let Self { terms, bots, level, listed, internet, clubs, .. } = self;
         match setting {
             Setting::Club => {
@@ -131,7 +143,10 @@ impl Setup {
             Setting::Rules => {
                 let mut set = terms.rules.set;
                 cycle(&mut set, RuleSet::KNOWN.iter().copied(), forward);
-                terms.rules = terms.rules.with_set(set).with_any_face(false);
+                // A rule set on the way may have no use for a house rule, which the next one has.
+                let chosen = *self.before_stepping.insert(before_stepping.unwrap_or(terms.rules));
+                terms.rules =
+                    chosen.with_set(set).with_any_face(chosen.any_face && set.has_wild_aces());
             }
             Setting::Exact
             | Setting::Penalty
@@ -150,6 +165,7 @@ impl Setup {
             Setting::Witness => terms.witness_seat ^= true,
             Setting::BestOf => cycle(&mut terms.best_of, MATCHES, forward),
             Setting::SpectatorChat => terms.spectator_chat ^= true,
+            Setting::WagerOn => terms.wager_on_last ^= true,
             Setting::Hints => terms.hints ^= true,
             Setting::Drinking => terms.drinking ^= true,
             Setting::Reach => *internet ^= true,
@@ -170,10 +186,14 @@ impl Setup {
     pub fn settled(&self, open: bool) -> Self {
         let mut setup = self.clone();
         if setup.terms.rules.set == RuleSet::CommonHand {
-            (setup.terms.rules.dice, setup.bots) = (MAX_DICE, 1);
+            setup.terms.rules.dice = USUAL_DICE;
+            setup.bots = 1;
         }
+        setup.terms.wager_on_last &= setup.terms.wager.is_some();
         if !open {
-            (setup.terms.turn_time, setup.terms.witness_seat, setup.terms.club) = (0, false, None);
+            setup.terms.turn_time = 0;
+            setup.terms.witness_seat = false;
+            setup.terms.club = None;
         }
         setup
     }
@@ -181,64 +201,75 @@ impl Setup {
     /// A row in words.
     pub fn describe(&self, setting: Setting) -> SettingView {
         let Self { terms, bots, level, listed, internet, name, .. } = self;
-        let yes = |yes: bool| if yes { "yes" } else { "no" }.to_owned();
+        let yes = |yes: bool| if yes { t!("yes") } else { t!("no") }.to_owned();
         let rules = how_to_play(terms.rules).join(" ");
         let (label, value, about) = match setting {
-            Setting::Rules => ("Rules", terms.rules.set.to_string(), rules.as_str()),
+            Setting::Rules => (t!("Rules"), terms.rules.set.to_string(), rules.as_str()),
             Setting::Bots => {
-                ("Opponents", bots.to_string(), "Each bot is a peer, and sees no more than you do.")
+                (t!("Opponents"), bots.to_string(), t!("A bot sees no more than you do."))
             }
             Setting::Level => (
-                "Their skill",
+                t!("Their skill"),
                 skill(*level),
-                "A deckhand plays by feel, and a bosun by the odds. A captain reads your bids, and bluffs.",
+                t!("A deckhand plays by feel, and a bosun by the odds. A captain reads your \
+                     bids, and bluffs."),
             ),
-            Setting::Dice => {
-                ("Dice each", terms.rules.dice.to_string(), "Fewer dice make a shorter game.")
-            }
+            Setting::Dice => (
+                t!("Dice each"),
+                terms.rules.dice.to_string(),
+                t!("Fewer dice make a shorter game."),
+            ),
             Setting::Hands => (
-                "Hands to win",
+                t!("Hands to win"),
                 terms.rules.hands.to_string(),
-                "The first to win this many wins the game.",
+                t!("The first to win this many wins the game."),
             ),
             Setting::Clock => {
-                let time = terms.clock().map_or("no clock".to_owned(), words::seconds);
-                ("Time a turn", time, "Whoever takes longer can be put out by the others.")
+                let time = terms.clock().map_or(t!("no clock").to_owned(), words::seconds);
+                (t!("Time a turn"), time, t!("Whoever takes longer can be put out by the others."))
             }
             Setting::Witness => (
-                "Witness",
+                t!("Witness"),
                 yes(terms.witness_seat),
-                "Keep a place for a friend with no dice, so that whoever walks out of the last two loses.",
+                t!("Keep a place for a friend with no dice, so that whoever walks out of the \
+                     last two loses."),
             ),
             Setting::Hints => (
-                "Show odds",
+                t!("Show odds"),
                 yes(terms.hints),
-                "The chance that a bid is true, from your own dice alone.",
+                t!("The chance that a bid is true, from your own dice alone."),
             ),
             Setting::Drinking => (
-                "Drinking game",
+                t!("Drinking game"),
                 yes(terms.drinking),
-                "Whoever loses a round takes a drink, and the table keeps a tally.",
+                t!("Whoever loses a round takes a drink, and the table keeps a tally."),
             ),
             Setting::Wager => (
-                "Wager",
+                t!("Wager"),
                 terms.wager.as_ref().map(Text::to_string).unwrap_or_default(),
-                "Type a stake, such as \"the washing up\". Everyone signs it before the first roll.",
+                t!("Type a stake, such as \"the washing up\". Everyone signs it before the \
+                     first roll."),
+            ),
+            Setting::WagerOn => (
+                t!("Wager falls on"),
+                if terms.wager_on_last { t!("the last placed") } else { t!("all the losers") }
+                    .to_owned(),
+                t!("Who owes the wager to the winner, if there is a wager."),
             ),
             Setting::Reach if *internet => (
-                "Friends are",
-                "anywhere".to_owned(),
-                "You meet through the public libp2p network, whose nodes see your address but not the game.",
+                t!("Friends are"),
+                t!("anywhere").to_owned(),
+                t!("You meet through public servers, which see your address but not the game."),
             ),
             Setting::Reach => (
-                "Friends are",
-                "on this network".to_owned(),
-                "Nothing public is contacted, but for a relay that you or the invite name.",
+                t!("Friends are"),
+                t!("on this network").to_owned(),
+                t!("Nothing public is contacted, but for a relay that you or the invite name."),
             ),
             Setting::Listed => (
-                "List nearby",
+                t!("List nearby"),
                 yes(*listed),
-                "Anyone on this network can then see the table, and sit down with no invite.",
+                t!("Anyone on this network can then see the table, and sit down with no invite."),
             ),
             Setting::HouseRules => return house_rows::summary(terms.rules),
             Setting::Exact
@@ -248,23 +279,30 @@ impl Setup {
             | Setting::Opener => {
                 return house_rows::describe(terms.rules, setting);
             }
-            Setting::AnyFace => ("Any face", yes(terms.rules.any_face), house_rows::ANY_FACE),
+            Setting::AnyFace => (
+                t!("Any face"),
+                yes(terms.rules.any_face),
+                t!("A higher quantity may name any face."),
+            ),
             Setting::BestOf => (
-                "Match",
-                terms.best_of.map_or("single games".to_owned(), |games| format!("best of {games}")),
-                "Rematches keep a score, and a match has a winner.",
+                t!("Match"),
+                terms
+                    .best_of
+                    .map_or(t!("single games").to_owned(), |games| t!("best of {games}", games)),
+                t!("Rematches keep a score, and a match has a winner."),
             ),
             Setting::SpectatorChat => (
-                "Spectator chat",
+                t!("Spectator chat"),
                 yes(terms.spectator_chat),
-                "Whether those who only watch may talk to the table.",
+                t!("Whether those who only watch may talk to the table."),
             ),
             Setting::Club => (
-                "Counts for",
-                terms.club.as_ref().map_or("no club".to_owned(), |club| club.name.to_string()),
-                "A club game goes into the season's standings. It takes three members, or two and a witness.",
+                t!("Counts for"),
+                terms.club.as_ref().map_or(t!("no club").to_owned(), |club| club.name.to_string()),
+                t!("A club game goes into the season's standings. It takes three members, or \
+                     two and a witness."),
             ),
-            Setting::Name => ("Your name", name.to_string(), "What the table calls you."),
+            Setting::Name => (t!("Your name"), name.to_string(), t!("What the table calls you.")),
         };
         SettingView { label, value, about: about.to_owned() }
     }

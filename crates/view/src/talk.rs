@@ -3,17 +3,17 @@
 use std::collections::VecDeque;
 
 use liars_dice_protocol::Text;
-use liars_dice_rules::Seat;
+
+use crate::Avatar;
 
 /// Older lines are forgotten.
 const KEPT: usize = 500;
 
 /// A line of chat or of news.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Remark {
-    /// Who said it, and their name; `None` for news.
-    pub speaker: Option<(Seat, String)>,
+    /// The looks and the name of whoever said it; `None` for news.
+    pub speaker: Option<(Avatar, String)>,
     /// What was said, on one line.
     pub text: String,
     /// Whether it would give away a reveal that is still playing.
@@ -24,7 +24,7 @@ pub struct Remark {
 pub(crate) struct Talk(VecDeque<Remark>);
 
 impl Talk {
-    pub fn push(&mut self, speaker: Option<(Seat, String)>, text: &str, spoiler: bool) {
+    pub fn push(&mut self, speaker: Option<(Avatar, String)>, text: &str, spoiler: bool) {
         if self.0.len() == KEPT {
             self.0.pop_front();
         }

@@ -1,4 +1,4 @@
-// The speaker, the screen, the clipboard and downloads. A page at a LAN address is not a secure
+// The screen, the clipboard and downloads. A page at a LAN address is not a secure
 // context, so nothing here may depend on one.
 
 /**
@@ -8,39 +8,6 @@
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-
-/** @type {AudioContext | undefined} */
-let audio;
-
-// A browser lets a page make sound only once it has been touched.
-for (const gesture of ["click", "keydown"]) {
-  addEventListener(gesture, () => {
-    audio ??= window.AudioContext && new AudioContext();
-    if (audio?.state !== "running") audio?.resume();
-    holdScreen();
-  });
-}
-
-// Setting up a sound takes a while, so it waits until the turn has been drawn.
-export function ring() {
-  setTimeout(chime, 50);
-}
-
-// Two rising notes, and a buzz on a phone that can.
-function chime() {
-  const speaker = audio;
-  if (!speaker) return;
-  navigator.vibrate?.([70, 50, 70]);
-  if (speaker.state !== "running") return;
-  [660, 880].forEach((frequency, index) => {
-    const start = speaker.currentTime + index * 0.13;
-    const [note, volume] = [new OscillatorNode(speaker, { frequency }), new GainNode(speaker)];
-    volume.gain.setValueAtTime(0.25, start).exponentialRampToValueAtTime(0.001, start + 0.35);
-    note.connect(volume).connect(speaker.destination);
-    note.start(start);
-    note.stop(start + 0.35);
-  });
-}
 
 let isAwakeWanted = false;
 /** @type {Promise<WakeLockSentinel | undefined> | undefined} */
@@ -55,9 +22,11 @@ export function stayAwake(wanted) {
   holdScreen();
 }
 
-document.addEventListener("visibilitychange", holdScreen);
+// A video may start only at a touch.
+for (const event of ["visibilitychange", "click", "keydown"]) addEventListener(event, holdScreen);
 
-// Where there is no Wake Lock, a video that plays does the same.
+// Where there is no Wake Lock, a video that plays does the same. WebKit counts only one that has a
+// sound track, is not muted and does not loop, so this one is silent and is wound back by hand.
 function holdScreen() {
   const hold = isAwakeWanted && !document.hidden;
   if (!hold) {
@@ -66,20 +35,47 @@ function holdScreen() {
     film?.pause();
   } else if (navigator.wakeLock) {
     lock ??= navigator.wakeLock.request().catch(() => (lock = undefined));
-  } else if ("captureStream" in HTMLCanvasElement.prototype) {
+  } else {
     film ??= document.body.appendChild(blankFilm());
     if (film.paused) film.play().catch(() => {});
   }
 }
 
 function blankFilm() {
-  const canvas = element("canvas", { width: 2, height: 2 });
-  const pen = canvas.getContext("2d");
-  const srcObject = canvas.captureStream();
-  const draw = () => pen?.fillRect(0, 0, 2, 2);
-  draw();
-  setInterval(draw, 5000);
-  return element("video", { srcObject, muted: true, playsInline: true, ariaHidden: "true", className: "awake" });
+  const video = element("video", { playsInline: true, ariaHidden: "true", className: "awake" });
+  // Safari plays a file only from a server that serves ranges, which a blob does not need.
+  fetch("awake.mp4")
+    .then(async (answer) => {
+      video.src = URL.createObjectURL(await answer.blob());
+      holdScreen();
+    })
+    .catch(() => {});
+  video.ontimeupdate = () => video.currentTime > 2 && (video.currentTime = 0);
+  return video;
+}
+
+let slept = 0;
+let offset = Date.now() - performance.now();
+
+// Milliseconds since the page was loaded. The browser's steady clock may stop while a phone sleeps,
+// so any leap of the date counts too.
+export function elapsed() {
+  const steady = performance.now();
+  const leap = Date.now() - steady - offset;
+  offset += leap;
+  if (leap > 1000) slept += leap;
+  return steady + slept;
+}
+
+// Whether this is the browser inside an app such as a messenger, which has a storage of its own.
+export function isInsideAnApp() {
+  return /; wv\)|FBA[NV]|Instagram|Line\/|MicroMessenger|Snapchat|TikTok|musical_ly/.test(navigator.userAgent);
+}
+
+// Asks the browser not to clear the player's key when it is short of room, or after a week unused.
+export function keepStorage() {
+  // Firefox would put a question over the table.
+  if (!navigator.userAgent.includes("Firefox")) navigator.storage?.persist?.().catch(() => {});
 }
 
 // Says whether the text reached the clipboard.

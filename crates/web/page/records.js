@@ -30,19 +30,24 @@ async function transact(mode, work) {
   const transaction = await begin().catch(() => ((connection = connect()), begin()));
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(result);
-    transaction.onabort = () => reject(transaction.error ?? new Error("aborted"));
+    transaction.onabort = () => {
+      // Safari loses its connection in the background, and says so only in this way.
+      if (transaction.error?.name === "UnknownError") transaction.db.close();
+      reject(transaction.error ?? new Error("aborted"));
+    };
     const result = work(transaction.objectStore(STORE), transaction);
   });
 }
 
-/** @param {string} prefix */
-const startingWith = (prefix) => IDBKeyRange.bound(prefix, prefix + "\uffff");
+// A name that ends with a slash stands for every record whose name begins with it.
+/** @param {string} name */
+const named = (name) => IDBKeyRange.bound(name, name.endsWith("/") ? name + "\uffff" : name);
 
-/** @param {string} prefix */
-export async function read(prefix) {
+/** @param {string} name */
+export async function read(name) {
   const [names, values] = await transact("readonly", (store) => [
-    store.getAllKeys(startingWith(prefix)),
-    store.getAll(startingWith(prefix)),
+    store.getAllKeys(named(name)),
+    store.getAll(named(name)),
   ]);
   return names.result.map((name, index) => [name, values.result[index]]);
 }
@@ -59,31 +64,32 @@ export async function commit(deletions, puts, guard, expected) {
   let made = false;
   await transact("readwrite", (store, transaction) => {
     const change = () => {
-      deletions.forEach((prefix) => store.delete(startingWith(prefix)));
+      deletions.forEach((name) => store.delete(named(name)));
       puts.forEach(([name, bytes]) => store.put(bytes, name));
       transaction.commit();
       made = true;
     };
     if (guard === undefined) return change();
     const held = store.get(guard);
-    held.onsuccess = () => String(held.result) === String(expected) && change();
+    held.onsuccess = () => indexedDB.cmp(held.result ?? 0, /** @type {any} */ (expected) ?? 0) === 0 && change();
   });
   return made;
 }
 
-// Adds one record unless the record `barrier` exists, and gives what `guard` held meanwhile. Unlike
-// a guarded `commit`, it sends all its requests at once, which spares a round trip to the database.
+// Adds a record that must be new, and says whether the record `after` was there meanwhile. Unlike a
+// guarded `commit`, it sends all its requests at once, which spares a round trip to the database.
 /**
  * @param {string} name
  * @param {Uint8Array} bytes
- * @param {string} barrier
- * @param {string} guard
+ * @param {string} after
  */
-export async function append(name, bytes, barrier, guard) {
-  const requests = await transact("readwrite", (store, transaction) => {
-    const sent = [store.add(bytes, barrier), store.delete(barrier), store.add(bytes, name), store.get(guard)];
+export async function append(name, bytes, after) {
+  const [added, found] = await transact("readwrite", (store, transaction) => {
+    const sent = [store.add(bytes, name), store.count(after)];
     transaction.commit();
     return sent;
-  }).catch((error) => (error.name === "ConstraintError" ? [] : Promise.reject(error)));
-  return requests.some((request) => request.error) ? undefined : requests.at(-1)?.result;
+  });
+  // A request that fails after `commit` does not abort its transaction in every browser.
+  if (added.error) throw added.error;
+  return found.result === 1;
 }

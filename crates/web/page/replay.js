@@ -1,23 +1,21 @@
-// Shows the verifier's replay page inside `host`. Its template has escaped every player's text.
-//
-// That page keeps its styles inline, which this page's policy forbids, so they are taken out and
-// applied through the object model. A shadow root keeps them apart from this page's own.
+// Shows the verifier's replay inside `host`. Its template has escaped every player's text.
 /**
  * @param {HTMLElement} host
- * @param {string} page
+ * @param {string} style
+ * @param {string} body
  */
-export function showReplay(host, page) {
-  /** @type {(start: string, end: string) => string} */
-  const between = (start, end) => page.slice(page.indexOf(start) + start.length, page.lastIndexOf(end));
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(between("<style>", "</style>").replace(/:root|^body/gm, ":host"));
-
+export function showReplay(host, style, body) {
+  // A shadow root keeps the two pages' styles apart. The sheet is linked, since the policy forbids
+  // an inline one and Safari before 16.4 cannot construct one. A blob needs no network.
   const root = host.attachShadow({ mode: "open" });
-  root.adoptedStyleSheets = [sheet];
-  root.innerHTML = between("<body>", "</body>").replaceAll(' style="', ' data-style="');
-  /** @type {NodeListOf<HTMLElement>} */
-  const styled = root.querySelectorAll("[data-style]");
-  styled.forEach((part) => (part.style.cssText = part.dataset.style ?? ""));
+  const sheet = document.createElement("link");
+  sheet.rel = "stylesheet";
+  sheet.href = URL.createObjectURL(new Blob([style], { type: "text/css" }));
+  sheet.onload = sheet.onerror = () => {
+    URL.revokeObjectURL(sheet.href);
+    sheet.insertAdjacentHTML("afterend", body);
+  };
+  root.append(sheet);
 
   // The address's fragment belongs to this page, so links within the replay only scroll.
   root.addEventListener("click", (event) => {

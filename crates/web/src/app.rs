@@ -8,19 +8,17 @@ use gloo::{
     utils::{document, window},
 };
 use liars_dice_net::{Invite, PageHost, page_host};
-use liars_dice_view::{
-    Setup,
-    page::{Mishap, Server},
-};
+use liars_dice_view::{Problem, Setup, page::Server};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use crate::{
-    driver::Plan,
+    device,
+    plan::Plan,
     route::Route,
     screens::{
-        self, HistoryScreen, JoinScreen, LessonScreen, LogSource, ReplayScreen, SetupScreen,
-        StartScreen,
+        self, ClubScreen, ClubsScreen, HistoryScreen, JoinScreen, LessonScreen, LogSource,
+        ReplayScreen, SetupScreen, StartScreen,
     },
     sitting::Sitting,
 };
@@ -40,9 +38,11 @@ pub struct App {
 pub enum AppMessage {
     /// The address has changed, or its screen is to be started again.
     Moved,
-    Served(PageHost),
+    Served(Option<PageHost>),
     /// A form is filled in, or a saved table is chosen, with any standing invite.
     Settled((Setup, Option<Invite>)),
+    /// A club's table is to be opened.
+    Planned(Plan),
     Log(File),
 }
 
@@ -76,35 +76,52 @@ impl Component for App {
         Self { route, settled: None, log: None, serial: 0, server: None, _listeners: listeners }
     }
 
-    fn update(&mut self, _: &Context<Self>, message: AppMessage) -> bool {
+    fn update(&mut self, context: &Context<Self>, message: AppMessage) -> bool {
         match message {
             AppMessage::Served(host) => {
-                self.server = Some(match host {
+                // A player's computer serves the page for one evening, and at an address that changes.
+                if host != Some(PageHost::Player) {
+                    device::keep_offline();
+                    self.upgrade_if_idle();
+                }
+                self.server = host.map(|host| match host {
                     PageHost::Player => Server::Player,
                     PageHost::Relay => Server::Relay,
-                    _ => Server::Other,
+                    PageHost::Static => Server::Static,
                 });
                 return true;
             }
             AppMessage::Moved => {
                 (self.route, self.settled, self.log) = (Route::current(), None, None)
             }
+            AppMessage::Settled((setup, None)) if setup.terms.club.is_some() => {
+                context
+                    .link()
+                    .send_future(async { AppMessage::Planned(screens::club_table(setup).await) });
+                return false;
+            }
+            AppMessage::Planned(plan) => {
+                self.route = plan.route();
+                self.route.replace();
+                self.settled = Some(Rc::new(plan));
+            }
             AppMessage::Settled((setup, invite)) => {
                 let plan = match self.route {
                     Route::OpenForm => Plan::Open(invite.unwrap_or_else(Invite::generate), setup),
-                    _ => Plan::Bots(Some(setup)),
+                    _ => Plan::Bots(setup),
                 };
                 self.route = plan.route();
                 self.route.replace();
                 self.settled = Some(Rc::new(plan));
             }
             // A stray drop must not take a player from their table.
-            AppMessage::Log(_) if matches!(self.route, Route::Bots | Route::Table(_)) => {
+            AppMessage::Log(_) if matches!(self.route, Route::Bots(_) | Route::Table(_)) => {
                 return false;
             }
             AppMessage::Log(file) => self.log = Some(file),
         }
         self.serial += 1;
+        self.upgrade_if_idle();
         window().scroll_to_with_x_and_y(0.0, 0.0);
         true
     }
@@ -115,6 +132,12 @@ impl Component for App {
 }
 
 impl App {
+    fn upgrade_if_idle(&self) {
+        if self.route == Route::Start && self.log.is_none() {
+            device::upgrade(false);
+        }
+    }
+
     fn screen(&self, context: &Context<Self>) -> Html {
         let (link, server) = (context.link(), self.server);
         let again = link.callback(|()| AppMessage::Moved);
@@ -126,7 +149,7 @@ impl App {
         let sitting = |plan: Rc<Plan>| html! { <Sitting {plan} {server} on_retry={&again} /> };
         let by_invite = |text: &str, plan: fn(Invite) -> Plan| match text.parse() {
             Ok(invite) => sitting(Rc::new(plan(invite))),
-            Err(why) => screens::mishap(&Mishap::BadLink(format!("{why}")), Html::default()),
+            Err(why) => screens::problem(&Problem::BadInvite(format!("{why}")), Html::default()),
         };
         if let Some(plan) = &self.settled {
             return sitting(plan.clone());
@@ -143,12 +166,18 @@ impl App {
             Route::Lessons => screens::lessons(),
             &Route::Lesson(topic) => html! { <LessonScreen {topic} /> },
             Route::History => html! { <HistoryScreen on_file={link.callback(AppMessage::Log)} /> },
+            Route::Clubs => html! { <ClubsScreen /> },
+            Route::Club(text) => {
+                let on_plan = link.callback(AppMessage::Planned);
+                html! { <ClubScreen link={text.clone()} {server} {on_plan} /> }
+            }
             Route::Log(game) => {
-                let on_back = |()| Route::History.follow();
+                let on_back = Callback::from(|()| Route::History.follow());
                 html! { <ReplayScreen source={LogSource::Stored(game.clone())} {on_back} /> }
             }
-            Route::Bots => sitting(Rc::new(Plan::Bots(None))),
+            Route::Bots(game) => sitting(Rc::new(Plan::ResumeBots(game.clone()))),
             Route::Watch(invite) => by_invite(invite, Plan::Watch),
+            Route::Screen(invite) => by_invite(invite, Plan::Screen),
             Route::Table(invite) => by_invite(invite, Plan::Join),
         }
     }

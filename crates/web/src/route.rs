@@ -15,12 +15,17 @@ pub enum Route {
     Lessons,
     Lesson(Topic),
     History,
+    Clubs,
+    /// The club with this link.
+    Club(String),
     /// The stored log of the game with this id.
     Log(String),
-    /// The game against bots.
-    Bots,
+    /// The unfinished game against bots whose id begins so.
+    Bots(String),
     /// The table with this invite, as a spectator.
     Watch(String),
+    /// The table with this invite, on a screen that the whole room sees.
+    Screen(String),
     /// The table with this invite.
     Table(String),
 }
@@ -32,7 +37,7 @@ const NAMED: [(&str, Route); 7] = [
     ("/join", Route::JoinForm),
     ("/learn", Route::Lessons),
     ("/history", Route::History),
-    ("/bots", Route::Bots),
+    ("/clubs", Route::Clubs),
 ];
 
 impl Route {
@@ -44,10 +49,16 @@ impl Route {
         } else if let Some(name) = fragment.strip_prefix("/learn/") {
             let topic = Topic::ALL.iter().find(|topic| topic.name() == name);
             topic.map_or(Self::Lessons, |&topic| Self::Lesson(topic))
+        } else if let Some(game) = fragment.strip_prefix("/bots") {
+            Self::Bots(game.trim_start_matches('/').to_owned())
         } else if let Some(game) = fragment.strip_prefix("/log/") {
             Self::Log(game.to_owned())
+        } else if let Some(link) = fragment.strip_prefix("/club/") {
+            Self::Club(link.to_owned())
         } else if let Some(invite) = fragment.strip_prefix("/watch/") {
             Self::Watch(invite.to_owned())
+        } else if let Some(invite) = fragment.strip_prefix("/screen/") {
+            Self::Screen(invite.to_owned())
         } else {
             Self::Table(fragment.to_owned())
         }
@@ -56,6 +67,11 @@ impl Route {
     /// Goes there, as a link would.
     pub fn follow(&self) {
         let _ = window().location().set_hash(&self.to_string());
+    }
+
+    /// Goes there, in place of an address to which Back should not return.
+    pub fn redirect(&self) {
+        let _ = window().location().replace(&self.to_string());
     }
 
     /// Puts it in the address bar in place of the present one, and tells nobody.
@@ -70,8 +86,11 @@ impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Lesson(topic) => write!(f, "#/learn/{}", topic.name()),
+            Self::Bots(game) => write!(f, "#/bots/{game:.16}"),
             Self::Log(game) => write!(f, "#/log/{game}"),
+            Self::Club(link) => write!(f, "#/club/{link}"),
             Self::Watch(invite) => write!(f, "#/watch/{invite}"),
+            Self::Screen(invite) => write!(f, "#/screen/{invite}"),
             Self::Table(invite) => write!(f, "#{invite}"),
             _ => {
                 let named = NAMED.into_iter().find(|(_, route)| route == self);

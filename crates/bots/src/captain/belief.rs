@@ -26,11 +26,12 @@ impl Belief {
         self.chances.iter().zip(likelihoods).map(|(p, l)| p * l).sum()
     }
 
-    /// The belief once that move is made. Some cup must be able to make it.
+    /// The belief once that move is made.
     pub fn given(&self, likelihoods: impl Iterator<Item = f64>) -> Self {
         let mut chances: Vec<f64> =
             self.chances.iter().zip(likelihoods).map(|(p, l)| p * l).collect();
         let scale = chances.iter().sum::<f64>().recip();
+        debug_assert!(scale.is_finite(), "some cup can make the move");
         chances.iter_mut().for_each(|chance| *chance *= scale);
         Self { chances, counts: Default::default(), ..*self }
     }

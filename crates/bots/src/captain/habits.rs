@@ -4,9 +4,13 @@
 use std::array;
 
 use liars_dice_rules::{Bid, Bidding, Move};
+use serde::{Deserialize, Serialize};
 
 use super::spot::{self, ByHeld, COUNTS, Spot};
-use crate::cups::{self, Cup, Holding};
+use crate::{
+    cups::{self, Cup, Holding},
+    odds::power,
+};
 
 /// When a player challenges.
 #[derive(Clone, Copy)]
@@ -46,9 +50,9 @@ impl Nerve {
 #[derive(Clone, Copy)]
 enum Taste {
     /// The raise likeliest to be true.
-    Safest(Ties),
+    Safest(Leaning),
     /// The face that they hold most of.
-    Longest(Ties),
+    Longest(Leaning),
     /// Mostly a safe raise, counting on the last bidder for a die.
     Trusting,
     /// Each die of a face makes it this many times likelier: 1 is blind, and less is a bluffer.
@@ -60,16 +64,16 @@ enum Taste {
 }
 
 #[derive(Clone, Copy)]
-enum Ties {
+enum Leaning {
     Low,
     High,
 }
 
 const TASTES: [(Taste, f64); 10] = [
-    (Taste::Safest(Ties::Low), 0.18),
-    (Taste::Safest(Ties::High), 0.12),
-    (Taste::Longest(Ties::Low), 0.12),
-    (Taste::Longest(Ties::High), 0.16),
+    (Taste::Safest(Leaning::Low), 0.18),
+    (Taste::Safest(Leaning::High), 0.12),
+    (Taste::Longest(Leaning::Low), 0.12),
+    (Taste::Longest(Leaning::High), 0.16),
     (Taste::Trusting, 0.16),
     (Taste::Leaning(2.5), 0.12),
     (Taste::Leaning(1.0), 0.07),
@@ -92,18 +96,18 @@ impl Taste {
         let chance = |bid, held: usize| spot.chances[spot::face(bid)][held.min(most)];
         let follows = |bid: Bid| spot.standing.is_some_and(|last| last.face == bid.face);
         match self {
-            Self::Safest(ties) => {
-                table(&|bid, held| (400.0 * chance(bid, held)).exp() * ties.favour(bid))
+            Self::Safest(leaning) => {
+                table(&|bid, held| libm::exp(400.0 * chance(bid, held)) * leaning.favour(bid))
             }
-            Self::Longest(ties) => table(&|bid, held| 1e7_f64.powi(held as i32) * ties.favour(bid)),
+            Self::Longest(leaning) => {
+                table(&|bid, held| power(1e7, held as u8) * leaning.favour(bid))
+            }
             Self::Trusting => table(&|bid, held| {
                 let hoped = chance(bid, held + usize::from(follows(bid)));
-                (12.0 * hoped.midpoint(chance(bid, held))).exp()
+                libm::exp(12.0 * hoped.midpoint(chance(bid, held)))
             }),
-            Self::Leaning(factor) => table(&|_, held| factor.powi(held as i32)),
-            Self::Lowest => {
-                table(&|bid, _| 1e-7_f64.powi(steps(bid).into()) * Ties::Low.favour(bid))
-            }
+            Self::Leaning(factor) => table(&|_, held| power(factor, held as u8)),
+            Self::Lowest => table(&|bid, _| power(1e-7, steps(bid)) * Leaning::Low.favour(bid)),
             Self::Following => table(&|bid, _| if follows(bid) { 100.0 } else { 1.0 }),
         }
     }
@@ -114,13 +118,13 @@ fn steps(bid: Bid) -> u8 {
     (bid.quantity * if bid.face == 1 { 2 } else { 1 }).min(42)
 }
 
-impl Ties {
+impl Leaning {
     fn favour(self, bid: Bid) -> f64 {
         match self {
             // A switch to aces is the higher bid, though its face is the lowest.
             Self::Low if bid.face == 1 && bid.quantity > 1 => 1e-7,
-            Self::Low => 0.1_f64.powi(bid.face.into()),
-            Self::High => 10.0_f64.powi(bid.face.into()),
+            Self::Low => power(0.1, bid.face),
+            Self::High => power(10.0, bid.face),
         }
     }
 }
@@ -145,7 +149,7 @@ const FAINT: f64 = 0.015;
 const JUMPS: [f64; 2] = [0.75, 0.25];
 
 /// The weight of each guess about one player.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Habits {
     nerves: [f64; NERVES.len()],
     tastes: [f64; TASTES.len()],

@@ -10,7 +10,8 @@ mod search;
 mod spot;
 mod trust;
 
-use liars_dice_rules::{Bidding, MAX_SEATS, Move, RuleSet};
+use liars_dice_rules::{Bidding, MAX_SEATS, Move, RuleSet, Seat};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::appraisal::{Appraisal, appraise};
 use self::{
@@ -26,7 +27,7 @@ use crate::{
 const SPREAD: f64 = 0.02;
 
 /// What `captain` has learnt of each seat.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Captain {
     habits: [Habits; MAX_SEATS],
     trust: [Trust; MAX_SEATS],
@@ -57,7 +58,7 @@ impl Captain {
         for &mv in moves {
             let Ok(next) = bidding.play(mv) else { return };
             let (seat, held) = (bidding.turn(), bidding.dice()[bidding.turn()]);
-            let cup = shown.get(seat).filter(|cup| cup.len() == usize::from(held));
+            let cup = shown.get(seat.index()).filter(|cup| cup.len() == usize::from(held));
             if let Some(cup) = cup.and_then(|cup| cups::index(cup)) {
                 let cup = &cups::all(held)[cup];
                 let foreseen = self.habits[seat].learn(&bidding, cup, mv);
@@ -68,7 +69,7 @@ impl Captain {
             bidding = next;
         }
         let Ok(outcome) = bidding.settle(shown) else { return };
-        for (seat, evidence) in evidence.into_iter().enumerate() {
+        for (seat, evidence) in Seat::each(evidence) {
             let Some(evidence) = evidence else { continue };
             let won = (opening.players() == 2).then(|| outcome.winner() == seat);
             self.trust[seat].settle(opening.rules().set, evidence, won);

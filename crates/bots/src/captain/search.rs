@@ -263,7 +263,7 @@ impl<'a> MoveSearch<'a> {
         let counted = |seat| (!bidding.own_cup_only() || seat == bidder) && Some(seat) != without;
         let cup = if counted(self.seat) { self.cup } else { &[] };
         let mut count = Count::sure(odds::holding(bidding, cup, face as u8 + 1));
-        for (seat, &dice) in bidding.dice().iter().enumerate() {
+        for (seat, &dice) in Seat::each(bidding.dice()) {
             if seat != self.seat && dice > 0 && counted(seat) {
                 count.add(
                     &self.beliefs[seat].counts(face, bidding.aces_wild())[..=usize::from(dice)],
@@ -280,7 +280,7 @@ impl<'a> MoveSearch<'a> {
         };
         let habits = &self.habits[bidding.turn()];
         let situation = standing * 2 + usize::from(bidding.aces_wild());
-        let slot = &mut self.replies[situation * bidding.dice().len() + bidding.turn()];
+        let slot = &mut self.replies[situation * bidding.dice().len() + bidding.turn().index()];
         Rc::clone(slot.get_or_insert_with(|| {
             let spot = Spot::new(bidding);
             let challenges = habits.challenges(bidding, &spot);

@@ -1,6 +1,6 @@
 //! A turn as the player facing it sees it, for any cup that they might hold.
 
-use liars_dice_rules::{Bid, Bidding, MAX_HOUSE_DICE, Move};
+use liars_dice_rules::{Bid, Bidding, MAX_HOUSE_DICE, Move, Seat};
 
 use crate::{cups::Holding, odds, sight::least_raises};
 
@@ -56,7 +56,7 @@ pub(super) fn face(bid: Bid) -> usize {
 }
 
 /// The chance that `bid` is true, as the player whose turn it is would work it out.
-pub(super) fn chances(bidding: &Bidding, bidder: usize, bid: Bid) -> ByHeld {
+pub(super) fn chances(bidding: &Bidding, bidder: Seat, bid: Bid) -> ByHeld {
     let dice = bidding.dice();
     let (counts_own, unseen) = match bidding.own_cup_only() {
         false => (true, bidding.total_dice() - dice[bidding.turn()]),

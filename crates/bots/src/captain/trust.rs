@@ -5,6 +5,7 @@
 //! balanced player who mixes their moves. The credit is the log of the odds in favour of the habits.
 
 use liars_dice_rules::{Bid, Bidding, Move, RuleSet};
+use serde::{Deserialize, Serialize};
 
 use super::{
     habits::Foreseen,
@@ -45,7 +46,7 @@ const SETBACKS: i32 = 3;
 const SAFE: f64 = 0.55;
 
 /// The evidence about one player.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Trust {
     /// `None` until one of their moves has been revealed.
     credit: Option<f64>,
@@ -96,7 +97,7 @@ impl Trust {
             let least = spot.raises[spot::face(bid)].unwrap_or(bid);
             odds *= chance * all / appeal(least) * self.weigh_size(bidding, holding, least, bid);
         }
-        odds.ln()
+        libm::log(odds)
     }
 
     /// The odds from the quantity of `bid`. A balanced player makes the `least` raise or a safe jump

@@ -32,7 +32,6 @@ const OFTEN: f64 = 0.1;
 ///
 /// To win a round is not to be the one who is wrong when the cups come up.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Assessment {
     /// That the bid was true or the challenge right, from the player's own cup alone.
     pub chance: f64,

@@ -43,7 +43,10 @@ impl Pupil {
 
     /// The mean squared error of a forecast that each move is true or right.
     pub fn error(&self, forecast: fn(&Assessment) -> f64) -> f64 {
-        self.mean(|scored| (forecast(&scored.assessment) - f64::from(scored.was_right)).powi(2))
+        self.mean(|scored| {
+            let error = forecast(&scored.assessment) - f64::from(scored.was_right);
+            error * error
+        })
     }
 }
 

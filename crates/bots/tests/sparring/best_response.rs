@@ -10,11 +10,11 @@ use liars_dice_rules::{Bidding, Hand, Move, Rules, Seat};
 /// the bot opening against a best response, and with a best response opening against the bot. The
 /// round's true value lies between them, and half the gap is the bot's exploitability.
 pub fn bounds(bot: &Bot, rules: Rules, dice: [u8; 2]) -> (f64, f64) {
-    let opening = Bidding::new(rules, &dice, 0, false).unwrap();
-    let [first, second] = [0, 1].map(|responder| {
+    let opening = Bidding::new(rules, &dice, Seat(0), false).unwrap();
+    let [first, second] = [0, 1].map(Seat).map(|responder| {
         let search = Search { bot, opening, responder, cups: dice.map(cups) };
         let chances = |seat: Seat| search.cups[seat].iter().map(|(_, chance)| *chance);
-        let reach: Vec<f64> = chances(1 - responder).collect();
+        let reach: Vec<f64> = chances(Seat(1 - responder.index())).collect();
         let values = search.values(opening, &mut Vec::new(), &reach);
         chances(responder).zip(values).map(|(p, v)| p * v).sum::<f64>()
     });
@@ -56,7 +56,7 @@ impl Search<'_> {
     /// The value to each of the responder's cups, given the chance that the bot is here with each
     /// of its own.
     fn values(&self, bidding: Bidding, moves: &mut Vec<Move>, reach: &[f64]) -> Vec<f64> {
-        let (own, others) = (&self.cups[self.responder], &self.cups[1 - self.responder]);
+        let (own, others) = (&self.cups[self.responder], &self.cups[1 - self.responder.index()]);
         let held = || {
             others.iter().map(|(cup, _)| cup).zip(reach).enumerate().filter(|(_, (_, p))| **p > 0.0)
         };
@@ -64,7 +64,7 @@ impl Search<'_> {
             let value = |(cup, _): &(Vec<u8>, f64)| {
                 let results = held().map(|(_, (other, chance))| {
                     let mut cups = [cup.clone(), other.clone()];
-                    cups.rotate_left(self.responder);
+                    cups.rotate_left(self.responder.index());
                     let lost = bidding.settle(&cups).unwrap().loser == Some(self.responder);
                     if lost { -chance } else { *chance }
                 });

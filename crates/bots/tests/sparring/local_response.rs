@@ -30,7 +30,7 @@ const PLAUSIBLE: f64 = 0.03;
 /// Every pair of cups is played at once. A line of play with a chance below `rare` is followed only
 /// now and then, and counts for more when it is, which is the only source of error.
 pub fn gain(bot: &Bot, rules: Rules, dice: [u8; 2], rare: f64) -> (f64, f64) {
-    let opening = Bidding::new(rules, &dice, 0, false).unwrap();
+    let opening = Bidding::new(rules, &dice, Seat(0), false).unwrap();
     let [first, second] = dice.map(|dice| rolls(dice).into_values().collect::<Vec<_>>());
     let [mut opener, mut other] = [0, 1].map(|seat| LocalResponder {
         bot,
@@ -46,7 +46,8 @@ pub fn gain(bot: &Bot, rules: Rules, dice: [u8; 2], rare: f64) -> (f64, f64) {
     let estimates: Vec<f64> = (0..ESTIMATES).map(estimate).collect();
     let count = f64::from(ESTIMATES);
     let mean = estimates.iter().sum::<f64>() / count;
-    let variance = estimates.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    let variance =
+        estimates.iter().map(|it| (it - mean) * (it - mean)).sum::<f64>() / (count - 1.0);
     (mean, STUDENT * (variance / count).sqrt())
 }
 

@@ -5,7 +5,7 @@ use liars_dice_bots::{
     arena::{self, News, Player},
     odds,
 };
-use liars_dice_rules::{Move, Rules};
+use liars_dice_rules::{Move, Rules, Seat};
 use rand::rngs::StdRng;
 
 /// Counts over whole games.
@@ -46,7 +46,7 @@ impl Player for Listener {
             return;
         };
         manners.rounds += 1.0;
-        manners.opening_chances += odds::chance(opening, 0, &[], opening.turn(), moves[0]);
+        manners.opening_chances += odds::chance(opening, Seat(0), &[], opening.turn(), moves[0]);
         manners.exact_calls += f64::from(outcome.challenge == Move::Exact);
         manners.right_exact_calls += f64::from(outcome.loser.is_none());
         let mut bidding = *opening;

@@ -3,6 +3,7 @@
 use std::{io::Write, time::Duration};
 
 use anyhow::bail;
+use liars_dice_language::t;
 use liars_dice_verify::Verdict;
 
 use crate::logs;
@@ -34,7 +35,7 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let terms = args.terms.local_terms(common)?;
     let players = args.players.map_or(3.min(terms.rules.set.max_seats()), usize::from);
-    terms.rules.check(players).map_err(|why| usage(format!("{why}; change --players")))?;
+    terms.rules.check(players).map_err(|why| usage(t!("{why}; change --players", why)))?;
 
     let mut common = common.clone();
     common.ui.get_or_insert(Ui::Plain);
@@ -53,12 +54,21 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     match audit.verdict {
         Verdict::Valid => {}
         Verdict::Unfinished => return Ok(Exit::Unfinished),
-        _ => bail!("the log does not verify; `liars-dice verify {}` says why", log.display()),
+        _ => bail!(t!(
+            "the log does not verify; `liars-dice verify {file}` says why",
+            file = log.display()
+        )),
     }
     let (rounds, messages) = (audit.rounds(), audit.messages());
     writeln!(
         common.prose(),
-        "Verified: the log is valid. Every signature, commitment, die and move holds ({rounds} rounds, {messages} messages)."
+        "{}",
+        t!(
+            "Verified: the log is valid. Every signature, commitment, die and move holds \
+             ({rounds} rounds, {messages} messages).",
+            rounds,
+            messages
+        )
     )?;
     Ok(Exit::Done)
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::{
-    exit::Exit, flags::Common, history_flags::HistoryFlags, home_history::HomeHistory, logs,
-};
+use liars_dice_client::history;
+
+use crate::{exit::Exit, flags::Common, history_flags::HistoryFlags, history_text, logs};
 
 /// The rows of each list that are shown without `--all`.
 const ROWS: usize = 15;
@@ -26,13 +26,15 @@ pub(crate) struct Args {
     games: HistoryFlags,
 }
 
-pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let home = common.home()?;
-    let found = HomeHistory::in_home(&home, args.games.chosen(&home)?, &logs::progress())?;
+    let chosen = args.games.chosen(&home).await?;
+    let found = history::read(&home, &chosen.selection, &logs::progress()).await?;
     let text = if common.wants_json(args.json) {
         serde_json::to_string(&found)?
     } else {
-        found.lines(if args.all { usize::MAX } else { ROWS }).join("\n")
+        let rows = if args.all { usize::MAX } else { ROWS };
+        history_text::lines(&found, &home, &chosen.conditions, rows).join("\n")
     };
     writeln!(io::stdout(), "{text}")?;
     Ok(Exit::Done)

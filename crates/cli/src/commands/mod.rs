@@ -1,7 +1,7 @@
 //! The commands, one file each.
 
 mod arena;
-mod club;
+pub(crate) mod club;
 mod completions;
 mod demo;
 mod doctor;
@@ -69,9 +69,9 @@ impl Command {
             Self::Watch(args) => watch::run(args, common).await,
             Self::Witness(args) => witness::run(args, common).await,
             Self::Resume(args) => resume::run(args, common).await,
-            Self::Tables(args) => tables::run(&args, common),
-            Self::Club(args) => club::run(args, common),
-            Self::Paid(args) => paid::run(&args, common),
+            Self::Tables(args) => tables::run(&args, common).await,
+            Self::Club(args) => club::run(args, common).await,
+            Self::Paid(args) => paid::run(&args, common).await,
             Self::Demo(args) => demo::run(args, common).await,
             Self::Rules(args) => rules::run(&args),
             Self::Referee(args) => referee::run(&args),
@@ -79,11 +79,11 @@ impl Command {
             Self::Verify(args) => verify::run(args, common),
             Self::Replay(args) => replay::run(args, common),
             Self::Review(args) => review::run(&args, common),
-            Self::History(args) => history::run(args, common),
+            Self::History(args) => history::run(args, common).await,
             Self::Completions(args) => completions::run(&args, program()),
             Self::Man(args) => man::run(&args, program()),
             Self::Relay(args) => relay::run(args, common).await,
-            Self::Web(args) => web::run(&args),
+            Self::Web(args) => web::run(&args, common).await,
             Self::Doctor(args) => doctor::run(args, common).await,
         }
     }

@@ -1,14 +1,17 @@
 //! `liars-dice new`
 
-use anyhow::bail;
-use liars_dice_protocol::{BadGenesis, Hash, Signer};
-use liars_dice_store::SavedTable;
+use liars_dice_client::{
+    clubs,
+    tables::{self, SavedTable},
+};
+use liars_dice_language::t;
+use liars_dice_protocol::{BadGenesis, Hash};
 
 use crate::{
-    Options, Role, Terms, Text, clubs,
+    Options, Role, Terms, Text,
     exit::{Exit, usage},
     flags::{Common, CrewFlags, TermsFlags},
-    tables, ui,
+    ui,
 };
 
 /// Open a table and print its invite
@@ -62,55 +65,55 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let mut options = Options { web: args.web, ..common.options()? };
     let home = options.home.clone();
     let mut terms = match &args.table {
-        Some(name) => args.terms.over(tables::find(&home, name)?.terms)?,
+        Some(name) => args.terms.over(tables::find(&home, name).await?.terms)?,
         None => args.terms.terms(common)?,
     };
     terms.witness_seat |= args.with_witness;
     let (seats, bots) = (args.players.map(usize::from), usize::from(args.bots));
     let most = seats.unwrap_or(terms.rules.set.max_seats());
-    terms.rules.check(most).map_err(|why| usage(format!("{why}; change --players")))?;
+    terms.rules.check(most).map_err(|why| usage(t!("{why}; change --players", why)))?;
     if bots >= most {
-        return Err(usage(format!(
-            "{most} seats leave room for at most {} bots beside you",
-            most - 1
+        return Err(usage(t!(
+            "{most} seats leave room for at most {bots} bots beside you",
+            most,
+            bots = most - 1
         )));
     }
-    let club = args.club.as_ref().map(|name| clubs::find(&home, name)).transpose()?;
-    if let Some(club) = club.or(terms.club.as_ref().map(|club| club.id)) {
-        enrol(&mut terms, club, &args, &mut options)?;
+    let club = match &args.club {
+        Some(name) => Some(clubs::find(&home, name).await?),
+        None => terms.club.as_ref().map(|club| club.id),
+    };
+    if let Some(club) = club {
+        enrol(&mut terms, club, &args, &mut options).await?;
     }
     if let Some(name) = &args.save {
-        home.save_table(SavedTable::new(name.clone(), terms.clone()))?;
+        tables::save(&home, SavedTable { name: name.clone(), terms: terms.clone(), invite: None })
+            .await?;
     }
     if let Some(name) = args.save.as_ref().or(args.table.as_ref()) {
-        let mut table = tables::find(&home, name)?;
+        let mut table = tables::find(&home, name).await?;
         if args.new_invite || args.standing_invite && table.invite.is_none() {
-            tables::renew_invite(&home, &mut table)?;
+            tables::renew_invite(&home, &mut table).await?;
         }
-        options.standing_invite = tables::standing_invite(&table)?;
+        options.standing_invite = table.standing_invite()?;
     }
     let role = Role::Open { terms, seats, bots: vec![args.crew.level; bots], listed: args.open };
     Ok(ui::run(common, options, role).await?.exit)
 }
 
 /// Has the table count for the latest season of a club, or says why it cannot.
-fn enrol(terms: &mut Terms, club: Hash, args: &Args, options: &mut Options) -> anyhow::Result<()> {
+async fn enrol(
+    terms: &mut Terms,
+    club: Hash,
+    args: &Args,
+    options: &mut Options,
+) -> anyhow::Result<()> {
     if args.bots > 0 {
-        return Err(usage(format!("{}; leave out --bots", BadGenesis::ClubBot)));
+        return Err(usage(t!("{why}; leave out --bots", why = BadGenesis::ClubBot)));
     } else if !terms.witness_seat && (args.players == Some(2) || terms.rules.set.max_seats() == 2) {
-        return Err(usage("a club table of two needs a witness; add --with-witness"));
+        return Err(usage(t!("a club table of two needs a witness; add --with-witness")));
     } else if !terms.witness_seat && !terms.witness {
-        return Err(usage(format!("{}; leave out --no-witness", BadGenesis::ClubWitness)));
+        return Err(usage(t!("{why}; leave out --no-witness", why = BadGenesis::ClubWitness)));
     }
-    let (club, identity) =
-        (clubs::open_roll(&options.home, club)?, clubs::identity(&options.home)?);
-    if !club.roll().may_sit(identity.key()) {
-        bail!("only a member can open a table of {}; ask its founder for a seat", club.name());
-    } else if options.home.claim_identity(&identity)?.is_none() {
-        bail!("another liars-dice is using this home's key, which is the member's; close it first");
-    }
-    terms.club = Some(club.term());
-    let member = club.roll().member(identity.key()).and_then(|it| Text::name(&it.name).ok());
-    options.name = options.name.take().or(member);
-    Ok(())
+    super::club::count_for(club, terms, options).await
 }

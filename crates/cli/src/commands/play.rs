@@ -1,5 +1,7 @@
 //! `liars-dice play`
 
+use liars_dice_language::t;
+
 use crate::{
     Role,
     exit::{Exit, usage},
@@ -28,7 +30,7 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     terms
         .rules
         .check(bots + 1)
-        .map_err(|why| usage(format!("{why}, you included; change --bots")))?;
+        .map_err(|why| usage(t!("{why}, you included; change --bots", why)))?;
     let role = Role::against_bots(terms, vec![args.crew.level; bots]);
     Ok(ui::run(common, common.local_options()?, role).await?.exit)
 }

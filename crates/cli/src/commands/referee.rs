@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, anyhow, bail, ensure};
 use liars_dice_bots::{Bot, Sight};
-use liars_dice_rules::{Bidding, Hand, HouseRule, MAX_DICE, Move, RuleSet, Rules, Seat};
+use liars_dice_rules::{Bidding, Hand, HouseRule, Move, RuleSet, Rules, Seat, USUAL_DICE};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -152,7 +152,7 @@ impl RefereeQuery {
         let set: RuleSet = self.rules.parse()?;
         let rules = Rules::new(set)
             .with_any_face(self.any_face)
-            .with_dice(self.starting_dice.unwrap_or(MAX_DICE));
+            .with_dice(self.starting_dice.unwrap_or(USUAL_DICE));
         let rules = house_rules.iter().copied().try_fold(rules, Rules::with)?;
         rules.check(self.dice.len())?;
         ensure!(

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::Context;
+use liars_dice_client::identity;
 use liars_dice_net::{Relay, RelayConfig, RelayGauge, RelayLoad};
 use liars_dice_protocol::Identity;
 use rand::rngs::StdRng;
@@ -31,7 +32,7 @@ pub(crate) struct Args {
     /// The most to send, in megabits a second, shared fairly between tables [default: 50]
     #[arg(long, value_name = "MBIT", value_parser = bytes_per_second)]
     bandwidth: Option<u64>,
-    /// Be the witness for any opener who asks; the relay can then read that table's chat
+    /// Be the witness for any organiser who asks; the relay can then read that table's chat
     #[arg(long)]
     witness: bool,
     #[command(flatten)]
@@ -50,13 +51,14 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let page = args.page.read()?;
     // A key of its own, so that whoever runs a relay can also play through it.
     let home = Home::at(options.home.folder().join("relay"));
-    let claim = home.claim_identity(&Identity::generate(&mut rand::make_rng::<StdRng>()))?;
-    let claim =
-        claim.context("a relay is already running in this home. Give this one another --home")?;
+    let _claim = identity::claim(&home)
+        .await?
+        .context("a relay is already running in this home. Give this one another --home")?;
+    let key = identity::lasting(&home, Identity::generate(&mut rand::make_rng::<StdRng>())).await?;
 
-    let mut config =
-        RelayConfig::new(claim.identity().secret().into(), options.reach.unwrap_or_default());
-    (config.listen, config.external) = (options.listen, args.external);
+    let mut config = RelayConfig::new(key.secret().into(), options.reach.unwrap_or_default());
+    config.listen = options.listen;
+    config.external = args.external;
     let cap = args.bandwidth.unwrap_or(config.limits.bytes_per_second);
     config.limits.bytes_per_second = cap;
     config.witnesses = args.witness;
@@ -101,7 +103,8 @@ fn show_load(gauge: &RelayGauge, cap: u64) -> io::Result<()> {
     loop {
         let load = gauge.read();
         let rate = (load.sent - sent) as f64 / since.elapsed().max(period).as_secs_f64();
-        (sent, since) = (load.sent, Instant::now());
+        sent = load.sent;
+        since = Instant::now();
         let line = status(load, rate, cap as f64);
         if is_terminal {
             write!(io::stderr(), "\r{line:width$}", width = shown.len())?;

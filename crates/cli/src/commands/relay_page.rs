@@ -88,7 +88,8 @@ impl RelayPage {
         relay.announce_page(&url);
 
         let mut site = Site::new(self.page, relay.entrance());
-        (site.certificate, site.is_behind_proxy) = (self.certificate, is_behind_proxy);
+        site.certificate = self.certificate;
+        site.is_behind_proxy = is_behind_proxy;
         site.limits.connections = CONNECTIONS;
         tokio::spawn(server.serve(site));
         Ok(url)

@@ -8,6 +8,8 @@ use std::{
     time::Duration,
 };
 
+use futures::executor::block_on;
+use liars_dice_client::seats;
 use liars_dice_net::Relay;
 use tokio::{
     task::JoinHandle,
@@ -58,7 +60,7 @@ impl Witnesses {
         let relay = relay.own_addresses(reach);
         let mut witnesses = Self { folder, reach, relay, circuit, tables: Vec::new() };
         for home in fs::read_dir(&witnesses.folder).into_iter().flatten().flatten() {
-            if Home::at(home.path()).saved_seats().0.is_empty() {
+            if block_on(seats::all(&Home::at(home.path()))).0.is_empty() {
                 forget(&home.path());
             } else {
                 let task = witnesses.send(home.path(), Role::Resume { game: None, invite: None });

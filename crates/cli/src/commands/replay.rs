@@ -1,13 +1,13 @@
 //! `liars-dice replay`
 
 use std::{
-    fs,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, bail};
 use liars_dice_bots::odds;
+use liars_dice_language::t;
 use liars_dice_verify::{Replay, Verdict};
 
 use crate::logs::{self, shown};
@@ -31,12 +31,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let (path, judgement) = logs::one_game(&args.log, common, "replay")?;
+    let (path, judgement) = logs::one_game(&args.log, common, t!("Name the log to replay:"))?;
     let path = path.as_path();
     let audit = logs::read(path);
     let Some(replay) = Replay::new(&audit, odds::chance) else {
         let (log, headline) = (shown(path), audit.headline());
-        bail!("{log}: {headline} It cannot be replayed; `liars-dice verify` says more.");
+        bail!(t!(
+            "{log}: {headline} It cannot be replayed; `liars-dice verify` says more.",
+            log,
+            headline
+        ));
     };
     match &args.html {
         Some(page) => write_page(&replay, path, page)?,
@@ -44,28 +48,33 @@ pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     }
     if let Some(judgement) = judgement {
         let (log, result) = (shown(path), judgement.headline());
-        writeln!(io::stdout(), "That was {log}. By all of the game's logs: {result}")?;
+        writeln!(
+            io::stdout(),
+            "{}",
+            t!("That was {log}. By all of the game's logs: {result}", log, result)
+        )?;
     }
     Ok(if audit.verdict == Verdict::Valid { Exit::Done } else { Exit::Unfinished })
 }
 
 fn write_page(replay: &Replay<'_>, log: &Path, page: &Path) -> anyhow::Result<()> {
     logs::spare(page, "--html")?;
-    let mut html = Vec::new();
-    replay.write_page(&log.file_name().unwrap_or_default().to_string_lossy(), &mut html)?;
-    fs::write(page, html)
-        .with_context(|| format!("cannot write {}; give --html another place", shown(page)))?;
+    let name = log.file_name().unwrap_or_default().to_string_lossy();
+    liars_dice_store::replace_file(page, |to| replay.write_page(&name, to)).with_context(|| {
+        t!("cannot write {file}; give --html another place", file = shown(page))
+    })?;
     let (page, log) = (shown(page), shown(log));
     Ok(writeln!(
         io::stdout(),
-        "Wrote {page}. Send {log} with it, so that friends can verify the game."
+        "{}",
+        t!("Wrote {page}. Send {log} with it, so that friends can verify the game.", page, log)
     )?)
 }
 
 fn step_through(replay: &Replay<'_>, mut pausing: bool) -> io::Result<()> {
     let mut out = io::stdout().lock();
     if pausing {
-        writeln!(out, "Press Enter for each step. Type r for the rest, or q to stop.\n")?;
+        writeln!(out, "{}\n", t!("Press Enter for each step. Type r for the rest, or q to stop."))?;
     }
     let mut steps = replay.steps().into_iter().peekable();
     while let Some(step) = steps.next() {

@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use liars_dice_language::t;
+
 use crate::{
     Event, Invite, Options, Role, Session, Update,
     exit::Exit,
@@ -32,7 +34,7 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let invite = args.invite.map(|invite| flags::invite(&[invite])).transpose()?;
     match args.game {
-        Some(game) if args.leave => leave(&game, invite, common).await,
+        Some(game) if args.leave => leave(game, invite, common).await,
         game => {
             let options = Options { web: args.web, ..common.flag_options()? };
             Ok(ui::run(common, options, Role::Resume { game, invite }).await?.exit)
@@ -40,9 +42,14 @@ pub(crate) async fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     }
 }
 
-async fn leave(game: &str, invite: Option<Invite>, common: &Common) -> anyhow::Result<Exit> {
-    let mut session = Session::concede(common.flag_options()?, game, invite).await?;
-    writeln!(common.prose(), "Looking for the other players, to tell them that you leave.")?;
+async fn leave(game: String, invite: Option<Invite>, common: &Common) -> anyhow::Result<Exit> {
+    let mut session =
+        Session::start(common.flag_options()?, Role::Concede { game, invite }).await?;
+    writeln!(
+        common.prose(),
+        "{}",
+        t!("Looking for the other players, to tell them that you leave.")
+    )?;
     let mut is_over = false;
     while let Some(update) = session.next().await {
         match update {
@@ -53,15 +60,15 @@ async fn leave(game: &str, invite: Option<Invite>, common: &Common) -> anyhow::R
     }
     let closed = session.close().await?;
     let outcome = if is_over {
-        "The game is over, and is cleared from this home."
+        t!("The game is over, and is cleared from this home.")
     } else if closed.unanswered {
-        "Nobody answered, so nobody was told. The game is cleared from this home."
+        t!("Nobody answered, so nobody was told. The game is cleared from this home.")
     } else {
-        "You have left the game, and it is cleared from this home."
+        t!("You have left the game, and it is cleared from this home.")
     };
     writeln!(common.prose(), "{outcome}")?;
     if let Some(log) = closed.log {
-        writeln!(common.prose(), "The signed log: {}", log.display())?;
+        writeln!(common.prose(), "{}", t!("The signed log: {file}", file = log.display()))?;
     }
     Ok(Exit::Done)
 }

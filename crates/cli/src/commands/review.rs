@@ -5,6 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use futures::executor::block_on;
+use liars_dice_client::{Store, identity, logs as stored};
+use liars_dice_language::t;
 use liars_dice_protocol::{Ledger, Signer};
 use liars_dice_rules::Seat;
 use liars_dice_verify::{Audit, Verdict};
@@ -14,7 +17,7 @@ use serde_json::{Value, json};
 use crate::{
     exit::{Exit, usage},
     flags::{self, Common},
-    home_history, logs, reviews,
+    logs, reviews,
 };
 
 /// The columns that sentences are wrapped to on a terminal.
@@ -39,7 +42,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, common: &Common) -> anyhow::Result<Exit> {
-    let (path, _) = logs::one_game(&args.log, common, "review")?;
+    let (path, _) = logs::one_game(&args.log, common, t!("Name the log to review:"))?;
     let audit = logs::read(&path);
     let ledger = reviews::ledger(&audit, &path).map_err(anyhow::Error::msg)?;
     let review = Review::new(ledger, own_seat(ledger, &path, common));
@@ -60,11 +63,17 @@ pub(crate) fn run(args: &Args, common: &Common) -> anyhow::Result<Exit> {
 /// The seat of this home's key. A guest's key is kept only in the name of their log.
 fn own_seat(ledger: &Ledger, log: &Path, common: &Common) -> Option<Seat> {
     let (home, genesis) = (common.home().ok()?, ledger.genesis());
-    let own = home.identity().ok().flatten().and_then(|me| genesis.seat_of(me.key()));
+    let own =
+        block_on(identity::stored(&home)).ok().flatten().and_then(|me| genesis.seat_of(me.key()));
     own.or_else(|| {
-        let is_kept = log.canonicalize().ok()?.starts_with(home.logs().canonicalize().ok()?);
-        let writer = home_history::writer(log).filter(|_| is_kept)?;
-        genesis.players.iter().position(|player| player.key.to_string().starts_with(writer))
+        let is_kept =
+            log.canonicalize().ok()?.starts_with(home.locate(stored::FOLDER).canonicalize().ok()?);
+        let writer = stored::writer(log.to_str()?).filter(|_| is_kept)?;
+        genesis
+            .players
+            .iter()
+            .position(|player| player.key.to_string().starts_with(writer))
+            .map(Seat)
     })
 }
 
@@ -73,15 +82,15 @@ fn tell(review: &Review, player: Option<Seat>, audit: &Audit) -> io::Result<()> 
     writeln!(out, "{}\n", page.title)?;
     write_lines(&mut out, &page.lead())?;
     if audit.verdict != Verdict::Valid {
-        writeln!(out, "\nThe log stops before the end of the game.")?;
+        writeln!(out, "\n{}", t!("The log stops before the end of the game."))?;
     }
     if player.is_none() {
-        writeln!(out, "\nFor one player's review, add --player and their name.")?;
+        writeln!(out, "\n{}", t!("For one player's review, add --player and their name."))?;
     }
     // The list is long, and would push the lead off the screen.
     let every_move = page.every_move();
     if !every_move.is_empty() && io::stdin().is_terminal() && out.is_terminal() {
-        write!(out, "\nPress Enter for every move, or type q to stop. ")?;
+        write!(out, "\n{} ", t!("Press Enter for every move, or type q to stop."))?;
         out.flush()?;
         let mut typed = Vec::new();
         io::BufRead::read_until(&mut io::stdin().lock(), b'\n', &mut typed)?;
@@ -116,14 +125,14 @@ fn json(review: &Review, audit: &Audit, ledger: &Ledger) -> Value {
         })
     };
     let player = |(seat, name)| {
-        let tally = review.tally(seat);
+        let summary = review.summary(seat);
         json!({
             "name": name,
             "key": ledger.genesis().players[seat].key.to_string(),
-            "mean_cost": tally.mean_cost,
-            "bad_play": tally.bad_play,
-            "bad_luck": tally.bad_luck,
-            "good_luck": tally.good_luck,
+            "mean_cost": summary.mean_cost,
+            "bad_play": summary.bad_play,
+            "bad_luck": summary.bad_luck,
+            "good_luck": summary.good_luck,
         })
     };
     let unjudged = review.unjudged();
@@ -133,7 +142,7 @@ fn json(review: &Review, audit: &Audit, ledger: &Ledger) -> Value {
         "game": ledger.id().to_string(),
         "rules": ledger.genesis().terms.rules.set.name(),
         "verdict": audit.verdict.name(),
-        "players": Vec::from_iter(review.names().iter().enumerate().map(player)),
+        "players": Vec::from_iter(Seat::each(review.names()).map(player)),
         "moves": Vec::from_iter(review.decisions(None).map(judged)),
         "unjudged": Vec::from_iter(unjudged),
     })

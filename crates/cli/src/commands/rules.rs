@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use liars_dice_language::t;
 use liars_dice_rules::{HouseRule, RuleSet, Rules, Ruling};
 use textwrap::{WordSplitter, fill};
 
@@ -29,21 +30,25 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<Exit> {
     let set = args.set.or((!given.is_empty()).then(RuleSet::default));
     let rules = set.map(|set| args.house.apply(Rules::new(set))).transpose().map_err(usage)?;
     let out = &mut io::stdout().lock();
-    section(out, "In every rule set, unless it says otherwise", Ruling::COMMON)?;
+    section(out, t!("In every rule set, unless it says otherwise"), Ruling::COMMON)?;
     if let Some(rules @ Rules { set, .. }) = rules {
         section(out, &format!("{set}: {}", set.summary()), set.rulings())?;
         let explained = if given.is_empty() { HouseRule::ALL } else { &given };
-        section(out, "House rules", &house_rulings(set, explained))?;
-        section(out, "Options", Ruling::OPTIONS)?;
+        section(out, t!("House rules"), &house_rulings(set, explained))?;
+        section(out, t!("Options"), Ruling::OPTIONS)?;
         let flags: String = rules.house_rules().map(|rule| format!(" {rule}")).collect();
-        writeln!(out, "To play it: liars-dice play --rules {set}{flags}")?;
+        writeln!(out, "{}", t!("To play it: liars-dice play --rules {set}{flags}", set, flags))?;
     } else {
-        writeln!(out, "The rule sets\n")?;
+        writeln!(out, "{}\n", t!("The rule sets"))?;
         for set in RuleSet::KNOWN {
             writeln!(out, "{set:16} {}", set.summary())?;
         }
         let usual = RuleSet::default();
-        writeln!(out, "\nThe default is {usual}. To read one in full: liars-dice rules {usual}")?;
+        writeln!(
+            out,
+            "\n{}",
+            t!("The default is {usual}. To read one in full: liars-dice rules {usual}", usual)
+        )?;
     }
     Ok(Exit::Done)
 }
@@ -64,7 +69,7 @@ fn section(out: &mut impl Write, title: &str, rulings: &[Ruling]) -> io::Result<
     let indented = |first, rest| wrap.clone().initial_indent(first).subsequent_indent(rest);
     writeln!(out, "{title}\n")?;
     for ruling in rulings {
-        writeln!(out, "{}", fill(ruling.text, indented("- ", "  ")))?;
+        writeln!(out, "{}", fill(liars_dice_language::text(ruling.text), indented("- ", "  ")))?;
         for example in ruling.examples {
             writeln!(out, "{}", fill(&example.to_string(), indented("  - ", "    ")))?;
         }

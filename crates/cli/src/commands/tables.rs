@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
+use liars_dice_client::tables;
+use liars_dice_language::t;
 use serde_json::json;
 
-use crate::{Text, exit::Exit, flags::Common, tables};
+use crate::{Text, exit::Exit, flags::Common};
 
 /// List your saved tables
 #[derive(clap::Args)]
@@ -18,18 +20,17 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: &Args, common: &Common) -> anyhow::Result<Exit> {
+pub(crate) async fn run(args: &Args, common: &Common) -> anyhow::Result<Exit> {
     let (home, mut out) = (common.home()?, io::stdout());
     if let Some(name) = &args.forget {
-        home.forget_table(&tables::find(&home, name)?.name)?;
+        tables::forget(&home, &tables::find(&home, name).await?.name).await?;
     }
-    let saved = home.tables()?;
-    if saved.is_empty() && !common.wants_json(args.json) {
-        writeln!(out, "No table is saved. `liars-dice new --save NAME` saves one.")?;
+    let (saved, damage) = tables::all(&home).await?;
+    if saved.is_empty() && damage.is_empty() && !common.wants_json(args.json) {
+        writeln!(out, "{}", t!("No table is saved. `liars-dice new --save NAME` saves one."))?;
     }
     for table in saved {
-        let (terms, code) =
-            (table.terms.describe(), tables::standing_invite(&table)?.map(|it| it.code()));
+        let (terms, code) = (table.terms.describe(), table.standing_invite()?.map(|it| it.code()));
         if common.wants_json(args.json) {
             writeln!(
                 out,
@@ -37,10 +38,11 @@ pub(crate) fn run(args: &Args, common: &Common) -> anyhow::Result<Exit> {
                 json!({ "name": table.name.to_string(), "terms": terms, "code": code })
             )?;
         } else {
-            writeln!(out, "{}", tables::describe(&table))?;
-            let code = code.map(|code| format!("Code: {code}"));
+            writeln!(out, "{}", table.describe())?;
+            let code = code.map(|code| t!("Code: {code}", code));
             terms.into_iter().chain(code).try_for_each(|line| writeln!(out, "  {line}"))?;
         }
     }
-    Ok(Exit::Done)
+    damage.iter().for_each(|problem| eprintln!("liars-dice: {problem}"));
+    Ok(if damage.is_empty() { Exit::Done } else { Exit::Failed })
 }

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use liars_dice_language::t;
 use liars_dice_protocol::Hash;
 use liars_dice_rules::Seat;
 use liars_dice_verify::{
@@ -88,7 +89,7 @@ pub(crate) fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         (_, Some(round)) => {
             let one = if json || args.logs.len() > 1 { None } else { logs::best_of(&paths) };
             let (path, _) =
-                one.ok_or_else(|| usage("--round explains one log, in words; name just one"))?;
+                one.ok_or_else(|| usage(t!("--round explains one log, in words; name just one")))?;
             explain(path, Some(round))
         }
         ([path], None) if !json => explain(path, None),
@@ -103,8 +104,9 @@ fn explain(path: &Path, round: Option<u32>) -> anyhow::Result<Exit> {
     if let Some(round) = round.filter(|_| audit.ledger.is_some()) {
         writeln!(out, "{}: {}\n", shown(path), report.headline)?;
         let Some(lines) = arithmetic(&audit, round) else {
-            return Err(usage(format!(
-                "no cups were opened in round {round}; `liars-dice replay` shows this log's rounds"
+            return Err(usage(t!(
+                "no cups were opened in round {round}; `liars-dice replay` shows this log's rounds",
+                round
             )));
         };
         writeln!(out, "{}", lines.join("\n"))?;
@@ -113,7 +115,15 @@ fn explain(path: &Path, round: Option<u32>) -> anyhow::Result<Exit> {
     write!(out, "{}: {report}", shown(path))?;
     if let Some(judgement) = Testimony::new(shown(path), audit).and_then(|l| Judgement::new(&[&l]))
     {
-        writeln!(out, "\nGame {:.8}: {}", judgement.game, judgement.headline())?;
+        writeln!(
+            out,
+            "\n{}",
+            t!(
+                "Game {game}: {result}",
+                game = format_args!("{:.8}", judgement.game),
+                result = judgement.headline()
+            )
+        )?;
     }
     Ok(status)
 }
@@ -144,14 +154,23 @@ fn survey(paths: &[PathBuf], json: bool) -> anyhow::Result<Exit> {
     }
     let [valid, unfinished, invalid] = ["valid", "unfinished", "invalid"]
         .map(|verdict| findings.iter().filter(|finding| finding.verdict == verdict).count());
-    writeln!(out, "\n{valid} valid, {unfinished} unfinished, {invalid} invalid.")?;
-    writeln!(out, "Verify one log by itself for its full report.\n")?;
+    writeln!(
+        out,
+        "\n{}",
+        t!(
+            "{valid} valid, {unfinished} unfinished, {invalid} invalid.",
+            valid,
+            unfinished,
+            invalid
+        )
+    )?;
+    writeln!(out, "{}\n", t!("Verify one log by itself for its full report."))?;
     for (game, comparison) in &games {
         let result = match comparison {
             Some(comparison) => comparison.judgement.headline(),
-            None => "Its result is unknown, since every log of it here is damaged.".to_owned(),
+            None => t!("Its result is unknown, since every log of it here is damaged.").to_owned(),
         };
-        writeln!(out, "Game {game:.8}: {result}")?;
+        writeln!(out, "{}", t!("Game {game}: {result}", game = format_args!("{game:.8}"), result))?;
     }
     Ok(exit(&findings))
 }
@@ -217,13 +236,14 @@ impl LogFinding {
     fn correct(&mut self, cheaters: &[Seat], fork: Option<&Problem>) {
         self.cheaters = cheaters.to_vec();
         if self.winner.take_if(|winner| cheaters.contains(winner)).is_some() {
-            self.headline += " But the logs together disqualify that winner.";
+            self.headline += &format!(" {}", t!("But the logs together disqualify that winner."));
         }
         if let Some(problem) = fork {
             if self.problem.is_none() {
-                self.headline = format!("Beside the others, the log is invalid: {problem}.");
+                self.headline = t!("Beside the others, the log is invalid: {problem}.", problem);
             }
-            (self.verdict, self.winner) = ("invalid", None);
+            self.verdict = "invalid";
+            self.winner = None;
             self.problem = Some(ProblemFields::new(problem));
         }
         if self.winner.is_none() {

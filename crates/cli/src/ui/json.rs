@@ -82,6 +82,10 @@ pub(crate) enum JsonEvent {
         seat: Seat,
         text: String,
     },
+    Reaction {
+        seat: Seat,
+        reaction: &'static str,
+    },
     Spectators {
         spectators: Vec<SpectatorLine>,
     },
@@ -127,6 +131,12 @@ pub(crate) enum JsonEvent {
     Absent {
         seats: Vec<Seat>,
     },
+    Gone {
+        seats: Vec<Seat>,
+    },
+    Unheard {
+        seats: Vec<Seat>,
+    },
     Link {
         key: Key,
         route: Option<&'static str>,
@@ -144,6 +154,7 @@ pub(crate) enum JsonEvent {
         member: Option<String>,
         obstacle: Option<String>,
         ties: Vec<TieLine>,
+        newcomers: Vec<NewcomerLine>,
         progress: Option<Progress>,
         changes: Vec<Change>,
     },
@@ -153,6 +164,13 @@ pub(crate) enum JsonEvent {
 pub(crate) struct TieLine {
     key: Key,
     member: String,
+    may_approve: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct NewcomerLine {
+    key: Key,
+    name: String,
     may_approve: bool,
 }
 
@@ -288,10 +306,15 @@ impl JsonEvent {
     }
 
     fn club(table: &ClubTable) -> Self {
-        let ties = table.wishes.iter();
-        let ties = ties.map(|it| TieLine {
+        let asking = |is_new| table.applications.iter().filter(move |it| it.is_new == is_new);
+        let ties = asking(false).map(|it| TieLine {
             key: it.key,
-            member: it.member.clone(),
+            member: it.name.clone(),
+            may_approve: it.may_approve,
+        });
+        let newcomers = asking(true).map(|it| NewcomerLine {
+            key: it.key,
+            name: it.name.clone(),
             may_approve: it.may_approve,
         });
         Self::Club {
@@ -302,6 +325,7 @@ impl JsonEvent {
             },
             obstacle: table.obstacle.as_ref().map(ToString::to_string),
             ties: ties.collect(),
+            newcomers: newcomers.collect(),
             progress: table.progress,
             changes: table.changes.clone(),
         }
@@ -340,7 +364,7 @@ impl Json {
                 let witness = room.witness.as_ref().map(|witness| Witness {
                     name: witness.name.to_string(),
                     key: witness.key,
-                    seat: room.members.len(),
+                    seat: Seat(room.members.len()),
                 });
                 let witness = room.terms.witness_seat.then_some(witness);
                 JsonEvent::Lobby {
@@ -366,7 +390,7 @@ impl Json {
                     witness: seating.genesis.witness.as_ref().map(|witness| Witness {
                         name: witness.name.to_string(),
                         key: witness.key,
-                        seat: seating.genesis.players.len(),
+                        seat: Seat(seating.genesis.players.len()),
                     }),
                 }
             }
@@ -385,6 +409,7 @@ impl Json {
             ),
             Event::Out(seat, why) => JsonEvent::out(*seat, *why),
             Event::Chat(seat, text) => JsonEvent::Chat { seat: *seat, text: text.to_string() },
+            &Event::Reaction(seat, it) => JsonEvent::Reaction { seat, reaction: it.name() },
             Event::Spectators(all) => {
                 JsonEvent::Spectators { spectators: all.iter().map(SpectatorLine::of).collect() }
             }
@@ -413,10 +438,26 @@ impl Json {
             Event::Shortage(shortage) => JsonEvent::Shortage {
                 missing: shortage.iter().flat_map(|s| s.missing.iter()).collect(),
             },
+            Event::Overdue(Some(overdue)) if overdue.unheard.is_empty() => {
+                JsonEvent::Gone { seats: overdue.seats.iter().collect() }
+            }
+            Event::Overdue(Some(overdue)) => {
+                JsonEvent::Unheard { seats: overdue.unheard.iter().collect() }
+            }
             Event::Waiting(Wait::Return(seats)) => {
                 JsonEvent::Absent { seats: seats.iter().collect() }
             }
-            _ => return None,
+            Event::TurnedAway(_)
+            | Event::NewerTerm(_)
+            | Event::Waiting(_)
+            | Event::Stalled
+            | Event::Stuck(_)
+            | Event::Halted(_)
+            | Event::RematchOffered(_)
+            | Event::WantsSeat(_)
+            | Event::SideScore(..)
+            | Event::Witness(_)
+            | Event::Overdue(None) => return None,
         })
     }
 }
@@ -464,7 +505,13 @@ impl Printer for Json {
                 self.log = Some(path.clone());
                 None
             }
-            _ => None,
+            Update::TableSaved(..)
+            | Update::Invite { .. }
+            | Update::Reachability(_)
+            | Update::Nostr(_)
+            | Update::DirectPath(_)
+            | Update::Friends(_)
+            | Update::Failed(_) => None,
         };
         line.map_or(Ok(()), JsonEvent::print)?;
         // A player who comes back is told if they are out.

@@ -7,13 +7,14 @@ use std::{
 };
 
 use anyhow::bail;
+use liars_dice_language::{msg, t};
 use liars_dice_rules::Seat;
-use liars_dice_view::{Action, Arrival, Command, TableView, Visit};
+use liars_dice_view::{Action, Arrival, Command, Offer, TableView, Visit};
 use tokio::time::{self, Instant};
 
 use super::{
     Ended, Interrupts,
-    bridge::{self, Bridge, LOOK_FURTHER, Parting},
+    bridge::{self, Bridge, Parting},
     input::{StdinLines, Typed},
     pending::Pending,
 };
@@ -49,7 +50,9 @@ enum Stop {
     Suspended(&'static str),
 }
 
-const INTERRUPTED: Stop = Stop::Suspended("Stopped; the game is unfinished.");
+fn interrupted() -> Stop {
+    Stop::Suspended(t!("Stopped; the game is unfinished."))
+}
 
 /// One visit, told in lines.
 struct LineMode<'a, P> {
@@ -117,7 +120,7 @@ async fn attend<P: Printer>(
     role: &Role,
     interrupts: &mut Interrupts,
 ) -> anyhow::Result<(Stop, Parting, bool)> {
-    let mut visit = printer.visit(bridge::arrival(role));
+    let mut visit = printer.visit(role.arrival());
     let bridge = Bridge::start(options, role, &mut visit).await?;
     let mut mode = LineMode {
         needs_input: !bridge.is_bot() && visit.arrival() != Arrival::Watching,
@@ -145,12 +148,14 @@ async fn agrees_to_look_further(
     input: &mut StdinLines,
     interrupts: &mut Interrupts,
 ) -> io::Result<bool> {
-    OUT.send(format!("{}\nType yes or no.\n", LOOK_FURTHER.join("\n")))?;
+    OUT.send(format!("{}\n{}\n", bridge::look_further().join("\n"), t!("Type yes or no.")))?;
     let line = tokio::select! {
         line = input.line() => line,
         () = interrupts.next() => None,
     };
-    Ok(matches!(line, Some(Ok(line)) if ["y", "yes"].contains(&line.to_lowercase().as_str())))
+    Ok(
+        matches!(line, Some(Ok(line)) if liars_dice_language::typed_place(msg!("typed" | "y/yes"), &line).is_some()),
+    )
 }
 
 impl<P: Printer> LineMode<'_, P> {
@@ -167,7 +172,7 @@ impl<P: Printer> LineMode<'_, P> {
                 () = interrupts.next() => match self.visit.lobby() {
                     // A lobby is told and waited for, unless the player insists.
                     Some(_) if !self.leaving => self.follow(Typed::LEAVE).await?,
-                    _ => return Ok(INTERRUPTED),
+                    _ => return Ok(interrupted()),
                 },
                 next = self.bridge.next() => match next {
                     Some(next) => update = Some(next),
@@ -177,7 +182,7 @@ impl<P: Printer> LineMode<'_, P> {
                     self.visit.tell_review(review, player, every_move);
                 }
                 typed = self.input.next(), if reading => match typed {
-                    Typed::HungUp => return Ok(INTERRUPTED),
+                    Typed::HungUp => return Ok(interrupted()),
                     typed => self.take(typed)?,
                 },
                 () = time::sleep_until(due.unwrap_or(self.epoch)), if due.is_some() => {}
@@ -185,6 +190,12 @@ impl<P: Printer> LineMode<'_, P> {
             self.show(update.as_ref())?;
             if let Some(stop) = self.stop(update.as_ref()) {
                 return Ok(stop);
+            }
+            // A pipe cannot be asked, so it accepts the witness as it accepts the terms.
+            let is_lobby = matches!(update, Some(Update::Game(Event::Lobby(_))));
+            if is_lobby && !self.at_terminal && self.visit.offers().contains(&Offer::AcceptWitness)
+            {
+                self.follow(Typed::Command(Command::Intend(Intent::Ready))).await?;
             }
             let offered_a_turn = self.visit.table().and_then(TableView::unanswered_turn).is_some();
             self.catching_up.take_if(|until| offered_a_turn || *until <= Instant::now());
@@ -201,9 +212,9 @@ impl<P: Printer> LineMode<'_, P> {
                     continue;
                 }
                 if typed == Typed::End && self.visit.table().is_some_and(TableView::is_held_up) {
-                    return Ok(Stop::Suspended(
-                        "The input has ended. Nothing was conceded, and the game is unfinished.",
-                    ));
+                    return Ok(Stop::Suspended(t!(
+                        "The input has ended. Nothing was conceded, and the game is unfinished."
+                    )));
                 }
                 self.follow(typed).await?;
             }
@@ -220,9 +231,11 @@ impl<P: Printer> LineMode<'_, P> {
     fn show(&mut self, update: Option<&Update>) -> io::Result<()> {
         let now = self.epoch.elapsed();
         if let Some(update) = update {
-            bridge::show(update, &mut self.visit, now);
+            update.show(&mut self.visit, now);
         }
-        while self.visit.tick(now).is_some_and(|action| action != Action::Close) {}
+        while let Some(action) = self.visit.tick(now).filter(|action| *action != Action::Close) {
+            self.bridge.perform(action, &mut self.visit);
+        }
         self.printer.print(&mut self.visit, update)
     }
 
@@ -241,9 +254,9 @@ impl<P: Printer> LineMode<'_, P> {
         self.gives_up = None;
         match update? {
             // A person is told, and chooses for themselves when to give up.
-            Update::Game(Event::Stalled) if !person => Some(Stop::Suspended(
-                "Nobody has played for five turn times, so the game is suspended.",
-            )),
+            Update::Game(Event::Stalled) if !person => Some(Stop::Suspended(t!(
+                "Nobody has played for five turn times, so the game is suspended."
+            ))),
             Update::Game(Event::TurnedAway(_)) => Some(Stop::Done),
             Update::Game(Event::End(finish)) if person && finish.over && !finish.departed => {
                 let offer = self.visit.status(self.epoch.elapsed()).text;
@@ -260,12 +273,12 @@ impl<P: Printer> LineMode<'_, P> {
         let my_turn = self.visit.table().and_then(TableView::unanswered_turn).is_some();
         match typed {
             _ if typed.is_move() && (!self.needs_input || self.is_witness()) => {
-                return self.reject("This seat takes no moves from you.");
+                return self.reject(t!("This seat takes no moves from you."));
             }
             _ if typed.is_move() && self.at_terminal && !my_turn => {
-                return self.reject(
-                    "It is not your turn. To chat, type /say and your words; /help lists the rest.",
-                );
+                return self.reject(t!(
+                    "It is not your turn. To chat, type /say and your words; /help lists the rest."
+                ));
             }
             Typed::End => {
                 self.input_ended = true;
@@ -281,9 +294,10 @@ impl<P: Printer> LineMode<'_, P> {
     async fn follow(&mut self, typed: Typed) -> io::Result<()> {
         let command = match typed {
             Typed::Command(Command::Ask(_) | Command::Review(..)) if !P::FOR_PEOPLE => {
-                return self.reject(
-                    "That is for --ui plain. Here, a line is a move, /say TEXT, /ready, /pause or /leave.",
-                );
+                return self.reject(t!(
+                    "That is for --ui plain. Here, a line is a move, /say TEXT, /ready, \
+                         /pause or /leave."
+                ));
             }
             Typed::Command(command) if P::FOR_PEOPLE => match self.visit.confirm(command) {
                 Some(command) => command,
@@ -305,7 +319,7 @@ impl<P: Printer> LineMode<'_, P> {
             Ok(Some(Action::Review(player, every_move))) => {
                 self.review = self.bridge.review(&self.visit, (player, every_move));
             }
-            Ok(Some(action)) => self.bridge.perform(action, &mut self.visit).await,
+            Ok(Some(action)) => self.bridge.perform(action, &mut self.visit),
             Ok(None) => {}
             Err(why) => return self.reject(&why),
         }

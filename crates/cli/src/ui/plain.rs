@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use liars_dice_language::t;
 use liars_dice_rules::words;
 use liars_dice_view::{Arrival, Controls, Visit};
 
@@ -36,8 +37,8 @@ impl Printer for Plain {
             (Some(Update::Logged(path)), _) => self.log = Some(path.clone()),
             (Some(Update::Game(Event::End(_))), Some(log)) => {
                 let log = shell_escape::escape(log.to_string_lossy());
-                lines.push(format!("For the coach's review: liars-dice review {log}"));
-                lines.push(format!("Anyone can check this game: liars-dice verify {log}"));
+                lines.push(t!("For the coach's review: liars-dice review {log}", log));
+                lines.push(t!("Anyone can check this game: liars-dice verify {log}", log));
             }
             _ => {}
         }
@@ -45,7 +46,8 @@ impl Printer for Plain {
     }
 
     fn suspend(&mut self, reason: &str, log: Option<&Path>) -> io::Result<()> {
-        let log = log.map(|log| format!("The log so far: {}\n", log.display()));
+        let log =
+            log.map(|log| format!("{}\n", t!("The log so far: {file}", file = log.display())));
         OUT.send(format!("{}\n{}", words::capital(reason), log.unwrap_or_default()))
     }
 }

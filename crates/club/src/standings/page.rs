@@ -3,6 +3,7 @@
 use std::io;
 
 use askama::Template;
+use liars_dice_language::t;
 use liars_dice_protocol::Hash;
 use liars_dice_verify::Replay;
 
@@ -41,7 +42,9 @@ impl Standings {
             let from = (rating - uncertainty as i32 - 1500 + half) * 50 / half;
             RatingBar { row, from, width: (uncertainty as i32 * 100 / half).max(1) }
         };
-        let replays = self.results.iter().map(|it| (it.game, it.result(), rounds(it.game)));
+        let mut results: Vec<_> = self.results.iter().collect();
+        results.sort_by_key(|it| it.number);
+        let replays = results.into_iter().map(|it| (it.game, it.result(), rounds(it.game)));
         let page = StandingsPage {
             standings: self,
             bars: rated.map(bar).collect(),

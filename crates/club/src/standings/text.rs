@@ -1,6 +1,7 @@
 //! The standings as lines of text, none of which is wider than a narrow screen unless a name is.
 
-use liars_dice_rules::words::{count, list};
+use liars_dice_language::{t, tn};
+use liars_dice_rules::words::{self, list};
 use liars_dice_verify::Standstill;
 use unicode_width::UnicodeWidthStr;
 
@@ -12,12 +13,44 @@ const NAME_WIDTH: usize = 20;
 impl Standings {
     /// "Friday, season 1: 12 games."
     pub fn headline(&self) -> String {
-        format!("{}, season {}: {}.", self.club, self.season, count(self.games, "game"))
+        t!(
+            "{club}, season {season}: {games}.",
+            club = self.club,
+            season = self.season,
+            games = words::games(self.games)
+        )
+    }
+
+    /// What must be said above the table: that it lacks games, and who is champion.
+    pub fn notices(&self) -> Vec<String> {
+        let lack = (self.missing > 0).then(|| {
+            tn!(self.missing, "These standings are incomplete: {n} more game will come from a member's table \
+                 or export.", "These standings are incomplete: {n} more games will come from a member's table or export.")
+});
+        let title = |champions: &[String], season| match champions {
+            [] => None,
+            [one] => Some(t!("{one} is the champion of season {season}.", one, season)),
+            _ => Some(t!(
+                "{names} are the champions of season {season}.",
+                names = list(champions),
+                season
+            )),
+        };
+        let title = title(&self.champions, self.season)
+            .or_else(|| title(&self.last_champions, self.season.saturating_sub(1)));
+        lack.into_iter().chain(title).collect()
     }
 
     /// The table alone, under a line of headings.
     pub fn table(&self) -> Vec<String> {
-        let headings = "points  games  wins      rating  walk-outs";
+        let headings = format!(
+            "{:>6}  {:>5}  {:>4}  {:>10}  {:>9}",
+            t!("6 columns" | "points"),
+            t!("5 columns" | "games"),
+            t!("4 columns" | "wins"),
+            t!("10 columns" | "rating"),
+            t!("9 columns" | "walk-outs")
+        );
         let mut lines = vec![format!("{:1$}{headings}", "", NAME_WIDTH + 5)];
         for row in &self.members {
             let Row { points, games, wins, rating, uncertainty, walkouts, .. } = row;
@@ -41,23 +74,24 @@ impl Standings {
     /// Everything else, in paragraphs under titles. They may need wrapping.
     pub fn sections(&self) -> Vec<(&'static str, Vec<String>)> {
         let met = self.members.iter().filter(|row| !row.head_to_head.is_empty());
+        let wagers = self.earlier_wagers.iter().chain(&self.results);
         let sections = [
-            ("Head to head (games ahead-behind)", met.map(Row::record).collect()),
-            ("Remarks", self.members.iter().filter_map(Row::remark).collect()),
-            ("Wagers owed", self.results.iter().filter_map(GameLine::debt).collect()),
-            ("Disputed, and not counted", self.disputed.iter().map(GameLine::doubt).collect()),
-            ("Unfinished, and not counted", self.unfinished.iter().map(GameLine::doubt).collect()),
+            (t!("Head to head (games ahead-behind)"), met.map(Row::record).collect()),
+            (t!("Remarks"), self.members.iter().filter_map(Row::remark).collect()),
+            (t!("Wagers owed"), wagers.filter_map(GameLine::debt).collect()),
+            (t!("Disputed, and not counted"), self.disputed.iter().map(GameLine::doubt).collect()),
+            (t!("Unfinished"), self.unfinished.iter().map(GameLine::doubt).collect()),
         ];
         sections.into_iter().filter(|(_, lines): &(_, Vec<String>)| !lines.is_empty()).collect()
     }
 
-    /// The columns of the table on a page.
-    pub const HEADINGS: [&str; 7] =
-        ["#", "Member", "Points", "Games", "Wins", "Rating", "Walk-outs"];
-
     /// What the columns mean.
-    pub const KEY: &str = "A point is a member outlasted in a game. A rating starts at 1500, and a \
-        lead of 400 means odds of ten to one. The true rating is within its ± about two times in three.";
+    pub fn key() -> &'static str {
+        t!(
+            "A point is a member outlasted in a game. A rating starts at 1500, and a lead of 400 means \
+             odds of ten to one. The true rating is within its ± about two times in three."
+        )
+    }
 }
 
 impl Row {
@@ -68,11 +102,20 @@ impl Row {
     }
 
     fn remark(&self) -> Option<String> {
-        let games = |number: u32| count(number as usize, "game");
         let remarks = [
-            self.removed.then(|| "is no longer a member".to_owned()),
-            (self.cheated > 0).then(|| format!("is a proven cheat in {}", games(self.cheated))),
-            (self.owes > 0).then(|| format!("owes the next message in {}", games(self.owes))),
+            self.removed.then(|| t!("is no longer a member").to_owned()),
+            (!self.merged.is_empty())
+                .then(|| t!("also played as {names}", names = list(&self.merged))),
+            (self.cheated > 0).then(|| {
+                tn!(self.cheated, "is a proven cheat in {n} game", "is a proven cheat in {n} games")
+            }),
+            (self.owes > 0).then(|| {
+                tn!(
+                    self.owes,
+                    "owes the next message in {n} game",
+                    "owes the next message in {n} games"
+                )
+            }),
         ];
         let remarks: Vec<String> = remarks.into_iter().flatten().collect();
         (!remarks.is_empty()).then(|| format!("{} {}.", self.name, list(remarks)))
@@ -81,36 +124,70 @@ impl Row {
 
 impl GameLine {
     /// "Ann beat Bo and Cy".
-    pub(super) fn result(&self) -> String {
+    pub fn result(&self) -> String {
         let others = self.players.iter().filter(|name| Some(*name) != self.winner.as_ref());
         match &self.winner {
-            Some(winner) => format!("{winner} beat {}", list(others)),
-            None => format!("Nobody won, of {}", list(others)),
+            Some(winner) => t!("{winner} beat {names}", winner, names = list(others)),
+            None => t!("Nobody won, of {names}", names = list(others)),
         }
     }
 
     fn debt(&self) -> Option<String> {
         let (wager, winner) = (self.wager.as_ref()?, self.winner.as_ref()?);
-        let owe = if self.unpaid.len() == 1 { "owes" } else { "owe" };
-        (!self.unpaid.is_empty())
-            .then(|| format!("{:.8}  {} {owe} {winner}: {wager}", self.game, list(&self.unpaid)))
+        let names = list(&self.unpaid);
+        let debt = tn!(
+            self.unpaid.len(),
+            "{names} owes {winner}: {wager}",
+            "{names} owe {winner}: {wager}",
+            names,
+            winner,
+            wager
+        );
+        (!self.unpaid.is_empty()).then(|| format!("{:.8}  {debt}", self.game))
     }
 
     fn doubt(&self) -> String {
-        let why = self.stopped.as_deref().unwrap_or("It has rival endings.");
+        let why = self.stopped.as_deref().unwrap_or(t!("It has rival endings."));
         let cheated = match self.cheaters[..] {
             [] => String::new(),
-            _ => format!(" {} cheated.", list(&self.cheaters)),
+            _ => format!(
+                " {}",
+                tn!(
+                    self.cheaters.len(),
+                    "{names} cheated.",
+                    "{names} cheated.",
+                    names = list(&self.cheaters)
+                )
+            ),
         };
-        format!("{:.8}  {}. {why}{cheated}", self.game, list(&self.players))
+        let counted = match self.placed.len() {
+            0 if self.stopped.is_some() => format!(" {}", t!("It does not count yet.")),
+            0 => String::new(),
+            count => format!(
+                " {}",
+                tn!(
+                    count,
+                    "So far only the place of {names} counts.",
+                    "So far only the places of {names} count.",
+                    names = list(&self.placed)
+                )
+            ),
+        };
+        format!("{:.8}  {}. {why}{cheated}{counted}", self.game, list(&self.players))
     }
 }
 
 /// Where a game stopped, given who owes its next message.
 pub(super) fn stop(Standstill { round, step, .. }: &Standstill, owing: &[String]) -> String {
     match owing.len() {
-        0 => format!("The votes on round {round} are missing."),
-        1 => format!("{} has yet to {step} in round {round}.", list(owing)),
-        _ => format!("{} have yet to {step} in round {round}.", list(owing)),
+        0 => t!("Its logs stop in round {round}.", round),
+        count => tn!(
+            count,
+            "{names} has yet to {step} in round {round}.",
+            "{names} have yet to {step} in round {round}.",
+            names = list(owing),
+            step = words::step(step),
+            round
+        ),
     }
 }

@@ -10,11 +10,11 @@ use liars_dice_protocol::{Hash, Key, Time, wire};
 
 use super::{
     Swap, SwapEffect,
-    talk::{Answer, Ask, Buckets, Digest, MAX_WISHES},
+    talk::{Answer, Ask, Buckets, Digest},
 };
 use crate::{
-    Evidence, Record, TieRequest,
-    club::{MAX_GAMES, MAX_RECORDS},
+    Application, ClubRecord, Evidence,
+    club::{MAX_GAMES, MAX_OFFERED},
 };
 
 /// How often a partner is asked what it holds, and how often while it is busy or the player waits.
@@ -40,7 +40,12 @@ const GATHERED_BYTES: usize = 8 << 20;
 pub(super) struct Partner {
     /// What it last said of itself.
     reply: Reply,
-    pub wishes: Vec<TieRequest>,
+    pub applications: Vec<Application>,
+    pub is_moving: bool,
+    /// Whether it is no member, and so may be about to apply.
+    pub is_outsider: bool,
+    /// Whether it is known to have no game that this peer lacks.
+    pub is_caught_up: bool,
     /// What this peer held when the partner last finished fetching from it.
     pub has_seen: Option<Digest>,
     /// The same the other way round, as the partner was last told it.
@@ -72,7 +77,7 @@ enum Reply {
 struct Gathering {
     of: Hash,
     buckets: Box<Buckets>,
-    records: Vec<Record>,
+    records: Vec<ClubRecord>,
     count: u32,
     bytes: usize,
 }
@@ -92,7 +97,16 @@ impl Partner {
     /// Forgets whatever is on its way. What has been stored will not be fetched again.
     pub fn restart(&mut self) {
         let (tried, paid_by) = (std::mem::take(&mut self.tried), self.paid_by);
-        *self = Self { tried, paid_by, ..Self::default() };
+        *self = Self { tried, paid_by, is_caught_up: self.is_caught_up, ..Self::default() };
+    }
+
+    pub fn hear(&mut self, holds: Digest) {
+        self.reply = Reply::Holds(holds);
+    }
+
+    /// Whether it has given its own status.
+    pub fn speaks(&self) -> bool {
+        matches!(self.reply, Reply::Holds(_))
     }
 
     pub fn games_left(&self) -> usize {
@@ -148,7 +162,7 @@ impl Partner {
     }
 
     pub fn deadline(&self, urgent: bool) -> Option<Time> {
-        self.games_due().into_iter().chain([self.records_due(urgent)]).min()
+        self.games_due().into_iter().chain([self.records_due(urgent || self.is_outsider)]).min()
     }
 
     fn ask_for_records(&mut self, now: Time) -> Ask {
@@ -174,6 +188,8 @@ impl Partner {
             let Some(&game) = games.clone().find(|it| !elsewhere.contains(it)).or(games.next())
             else {
                 self.gave_games = self.fetching.take().map(|done| done.of);
+                // With other records, it may not yet take this peer for a member.
+                self.is_caught_up |= self.gave_games.is_some_and(|(it, mine)| it.records == mine);
                 return None;
             };
             fetching.logs = Some((game, Vec::new()));
@@ -195,7 +211,7 @@ impl<R> Swap<R> {
             let games = partner.games_due().filter(|&due| due <= now);
             let games = games.and_then(|_| partner.ask_for_games(now, &elsewhere));
             elsewhere.extend(in_hand(partner));
-            let is_due = partner.records_due(self.is_urgent) <= now;
+            let is_due = partner.records_due(self.is_urgent || partner.is_outsider) <= now;
             for ask in is_due.then(|| partner.ask_for_records(now)).into_iter().chain(games) {
                 self.effects.push_back(SwapEffect::Ask(peer, wire::encode(&(self.id, ask))));
             }
@@ -212,15 +228,14 @@ impl<R> Swap<R> {
         match wire::decode(answer).unwrap_or(Answer::Absent) {
             idle @ (Answer::Absent | Answer::Busy) => {
                 partner.restart();
+                partner.is_caught_up |= matches!(idle, Answer::Absent);
                 partner.reply =
                     if matches!(idle, Answer::Busy) { Reply::Busy } else { Reply::Absent };
                 partner.asked = Some((now, false));
             }
-            Answer::Status { holds, mut wishes } => {
-                wishes.truncate(MAX_WISHES);
-                wishes.retain(|wish| partner.wishes.contains(wish) || wish.holds(self.id));
-                (partner.reply, partner.wishes) = (Reply::Holds(holds), wishes);
+            Answer::Status(status) => {
                 partner.asked = Some((now, false));
+                self.on_status(peer, status);
             }
             Answer::Records { skip, records, more } => {
                 self.on_records(now, peer, skip, &records, more)
@@ -241,7 +256,7 @@ impl<R> Swap<R> {
         if !self.partners.get(&peer).is_some_and(is_due) {
             return;
         }
-        let is_member = self.club.as_ref().is_some_and(|club| club.roll().may_sit(self.me));
+        let is_member = self.club.as_ref().is_some_and(|club| club.membership().may_sit(self.me));
         let inventory = self.inventory();
         let (mine, records, games) = (inventory.digest, inventory.records, inventory.games);
         let Some(partner) = self.partners.get_mut(&peer) else { return };
@@ -257,6 +272,7 @@ impl<R> Swap<R> {
                 Some(Gathering { of, buckets, records: Vec::new(), count: 0, bytes: 0 });
         } else if !is_member || holds.games == mine.games {
             partner.gave_games = Some(state);
+            partner.is_caught_up = is_member;
         } else if partner.gave_games != Some(state) && partner.fetching.is_none() {
             if partner.gave_games.take().is_some_and(|(_, records)| records != mine.records) {
                 // A game that was refused may be the club's by the records that have come since.
@@ -277,11 +293,10 @@ impl<R> Swap<R> {
         gathering.count += records.len() as u32;
         gathering.bytes += records.iter().map(Vec::len).sum::<usize>();
         // An honest peer passes on no bad signature, so the rest is not worth checking.
-        let checked = records.iter().map(|bytes| Record::decode(bytes));
+        let checked = records.iter().map(|bytes| ClubRecord::decode(bytes));
         let checked = checked.take_while(|it| *it != Err(crate::BadRecord::Signature));
         gathering.records.extend(checked.flatten());
-        let is_full =
-            gathering.count as usize > 2 * MAX_RECORDS || gathering.bytes > GATHERED_BYTES;
+        let is_full = gathering.count as usize > MAX_OFFERED || gathering.bytes > GATHERED_BYTES;
         if let Some(done) = partner.gathering.take_if(|_| !more || records.is_empty() || is_full) {
             partner.gave_records = Some(done.of);
             self.add_records(done.records);
@@ -289,7 +304,8 @@ impl<R> Swap<R> {
     }
 
     fn on_games(&mut self, peer: Key, skip: u32, games: Vec<(Hash, Hash)>, more: bool) {
-        let Some(Partner { fetching: Some(fetching), tried, .. }) = self.partners.get_mut(&peer)
+        let Some(Partner { fetching: Some(fetching), tried, is_caught_up, .. }) =
+            self.partners.get_mut(&peer)
         else {
             return;
         };
@@ -302,6 +318,7 @@ impl<R> Swap<R> {
             self.marks.get(game) != Some(mark) && !tried.contains(mark) && tried.len() < MAX_GAMES
         };
         fetching.wanted.extend(games.into_iter().filter(is_new));
+        *is_caught_up &= fetching.wanted.keys().all(|game| self.marks.contains_key(game));
         fetching.asked = None;
     }
 

@@ -4,6 +4,7 @@
 //! what differs. Whatever arrives is verified and stored by itself, so a swap that is cut off loses
 //! nothing. Anyone with the invite may read the records, but only members may read the logs.
 
+mod applications;
 mod fetch;
 mod serve;
 mod talk;
@@ -15,28 +16,37 @@ use std::{
 
 use liars_dice_protocol::{Hash, Key, Time};
 
+pub use self::talk::is_poll;
 use self::{fetch::Partner, talk::Inventory};
-use crate::{Club, Evidence, Outcome, Progress, Record, TieRequest};
+use crate::{Application, Club, ClubRecord, Evidence, Outcome, Progress};
 
 /// Which logs a member keeps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Keeping {
     /// All of them.
     #[default]
     Everything,
-    /// Those of the games in which they had a seat. Of the rest, they keep the outcome alone.
-    OwnGames,
+    /// All of them until they come to so many bytes, and then those of the games in which they had
+    /// a seat. Of the rest, they keep the outcome alone.
+    UpTo(u64),
+}
+
+impl Keeping {
+    /// The bytes of logs that a browser keeps of one club.
+    pub const IN_A_BROWSER: u64 = 100_000_000;
 }
 
 /// What storage holds of a club.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Holdings {
     /// Its records.
-    pub records: Vec<Record>,
+    pub records: Vec<ClubRecord>,
     /// The outcome of each game.
     pub games: Vec<Outcome>,
+    /// The games of which it has no log.
+    pub summarised: BTreeSet<Hash>,
+    /// What its logs come to.
+    pub log_bytes: u64,
 }
 
 impl Holdings {
@@ -59,7 +69,7 @@ pub enum SwapEffect<R> {
     /// Read the stored logs of this game, and give them to [`Swap::logs_read`].
     ReadLogs(Hash),
     /// Store these records.
-    StoreRecords(Vec<Record>),
+    StoreRecords(Vec<ClubRecord>),
     /// Store this outcome, and these logs in place of that game's earlier ones.
     StoreGame(Box<Outcome>, Vec<Vec<u8>>),
 }
@@ -77,6 +87,9 @@ pub struct Swap<R> {
     id: Hash,
     me: Key,
     keeping: Keeping,
+    /// The games of which only the outcome is stored.
+    summarised: BTreeSet<Hash>,
+    log_bytes: u64,
     /// `None` until the charter is known.
     club: Option<Club>,
     /// Whether storage has been read. Nothing is asked or answered before that.
@@ -91,7 +104,10 @@ pub struct Swap<R> {
     marks: BTreeMap<Hash, Hash>,
     inventory: OnceCell<Inventory>,
     partners: BTreeMap<Key, Partner>,
-    wish: Option<TieRequest>,
+    application: Option<Application>,
+    /// The ids of the applications that were last refused.
+    refused: Vec<Hash>,
+    is_moving: bool,
     readings: Vec<(Hash, Reading<R>)>,
     /// The logs that were last served, since a long one takes several requests.
     served: Option<(Hash, Vec<u8>)>,
@@ -107,6 +123,8 @@ impl<R> Swap<R> {
             id,
             me,
             keeping,
+            summarised: BTreeSet::new(),
+            log_bytes: 0,
             club: None,
             is_loaded: false,
             is_stored: false,
@@ -115,7 +133,9 @@ impl<R> Swap<R> {
             marks: BTreeMap::new(),
             inventory: OnceCell::new(),
             partners: BTreeMap::new(),
-            wish: None,
+            application: None,
+            refused: Vec::new(),
+            is_moving: false,
             readings: Vec::new(),
             served: None,
             fetched: 0,
@@ -125,11 +145,19 @@ impl<R> Swap<R> {
     }
 
     /// Takes what storage holds, which may be nothing.
-    pub fn load(&mut self, holdings: Holdings) {
+    pub fn load(&mut self, mut holdings: Holdings) {
+        self.summarised = std::mem::take(&mut holdings.summarised);
+        self.log_bytes = holdings.log_bytes;
+        // A game with no mark is fetched, so logs are filled in while there is room for them.
+        let whole = holdings
+            .games
+            .iter()
+            .filter(|it| !self.summarised.contains(&it.game) || !self.has_room());
+        self.marks = whole.map(|outcome| (outcome.game, outcome.mark())).collect();
         self.club = holdings.into_club(self.id);
-        let games = self.club.iter().flat_map(Club::games);
-        self.marks = games.map(|outcome| (outcome.game, outcome.mark())).collect();
-        (self.is_loaded, self.is_stored) = (true, self.club.is_some());
+        self.marks.retain(|_, _| self.club.is_some());
+        self.is_loaded = true;
+        self.is_stored = self.club.is_some();
         self.note_change();
     }
 
@@ -176,7 +204,7 @@ impl<R> Swap<R> {
     }
 
     /// Takes the player's own records, or verified ones from anyone.
-    pub fn add_records(&mut self, mut records: Vec<Record>) {
+    pub fn add_records(&mut self, mut records: Vec<ClubRecord>) {
         if self.club.is_none() {
             let charter = records.extract_if(.., |record| record.id() == self.id).collect();
             self.club = Club::new(self.id, charter);
@@ -184,8 +212,9 @@ impl<R> Swap<R> {
         }
         let Some(club) = &mut self.club else { return };
         let mut fresh = club.add_records(records);
-        if !self.is_stored && club.roll().member(self.me).is_some() {
-            (self.is_stored, fresh) = (true, club.records().cloned().collect());
+        if !self.is_stored && club.membership().member(self.me).is_some() {
+            self.is_stored = true;
+            fresh = club.records().cloned().collect();
         }
         if !fresh.is_empty() {
             self.effects.extend(self.is_stored.then_some(SwapEffect::StoreRecords(fresh)));
@@ -216,25 +245,10 @@ impl<R> Swap<R> {
         }
     }
 
-    /// Has the others told of the player's request for a tie.
-    pub fn wish_for(&mut self, request: TieRequest) {
-        self.wish = Some(request);
-    }
-
-    /// The requests for a tie that have not been granted: the player's own, and those heard of.
-    pub fn wishes(&self) -> Vec<&TieRequest> {
-        let Some(roll) = self.club.as_ref().map(Club::roll) else { return Vec::new() };
-        let heard =
-            self.partners.iter().flat_map(|(peer, it)| it.wishes.iter().map(move |w| (peer, w)));
-        // What someone says of their own wish comes before what others pass on of it.
-        let (direct, passed_on): (Vec<_>, Vec<_>) = heard.partition(|(peer, it)| **peer == it.key);
-        let heard = direct.into_iter().chain(passed_on).map(|(_, wish)| wish);
-        let mut keys = BTreeSet::new();
-        (self.wish.iter().chain(heard.filter(|wish| wish.key != self.me)))
-            .filter(|wish| keys.insert(wish.key))
-            .filter(|wish| roll.may_sit(wish.member) && !roll.same_member(wish.key, wish.member))
-            .take(talk::MAX_WISHES)
-            .collect()
+    /// Whether some member here may have games that have yet to be fetched.
+    pub fn is_catching_up(&self) -> bool {
+        let is_member = |key| self.club.as_ref().is_some_and(|it| it.membership().may_sit(key));
+        self.partners.iter().any(|(&peer, partner)| !partner.is_caught_up && is_member(peer))
     }
 
     /// How far the fetching of games has come, while there is any to do.
@@ -271,12 +285,13 @@ impl<R> Swap<R> {
     }
 
     fn note_change(&mut self) {
-        (self.inventory, self.served) = (OnceCell::new(), None);
+        self.inventory = OnceCell::new();
+        self.served = None;
         self.revision += 1;
     }
 
-    fn keeps_logs_of(&self, outcome: &Outcome) -> bool {
-        self.keeping == Keeping::Everything || outcome.places.iter().any(|it| it.key == self.me)
+    fn has_room(&self) -> bool {
+        !matches!(self.keeping, Keeping::UpTo(most) if self.log_bytes >= most)
     }
 
     fn read_logs(&mut self, game: Hash, reading: Reading<R>) {
@@ -288,7 +303,7 @@ impl<R> Swap<R> {
 
     fn offer_logs(&mut self, game: Hash, logs: Vec<u8>, own: bool) {
         let held = self.club.as_ref().and_then(|club| club.game(game));
-        match held.is_some_and(|held| self.keeps_logs_of(held)) {
+        match held.is_some() && !self.summarised.contains(&game) {
             true => self.read_logs(game, Reading::Merge(logs, own)),
             false => self.merge(game, &[], &logs, own),
         }
@@ -303,15 +318,25 @@ impl<R> Swap<R> {
         if outcome.game != game || outcome.club != self.id || !(own || club.wants(&outcome)) {
             return;
         }
-        let logs = if self.keeps_logs_of(&outcome) { evidence.logs() } else { Vec::new() };
-        if let Some(known) = club.game(game) {
-            if logs.is_empty() {
-                outcome = known.updated_by(outcome);
-            }
-            if *known == outcome && logs.concat() == held {
-                return;
-            }
+        let had_seat = outcome.places.iter().any(|it| it.key == self.me);
+        let mut keeps_logs = had_seat || !held.is_empty() || self.has_room();
+        let known = club.game_by_logs(game);
+        if let Some(known) = known.filter(|_| self.summarised.contains(&game)) {
+            // Logs take the place of an outcome only if they show all that it does.
+            let both = known.updated_by(outcome.clone());
+            keeps_logs &= both == outcome;
+            outcome = both;
         }
+        let logs = if keeps_logs { evidence.logs() } else { Vec::new() };
+        let bytes = logs.concat();
+        if known == Some(&outcome) && bytes == held {
+            return;
+        }
+        self.log_bytes += bytes.len().saturating_sub(held.len()) as u64;
+        match keeps_logs {
+            true => self.summarised.remove(&game),
+            false => self.summarised.insert(game),
+        };
         let mark = outcome.mark();
         self.marks.insert(game, mark);
         self.partners.values_mut().for_each(|partner| partner.forget_game(game, mark));

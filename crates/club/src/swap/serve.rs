@@ -19,16 +19,13 @@ impl<R> Swap<R> {
     /// Takes a request.
     pub fn asked(&mut self, peer: Key, request: &[u8], reply: R) {
         let ask = wire::decode::<(Hash, Ask)>(request).ok().filter(|(club, _)| *club == self.id);
-        let is_member = self.club.as_ref().is_some_and(|club| club.roll().may_sit(peer));
+        let is_member = self.club.as_ref().is_some_and(|club| club.membership().may_sit(peer));
         let answer = match ask.map(|(_, ask)| ask) {
             None => Answer::Absent,
             Some(_) if !self.is_loaded || self.is_paused => Answer::Busy,
             Some(Ask::Status { seen }) => {
                 self.partners.entry(peer).or_default().has_seen = seen;
-                // Only those who are here are spoken for, so that a wish goes when its asker does.
-                let is_here = |key: Key| key == self.me || self.partners.contains_key(&key);
-                let wishes = self.wishes().into_iter().filter(|wish| is_here(wish.key));
-                Answer::Status { holds: self.inventory().digest, wishes: wishes.cloned().collect() }
+                Answer::Status(self.status())
             }
             Some(Ask::Records { buckets, skip }) => {
                 let differs =
@@ -65,7 +62,7 @@ impl<R> Swap<R> {
 
     fn offers(&self, game: Hash) -> bool {
         self.club.as_ref().is_some_and(|club| {
-            club.game(game).is_some_and(|it| self.keeps_logs_of(it) && club.owns(it))
+            !self.summarised.contains(&game) && club.game(game).is_some_and(|it| club.owns(it))
         })
     }
 

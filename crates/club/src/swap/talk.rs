@@ -3,7 +3,7 @@
 use liars_dice_protocol::{Hash, wire};
 use serde::{Deserialize, Serialize};
 
-use crate::{Club, Record, TieRequest};
+use crate::{Application, Club, ClubRecord};
 
 /// Records and games are sorted by their ids into this many buckets, each with a hash of its own,
 /// so that two members list only the buckets in which they differ.
@@ -12,8 +12,9 @@ const BUCKETS: usize = 32;
 /// About the most bytes in one answer.
 pub(super) const PIECE: usize = 64 << 10;
 
-/// The most requests for a tie in one answer.
-pub(super) const MAX_WISHES: usize = 8;
+/// The most applications in one status, and the most refusals.
+pub(super) const MAX_APPLICATIONS: usize = 8;
+pub(super) const MAX_REFUSED: usize = 16;
 
 pub(super) type Buckets = [Hash; BUCKETS];
 
@@ -29,6 +30,17 @@ pub(super) enum Ask {
     Logs { game: Hash, offset: u32 },
 }
 
+/// What a peer holds, and who is asking to be let in.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Status {
+    pub holds: Digest,
+    pub applications: Vec<Application>,
+    /// The ids of applications that members have refused.
+    pub refused: Vec<Hash>,
+    /// Whether the peer has opened this table to move to another device.
+    pub is_moving: bool,
+}
+
 /// Each piece says where it starts, since a request that is sent again may be answered twice.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Answer {
@@ -36,10 +48,7 @@ pub(super) enum Answer {
     Absent,
     /// Ask again later: I am playing, or still reading my own files.
     Busy,
-    Status {
-        holds: Digest,
-        wishes: Vec<TieRequest>,
-    },
+    Status(Status),
     /// Each record has an encoding of its own, so that one of a newer kind can be passed over.
     Records {
         skip: u32,
@@ -77,7 +86,7 @@ pub(super) struct Inventory {
 
 impl Inventory {
     pub fn of(club: &Club, marks: impl Iterator<Item = (Hash, Hash)>) -> Self {
-        let records = buckets(club.records().map(Record::id).map(|id| (id, id)));
+        let records = buckets(club.records().map(ClubRecord::id).map(|id| (id, id)));
         let games = buckets(marks);
         let [of_records, of_games] = [&records, &games].map(|all| wire::hash("club-buckets", all));
         Self { records, games, digest: Digest { records: of_records, games: of_games } }
@@ -87,10 +96,19 @@ impl Inventory {
 /// The buckets of some marks, which must come in the order of their ids.
 fn buckets(marks: impl Iterator<Item = (Hash, Hash)>) -> Buckets {
     let mut sorted: [Vec<u8>; BUCKETS] = Default::default();
-    marks.for_each(|(id, mark)| sorted[bucket_of(id)].extend_from_slice(&mark.0));
+    let mut last = None;
+    for (id, mark) in marks {
+        debug_assert!(last.replace(id) <= Some(id));
+        sorted[bucket_of(id)].extend_from_slice(&mark.0);
+    }
     sorted.map(|marks| wire::sha256(&marks))
 }
 
 pub(super) fn bucket_of(id: Hash) -> usize {
     usize::from(id.0[0]) % BUCKETS
+}
+
+/// Whether a request is the one that is asked over and over, to notice a change.
+pub fn is_poll(request: &[u8]) -> bool {
+    matches!(wire::decode::<(Hash, Ask)>(request), Ok((_, Ask::Status { .. })))
 }

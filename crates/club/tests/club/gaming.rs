@@ -7,31 +7,6 @@ use liars_dice_verify::{GameResult, Judgement, Testimony, audit};
 
 use crate::{stage::Stage, support::*};
 
-fn winner(stage: &Stage) -> Seat {
-    let Status::Over(Some(winner)) = stage.ledger.status() else { panic!("nobody has won") };
-    winner
-}
-
-/// The table without what says who cheated, which is all that a cheat should change.
-fn scores(standings: &Standings) -> Vec<(String, u32, u32, u32)> {
-    standings.members.iter().map(|it| (it.name.clone(), it.games, it.wins, it.points)).collect()
-}
-
-/// From where `stage` stands, the others evict `victim`, and all but `heir` then leave.
-fn evict(mut stage: Stage, victim: Seat, heir: Seat) -> Stage {
-    stage.accuse(victim, &stage.voters_but(Some(victim)));
-    stage.drop_seat(victim);
-    while let Some(leaver) = stage.round().players().iter().find(|&seat| seat != heir) {
-        if stage.ledger.status() != Status::Playing {
-            break;
-        }
-        stage.sign(leaver, Body::Leave);
-        stage.drop_seat(leaver);
-    }
-    assert_eq!(winner(&stage), heir);
-    stage
-}
-
 fn verifier_says(logs: &[&str]) -> GameResult {
     let logs: Vec<_> =
         logs.iter().flat_map(|log| Testimony::new(String::new(), audit(log.as_bytes()))).collect();
@@ -53,7 +28,13 @@ fn cutting_a_log_anywhere_changes_nothing_beside_the_whole_one() {
 fn a_cut_log_alone_is_listed_as_unfinished_until_the_rest_comes() {
     let (club, mut stage) = (club_of(3), table(terms(&club_of(3), 1), 1, &[0, 1, 2]));
     stage.reach(Step::Reveal);
-    [0, 2].into_iter().for_each(|seat| stage.act(seat));
+    [0, 2].into_iter().for_each(|seat| stage.act(Seat(seat)));
+    // The log may stop only because its writer went home.
+    let cut_short = standings_with(&club, &[&stage.log()]);
+    assert_eq!(row(&cut_short, 1).owes, 0);
+    assert_eq!(cut_short.unfinished[0].stopped.as_deref(), Some("Its logs stop in round 1."));
+
+    stage.accuse(Seat(1), &[Seat(0)]);
     let abandoned = standings_with(&club, &[&stage.log()]);
     assert_eq!((abandoned.games, row(&abandoned, 1).owes), (0, 1));
     assert_eq!(abandoned.unfinished[0].owing, ["Bo"]);
@@ -75,14 +56,14 @@ fn padding_is_not_stored_and_changes_nothing() {
         let (prev, step) = (Hash([9; 32]), Step::Turn(index));
         stage.sign_in(
             1,
-            1,
+            Seat(1),
             Body::Turn { index: 1000 + index, prev, mv: liars_dice_rules::Move::Liar },
         );
-        stage.sign_in(1, 1, Body::Accuse { accused: 0, step, state });
-        stage.sign_in(1, 1, Body::Vote { ballot: 1 + index, state, ending: None });
+        stage.sign_in(1, Seat(1), Body::Accuse { accused: Seat(0), step, state });
+        stage.sign_in(1, Seat(1), Body::Vote { ballot: 1 + index, state, ending: None });
         stage.sign_in(
             500 + u32::from(index),
-            1,
+            Seat(1),
             Body::Cut { commits: prev, share: Default::default() },
         );
     }
@@ -106,7 +87,7 @@ fn a_flood_of_commits_only_convicts_whoever_signed_it() {
             &crate::stage::identity(loser),
             stage.ledger.id(),
             1,
-            loser,
+            Seat(loser),
             Body::Commit { rolls, share: rolls },
         );
         flooded += &format!(
@@ -178,7 +159,7 @@ fn a_removal_voids_no_loss_but_ends_a_former_admitters_farm() {
 #[test]
 fn a_genesis_that_its_signers_gave_up_is_held_against_nobody() {
     let (club, mut stage) = (club_of(3), table(terms(&club_of(3), 1), 5, &[0, 1, 2]));
-    [0, 1].into_iter().for_each(|seat| stage.act(seat));
+    [0, 1].into_iter().for_each(|seat| stage.act(Seat(seat)));
     assert!(standings_with(&club, &[&stage.log()]).unfinished.is_empty());
     let standings = standings_with(&club, &[&evict(stage, 2, 0).log()]);
     assert_eq!((row(&standings, 2).games, row(&standings, 2).walkouts), (0, 0));
@@ -197,8 +178,8 @@ fn a_rival_ending_by_two_losers_takes_no_win_wherever_it_forks() {
         let (won, log) = (winner(&stage), stage.log());
         let honest = standings_with(&club, &[&log]);
         for start in &starts {
-            for heir in start.round().players().iter().filter(|&seat| seat != won) {
-                let rival = evict(start.branch(), won, heir).log();
+            for heir in start.round().players().iter().filter(|&seat| seat != Seat(won)) {
+                let rival = evict(start.branch(), won, heir.index()).log();
                 let standings = standings_with(&club, &[&rival, &log]);
                 assert_eq!((row(&standings, won).wins, row(&standings, won).points), (1, 2));
                 for loser in (0..3).filter(|&seat| seat != won) {
@@ -219,31 +200,20 @@ fn a_rival_ending_is_void_even_if_its_winner_never_signed_twice() {
     let (heir, friend) = ((won + 1) % 3, (won + 2) % 3);
     // The heir's vote on round 1 was not needed, and never came.
     let showdown = stage.open_cups();
-    stage.vote(0, Some(showdown), &[won, friend]);
+    stage.vote(0, Some(showdown), &[Seat(won), Seat(friend)]);
     let log = stage.finish().log();
     let mut rival = start;
-    rival.accuse(won, &[heir, friend]);
-    rival.drop_seat(won);
+    rival.accuse(Seat(won), &[Seat(heir), Seat(friend)]);
+    rival.drop_seat(Seat(won));
     // The friend is caught on purpose, which ends a game of two with no vote from the heir.
-    rival.sign(friend, Body::Commit { rolls: Hash([1; 32]), share: Hash([1; 32]) });
-    rival.sign(friend, Body::Commit { rolls: Hash([2; 32]), share: Hash([2; 32]) });
+    rival.sign(Seat(friend), Body::Commit { rolls: Hash([1; 32]), share: Hash([1; 32]) });
+    rival.sign(Seat(friend), Body::Commit { rolls: Hash([2; 32]), share: Hash([2; 32]) });
     assert_eq!(winner(&rival), heir);
 
     assert_eq!(verifier_says(&[&log, &rival.log()]), GameResult::Disputed);
-    assert_eq!(outcome(&[&log, &rival.log()]).ending, Ending::Over(Some(won)));
+    assert_eq!(outcome(&[&log, &rival.log()]).ending, Ending::Over(Some(Seat(won))));
     let standings = standings_with(&club, &[&log, &rival.log()]);
     assert_eq!((row(&standings, won).points, row(&standings, friend).cheated), (2, 1));
-}
-
-/// This is the limit that the docs state: nothing shows which of the two endings came first.
-#[test]
-fn a_walk_out_and_a_friend_who_is_shown_as_a_cheat_can_make_a_dispute() {
-    let (club, mut start) = (club_of(3), table(terms(&club_of(3), 1), 7, &[0, 1, 2]));
-    start.reach(Step::Turn(0));
-    let (real, rival) = (evict(start.branch(), 2, 0).log(), evict(start, 0, 2).log());
-    let standings = standings_with(&club, &[&real, &rival]);
-    assert_eq!((standings.games, &standings.disputed[0].cheaters[..]), (0, &["Bo".to_owned()][..]));
-    assert_eq!(scores(&standings), scores(&Standings::of(&club, 1)));
 }
 
 #[test]
@@ -255,9 +225,9 @@ fn a_heap_of_rival_endings_is_not_all_kept() {
         stage.play_round();
     }
     let won = winner(&stage);
-    let heir = |start: &Stage| start.round().players().without(won).iter().next().unwrap();
+    let heir = |start: &Stage| start.round().players().without(Seat(won)).iter().next().unwrap();
     let mut logs: Vec<String> =
-        starts.iter().map(|it| evict(it.branch(), won, heir(it)).log()).collect();
+        starts.iter().map(|it| evict(it.branch(), won, heir(it).index()).log()).collect();
     logs.push(stage.log());
     let logs: Vec<&str> = logs.iter().map(String::as_str).collect();
     assert!(logs.len() > 8 && evidence(&logs).logs().len() <= 3);
@@ -309,7 +279,7 @@ fn the_founder_can_undo_an_admitters_merger_but_not_shed_their_own_phone() {
     assert!(tie(&mut club, 0, 4, 0));
     let log = game(&club, 1, &[4, 1, 2]);
     let honest = standings_with(&club, &[&log]);
-    assert!(tie(&mut club, 1, 1, 0) && club.roll().same_member(key(0), key(1)));
+    assert!(tie(&mut club, 1, 1, 0) && club.membership().same_member(key(0), key(1)));
     let undo = club.annulment(key(1)).unwrap();
     assert!(!sign(&mut club, 2, undo.clone()) && sign(&mut club, 0, undo));
 

@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use liars_dice_club::{
-    Club, Ending, Holdings, Keeping, Outcome, Record, Standings, Swap, SwapEffect,
+    Club, ClubRecord, Ending, Holdings, Keeping, Outcome, Receipt, Standings, Statement, Swap,
+    SwapEffect,
 };
 use liars_dice_protocol::{Hash, Step, Time};
 
@@ -11,7 +12,7 @@ use crate::support::*;
 
 #[derive(Clone, Default)]
 struct Disk {
-    records: Vec<Record>,
+    records: Vec<ClubRecord>,
     games: BTreeMap<Hash, (Outcome, Vec<Vec<u8>>)>,
 }
 
@@ -23,10 +24,10 @@ impl Disk {
     }
 
     fn holdings(&self) -> Holdings {
-        let mut holdings = Holdings::default();
-        holdings.records = self.records.clone();
-        holdings.games = self.games.values().map(|(outcome, _)| outcome.clone()).collect();
-        holdings
+        let games = self.games.values().map(|(outcome, _)| outcome.clone()).collect();
+        let summarised = self.games.iter().filter(|it| it.1.1.is_empty()).map(|it| *it.0).collect();
+        let log_bytes = self.games.values().flat_map(|it| &it.1).map(|log| log.len() as u64).sum();
+        Holdings { records: self.records.clone(), games, summarised, log_bytes }
     }
 
     fn standings(&self) -> Standings {
@@ -92,7 +93,8 @@ impl<'a> Meeting<'a> {
                 to.1.asked(from, &request, at);
             }
             SwapEffect::Answer(to, answer) => {
-                (self.traffic, self.answers) = (self.traffic + answer.len(), self.answers + 1);
+                self.traffic += answer.len();
+                self.answers += 1;
                 if self.loses.is_none_or(|every| !self.answers.is_multiple_of(every)) {
                     self.people[to].1.answered(self.now, from, &answer);
                 }
@@ -112,6 +114,8 @@ impl<'a> Meeting<'a> {
 }
 
 const ALL: Keeping = Keeping::Everything;
+/// A browser that has no room left.
+const FULL: Keeping = Keeping::UpTo(0);
 
 fn season(club: &Club, games: u64, people: &[usize]) -> Vec<String> {
     (0..games).map(|seed| game(club, seed, people)).collect()
@@ -155,12 +159,12 @@ fn a_first_swap_shows_progress_and_takes_up_where_it_was_cut_off() {
 }
 
 #[test]
-fn a_stranger_reads_the_roll_but_gets_no_logs_and_stores_nothing() {
+fn a_stranger_reads_the_membership_but_gets_no_logs_and_stores_nothing() {
     let club = club_of(3);
     let (mut ann, mut eve) = (Disk::of(&club, &season(&club, 2, &[0, 1, 2])), Disk::default());
     let mut meeting = Meeting::of([(0, ALL, &mut ann), (5, ALL, &mut eve)]);
     meeting.settle();
-    assert_eq!(meeting.people[1].1.club().unwrap().roll().members().len(), 3);
+    assert_eq!(meeting.people[1].1.club().unwrap().membership().members().len(), 3);
     assert!(eve.records.is_empty() && eve.games.is_empty());
 
     // Nor does a removed member who pretends not to know of it.
@@ -211,13 +215,13 @@ fn nothing_is_swapped_while_a_game_is_played() {
 }
 
 #[test]
-fn a_browser_keeps_its_own_logs_and_the_outcomes_of_the_rest() {
+fn a_full_browser_keeps_its_own_logs_and_the_outcomes_of_the_rest() {
     let club = club_of(4);
     let logs = [game(&club, 1, &[0, 1, 2]), game(&club, 2, &[0, 1, 3])];
     let (mut ann, mut phone, mut cy) = (Disk::of(&club, &logs), Disk::default(), Disk::default());
-    Meeting::of([(0, ALL, &mut ann), (3, Keeping::OwnGames, &mut phone)]).settle();
+    Meeting::of([(0, ALL, &mut ann), (3, FULL, &mut phone)]).settle();
     assert_eq!(phone.standings(), ann.standings());
-    Meeting::of([(2, ALL, &mut cy), (3, Keeping::OwnGames, &mut phone)]).settle();
+    Meeting::of([(2, ALL, &mut cy), (3, FULL, &mut phone)]).settle();
     let with_logs = |disk: &Disk| {
         disk.games.iter().filter(|it| !it.1.1.is_empty()).map(|it| *it.0).collect::<Vec<_>>()
     };
@@ -228,19 +232,62 @@ fn a_browser_keeps_its_own_logs_and_the_outcomes_of_the_rest() {
 fn a_browser_that_is_shown_one_ending_and_then_another_waits_to_see_both() {
     let (club, mut stage) = (club_of(4), table(terms(&club_of(4), 1), 1, &[0, 1, 2]));
     stage.reach(Step::Cut);
-    let (mut rival, cut, real) = (stage.branch(), stage.log(), stage.finish().log());
+    let (rival, cut, real) = (stage.branch(), stage.log(), stage.finish().log());
     let Ending::Over(Some(won)) = outcome(&[&real]).ending else { panic!() };
-    rival.accuse(won, &rival.voters_but(Some(won)));
-    rival.drop_seat(won);
+    let rival = evict(rival, won.index(), (won.index() + 1) % 3);
     let [mut honest, mut forger, mut cutter] =
-        [real, rival.finish().log(), cut].map(|log| Disk::of(&club, &[log]));
+        [real, rival.log(), cut].map(|log| Disk::of(&club, &[log]));
     let mut phone = Disk::default();
     let mut shows = |disk: &mut Disk| {
-        Meeting::of([(0, ALL, disk), (3, Keeping::OwnGames, &mut phone)]).settle();
+        Meeting::of([(0, ALL, disk), (3, FULL, &mut phone)]).settle();
         phone.games.values().next().unwrap().0.ending.clone()
     };
     assert_eq!([shows(&mut honest), shows(&mut cutter)], [0; 2].map(|_| Ending::Over(Some(won))));
     assert_eq!(shows(&mut forger), Ending::Disputed);
     Meeting::of([(0, ALL, &mut honest), (1, ALL, &mut forger)]).settle();
     assert_eq!(shows(&mut honest), Ending::Over(Some(won)));
+}
+
+#[test]
+fn a_receipt_keeps_the_result_in_a_browser_whichever_ending_it_is_shown_first() {
+    let mut club = club_of(4);
+    let mut start = table(terms(&club, 1), 7, &[0, 1, 2]);
+    start.reach(Step::Turn(0));
+    let game = start.ledger.id();
+    let forger = Disk::of(&club, &[evict(start.branch(), 0, 2).log()]);
+    sign(&mut club, 0, Statement::Receipt(Receipt { game, out: key(2), met: true }));
+    let honest = Disk::of(&club, &[evict(start, 2, 0).log()]);
+    for order in [[&honest, &forger], [&forger, &honest]] {
+        let mut phone = Disk::default();
+        for disk in order {
+            Meeting::of([(0, ALL, &mut disk.clone()), (3, FULL, &mut phone)]).settle();
+        }
+        assert_eq!(phone.standings(), honest.standings());
+    }
+}
+
+#[test]
+fn browsers_alone_pass_on_every_log_and_fill_in_those_that_they_lack() {
+    let club = club_of(5);
+    let logs = season(&club, 3, &[0, 1, 2]);
+    let (mut ann, mut dee, mut eli) = (Disk::of(&club, &logs), Disk::default(), Disk::default());
+    let roomy = Keeping::UpTo(Keeping::IN_A_BROWSER);
+    let with_logs = |disk: &Disk| disk.games.values().filter(|it| !it.1.is_empty()).count();
+    Meeting::of([(0, ALL, &mut ann), (3, Keeping::UpTo(1), &mut dee)]).settle();
+    assert_eq!((dee.games.len(), with_logs(&dee)), (3, 1));
+    Meeting::of([(0, ALL, &mut ann), (3, roomy, &mut dee)]).settle();
+    Meeting::of([(3, roomy, &mut dee), (4, roomy, &mut eli)]).settle();
+    assert_eq!((with_logs(&eli), eli.standings()), (3, ann.standings()));
+}
+
+#[test]
+fn a_newcomer_is_catching_up_until_the_last_game_has_come_even_across_a_game() {
+    let club = club_of(4);
+    let (mut ann, mut dee) = (Disk::of(&club, &season(&club, 6, &[0, 1, 2])), Disk::of(&club, &[]));
+    let mut meeting = Meeting::of([(0, ALL, &mut ann), (3, ALL, &mut dee)]);
+    assert!(meeting.people[1].1.is_catching_up());
+    meeting.until(|meeting| meeting.people[1].2.games.len() == 2);
+    [true, false].into_iter().for_each(|paused| meeting.people[1].1.set_paused(paused));
+    meeting.until(|meeting| !meeting.people[1].1.is_catching_up());
+    assert_eq!(meeting.people[1].1.club().unwrap().games().len(), 6);
 }

@@ -1,5 +1,7 @@
 //! Finding out what this network allows.
 
+mod nostr;
+mod stun;
 mod trial;
 
 use std::{collections::HashSet, net::IpAddr, time::Duration};
@@ -20,8 +22,9 @@ use libp2p::{
 };
 use tokio::time::{Instant, timeout_at};
 
+pub use self::stun::try_stun;
 use crate::{
-    Config, Invite, NetError, Reach, Reachability,
+    Config, Invite, NetError, NostrRelay, NostrState, Reach, Reachability,
     address::{self, Address},
     identity,
     listen::Ports,
@@ -36,7 +39,6 @@ const LONGEST_WAIT: Duration = Duration::from_secs(12);
 
 /// What [`diagnose`] found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Diagnosis {
     /// The addresses of this machine that a table would listen on.
     pub interfaces: Vec<IpAddr>,
@@ -48,6 +50,8 @@ pub struct Diagnosis {
     pub relays: Vec<Probe>,
     /// One for each way into the DHT; empty short of [`Reach::Internet`].
     pub bootstrap: Vec<Probe>,
+    /// How each Nostr relay treats an event of ours.
+    pub nostr: Vec<(NostrRelay, NostrState)>,
     /// Whether the router opened a port by UPnP; tried only with [`Reach::Internet`].
     pub upnp_works: bool,
     /// What lies between here and those who answered.
@@ -60,7 +64,6 @@ pub struct Diagnosis {
 
 /// What one address answered.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Probe {
     /// The address.
     pub address: Multiaddr,
@@ -146,19 +149,25 @@ struct Checkup {
     awaits_upnp: bool,
 }
 
-/// Tries the interfaces, multicast, each relay and, with [`Reach::Internet`], the router and the
-/// DHT. Where those answer, it opens a trial table and connects to it. It contacts nothing that a game with the same settings would not.
+/// Tries the interfaces, multicast, each relay of either kind and, with [`Reach::Internet`], the
+/// router and the DHT. Where those answer, it opens a trial table and connects to it. It contacts
+/// nothing that a game with the same settings would not.
 pub async fn diagnose(
     reach: Reach,
     listen: &[Multiaddr],
     relays: &[Multiaddr],
     bootstrap: &[Multiaddr],
+    nostr: &[NostrRelay],
 ) -> Result<Diagnosis, NetError> {
     let mut trial =
         Config::new(SigningKey::from_bytes(&rand::random()), Invite::generate(), reach, 0);
     // Our own swarm holds the ports that were asked for.
     trial.listen = listen.iter().filter(|a| !a.is_circuit()).map(|a| a.with_port(0)).collect();
-    (trial.relays, trial.bootstrap) = (relays.to_vec(), bootstrap.to_vec());
+    trial.relays = relays.to_vec();
+    trial.bootstrap = bootstrap.to_vec();
+    let nostr = nostr::probe(Config { nostr: nostr.to_vec(), ..trial.clone() })?;
+    // The trial is of the other ways in.
+    trial.usual_nostr.clear();
     let relays = address::named_peers(relays, reach)?;
     let bootstrap = address::bootstrap(bootstrap, reach)?;
     let key = identity::keypair(&SigningKey::from_bytes(&rand::random()));
@@ -216,6 +225,7 @@ pub async fn diagnose(
         checkup.on_event(event);
     }
     checkup.try_a_table(trial).await?;
+    checkup.found.nostr = nostr.await.map_err(|why| NetError::Setup(why.to_string()))?;
     Ok(checkup.conclude(reach))
 }
 

@@ -23,6 +23,11 @@ impl Code {
         Self(std::array::from_fn(draw).map(|place| place % LIST_LENGTH))
     }
 
+    pub(super) fn derived_from(secret: &[u8; 32]) -> Self {
+        let place = |at: usize| u16::from_be_bytes([secret[2 * at], secret[2 * at + 1]]);
+        Self(std::array::from_fn(|at| place(at) % LIST_LENGTH))
+    }
+
     pub(super) fn bytes(&self) -> Vec<u8> {
         self.0.iter().flat_map(|place| place.to_be_bytes()).collect()
     }
@@ -43,7 +48,16 @@ impl Code {
             return Err(InviteError::TooFewWords(typed.len()));
         }
         let places: [_; WORDS] = std::array::from_fn(|i| place(typed[i]));
+        // What is left of the last word may be a word too, as "act" is of "action".
+        let completes = |place: u16| {
+            let mut whole = places;
+            whole[WORDS - 1] = Some(place);
+            word(place).starts_with(typed[WORDS - 1]) && Self::checked(whole).is_some()
+        };
         match places.iter().position(Option::is_none) {
+            _ if Self::checked(places).is_none() && (0..LIST_LENGTH).any(completes) => {
+                Err(InviteError::CutShort)
+            }
             None => Self::checked(places).ok_or(InviteError::WrongWord),
             Some(at) => {
                 let typed: String = typed[at].chars().take(24).collect();

@@ -10,9 +10,10 @@ mod text;
 use std::{fmt, str::FromStr};
 
 use data_encoding::BASE32_NOPAD_NOCASE;
+use liars_dice_language::t;
 use libp2p::Multiaddr;
 
-use crate::{Reach, address::Address};
+use crate::{NostrRelay, Reach, address::Address};
 use code::{Code, WORDS};
 pub(crate) use secret::Secret;
 
@@ -36,15 +37,13 @@ pub struct Invite {
 
 /// Why some text is no invite.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InviteError {
     /// Words are missing.
-    #[error("an invite starts with {WORDS} words, and this has {0}. Copy the whole of it")]
+    #[error("{}", t!("an invite starts with {words} words, and this has {count}. Copy the whole of it", words = WORDS, count = .0))]
     TooFewWords(usize),
     /// A word is not on the list.
     #[error(
-        "word {position} of the invite, {word:?}, is not a code word. Did you mean {nearest:?}?"
-    )]
+        "{}", t!("word {position} of the invite, {word}, is not a code word. Did you mean {nearest}?", position, word = format_args!("{word:?}"), nearest = format_args!("{nearest:?}")))]
     UnknownWord {
         /// Counted from 1.
         position: usize,
@@ -53,29 +52,30 @@ pub enum InviteError {
         /// The most similar word on the list.
         nearest: &'static str,
     },
+    /// The text ends in the middle of the last word.
+    #[error("{}", t!("the invite is cut short in its last word. Copy the whole of it, or ask for it again"))]
+    CutShort,
     /// Every word is on the list, but the last does not match the others.
-    #[error("one of the invite's words is wrong, or two are swapped. Check them with your friend")]
+    #[error("{}", t!("one of the invite's words is wrong, or two are swapped. Check them with your friend"))]
     WrongWord,
     /// What follows the words is damaged.
     #[error(
-        "the part of the invite after the words is cut short or mistyped. Copy it again, or use \
-         the {WORDS} words alone"
-    )]
+        "{}", t!("the part of the invite after the words is cut short or mistyped. Copy it again, or use \
+         the {words} words alone", words = WORDS))]
     Damaged,
     /// A later version wrote it.
-    #[error("this invite is from a newer liars-dice. Install the latest version")]
+    #[error("{}", t!("this invite is from a newer liars-dice. Install the latest version"))]
     Newer,
     /// Far too much text.
-    #[error("this is too long to be an invite. Paste the invite alone")]
+    #[error("{}", t!("this is too long to be an invite. Paste the invite alone"))]
     TooLong,
     /// The text holds nothing like an invite.
     #[error(
-        "there is no invite in this text. An invite starts with {WORDS} words joined by hyphens; \
-         ask your friend to send it again"
-    )]
+        "{}", t!("there is no invite in this text. An invite starts with {words} words joined by hyphens; \
+         ask your friend to send it again", words = WORDS))]
     Missing,
     /// The text holds invites to more than one table.
-    #[error("this text holds invites to different tables. Paste only the one that you want")]
+    #[error("{}", t!("this text holds invites to different tables. Paste only the one that you want"))]
     Several,
 }
 
@@ -83,6 +83,11 @@ impl Invite {
     /// A new table's invite, from the operating system's randomness.
     pub fn generate() -> Self {
         Self { is_new: true, ..Self::of(Code::generate()) }
+    }
+
+    /// The invite that everyone who holds `secret` can work out.
+    pub fn derived_from(secret: &[u8; 32]) -> Self {
+        Self::of(Code::derived_from(secret))
     }
 
     fn of(code: Code) -> Self {
@@ -94,7 +99,7 @@ impl Invite {
         self.code.words().join("-")
     }
 
-    /// Adds addresses, each ending in `/p2p/<id>`. A host name is resolved only by a peer that has a
+    /// Adds addresses, each ending in `/p2p/<id>` or naming a Nostr relay. A peer's host name is resolved only by a peer that has a
     /// relay, or [`Reach::Internet`](crate::Reach::Internet).
     #[must_use]
     pub fn with_addresses(mut self, addresses: Vec<Multiaddr>) -> Self {
@@ -104,6 +109,17 @@ impl Invite {
             }
         }
         self
+    }
+
+    /// Adds Nostr relays on which the table meets.
+    #[must_use]
+    pub fn with_nostr(self, relays: &[NostrRelay]) -> Self {
+        self.with_addresses(relays.iter().map(NostrRelay::multiaddr).collect())
+    }
+
+    /// Its Nostr relays, unless it has any other address.
+    pub fn nostr_alone(&self) -> Option<Vec<NostrRelay>> {
+        self.addresses.iter().map(NostrRelay::of).collect()
     }
 
     /// Where the table can be reached. A short code has none.

@@ -3,8 +3,7 @@
 //! A version byte, the addresses, and two bytes of SHA-256. Addresses repeat their hosts, ports
 //! and long ids, so each part is spelled out once and afterwards named by its number.
 //!
-//! An empty address at the end says that the table is on the internet. The first release passes
-//! over it, so it still reads these invites.
+//! An empty address at the end says that the table is on the internet.
 
 use libp2p::{Multiaddr, multiaddr::Protocol};
 use sha2::{Digest, Sha256};

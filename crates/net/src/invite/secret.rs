@@ -49,9 +49,14 @@ impl Secret {
         self.proof(prover, verifier).ct_eq(proof).into()
     }
 
+    /// A key or a name for one purpose, which says nothing of any other.
+    pub(crate) fn derive(&self, purpose: &str) -> [u8; 32] {
+        let hash = Sha256::new_with_prefix("liars-dice/1/").chain_update(purpose);
+        hash.chain_update(self.0).finalize().into()
+    }
+
     /// The public name under which the table meets, at a rendezvous point or in the DHT.
     pub(crate) fn meeting_place(&self) -> [u8; 32] {
-        let hash = Sha256::new_with_prefix("liars-dice/1/meet").chain_update(self.0);
-        hash.finalize().into()
+        self.derive("meet")
     }
 }

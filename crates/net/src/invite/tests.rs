@@ -190,6 +190,15 @@ fn a_mistyped_word_is_named_with_the_one_that_was_meant() {
 }
 
 #[test]
+fn a_link_that_ends_inside_its_last_word_is_said_to_be_cut_short() {
+    let code = sample().code();
+    for end in code.rfind('-').unwrap() + 2..code.len() {
+        let link = format!("https://dice.example/#{}", &code[..end]);
+        assert_eq!(link.parse::<Invite>().unwrap_err(), InviteError::CutShort, "{link}");
+    }
+}
+
+#[test]
 fn wrong_swapped_and_missing_words_are_refused() {
     let code = sample().code();
     let error = |text: String| text.parse::<Invite>().unwrap_err();

@@ -226,12 +226,13 @@ impl AddressBook {
     }
 
     pub(super) fn reached(&mut self, peer: &PeerId, endpoint: &ConnectedPoint) {
+        let address = Some(endpoint.get_remote_address()).filter(|it| !it.is_data_channel());
         let contact = self.entry(*peer, Standing::Member);
         contact.has_been_in = true;
         contact.shunned = false;
         contact.we_dialled = endpoint.is_dialer();
         if endpoint.is_dialer() && !endpoint.is_relayed() {
-            contact.last_good = Some(endpoint.get_remote_address().bare());
+            contact.last_good = address.map(Address::bare);
         }
     }
 

@@ -12,14 +12,14 @@ use super::{
     secrets::TableSecrets,
 };
 use crate::{
-    Config, PeerKey, Reach, Trouble,
+    Config, PeerKey, Reach,
     address::Address,
     identity,
     platform::Instant,
     wire::{
         frame::{Frame, Hello, Parting},
         guard::most_crowded,
-        link::Heard,
+        streams::Heard,
     },
 };
 
@@ -47,8 +47,10 @@ struct Handshake {
 pub(super) enum AdmissionOutcome {
     /// Each side has accepted the other's proof.
     Live(ConnectionId, PeerId),
-    /// The peer is at another table, or runs another version.
-    Mismatch(PeerId, Trouble),
+    /// The peer is at another table.
+    OtherTable(PeerId),
+    /// A holder of the invite runs an earlier or a later version.
+    OtherVersion { peer: PeerId, is_newer: bool },
     /// The peer does not speak our protocol.
     Foreign(PeerId),
     /// A holder of the invite has no room for us.
@@ -59,10 +61,7 @@ pub(super) enum AdmissionOutcome {
 
 pub(super) struct Admission {
     me: PeerKey,
-    /// The version that the table needs, as far as this peer knows.
     version: u16,
-    /// As in [`Hello::newest`].
-    newest: u16,
     /// Tells this run of the program from any other with the same key.
     run: u64,
     /// Whether our proofs can leave the machine, and so must use the stretched secret.
@@ -82,18 +81,12 @@ impl Admission {
         Self {
             me: config.key.verifying_key().to_bytes(),
             version: config.protocol_version,
-            newest: config.newest_version.unwrap_or(0),
             run: rand::random(),
             stretches,
             secrets,
             handshakes: HashMap::new(),
             outcomes: Vec::new(),
         }
-    }
-
-    pub(super) fn require(&mut self, io: &mut NodeIo, connections: &mut Connections, version: u16) {
-        self.version = version;
-        connections.hang_up_all(io, |c| c.is_admitted() && c.speaks < version);
     }
 
     pub(super) fn take_outcomes(&mut self) -> Vec<AdmissionOutcome> {
@@ -165,20 +158,22 @@ impl Admission {
         let &Connection { peer, stage, .. } = connections.get(id).filter(|c| c.is_proving())?;
         let key = identity::peer_key(&peer)?;
         if !self.handshake(id).has_sent_hello {
-            let Self { version, newest, run, stretches: stretched, .. } = *self;
+            let Self { version, run, stretches: stretched, .. } = *self;
             let proof = self.secrets.get(stretched)?.proof(&self.me, &key);
             self.handshake(id).has_sent_hello = true;
-            let hello = Hello { version, run, stretched, proof, newest };
+            let hello = Hello { version, run, stretched, proof };
             connections.send(io, id, Frame::Hello(hello));
         }
         if stage == ConnectionStage::Stranger {
             let hello = self.handshake(id).hello?;
             let is_proved =
                 self.secrets.get(hello.stretched)?.accepts(&hello.proof, &key, &self.me);
-            connections.get_mut(id)?.speaks = hello.version.max(hello.newest);
-            let refusal = if !is_proved || !hello.agrees_with(self.version, self.newest) {
-                let trouble = if is_proved { Trouble::OtherVersion } else { Trouble::WrongSecret };
-                self.outcomes.push(AdmissionOutcome::Mismatch(peer, trouble));
+            let refusal = if !is_proved {
+                self.outcomes.push(AdmissionOutcome::OtherTable(peer));
+                Some(Parting::Mismatch)
+            } else if hello.version != self.version {
+                let is_newer = hello.version > self.version;
+                self.outcomes.push(AdmissionOutcome::OtherVersion { peer, is_newer });
                 Some(Parting::Mismatch)
             } else {
                 (!members.has_room_for(io, &peer)).then_some(Parting::Full)
@@ -225,7 +220,7 @@ impl Admission {
             {
                 connection.bye = None;
                 connection.close_at.get_or_insert(io.alarm.now + TIME_TO_GO);
-                io.swarm.behaviour_mut().links.send(connection.peer, id, Frame::Bye(why));
+                io.swarm.behaviour_mut().streams.send(connection.peer, id, Frame::Bye(why));
             }
             // A relay or a DHT node that we dialled has nothing to prove, and stays until idle.
             let is_wanted =

@@ -23,8 +23,8 @@ use crate::{
         codec::Opaque,
         gate::Gate,
         guard::Dials,
-        link::Links,
         meter::Admitted,
+        streams::FrameStreams,
         transport::{self, Kind},
         witness::{self, WitnessProtocol},
     },
@@ -36,11 +36,11 @@ const ASK_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(NetworkBehaviour)]
 pub(super) struct Behaviour {
-    // Before `links`, so that a gate is open by the time that its `Welcome` leaves.
+    // Before `streams`, so that a gate is open by the time that its `Welcome` leaves.
     pub table: Gate<TableProtocols>,
     /// Open to tabs alone, so that no terminal takes this one for a public relay.
     pub carrier: Gate<TabCarrier>,
-    pub links: Links,
+    pub streams: FrameStreams,
     pub lan_and_dht: LanAndDhtProtocols,
     pub relaying: Toggle<Relaying>,
 }
@@ -92,7 +92,7 @@ pub(super) fn swarm(
     let behaviour = Behaviour {
         table: Gate::reintroducing(table()),
         carrier: Gate::new(platform::tab_carrier(me)),
-        links: Links::default(),
+        streams: FrameStreams::default(),
         lan_and_dht: LanAndDhtProtocols::new(reach, me),
         relaying: relaying.into(),
     };

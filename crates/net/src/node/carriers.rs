@@ -3,10 +3,7 @@
 //! A tab holds a reservation at every terminal that it is connected to. Terminals say whom they
 //! reach, so these circuits need no addresses, and appear in no card or invite.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    time::Duration,
-};
+use std::{collections::HashMap, time::Duration};
 
 use libp2p::{
     Multiaddr, PeerId,
@@ -59,10 +56,10 @@ impl Carriers {
     pub(super) fn tend(&mut self, io: &mut NodeIo, connections: &Connections, members: &Members) {
         self.reservations
             .retain(|peer, held| held.listener.is_some() || members.get(peer).is_some());
-        let mut ways: BTreeMap<PeerKey, Vec<Multiaddr>> = BTreeMap::new();
+        let mut ways: HashMap<PeerKey, Vec<Multiaddr>> = HashMap::new();
         for (peer, member) in members.iter() {
             let direct = connections.best_to(peer).filter(|(_, c)| c.route() == Route::Direct);
-            let Some((_, connection)) = direct else {
+            let Some((_, connection)) = direct.filter(|(_, c)| !c.is_tab) else {
                 continue;
             };
             let circuit =

@@ -36,10 +36,8 @@ pub(super) struct Connection {
     pub endpoint: ConnectedPoint,
     pub since: Instant,
     pub stage: ConnectionStage,
-    /// It came in by a WebSocket.
+    /// The peer is a tab, by its WebSocket or by a data channel.
     pub is_tab: bool,
-    /// The newest version of the protocol that the peer has said it speaks.
-    pub speaks: u16,
     /// The `Bye` to send, and when.
     pub bye: Option<(Instant, Parting)>,
     pub close_at: Option<Instant>,
@@ -60,7 +58,6 @@ impl Connection {
             since: Instant::now(),
             stage,
             is_tab: false,
-            speaks: 0,
             bye: None,
             close_at: None,
             identified: None,
@@ -170,6 +167,7 @@ impl Connections {
 
     /// Lifts a stranger's cap on traffic, and lets the peer use the table's protocols.
     pub(super) fn admit(&mut self, io: &mut NodeIo, id: ConnectionId) {
+        debug_assert!(self.get(id).is_none_or(Connection::is_admitted), "it has proved the invite");
         if let Some(Connection { peer, endpoint, is_tab, .. }) = self.get(id) {
             self.admitted.addresses().insert(endpoint.get_remote_address().clone());
             io.swarm.behaviour_mut().table.open(*peer, id, endpoint.clone());
@@ -181,7 +179,7 @@ impl Connections {
 
     pub(super) fn send(&self, io: &mut NodeIo, id: ConnectionId, frame: Frame) {
         if let Some(connection) = self.get(id) {
-            io.swarm.behaviour_mut().links.send(connection.peer, id, frame);
+            io.swarm.behaviour_mut().streams.send(connection.peer, id, frame);
         }
     }
 

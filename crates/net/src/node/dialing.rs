@@ -88,6 +88,7 @@ fn addresses_due(
     }
     let absence = now - contact.absent_since.unwrap_or(now);
     if contact.standing != Standing::Named && absence > MEMORY {
+        debug_assert!(!members.seats().contains(&peer), "a player is never forgotten");
         book.contacts.remove(&peer);
         return None;
     }

@@ -10,7 +10,7 @@ use super::{
     io::NodeIo,
     members::Members,
     relays::Relays,
-    search::Search,
+    search::{Search, SearchProgress},
     secrets::TableSecrets,
 };
 use crate::{
@@ -90,8 +90,12 @@ impl Discovery {
         })
     }
 
-    pub(super) fn has_found(&self) -> bool {
-        self.has_found
+    pub(super) fn progress(&self, relays: &Relays) -> SearchProgress {
+        SearchProgress {
+            relay_answers: relays.any_named_answers(),
+            dht_answers: self.dht_status().answers,
+            has_found: self.has_found,
+        }
     }
 
     pub(super) fn dht_status(&self) -> DhtStatus {
@@ -238,7 +242,8 @@ fn on_found(book: &mut AddressBook, search: &Search, peer: PeerId, addresses: Ve
         && search.is_on()
         && let Some(contact) = book.contacts.get_mut(&peer)
     {
-        (contact.next_dial, contact.circuits_after) = (Instant::now(), Instant::now());
+        contact.next_dial = Instant::now();
+        contact.circuits_after = Instant::now();
     }
 }
 
@@ -249,11 +254,11 @@ fn is_near(io: &NodeIo, connection: &Connection) -> bool {
     let mut own = io.swarm.listeners().filter(|a| !a.is_circuit()).filter_map(Address::ip);
     !from.is_circuit()
         && !connection.is_tab
-        && (!from.is_public() || own.any(|ip| from.ip().is_some_and(|far| share_a_link(ip, far))))
+        && (!from.is_public() || own.any(|ip| from.ip().is_some_and(|far| share_a_subnet(ip, far))))
 }
 
-/// Whether two addresses are likely on one link, where the link's addresses are public.
-fn share_a_link(a: IpAddr, b: IpAddr) -> bool {
+/// Whether two addresses are likely on one subnet, where the subnet's addresses are public.
+fn share_a_subnet(a: IpAddr, b: IpAddr) -> bool {
     match (a, b) {
         (IpAddr::V4(a), IpAddr::V4(b)) => a.octets()[..3] == b.octets()[..3],
         (IpAddr::V6(a), IpAddr::V6(b)) => a.segments()[..4] == b.segments()[..4],

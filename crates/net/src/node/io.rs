@@ -1,6 +1,6 @@
 //! What every part of the node acts through: the swarm, the owner's inbox, and the alarm.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use libp2p::{
     Multiaddr, PeerId, Swarm,
@@ -12,14 +12,7 @@ use libp2p::{
 };
 
 use super::behaviour::Behaviour;
-use crate::{
-    Event,
-    inbox::Inbox,
-    platform::{self, Instant},
-};
-
-/// The node looks around this often even if nothing asks it to.
-const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+use crate::{Event, alarm::Alarm, inbox::Inbox, platform};
 
 pub(super) struct NodeIo {
     pub swarm: Swarm<Behaviour>,
@@ -53,42 +46,5 @@ impl NodeIo {
 impl Drop for NodeIo {
     fn drop(&mut self) {
         self.inbox.close();
-    }
-}
-
-/// When the node must next tend its parts. Asking about a time also sets the alarm for it.
-pub(super) struct Alarm {
-    /// When the latest round of tending began.
-    pub now: Instant,
-    pub at: Instant,
-    /// Something has changed, so the next round comes at once.
-    pub is_ringing: bool,
-}
-
-impl Alarm {
-    pub(super) fn starting_now() -> Self {
-        let now = Instant::now();
-        Self { now, at: now + LONGEST_SLEEP, is_ringing: true }
-    }
-
-    pub(super) fn ring(&mut self) {
-        self.is_ringing = true;
-    }
-
-    pub(super) fn is_due(&mut self, time: Instant) -> bool {
-        if time > self.now {
-            self.at = self.at.min(time);
-        }
-        time <= self.now
-    }
-
-    /// Whether `timer` has run out; if so, it starts again.
-    pub(super) fn every(&mut self, timer: &mut Instant, period: Duration) -> bool {
-        let is_due = self.is_due(*timer);
-        if is_due {
-            *timer = self.now + period;
-            self.is_due(*timer);
-        }
-        is_due
     }
 }

@@ -13,7 +13,7 @@ use super::{
     io::NodeIo,
 };
 use crate::{
-    Config, Event, PeerKey, Reach, Route,
+    Config, Event, MAX_UNSEATED, PeerKey, Reach, Route,
     address::Address,
     identity,
     platform::Instant,
@@ -23,8 +23,6 @@ use crate::{
     },
 };
 
-/// Holders of the invite beside the seated players.
-const MAX_UNSEATED: usize = 24;
 const BEAT: Duration = Duration::from_secs(1);
 const BEATS_PER_PING: u32 = 5;
 /// A connection is closed after this many of our beats without a word.
@@ -75,6 +73,8 @@ pub(super) struct Members {
     next_nudge: Instant,
     /// Those whom our gossip reaches, as last told to the others.
     neighbours: Vec<PeerKey>,
+    /// Those whom the Nostr relays reach, whether or not the swarm does.
+    pub on_nostr: HashSet<PeerKey>,
 }
 
 impl Members {
@@ -87,6 +87,7 @@ impl Members {
             next_beat: Instant::now(),
             next_nudge: Instant::now(),
             neighbours: Vec::new(),
+            on_nostr: HashSet::new(),
         }
     }
 
@@ -116,6 +117,16 @@ impl Members {
 
     pub(super) fn is_empty(&self) -> bool {
         self.all.is_empty()
+    }
+
+    /// Whether the swarm has reported this peer as connected, and will report its end.
+    pub(super) fn is_announced(&self, key: PeerKey) -> bool {
+        self.all.values().any(|member| member.key == key && member.announced)
+    }
+
+    /// Another way to this peer has been reported, so the swarm's is news when it is back.
+    pub(super) fn forget_link(&mut self, key: PeerKey) {
+        self.all.values_mut().filter(|it| it.key == key).for_each(|member| member.shown = None);
     }
 
     pub(super) fn is_being_answered(&self, peer: &PeerId) -> bool {
@@ -349,14 +360,14 @@ impl Members {
         else {
             return;
         };
-        let links = connections.ids(|c| c.peer == *peer && c.is_live());
-        let newest = links.iter().filter_map(|id| connections.get(*id)).map(|c| c.since).max();
-        let is_choosing = links.len() > 1
+        let live = connections.ids(|c| c.peer == *peer && c.is_live());
+        let newest = live.iter().filter_map(|id| connections.get(*id)).map(|c| c.since).max();
+        let is_choosing = live.len() > 1
             && self.me < member.key
             && newest.is_some_and(|since| io.alarm.is_due(since + OVERLAP));
         let is_deaf =
             member.unsubscribed.is_some_and(|since| io.alarm.is_due(since + TIME_TO_SUBSCRIBE));
-        for id in links {
+        for id in live {
             if is_deaf
                 || (id != best
                     && (is_choosing || connections.get(id).is_some_and(Connection::is_quiet)))
@@ -372,7 +383,7 @@ impl Members {
             return;
         };
         if member.gone_at.is_some_and(|at| io.alarm.is_due(at)) {
-            if member.announced {
+            if member.announced && !self.on_nostr.contains(&member.key) {
                 io.tell_owner(Event::Disconnected(member.key));
             }
             self.all.remove(peer);

@@ -8,11 +8,13 @@ mod address_book;
 mod admission;
 mod behaviour;
 mod carriers;
+mod channels;
 mod connections;
 mod dialing;
 mod discovery;
 mod io;
 mod members;
+mod nostr_bridge;
 mod outlook;
 mod own_addresses;
 mod relay_witness;
@@ -32,23 +34,27 @@ use libp2p::{
 use tokio::sync::{mpsc, watch};
 
 use crate::{
-    Config, Invite, Listing, NetError, PeerKey, Reply, Ticket, Trouble, WebAddress,
+    Config, Event, Invite, Listing, NetError, PeerKey, Reply, Ticket, Trouble, WebAddress,
     address::Address,
+    alarm::Alarm,
     identity,
     inbox::Inbox,
-    platform::{self, Instant, TabSockets, Wakeups},
-    wire::{frame::Frame, guard::Dials, link::Heard, meter::Admitted},
+    nostr::News,
+    platform::{self, ChannelNews, Instant, TabSockets, Wakeups},
+    wire::{frame::Frame, guard::Dials, meter::Admitted, streams::Heard},
 };
 use address_book::{AddressBook, Source};
 use admission::{Admission, AdmissionOutcome};
 use behaviour::{BehaviourEvent, RelayingEvent};
 use carriers::Carriers;
+use channels::Channels;
 use connections::{Connection, ConnectionStage, Connections};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use discovery::REGISTRATION;
 use discovery::{Discovery, Need};
-use io::{Alarm, NodeIo};
+use io::NodeIo;
 use members::Members;
+use nostr_bridge::NostrBridge;
 use outlook::Outlook;
 use own_addresses::OwnAddresses;
 use relay_witness::WitnessSearch;
@@ -67,7 +73,6 @@ pub(crate) enum Traffic {
 
 pub(crate) enum Order {
     Seat(Vec<PeerKey>),
-    Require(u16),
     SeekWitness(bool),
     Dial(Vec<Multiaddr>),
     Advertise(Option<Listing>),
@@ -83,6 +88,8 @@ pub(crate) struct Node {
     own: OwnAddresses,
     relays: Relays,
     carriers: Carriers,
+    nostr: NostrBridge,
+    channels: Channels,
     discovery: Discovery,
     search: Search,
     outlook: Outlook,
@@ -99,6 +106,7 @@ impl Node {
     ) -> Result<(Box<Self>, watch::Receiver<Invite>), NetError> {
         let (admitted, dials) = (Admitted::default(), Dials::default());
         let relays = Relays::new(&config, dials.clone())?;
+        let nostr = NostrBridge::new(&config)?;
         let key = identity::keypair(&config.key);
         let mut swarm = behaviour::swarm(
             &key,
@@ -111,22 +119,24 @@ impl Node {
         let discovery = Discovery::new(&config)?;
         let (bound, early_events) = platform::bind_ports(&mut swarm, &config).await?;
 
-        let (own, invite) = OwnAddresses::new(&config, bound);
+        let (own, invite) = OwnAddresses::new(&config, bound, nostr.relays());
         let mut book = AddressBook::new(*swarm.local_peer_id(), config.reach);
         if let Some(saved) = &config.saved {
             book.learn_all(&saved.peers, Source::Invite);
         }
         book.learn_all(config.invite.addresses(), Source::Invite);
         let mut node = Box::new(Self {
-            io: NodeIo { swarm, inbox, alarm: Alarm::starting_now() },
-            connections: Connections::new(admitted, tabs),
+            io: NodeIo { swarm, inbox, alarm: Alarm::starting(Instant::now()) },
+            connections: Connections::new(admitted, tabs.clone()),
             admission: Admission::new(&config),
             members: Members::new(&config),
             book,
             own,
-            search: Search::new(&config, relays.any_named()),
+            search: Search::new(&config, relays.any_named(), !nostr.relays().is_empty()),
             relays,
             carriers: Carriers::default(),
+            nostr,
+            channels: Channels::new(config.key.verifying_key().to_bytes(), tabs),
             discovery,
             outlook: Outlook::new(config.reach),
             witness: WitnessSearch::new(&config.invite),
@@ -135,6 +145,7 @@ impl Node {
         for event in early_events {
             node.on_swarm(event);
         }
+        node.ask_stun_servers();
         let Self { io, connections, members, book, own, relays, .. } = &mut *node;
         own.tend(io, connections, members, book, relays);
         Ok((node, invite))
@@ -146,7 +157,7 @@ impl Node {
 
     pub(crate) async fn run(
         mut self: Box<Self>,
-        mut traffic: mpsc::Receiver<Traffic>,
+        traffic: &mut mpsc::Receiver<Traffic>,
         mut orders: mpsc::Receiver<Order>,
     ) {
         let mut wake_at = self.io.alarm.at;
@@ -161,7 +172,8 @@ impl Node {
                     sleep.set(platform::sleep_until(wake_at));
                 }
                 let is_late = |deadline| self.io.alarm.now >= deadline;
-                let is_alone = self.io.swarm.connected_peers().next().is_none();
+                let is_alone =
+                    self.io.swarm.connected_peers().next().is_none() && self.nostr.has_closed();
                 if self.closing.is_some_and(|deadline| is_alone || is_late(deadline)) {
                     return;
                 }
@@ -172,18 +184,26 @@ impl Node {
                     // The swarm can stay ready for long, and the game shares this thread.
                     platform::share_thread().await;
                 }
-                Some(next) = traffic.recv() => traffic::send(&mut self.io, &mut self.members, next),
+                news = self.nostr.next() => {
+                    self.on_nostr(news);
+                    platform::share_thread().await;
+                }
+                news = self.channels.sockets.next() => self.on_channels(news),
+                Some(next) = traffic.recv() => {
+                    self.send(next);
+                    self.send_all(traffic);
+                }
                 order = orders.recv(), if self.closing.is_none() => {
                     // What was said before an order goes out before the order takes effect.
-                    while let Ok(next) = traffic.try_recv() {
-                        traffic::send(&mut self.io, &mut self.members, next);
-                    }
+                    self.send_all(traffic);
                     self.on_order(order);
                 }
                 () = self.admission.secrets.stretch_ends() => self.io.alarm.ring(),
                 () = wakeups.next() => {
                     self.book.hurry();
                     self.relays.hurry();
+                    self.nostr.post().into_iter().for_each(|post| post.hurry(Instant::now()));
+                    self.ask_stun_servers();
                     self.io.alarm.ring();
                 }
                 () = &mut sleep => {
@@ -195,8 +215,45 @@ impl Node {
         }
     }
 
+    fn send(&mut self, next: Traffic) {
+        traffic::send(&mut self.io, &mut self.members, &mut self.nostr, next);
+    }
+
+    /// What the owner has said in one step thus shares a letter, even one that leaves at once.
+    fn send_all(&mut self, traffic: &mut mpsc::Receiver<Traffic>) {
+        while let Ok(next) = traffic.try_recv() {
+            self.send(next);
+        }
+    }
+
+    fn on_nostr(&mut self, news: Vec<News>) {
+        let Self { io, members, book, search, nostr, channels, .. } = self;
+        for news in news {
+            nostr.on_news(io, members, book, search, channels, news);
+        }
+        // The goodbye may have been taken.
+        io.alarm.is_ringing |= self.closing.is_some();
+    }
+
+    /// Data channels are arranged through Nostr relays, so a table with none has no use for STUN.
+    fn ask_stun_servers(&self) {
+        if !self.nostr.relays().is_empty() {
+            self.channels.sockets.ask_stun_servers();
+        }
+    }
+
+    fn on_channels(&mut self, news: ChannelNews) {
+        match (news, self.nostr.post()) {
+            (ChannelNews::Send(key, signal), Some(post)) => {
+                post.signal(Instant::now(), key, signal)
+            }
+            (ChannelNews::Send(..), None) => {}
+            (ChannelNews::Judged(path), _) => self.io.tell_owner(Event::DirectPath(path)),
+        }
+    }
+
     fn tend(&mut self) {
-        self.io.alarm = Alarm::starting_now();
+        self.io.alarm = Alarm::starting(Instant::now());
         for id in self.connections.ids(Connection::is_proving) {
             self.advance_handshake(id);
         }
@@ -222,9 +279,17 @@ impl Node {
             discovery.tend(io, &mut admission.secrets, relays, need);
             own.tend(io, connections, members, book, relays);
             discovery::close_spare_dht_connections(io, connections, relays);
-            self.outlook.tend(io, relays, discovery.dht_status());
+            self.nostr.tend(io, &mut admission.secrets, members, own.card());
+            self.channels.tend(io, &self.nostr.far_tabs());
+            self.outlook.tend(io, relays, discovery.dht_status(), self.nostr.reachability());
             self.witness.tend(io, relays);
-            self.search.tend(io, connections, book, relays, discovery);
+            self.search.tend(
+                io,
+                connections,
+                book,
+                discovery.progress(relays),
+                self.nostr.health(),
+            );
         }
         members.note_losses(io, connections);
         io.alarm.is_ringing = false;
@@ -237,9 +302,7 @@ impl Node {
             Some(Order::Seat(players)) => {
                 self.members.seat(&players);
                 self.book.seat(self.members.seats());
-            }
-            Some(Order::Require(version)) => {
-                self.admission.require(&mut self.io, &mut self.connections, version);
+                self.nostr.post().into_iter().for_each(|post| post.seat(&players));
             }
             Some(Order::SeekWitness(is_wanted)) => self.witness.set_wanted(is_wanted),
             Some(Order::Dial(addresses)) => self.book.learn_all(&addresses, Source::Invite),
@@ -247,6 +310,7 @@ impl Node {
             Some(Order::PageServedOn(port)) => self.own.on_page_served(port),
             None => {
                 self.closing = Some(Instant::now() + CLOSING_TIME);
+                self.nostr.post().into_iter().for_each(|post| post.close(Instant::now()));
                 let is_relay = |peer: &PeerId| self.relays.contains(peer);
                 admission::say_goodbye(&mut self.io, &mut self.connections, is_relay);
             }
@@ -263,7 +327,7 @@ impl Node {
                 io.alarm.is_ringing |= self.closing.is_some();
                 return;
             }
-            SwarmEvent::Behaviour(BehaviourEvent::Links((id, heard))) => {
+            SwarmEvent::Behaviour(BehaviourEvent::Streams((id, heard))) => {
                 return self.on_heard(id, heard);
             }
             SwarmEvent::Behaviour(BehaviourEvent::LanAndDht(event)) => {
@@ -367,8 +431,12 @@ impl Node {
                     search.end();
                     members.on_live(io, connections, book, id, peer, self.own.card());
                 }
-                AdmissionOutcome::Mismatch(peer, trouble) => {
-                    search.on_refusal(io, book, peer, trouble);
+                AdmissionOutcome::OtherTable(peer) => {
+                    search.on_refusal(io, book, peer, Trouble::WrongSecret);
+                    book.shun(&peer);
+                }
+                AdmissionOutcome::OtherVersion { peer, is_newer } => {
+                    search.on_other_version(io, is_newer);
                     book.shun(&peer);
                 }
                 AdmissionOutcome::Foreign(peer) => book.shun(&peer),

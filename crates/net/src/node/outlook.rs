@@ -24,8 +24,14 @@ impl Outlook {
         Self { reach, told: None, closed_since: None }
     }
 
-    pub(super) fn tend(&mut self, io: &mut NodeIo, relays: &Relays, dht: DhtStatus) {
-        let now = match (self.reach, relays.reachability_by_named(io)) {
+    pub(super) fn tend(
+        &mut self,
+        io: &mut NodeIo,
+        relays: &Relays,
+        dht: DhtStatus,
+        by_nostr: Option<Reachability>,
+    ) {
+        let by_swarm = match (self.reach, relays.reachability_by_named(io)) {
             (Reach::Loopback, _) => Reachability::ThisMachine,
             (Reach::Lan, by_named) => by_named.unwrap_or(Reachability::ThisNetwork),
             (Reach::Internet, Some(Reachability::ThroughRelay)) if !dht.lists_us => {
@@ -33,6 +39,7 @@ impl Outlook {
             }
             (Reach::Internet, _) => self.on_the_internet(io, dht),
         };
+        let now = better(by_swarm, by_nostr);
         if self.told.replace(now) != Some(now) {
             io.tell_owner(Event::Reachability(now));
         }
@@ -50,5 +57,17 @@ impl Outlook {
             (true, false) => Reachability::NoDht,
             (true, true) => Reachability::NoPublicRelay,
         }
+    }
+}
+
+/// Either way in is enough.
+fn better(by_swarm: Reachability, by_nostr: Option<Reachability>) -> Reachability {
+    use Reachability::{ByCode, ThisMachine, ThisNetwork};
+    match (by_swarm, by_nostr) {
+        (ThisMachine | ByCode, _) | (_, None) => by_swarm,
+        (ThisNetwork, Some(by_nostr)) => by_nostr,
+        (_, Some(by_nostr)) if by_nostr.has_failed() => by_swarm,
+        (_, Some(by_nostr)) if by_nostr.is_pending() && !by_swarm.has_failed() => by_swarm,
+        (_, Some(by_nostr)) => by_nostr,
     }
 }

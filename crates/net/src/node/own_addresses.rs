@@ -11,7 +11,7 @@ use super::{
     relays::Relays,
 };
 use crate::{
-    Config, Event, Invite, Reach, Saved,
+    Config, Event, Invite, NostrRelay, Reach, Saved,
     address::{self, Address},
     platform,
 };
@@ -27,6 +27,7 @@ pub(super) struct OwnAddresses {
     card: Vec<Multiaddr>,
     invite: watch::Sender<Invite>,
     bound: Vec<Multiaddr>,
+    nostr: Vec<Multiaddr>,
     saved: Option<Saved>,
     page_port: Option<u16>,
     /// A resumed seat may have moved, and a tab cannot be dialled, so their invites name others too.
@@ -34,7 +35,11 @@ pub(super) struct OwnAddresses {
 }
 
 impl OwnAddresses {
-    pub(super) fn new(config: &Config, bound: Vec<Multiaddr>) -> (Self, watch::Receiver<Invite>) {
+    pub(super) fn new(
+        config: &Config,
+        bound: Vec<Multiaddr>,
+        nostr: &[NostrRelay],
+    ) -> (Self, watch::Receiver<Invite>) {
         let (invite, receiver) = watch::channel(config.invite.bare());
         let names_others = config.saved.is_some() || platform::IS_TAB;
         let page_port = config.saved.as_ref().and_then(|saved| saved.page_port);
@@ -44,6 +49,7 @@ impl OwnAddresses {
                 card: Vec::new(),
                 invite,
                 bound,
+                nostr: nostr.iter().map(NostrRelay::multiaddr).collect(),
                 saved: None,
                 page_port,
                 names_others,
@@ -110,6 +116,7 @@ impl OwnAddresses {
                 addresses.extend(at(peer, best));
             }
         }
+        addresses.extend(self.nostr.iter().cloned());
         let mut invite = self.invite.borrow().bare().with_addresses(addresses);
         invite.is_on_internet = self.reach == Reach::Internet;
         if self.invite.borrow().addresses() != invite.addresses() {

@@ -28,7 +28,8 @@ impl WitnessSearch {
     pub(super) fn set_wanted(&mut self, is_wanted: bool) {
         self.is_wanted = is_wanted;
         if !is_wanted {
-            (self.asked, self.is_in_hand) = (Vec::new(), false);
+            self.asked = Vec::new();
+            self.is_in_hand = false;
         }
     }
 

@@ -1,13 +1,13 @@
 //! The table's code, and the two secrets that are made from it.
 
-use futures::future::{self, BoxFuture};
+use futures::{channel::oneshot, future};
 
 use crate::{Invite, invite::Secret, platform};
 
 pub(super) struct TableSecrets {
     code: Invite,
     stretched: Option<Secret>,
-    stretching: Option<BoxFuture<'static, Option<Secret>>>,
+    stretching: Option<oneshot::Receiver<Secret>>,
 }
 
 impl TableSecrets {
@@ -22,9 +22,9 @@ impl TableSecrets {
     /// `None` until the work is done. The first call starts it.
     pub(super) fn stretched(&mut self) -> Option<Secret> {
         if self.stretched.is_none() && self.stretching.is_none() {
-            let code = self.code.clone();
-            self.stretching =
-                Some(platform::compute(move || Secret::stretched(&code)).into_future());
+            let (code, (done, stretching)) = (self.code.clone(), oneshot::channel());
+            platform::compute(move || _ = done.send(Secret::stretched(&code)));
+            self.stretching = Some(stretching);
         }
         self.stretched
     }
@@ -34,7 +34,7 @@ impl TableSecrets {
         let Some(work) = &mut self.stretching else {
             return future::pending().await;
         };
-        self.stretched = work.await;
+        self.stretched = work.await.ok();
         self.stretching = None;
     }
 }

@@ -11,8 +11,12 @@ use super::{
     behaviour::{MAX_ASKS, TableProtocols, TableProtocolsEvent, topic},
     io::NodeIo,
     members::Members,
+    nostr_bridge::NostrBridge,
 };
-use crate::{Event, MAX_ANSWER, MAX_GOSSIP, MAX_REQUEST, PeerKey, Reply, Ticket, identity};
+use crate::{
+    Event, MAX_ANSWER, MAX_GOSSIP, MAX_REQUEST, PeerKey, Reply, Ticket, event::ReplyWay, identity,
+    platform::Instant,
+};
 
 /// What a peer is charged for each request or subscription, in bytes of its budget.
 const WORK_COST: usize = 2048;
@@ -24,14 +28,25 @@ fn protocols(io: &mut NodeIo) -> &mut TableProtocols {
     &mut io.swarm.behaviour_mut().table.inner
 }
 
-pub(super) fn send(io: &mut NodeIo, members: &mut Members, traffic: Traffic) {
+pub(super) fn send(
+    io: &mut NodeIo,
+    members: &mut Members,
+    nostr: &mut NostrBridge,
+    traffic: Traffic,
+) {
     match traffic {
         Traffic::Publish(bytes) if bytes.len() <= MAX_GOSSIP => {
-            if let Err(error) = protocols(io).gossip.publish(topic(), bytes) {
-                tracing::trace!(%error, "not published");
+            nostr.publish(&bytes);
+            publish(io, bytes);
+        }
+        Traffic::Answer(Reply(ReplyWay::Nostr(reply)), bytes) if bytes.len() <= MAX_ANSWER => {
+            if let Some(post) = nostr.post() {
+                post.answer(Instant::now(), reply, bytes);
             }
         }
-        Traffic::Answer(Reply { peer, channel }, bytes) if bytes.len() <= MAX_ANSWER => {
+        Traffic::Answer(Reply(ReplyWay::Swarm(peer, channel)), bytes)
+            if bytes.len() <= MAX_ANSWER =>
+        {
             let length = bytes.len();
             if protocols(io).requests.send_response(channel, bytes).is_ok()
                 && let Some(member) = members.get_mut(&peer)
@@ -44,8 +59,20 @@ pub(super) fn send(io: &mut NodeIo, members: &mut Members, traffic: Traffic) {
         Traffic::Publish(bytes) | Traffic::Answer(_, bytes) => {
             tracing::warn!(length = bytes.len(), "too long to send");
         }
-        Traffic::PassOn(ticket) => pass_on(io, members, &ticket),
+        Traffic::PassOn(ticket) => pass_on(io, members, nostr, ticket),
+        Traffic::Ask(key, bytes)
+            if nostr.far().contains(&key)
+                && let Some(post) = nostr.post() =>
+        {
+            post.ask(Instant::now(), key, bytes);
+        }
         Traffic::Ask(key, bytes) => ask(io, members, key, bytes),
+    }
+}
+
+fn publish(io: &mut NodeIo, bytes: Vec<u8>) {
+    if let Err(error) = protocols(io).gossip.publish(topic(), bytes) {
+        tracing::trace!(%error, "not published");
     }
 }
 
@@ -85,7 +112,19 @@ fn in_need(io: &NodeIo, members: &Members, from: &PeerId) -> Vec<PeerId> {
     needy.map(|(peer, _)| *peer).collect()
 }
 
-fn pass_on(io: &mut NodeIo, members: &Members, Ticket { id, from }: &Ticket) {
+/// Gossip crosses between the swarm and the Nostr relays for the sake of peers who use only one.
+fn pass_on(io: &mut NodeIo, members: &Members, nostr: &mut NostrBridge, ticket: Ticket) {
+    let Some((id, from)) = &ticket.in_swarm else {
+        if members.neighbours().iter().any(|key| !members.on_nostr.contains(key)) {
+            publish(io, ticket.bytes);
+        }
+        return;
+    };
+    if let Some(deliverer) = members.get(from).filter(|it| !members.on_nostr.contains(&it.key))
+        && nostr.far().iter().any(|key| !deliverer.neighbours.contains(key))
+    {
+        nostr.forward(&ticket.bytes);
+    }
     let mut needy = in_need(io, members, from);
     needy.retain(|peer| protocols(io).requests.is_connected(peer));
     if needy.is_empty() {
@@ -119,7 +158,8 @@ pub(super) fn on_event(io: &mut NodeIo, members: &mut Members, event: TableProto
             if let Some(from) = charge(members, &propagation_source, message.data.len())
                 && message.data.len() <= MAX_GOSSIP
             {
-                let ticket = Ticket { id: message_id, from: propagation_source };
+                let in_swarm = Some((message_id, propagation_source));
+                let ticket = Ticket { in_swarm, bytes: message.data.clone() };
                 io.tell_owner(Event::Gossip { from, bytes: message.data, ticket });
             }
         }
@@ -141,7 +181,7 @@ fn on_request(
     match event {
         Got { peer, message: Message::Request { request, channel, .. }, .. } => {
             if let Some(key) = charge(members, &peer, WORK_COST + request.len()) {
-                let reply = Reply { peer, channel };
+                let reply = Reply(ReplyWay::Swarm(peer, channel));
                 io.tell_owner(Event::Asked { peer: key, bytes: request, reply });
             }
         }

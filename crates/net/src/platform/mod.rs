@@ -14,9 +14,30 @@ pub use browser::*;
 use libp2p::{Multiaddr, PeerId, request_response::ResponseChannel, swarm::ConnectionId};
 #[cfg(not(target_family = "wasm"))]
 pub use native::*;
+use serde::{Deserialize, Serialize};
 
-/// The file beside the page that tells a tab who serves it: a role, and then a peer id.
+use crate::{DirectPath, PeerKey};
+
+/// The file beside the page that tells a tab who serves it: a role and then a peer id, or
+/// `static` and then any Nostr relays and STUN servers.
 const HOST_FILE: &str = "host.txt";
+
+/// WebRTC's offer of a data channel, or the answer to one.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Signal {
+    /// Drawn for the offer, and repeated in its answer.
+    pub attempt: u32,
+    pub is_offer: bool,
+    /// In SDP, with the sender's addresses.
+    pub description: String,
+}
+
+/// What a tab's data channels need of the node.
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only tabs have them"))]
+pub(crate) enum ChannelNews {
+    Send(PeerKey, Signal),
+    Judged(DirectPath),
+}
 
 /// What the LAN or the DHT has to tell the node.
 pub(crate) enum Finding {

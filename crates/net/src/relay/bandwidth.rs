@@ -31,7 +31,6 @@ type Credit = Arc<FairMutex<usize>>;
 
 /// What a relay is carrying.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RelayLoad {
     /// Peers that are connected.
     pub players: usize,
@@ -144,12 +143,12 @@ mod tests {
 
     /// Seats a table whose streams each write `bytes` again and again, and report every write.
     fn greedy_table(line: &Arc<Bandwidth>, streams: usize, bytes: usize, to: &mpsc::Sender<usize>) {
-        let opener = PeerId::random();
-        line.on_arrival(opener);
+        let organiser = PeerId::random();
+        line.on_arrival(organiser);
         for _ in 0..streams {
             let (line, to, guest) = (line.clone(), to.clone(), PeerId::random());
             line.on_arrival(guest);
-            line.on_circuit_opened(guest, opener);
+            line.on_circuit_opened(guest, organiser);
             tokio::spawn(async move {
                 while to.send(bytes).await.is_ok() {
                     line.clone().clear(guest, bytes).await;

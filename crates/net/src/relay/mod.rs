@@ -47,7 +47,6 @@ const HOUR: Duration = Duration::from_secs(60 * 60);
 
 /// What a relay gives away. The defaults have room for 500 tables.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct RelayLimits {
     /// Players with a reservation. Each may have two connections, and eight circuits on average.
     pub players: usize,
@@ -75,7 +74,6 @@ impl Default for RelayLimits {
 
 /// What [`Relay::start`] needs.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct RelayConfig {
     /// The relay's identity, which is part of its address.
     pub key: SigningKey,
@@ -87,7 +85,7 @@ pub struct RelayConfig {
     pub external: Vec<Multiaddr>,
     /// What it gives away.
     pub limits: RelayLimits,
-    /// Whether openers may ask it for a witness: see [`Relay::run_witnessing`]. Default: no.
+    /// Whether organisers may ask it for a witness: see [`Relay::run_witnessing`]. Default: no.
     pub witnesses: bool,
 }
 
@@ -233,7 +231,7 @@ impl Relay {
         WebAddress::plain(own.map_or_else(|| socket.ip().into(), Protocol::acquire), socket.port())
     }
 
-    /// Tells players where browsers find the page, so that their invites and links lead there.
+    /// Tells players where browsers find the page, so that their invites and URLs lead there.
     pub fn announce_page(&mut self, page: &WebAddress) {
         self.swarm.add_external_address(page.multiaddr());
     }

@@ -1,4 +1,4 @@
-//! Hearing openers who ask for a witness. The relay's owner decides, and supplies it.
+//! Hearing organisers who ask for a witness. The relay's owner decides, and supplies it.
 
 use std::net::IpAddr;
 
@@ -28,7 +28,7 @@ impl Relay {
                     let accepted = asking.is_some_and(|(code, client)| accept(code, client.source));
                     let answer = if accepted { ACCEPTED.to_vec() } else { Vec::new() };
                     if let Some(requests) = self.swarm.behaviour_mut().witness.as_mut() {
-                        // An opener who has gone needs no answer.
+                        // An organiser who has gone needs no answer.
                         let _ = requests.send_response(channel, answer);
                     }
                 }

@@ -21,6 +21,12 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     decoded.ok().map(|(value, _)| value)
 }
 
+/// For a message that may hold a whole answer.
+pub(crate) fn decode_long<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let config = standard().with_limit::<{ crate::MAX_ANSWER + 64 }>();
+    bincode::serde::decode_from_slice(bytes, config).ok().map(|(value, _)| value)
+}
+
 /// Reads a length, then that many bytes, so a stream that is cut short is an error.
 pub(crate) async fn read(io: &mut (impl AsyncRead + Unpin), limit: usize) -> io::Result<Vec<u8>> {
     let mut length = [0; 4];

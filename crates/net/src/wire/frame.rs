@@ -1,7 +1,7 @@
 //! What two peers say to each other about their connection.
 
 use libp2p::Multiaddr;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use crate::PeerKey;
 
@@ -30,28 +30,12 @@ pub(crate) enum Frame {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Hello {
-    /// The version that the table needs, as far as the sender knows.
     pub version: u16,
     /// Differs after a restart, which shows that the sender's older connections are dead.
     pub run: u64,
     /// Which of the code's two secrets made the proof.
     pub stretched: bool,
     pub proof: [u8; 32],
-    /// The newest version that the sender speaks, or 0 if it speaks `version` alone. The first
-    /// release does not send this, and ignores it.
-    #[serde(deserialize_with = "zero_if_absent")]
-    pub newest: u16,
-}
-
-impl Hello {
-    /// Whether its sender can sit with a peer whose own `version` and `newest` are these.
-    pub fn agrees_with(&self, version: u16, newest: u16) -> bool {
-        self.version == version || self.version.max(version) <= self.newest.min(newest)
-    }
-}
-
-fn zero_if_absent<'de, D: Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
-    Ok(u16::deserialize(from).unwrap_or(0))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,4 +44,20 @@ pub(crate) enum Parting {
     /// Your proof or your version is not mine; my `Hello` has shown you which.
     Mismatch,
     Full,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wire::codec;
+
+    #[test]
+    fn a_hello_keeps_the_bytes_that_every_release_reads_and_writes() {
+        let hello = Frame::Hello(Hello { version: 1, run: 7, stretched: true, proof: [9; 32] });
+        let bytes = [&[0, 1, 7, 1][..], &[9; 32]].concat();
+        assert_eq!(codec::encode(&hello), bytes);
+        // Peers of versions 1 and 2 may add a number at the end.
+        let heard = codec::decode(&[&bytes[..], &[2]].concat());
+        assert!(matches!(heard, Some(Frame::Hello(Hello { version: 1, proof: [9, ..], .. }))));
+    }
 }

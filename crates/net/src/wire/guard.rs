@@ -115,7 +115,7 @@ impl Transport for Guard {
         address: Multiaddr,
         options: DialOpts,
     ) -> Result<Upgrade, TransportError<io::Error>> {
-        if !address.is_dialable(self.reach) {
+        if !address.is_dialable(self.reach) && !address.is_data_channel() {
             return Err(TransportError::MultiaddrNotSupported(address));
         }
         let dial = self.inner.dial(address.clone(), options)?;

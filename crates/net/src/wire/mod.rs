@@ -5,7 +5,7 @@ pub(crate) mod codec;
 pub(crate) mod frame;
 pub(crate) mod gate;
 pub(crate) mod guard;
-pub(crate) mod link;
 pub(crate) mod meter;
+pub(crate) mod streams;
 pub(crate) mod transport;
 pub(crate) mod witness;

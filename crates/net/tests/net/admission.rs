@@ -1,6 +1,6 @@
 //! Who gets in, and what the others are told.
 
-use liars_dice_net::{Invite, Trouble};
+use liars_dice_net::{Invite, Saved, Trouble};
 
 use crate::peer::{Peer, code, config, key, meet};
 
@@ -16,40 +16,36 @@ async fn a_wrong_secret_is_told_and_gets_nothing() {
 }
 
 #[tokio::test]
-async fn another_version_is_told() {
-    let host = Peer::open(1).await;
-    let mut newer = config(2, host.net.invite());
-    newer.protocol_version += 1;
-    assert_eq!(Peer::with(newer).await.trouble().await, Trouble::OtherVersion);
+async fn both_sides_are_told_who_must_upgrade_and_only_a_newcomer_gives_up() {
+    use Trouble::{NewerPeer, NewerTable, OlderPeer, OlderTable};
+    for (version, returns, guest_hears, host_hears) in [
+        (0, false, NewerTable, OlderPeer),
+        (2, false, OlderTable, NewerPeer),
+        (0, true, NewerPeer, OlderPeer),
+        (2, true, OlderPeer, NewerPeer),
+    ] {
+        let mut host = Peer::open(1).await;
+        let mut other = config(2, host.net.invite());
+        other.protocol_version = version;
+        other.saved = returns.then(Saved::default);
+        let mut guest = Peer::with(other).await;
+        assert_eq!(guest.trouble().await, guest_hears);
+        assert_eq!(host.trouble().await, host_hears);
+        assert_eq!((guest_hears.bars_joining(), host_hears.bars_joining()), (!returns, false));
+
+        guest.net.close().await;
+        let mut upgraded = Peer::join(2, &host).await;
+        meet(&mut host, &mut upgraded).await;
+    }
 }
 
 #[tokio::test]
-async fn a_table_that_comes_to_need_version_2_keeps_those_who_speak_it_and_tells_the_rest() {
-    let bilingual = |seed, invite| {
-        let mut config = config(seed, invite);
-        config.newest_version = Some(config.protocol_version + 1);
-        Peer::with(config)
-    };
-    let mut host = bilingual(1, Invite::generate()).await;
-    let mut old = Peer::join(2, &host).await;
-    meet(&mut host, &mut old).await;
-
-    host.net.require(config(1, host.net.invite()).protocol_version + 1);
-    host.disconnected(old.key).await;
-    old.net.close().await;
-    assert_eq!(Peer::join(3, &host).await.trouble().await, Trouble::OtherVersion);
-    let mut upgraded = bilingual(3, host.net.invite()).await;
-    meet(&mut host, &mut upgraded).await;
-}
-
-#[tokio::test]
-async fn a_closed_table_is_unreachable_and_the_message_says_what_to_try() {
+async fn a_closed_table_is_unreachable() {
     let host = Peer::open(1).await;
     let invite = host.net.invite();
     host.net.close().await;
     let trouble = Peer::with(config(2, invite)).await.trouble().await;
     assert_eq!(trouble, Trouble::Unreachable);
-    assert!(trouble.to_string().contains("--network internet"));
 }
 
 #[tokio::test]

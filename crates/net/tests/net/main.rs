@@ -3,6 +3,8 @@
 mod admission;
 mod floods;
 mod forwarding;
+mod nostr;
+mod nostr_relay;
 mod peer;
 mod proxy;
 mod recovery;

@@ -174,10 +174,10 @@ async fn a_capped_relay_counts_its_tables_and_serves_a_quiet_one_beside_a_flood(
     tokio::spawn(relay.run());
     let mut tables = Vec::new();
     for seed in [1, 3] {
-        let mut opener = behind(&at, seed, Invite::generate()).await;
-        let mut guest = behind(&at, seed + 1, opener.net.invite()).await;
-        meet(&mut opener, &mut guest).await;
-        tables.push((opener, guest));
+        let mut organiser = behind(&at, seed, Invite::generate()).await;
+        let mut guest = behind(&at, seed + 1, organiser.net.invite()).await;
+        meet(&mut organiser, &mut guest).await;
+        tables.push((organiser, guest));
     }
     let load = gauge.read();
     assert_eq!((load.tables, load.players), (2, 4));
@@ -188,9 +188,9 @@ async fn a_capped_relay_counts_its_tables_and_serves_a_quiet_one_beside_a_flood(
         tables[0].0.net.publish(vec![number; 50_000]);
     }
     tables[0].1.hears(&[0; 50_000]).await;
-    let (opener, guest) = &mut tables[1];
+    let (organiser, guest) = &mut tables[1];
     for number in 0..20 {
-        opener.net.publish(vec![number]);
+        organiser.net.publish(vec![number]);
         guest.hears(&[number]).await;
     }
     let sent = gauge.read().sent - load.sent;
@@ -214,8 +214,8 @@ async fn a_newcomer_is_told_whether_the_relay_or_the_table_is_missing() {
     task.abort();
     let closed = |relay: &Multiaddr| {
         let circuit = relay.clone().with(Protocol::P2pCircuit);
-        let opener = libp2p::identity::Keypair::generate_ed25519().public().to_peer_id();
-        Invite::generate().with_addresses(vec![circuit.with(Protocol::P2p(opener))])
+        let organiser = libp2p::identity::Keypair::generate_ed25519().public().to_peer_id();
+        Invite::generate().with_addresses(vec![circuit.with(Protocol::P2p(organiser))])
     };
     let mut by_code = behind(&addresses[0], 1, code(&Invite::generate())).await;
     let mut by_invite = Peer::with(config(2, closed(&addresses[0]))).await;
@@ -228,14 +228,14 @@ async fn a_newcomer_is_told_whether_the_relay_or_the_table_is_missing() {
 #[tokio::test]
 async fn the_doctor_tells_a_live_relay_from_a_dead_one() {
     let (addresses, task) = relay(|_| {}).await;
-    let found = diagnose(Reach::Loopback, &[], &addresses, &[]).await.unwrap();
+    let found = diagnose(Reach::Loopback, &[], &addresses, &[], &[]).await.unwrap();
     let probe = &found.relays[0];
     assert!(probe.rtt.is_some() && probe.carried && probe.is_meeting_point, "{probe:?}");
     assert_eq!(found.nat, Nat::Absent);
 
     task.abort();
     let _ = task.await;
-    let found = diagnose(Reach::Loopback, &[], &addresses, &[]).await.unwrap();
+    let found = diagnose(Reach::Loopback, &[], &addresses, &[], &[]).await.unwrap();
     assert!(found.relays[0].rtt.is_none() && !found.relays[0].reserved);
     assert_eq!(found.nat, Nat::Unknown);
 }

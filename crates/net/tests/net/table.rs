@@ -5,10 +5,10 @@ use liars_dice_net::{Event, Invite, MAX_ANSWER, MAX_GOSSIP, MAX_REQUEST, Route};
 use crate::peer::{Peer, address, code, config, key, meet, round_trip, table};
 
 #[tokio::test]
-async fn eight_peers_from_one_invite_all_connect_and_outlive_the_opener() {
+async fn eight_peers_from_one_invite_all_connect_and_outlive_the_organiser() {
     let mut peers = table(8).await;
-    let opener = peers.remove(0);
-    opener.net.close().await;
+    let organiser = peers.remove(0);
+    organiser.net.close().await;
     for peer in &mut peers {
         peer.disconnected(key(1)).await;
     }

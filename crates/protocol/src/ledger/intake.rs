@@ -37,7 +37,7 @@ pub(crate) struct Intake {
 fn names_impossible_seat(body: &Body) -> bool {
     match *body {
         Body::Accuse { accused: seat, .. }
-        | Body::Vote { ending: Some(Ending::Drop(seat)), .. } => seat >= MAX_SEATS,
+        | Body::Vote { ending: Some(Ending::Drop(seat)), .. } => seat.index() >= MAX_SEATS,
         _ => false,
     }
 }
@@ -155,9 +155,10 @@ impl Ledger {
             fresh.clone().filter(is_showdown).take(room).chain(fresh.filter(|v| !is_showdown(v)));
         let mut needed: Vec<_> = endings.flat_map(|&ending| trial.evidence(ending)).collect();
         needed.extend(frauds.into_iter().flat_map(|fraud| fraud.proof));
-        if round.players().len() == 2 && round.ending().is_none() && !finals.is_empty() {
+        if round.is_heads_up() && round.ending().is_none() && !finals.is_empty() {
             // Heads-up, a vote for an ending that is not eligible can still complete a showdown.
-            needed.extend(spare.iter().filter(|m| m.body.slot() == Slot::Vote(0)).cloned());
+            let votes = Slot::Vote(0)..=Slot::Vote(round.poll().horizon(round.eligible()));
+            needed.extend(spare.iter().filter(|m| votes.contains(&m.body.slot())).cloned());
         }
         needed.iter().map(|message| message.id).collect()
     }

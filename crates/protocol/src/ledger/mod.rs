@@ -8,7 +8,8 @@ use std::{
     sync::Arc,
 };
 
-use liars_dice_rules::{Game, MAX_DICE, Seat};
+use liars_dice_language::t;
+use liars_dice_rules::{Game, Seat, USUAL_DICE};
 
 pub use self::fraud::{Fraud, FraudKind};
 pub(crate) use self::intake::Intake;
@@ -22,22 +23,20 @@ use crate::{
 
 /// Why a message is not one of this game's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each message is the documentation")]
 pub enum BadMessage {
-    #[error("there is no such seat at this table")]
+    #[error("{}", t!("there is no such seat at this table"))]
     Seat,
-    #[error("rounds count from 1")]
+    #[error("{}", t!("rounds count from 1"))]
     Round,
-    #[error("a reveal holds at most {MAX_DICE} rolls, or one for each die of a larger cup")]
+    #[error("{}", t!("a reveal holds at most {usual_dice} rolls, or one for each die of a larger cup", usual_dice = USUAL_DICE))]
     Rolls,
-    #[error("the signature does not match the message")]
+    #[error("{}", t!("the signature does not match the message"))]
     Signature,
 }
 
 /// Where a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Status {
     /// The last round has no ending yet.
     Playing,
@@ -50,7 +49,6 @@ pub enum Status {
 
 /// Two final endings of one round. Someone signed both sides, and is among the cheaters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fork {
     /// The round.
     pub round: u32,
@@ -60,7 +58,6 @@ pub struct Fork {
 
 /// The grounds for putting a player out.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Dropped {
     /// They cheated.
     Cheated(Fraud),
@@ -97,22 +94,12 @@ impl Ledger {
     /// The same, for signatures of another scheme.
     pub fn with_scheme(founding: Founding, scheme: Scheme) -> Result<Self, BadGenesis> {
         let verifiers = founding.check(scheme)?;
-        let Genesis { terms, players, .. } = &founding.genesis;
-        let appointed = founding.genesis.witness_seat();
-        let (id, game) = (founding.genesis.id(), Game::new(terms.rules, players.len())?);
-        let first = Round::new(RoundSetting {
-            game_id: id,
-            keys: players.iter().map(|player| player.key).collect(),
-            number: 1,
-            state: id,
-            players: game.players().collect(),
-            game: game.clone(),
-            appointed,
-            witness: appointed.filter(|_| players.len() == 2),
-        });
+        let game = Game::new(founding.genesis.terms.rules, founding.genesis.players.len())?;
+        let founding = Arc::new(founding);
+        let first = Round::new(RoundSetting::first(founding.clone(), game.clone()));
         Ok(Self {
-            founding: Arc::new(founding),
-            id,
+            founding,
+            id: first.setting.game_id,
             verifiers,
             rounds: vec![first],
             ahead: BTreeMap::new(),
@@ -194,9 +181,11 @@ impl Ledger {
 
     /// The strongest grounds for dropping `seat` in `round`, if there are any.
     pub fn grounds(&self, round: &Round, seat: Seat) -> Option<Dropped> {
-        let cheated = self.frauds_by(round.number()).find(|fraud| fraud.seat == seat);
-        let left = self.leaves_by(round.number()).find(|leave| leave.seat == seat);
-        let timeout = round.timeouts().find(|&(accused, ..)| accused == seat);
+        let (number, voter) = (round.number(), round.voter_of(seat));
+        let implicates = |cheat| self.genesis().implicated([cheat]).contains(seat);
+        let cheated = self.frauds_by(number).find(|fraud| implicates(fraud.seat));
+        let left = self.leaves_by(number).find(|leave| [seat, voter].contains(&leave.seat));
+        let timeout = round.timeouts_of(voter).next();
         (cheated.cloned().map(Dropped::Cheated))
             .or(left.cloned().map(Dropped::Left))
             .or(timeout.map(|(_, step, by)| Dropped::TimedOut(step, by)))
@@ -204,15 +193,18 @@ impl Ledger {
 
     /// Whom a final round put out, and why, in the order in which they went.
     pub fn put_out(&self, round: &Round) -> Vec<(Seat, Out)> {
-        match (round.ending(), round.showdown()) {
-            (Some(Ending::Drop(seat)), _) => {
-                self.grounds(round, seat).iter().map(|grounds| (seat, Out::from(grounds))).collect()
+        match round.ending() {
+            Some(Ending::Drop(seat)) => {
+                let Some(grounds) = self.grounds(round, seat) else { return Vec::new() };
+                let was_late = |it| round.timeouts().any(|(accused, ..)| accused == it);
+                let why = |it| match Out::from(&grounds) {
+                    // A bot that kept nobody waiting only goes because its owner does.
+                    Out::Timeout(_) if it != seat && !was_late(it) => Out::Left,
+                    why => why,
+                };
+                round.dropped_with(seat).iter().map(|it| (it, why(it))).collect()
             }
-            (_, Some(showdown)) => {
-                let out = showdown.outcome.puts_out(&showdown.closing, self.game_after(round));
-                out.into_iter().map(|seat| (seat, Out::Dice)).collect()
-            }
-            _ => Vec::new(),
+            _ => round.out().into_iter().map(|seat| (seat, Out::Dice)).collect(),
         }
     }
 
@@ -221,16 +213,21 @@ impl Ledger {
         if let Some(fork) = self.fork {
             return Status::Forked(fork);
         }
-        let honest = |&seat: &Seat| self.frauds[seat].is_none();
+        let honest = |&seat: &Seat| !self.implicated_by(u32::MAX).contains(seat);
         if let Some(last) = self.game.winner() {
             return Status::Over(Some(last).filter(honest));
         }
         let round = self.current();
-        let cheaters = self.frauds_by(round.number()).map(|fraud| fraud.seat).collect();
+        let cheaters = self.implicated_by(round.number());
         round.forfeit(cheaters).map_or(Status::Playing, |last| Status::Over(last.filter(honest)))
     }
 
-    pub(crate) fn frauds_by(&self, round: u32) -> impl Iterator<Item = &Fraud> {
+    /// The seats against which some fraud counts in `round`.
+    pub(crate) fn implicated_by(&self, round: u32) -> Seats {
+        self.genesis().implicated(self.frauds_by(round).map(|fraud| fraud.seat))
+    }
+
+    fn frauds_by(&self, round: u32) -> impl Iterator<Item = &Fraud> {
         self.frauds().filter(move |fraud| fraud.round <= round)
     }
 
@@ -241,7 +238,7 @@ impl Ledger {
     /// Who has left or cheated, as far as `round` is concerned.
     fn gone_by(&self, round: u32) -> Seats {
         let left = self.leaves_by(round).map(|leave| leave.seat);
-        left.chain(self.frauds_by(round).map(|fraud| fraud.seat)).collect()
+        left.fold(self.implicated_by(round), Seats::with)
     }
 
     /// The bodies that `seat` has signed in a slot.
@@ -293,6 +290,10 @@ impl Ledger {
     }
 
     fn add(&mut self, message: &Arc<Verified>) {
+        debug_assert!(
+            message.seat.index() < self.verifiers.len() && message.round > 0,
+            "not verified"
+        );
         let (slot, seat, place) = (message.body.slot(), message.seat, message.round as usize - 1);
         if slot == Slot::Leave {
             self.leaves.insert(message);
@@ -326,6 +327,7 @@ impl Ledger {
     /// One leave for each seat that has left by `round`.
     fn leavers(&self, round: u32) -> Vec<Arc<Verified>> {
         let mut leaves: Vec<_> = self.leaves_by(round).cloned().collect();
+        debug_assert!(leaves.is_sorted_by_key(|leave| leave.seat));
         leaves.dedup_by_key(|leave| leave.seat);
         leaves
     }
@@ -351,7 +353,8 @@ impl Ledger {
     }
 
     fn advance(&mut self) {
-        let Some(setting) = self.current().next(self.genesis().terms.witness) else { return };
+        debug_assert!(self.current().ending().is_some(), "every round but the last is final");
+        let Some(setting) = self.current().next() else { return };
         self.game = setting.game.clone();
         if self.game.winner().is_none() {
             let mut round = Round::new(setting);

@@ -1,8 +1,10 @@
 //! One peer's part in a game that has begun: what it signs, and when.
 
-mod appointed;
 mod catch_up;
+mod contact;
 mod exchange;
+mod handover;
+mod impasse;
 mod narrator;
 mod outgoing;
 mod own_seat;
@@ -15,11 +17,13 @@ mod vote_timer;
 
 use std::{sync::Arc, time::Duration};
 
+use liars_dice_language::t;
 use liars_dice_rules::{Bidding, Move, Seat};
 
 use self::{
-    appointed::Contact, catch_up::CatchUp, narrator::Narrator, own_seat::OwnSeat,
-    patience::Patience, sync::SyncSchedule, turn_clock::TurnClock, vote_timer::VoteTimer,
+    catch_up::CatchUp, contact::Contact, handover::Handover, impasse::Impasse, narrator::Narrator,
+    own_seat::OwnSeat, patience::Patience, sync::SyncSchedule, turn_clock::TurnClock,
+    vote_timer::VoteTimer,
 };
 use crate::{
     Body, Conduct, Event, Halt, Ledger, Output, Randomness, Seating, Seats, Signer, Slot, Status,
@@ -36,14 +40,14 @@ pub(crate) struct LiveGame {
     clock: TurnClock,
     sync: SyncSchedule,
     vote_timer: VoteTimer,
+    handover: Handover,
     narrator: Narrator,
     /// Set while the peer is learning what the others hold. It signs nothing meanwhile.
     catch_up: Option<CatchUp>,
     /// Whether every other player answered the last catch-up, and no unknown message of this seat's
     /// has come since. Only then does a halted seat know every ballot in which it has voted.
     heard_everyone: bool,
-    /// After a restart, the players who are not yet back. The clock waits for them, unless `ready`.
-    absent: Seats,
+    /// Whether the clock may run. After a restart it waits for the others, or for the player's word.
     ready: bool,
     /// Whether the player has stopped their own clock, and whether the table is paused.
     paused: bool,
@@ -51,8 +55,7 @@ pub(crate) struct LiveGame {
     conduct: Conduct,
     patience: Patience,
     contact: Contact,
-    /// The seats whose connection has broken and not mended.
-    lost: Seats,
+    impasse: Impasse,
     leaving: Option<Time>,
     /// Whether this seat is known to have signed something that its journal lacked.
     superseded: bool,
@@ -62,10 +65,14 @@ pub(crate) struct LiveGame {
     proofs_sent: Seats,
     /// The last round whose start is in the journal.
     saved_round: u32,
+    /// The witness that the journal shows. Whoever could prove a change may be gone after a restart.
+    saved_witness: Option<Seat>,
     /// The last wait that the player was told of, with the clock's deadline in place of the time left.
     told_wait: Option<(u32, Wait)>,
     /// Whether the peer has slept since it told that wait.
     slept: bool,
+    /// Whether it told that wait with no time, for want of another player's word.
+    is_unsure_of_time: bool,
     stalled: bool,
     ended: bool,
     /// Whether the end is in the journal, which then takes nothing more.
@@ -82,42 +89,66 @@ impl LiveGame {
     ) -> Self {
         let own = signer.and_then(|s| Some(OwnSeat::new(ledger.genesis().seat_of(s.key())?, s)));
         let narrator = Narrator::joining(&ledger);
+        let genesis = ledger.genesis();
+        let me = own.as_ref().map(|own| genesis.person(own.seat));
+        let company =
+            Seat::all(genesis.signers().count()).filter(|&it| Some(genesis.person(it)) != me);
+        let contact = Contact::new(now, company.collect());
         out.events.push(Event::Start(Seating {
             id: ledger.id(),
             genesis: ledger.genesis().clone(),
             me: own.as_ref().map(|own| own.seat),
             late: false,
+            may_sit: false,
             game: ledger.current().game().clone(),
             out: narrator.out.clone(),
+            last_reveal: narrator::last_reveal(&ledger).map(Box::new),
         }));
+        let mut clock = TurnClock::new(&ledger.genesis().terms, now);
+        if own.is_none() {
+            clock.doubt();
+        }
         Self {
             own,
-            clock: TurnClock::new(&ledger.genesis().terms, now),
+            clock,
             sync: SyncSchedule::default(),
             vote_timer: VoteTimer::default(),
+            handover: Handover::default(),
             narrator,
             catch_up: None,
             heard_everyone: false,
-            absent: Seats::default(),
-            ready: false,
+            ready: true,
             paused: false,
             table_paused: false,
             conduct: Conduct::default(),
             patience: Patience::default(),
-            contact: Contact::default(),
-            lost: Seats::default(),
+            contact,
+            impasse: Impasse::default(),
             leaving: None,
             superseded: false,
             halt: None,
             proofs_sent: Seats::default(),
             saved_round: ledger.current().number(),
+            saved_witness: ledger.current().witness(),
             told_wait: None,
             slept: false,
+            is_unsure_of_time: false,
             stalled: false,
             ended: false,
             journal_closed: false,
             ledger,
         }
+    }
+
+    /// Looks back at a game that is over, from the seat of `signer` if it had one. It signs nothing.
+    pub fn finished(now: Time, ledger: Ledger, signer: Arc<dyn Signer>, out: &mut Output) -> Self {
+        let mut game = Self::new(now, ledger, Some(signer), out);
+        let mut last_round = Vec::new();
+        game.narrator.tell(&game.ledger, None, false, &mut last_round);
+        last_round.retain(|event| matches!(event, Event::Reveal(_) | Event::Out(..)));
+        out.events.extend(last_round);
+        game.conclude(now, out);
+        Self { journal_closed: true, ..game }
     }
 
     /// Marks the game as restored from a journal that held these secrets.
@@ -135,7 +166,9 @@ impl LiveGame {
         } else {
             CatchUp::for_blank_journal(&self.ledger.genesis().terms)
         });
-        self.absent = self.ledger.current().players().without(own.seat);
+        self.contact.note_gap();
+        self.clock.doubt();
+        self.ready = false;
         self.leaving = own.has_signed(&self.ledger, 1, Slot::Leave).then_some(now);
         self.note_headway(now, false);
     }
@@ -146,6 +179,10 @@ impl LiveGame {
 
     pub fn me(&self) -> Option<Seat> {
         self.own.as_ref().map(|own| own.seat)
+    }
+
+    pub fn is_appointed_witness(&self) -> bool {
+        self.me().is_some() && self.me() == self.ledger.genesis().witness_seat()
     }
 
     pub fn has_ended(&self) -> bool {
@@ -196,7 +233,11 @@ impl LiveGame {
     /// Notes that the process has been asleep for this long.
     pub fn wake(&mut self, now: Time, sleep: Duration) {
         self.clock.wake(now, sleep);
-        self.contact.note_outage();
+        if self.is_appointed_witness() {
+            self.clock.start_afresh(now);
+        }
+        self.contact.wake(now);
+        self.patience.forget_answers();
         self.sync.want_all();
         self.slept = true;
     }
@@ -215,22 +256,33 @@ impl LiveGame {
         line.bidding.filter(|_| mine && free && playing)
     }
 
-    pub fn play(&mut self, mv: Move, out: &mut Output) {
+    /// Signs a move or rejects it, and says whether it was signed.
+    pub fn play(&mut self, mv: Move, out: &mut Output) -> bool {
         let (Some(bidding), Some(own)) = (self.my_turn(), &mut self.own) else {
-            return out.reject("It is not your turn.");
+            out.reject(t!("It is not your turn."));
+            return false;
         };
         if let Err(why) = bidding.check(mv) {
-            return out.reject(format!("You cannot play {mv}: {why}. {}", bidding.advice()));
+            out.reject(t!(
+                "You cannot play {mv}: {why}. {advice}",
+                mv = liars_dice_rules::words::written(mv),
+                advice = bidding.advice(),
+                why
+            ));
+            return false;
         }
         let round = self.ledger.current();
         let (number, line) = (round.number(), round.line());
         let turn = Body::Turn { index: line.moves.len() as u16, prev: line.head, mv };
-        own.sign(&mut self.ledger, number, turn);
+        own.sign(&mut self.ledger, number, turn)
     }
 
     /// Does everything that is due. Called after every input.
     pub fn step(&mut self, now: Time, rng: &mut Randomness, out: &mut Output) {
+        self.follow_contact(now);
         self.check_caught_up(now);
+        let staying = self.sync.connected.iter().filter(|&it| !self.impasse.given_up.contains(it));
+        self.handover.follow(now, staying.collect());
         self.check_halt(out);
         self.update_clock(now);
         while self.may_sign() && self.sign_next(now, rng) {
@@ -252,23 +304,21 @@ impl LiveGame {
     pub fn deadline(&self, now: Time) -> Time {
         let timers = [
             self.vote_timer.due,
+            Some(self.handover.due),
             self.clock.due(),
             self.clock.stalls(),
             self.leaving.map(|since| since + LEAVE_TIME),
             self.catch_up.as_ref().and_then(CatchUp::deadline),
         ];
-        let ahead =
-            timers.into_iter().chain(self.patience_timers()).flatten().filter(|&at| at > now);
+        let timers = timers.into_iter().chain(self.patience_timers()).chain(self.contact_timers());
+        let ahead = timers.flatten().filter(|&at| at > now);
         ahead.fold(self.sync.deadline(now, self.ledger.current()), Time::min)
     }
 
     fn update_clock(&mut self, now: Time) {
-        let cut_off = self.follow_contact(now);
+        self.ready |= self.absent().is_empty() || self.conduct == Conduct::Seconder;
+        self.clock.set_stopped(now, self.paused || self.table_paused || self.awaits_return());
         let round = self.ledger.current();
-        let here = |&seat: &Seat| round.players().contains(seat) && !round.gone().contains(seat);
-        self.absent = self.absent.iter().filter(here).collect();
-        self.clock
-            .set_stopped(now, self.paused || self.table_paused || cut_off || self.awaits_return());
         let last = self.ledger.round(round.number() - 1);
         self.clock.follow(now, round, last.is_some_and(|last| last.showdown().is_some()));
         self.follow_patience();
@@ -277,8 +327,16 @@ impl LiveGame {
         }
     }
 
-    fn awaits_return(&self) -> bool {
-        !self.absent.is_empty() && !self.ready
+    /// The players who are unheard and still in the game.
+    fn absent(&self) -> Seats {
+        let round = self.ledger.current();
+        let staying = round.players().iter().filter(|&seat| !round.gone().contains(seat));
+        staying.filter(|&seat| self.contact.unheard.contains(seat)).collect()
+    }
+
+    /// Whether this peer has resumed, and its clock waits for the others to come back.
+    pub fn awaits_return(&self) -> bool {
+        !self.ready
     }
 
     fn note_headway(&mut self, now: Time, signed: bool) {

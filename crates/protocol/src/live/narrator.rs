@@ -3,7 +3,7 @@
 use liars_dice_rules::{Bidding, Move, Seat};
 
 use super::own_seat::OwnSeat;
-use crate::{Cup, Event, Hash, Ledger, Out, Reveal, Seats, Status, Step, round::Round};
+use crate::{Cup, Event, Hash, LastReveal, Ledger, Out, Reveal, Seats, Status, Step, round::Round};
 
 #[derive(Default)]
 pub(super) struct Narrator {
@@ -15,6 +15,7 @@ pub(super) struct Narrator {
     turn_told: bool,
     accusations: Vec<(Seat, Step, Seats)>,
     cheaters: Seats,
+    witness: Option<Seat>,
     pub out: Vec<(Seat, Out)>,
 }
 
@@ -45,6 +46,9 @@ impl Narrator {
             return;
         }
         while let Some(round) = ledger.rounds().get(self.place) {
+            if round.ending().is_none() {
+                self.tell_witness(round, events);
+            }
             self.tell_play(round, own, events);
             if round.ending().is_none() {
                 return match ledger.status() {
@@ -58,7 +62,19 @@ impl Narrator {
             }
             self.tell_out(ledger.put_out(round), events);
             let (cheaters, out) = (self.cheaters, std::mem::take(&mut self.out));
-            *self = Self { place: self.place + 1, cheaters, out, ..Self::default() };
+            *self = Self {
+                place: self.place + 1,
+                cheaters,
+                witness: self.witness,
+                out,
+                ..Self::default()
+            };
+        }
+    }
+
+    fn tell_witness(&mut self, round: &Round, events: &mut Vec<Event>) {
+        if std::mem::replace(&mut self.witness, round.witness()) != self.witness {
+            events.push(Event::Witness(self.witness));
         }
     }
 
@@ -72,7 +88,7 @@ impl Narrator {
         if self.deal.replace(beacon) != Some(beacon) || !moves.starts_with(&self.moves) {
             self.moves.clear();
             self.turn_told = false;
-            let player = own.filter(|own| Some(own.seat) != round.setting.appointed);
+            let player = own.filter(|own| Some(own.seat) != round.setting.genesis().witness_seat());
             let cup = player.map(|own| Cup(own.cup(round, beacon)));
             events.push(Event::Round { number: round.number(), opening, cup });
         }
@@ -114,14 +130,14 @@ impl Narrator {
                 && !self.accusations.contains(&accusation)
             {
                 self.accusations.push(accusation);
-                events.push(Event::Accused { seat, by, needed: round.players().len() / 2 + 1 });
+                events.push(Event::Accused { seat, by, needed: round.quorum() });
             }
         }
     }
 
     /// Tells who is out when two players' game ends by forfeit, with no final ending.
     fn tell_walkover(&mut self, ledger: &Ledger, round: &Round, events: &mut Vec<Event>) {
-        for seat in round.gone().iter() {
+        for seat in round.players().iter().filter(|&seat| round.gone().contains(seat)) {
             self.tell_out(
                 ledger.grounds(round, seat).map(|grounds| (seat, Out::from(&grounds))),
                 events,
@@ -137,6 +153,18 @@ impl Narrator {
             }
         }
     }
+}
+
+/// The showdown before the round in play.
+pub(super) fn last_reveal(ledger: &Ledger) -> Option<LastReveal> {
+    let current = ledger.current();
+    let round = ledger.round(current.number() - 1)?;
+    let (showdown, game) = (round.showdown()?.clone(), ledger.game_after(round).clone());
+    Some(LastReveal {
+        reveal: Reveal { round: round.number(), showdown, game },
+        before: round.game().clone(),
+        is_fresh: current.line().moves.is_empty() && ledger.status() == Status::Playing,
+    })
 }
 
 fn is_mine(own: Option<&OwnSeat>, bidding: &Bidding) -> bool {

@@ -1,15 +1,12 @@
 //! The messages that a peer signs without being asked, and how all its messages leave.
 
-use liars_dice_rules::Seat;
-
 use super::LiveGame;
-use crate::{Body, Output, Randomness, Slot, Status, Time, packet::Packet, round::Round};
+use crate::{Body, Output, Randomness, Status, Time, packet::Packet, round::Round};
 
 impl LiveGame {
     /// Signs the next thing that is due, and says whether there was one.
     pub(super) fn sign_next(&mut self, now: Time, rng: &mut Randomness) -> bool {
-        let accuses_at = self.accuses_at();
-        let may_accuse = accuses_at.is_some_and(|due| self.witness_may_accuse(due));
+        let handover = self.vote_to_hand_over(now);
         let Some(own) = &mut self.own else { return false };
         let (ledger, me) = (&mut self.ledger, own.seat);
         let round = ledger.current();
@@ -18,7 +15,7 @@ impl LiveGame {
             if self.halt.is_none() && own.play(ledger, rng) {
                 return true;
             }
-        } else if round.players().contains(me) {
+        } else if round.has_stake(me) || round.may_be_called_on(me) && self.halt.is_none() {
             let from = number + u32::from(round.poll().defers_leave(me));
             if own.sign(ledger, from, Body::Leave) {
                 return true;
@@ -27,27 +24,35 @@ impl LiveGame {
 
         let round = ledger.current();
         // A halted seat votes only to see its own leave through, which may need its vote.
-        let concedes =
-            self.leaving.is_some() && round.players().contains(me) && self.heard_everyone;
+        let concedes = self.leaving.is_some() && round.has_stake(me) && self.heard_everyone;
         if !round.is_voter(me) || self.halt.is_some() && !concedes {
             return false;
         }
-        if let Some(vote) = self.vote_timer.next(now, round, me) {
+        if let Some(vote) = self.vote_timer.next(now, round, me).or(handover) {
             return own.sign(ledger, number, vote);
         }
 
+        self.accuse(now)
+    }
+
+    /// Accuses someone whose time is up, if this peer is willing and able, and says whether it did.
+    fn accuse(&mut self, now: Time) -> bool {
+        let round = self.ledger.current();
+        let (number, step, state) = (round.number(), round.line().step, round.state());
         // A proven cheat may have shown the awaited player a different move, so nobody is accused.
         let cheat_in_play =
-            ledger.frauds_by(number).any(|fraud| round.players().contains(fraud.seat));
-        let (step, state) = (round.line().step, round.state());
-        let unaccused = |&seat: &Seat| !own.has_signed(ledger, number, Slot::Accuse(seat, step));
-        let overdue = accuses_at.filter(|&due| now >= due && !cheat_in_play && self.halt.is_none());
-        match overdue.zip(round.line().awaited.without(me).iter().find(unaccused)) {
-            Some((due, accused)) if self.sync.has_asked_everyone(now, due) && may_accuse => {
-                own.sign(ledger, number, Body::Accuse { accused, step, state })
-            }
-            _ => false,
-        }
+            self.ledger.implicated_by(number).iter().any(|seat| round.players().contains(seat));
+        let due = self.accuses_at().filter(|&due| now >= due && !cheat_in_play);
+        let accused = self.unaccused(now).iter().find(|&seat| self.is_willing_to_accuse(seat));
+        let (Some(due), Some(accused), Some(own), None) = (due, accused, &mut self.own, self.halt)
+        else {
+            return false;
+        };
+        let could_hear =
+            !self.contact.company.contains(accused) || self.contact.was_answered_since(due);
+        self.sync.has_asked_everyone(now, due)
+            && could_hear
+            && own.sign(&mut self.ledger, number, Body::Accuse { accused, step, state })
     }
 
     /// Publishes the messages just signed and any new proof of fraud. Everything that those messages
@@ -56,10 +61,13 @@ impl LiveGame {
         let Some(own) = &mut self.own else { return };
         let round = self.ledger.current().number();
         let new_round = std::mem::replace(&mut self.saved_round, round) != round;
+        let witness = self.ledger.current().witness();
+        let new_witness = std::mem::replace(&mut self.saved_witness, witness) != witness;
+        let is_last = self.ended || self.halt.is_some();
         if self.journal_closed {
             // The journal may by now belong to a rematch, and this game's messages would spoil it.
             own.unsaved.clear();
-        } else if !own.unsent.is_empty() || new_round || self.ended || self.halt.is_some() {
+        } else if !own.unsent.is_empty() || new_round || new_witness || is_last {
             out.journal.append(&mut own.unsaved);
             self.journal_closed = self.ended;
         }

@@ -8,7 +8,7 @@ use liars_dice_rules::Seat;
 use crate::{
     Body, Hash, Ledger, Randomness, Signed, Signer, Slot, Step,
     dice::{Context, Secrets},
-    journal::Record,
+    journal::Entry,
     round::Round,
 };
 
@@ -17,7 +17,7 @@ pub(super) struct OwnSeat {
     signer: Arc<dyn Signer>,
     pub secrets: BTreeMap<u32, Secrets>,
     /// What must reach the journal before `unsent` may leave.
-    pub unsaved: Vec<Record>,
+    pub unsaved: Vec<Entry>,
     pub unsent: Vec<Signed>,
 }
 
@@ -54,7 +54,7 @@ impl OwnSeat {
             return false;
         }
         let signed = ledger.sign(&*self.signer, round, self.seat, body);
-        self.unsaved.push(Record::Message(signed.clone()));
+        self.unsaved.push(Entry::Message(signed.clone()));
         self.unsent.push(signed);
         true
     }
@@ -88,7 +88,7 @@ impl OwnSeat {
         }
         let secrets = Secrets::draw(ledger.game().rules().dice, rng);
         let commit = secrets.commit(&Context::new(ledger.id(), round, self.signer.key()));
-        self.unsaved.push(Record::Secrets(round, secrets.clone()));
+        self.unsaved.push(Entry::Secrets(round, secrets.clone()));
         self.secrets.insert(round, secrets);
         self.sign(ledger, round, commit)
     }

@@ -1,7 +1,7 @@
 //! Tells the player how the game stands for them: waiting, stalled, halted or ended.
 
 use super::{LEAVE_TIME, LiveGame, own_seat::OwnSeat};
-use crate::{Conduct, Event, Finish, Halt, Out, Output, Status, Time, Wait};
+use crate::{Conduct, Event, Finish, Halt, Out, Output, Score, Status, Time, Wait};
 
 impl LiveGame {
     /// Why this peer cannot play on, if it cannot.
@@ -46,15 +46,16 @@ impl LiveGame {
             Status::Over(winner) => (true, winner),
             _ => (false, None),
         };
-        let in_play =
-            status == Status::Playing && self.me().is_some_and(|me| round.players().contains(me));
+        let in_play = status == Status::Playing && self.me().is_some_and(|me| round.has_stake(me));
         let left = self.leaving.is_some_and(|since| !in_play || now >= since + LEAVE_TIME);
         self.ended = over || dropped || left;
         if self.ended {
             let departed = dropped || self.leaving.is_some() && !over;
-            // The peer knows the earlier games, and fills in the score.
-            let (gone, score) = (self.narrator.out.clone(), crate::Score::default());
-            let finish = Finish { over, winner, departed, out: gone, score };
+            let score = Score::after(self.ledger.genesis(), winner);
+            let rounds = self.ledger.rounds().iter();
+            let showdowns = rounds.filter_map(|round| round.showdown().cloned()).collect();
+            let finish =
+                Finish { over, winner, departed, out: self.narrator.out.clone(), score, showdowns };
             out.events.push(Event::End(finish));
             // The requests tell the others how far this peer has come, and their answers tell it
             // whether it may go.
@@ -62,14 +63,17 @@ impl LiveGame {
         } else if self.halt.is_none() {
             self.tell_wait(now, out);
             self.tell_overdue(now, out);
-            self.tell_shortage(now, out);
+            self.tell_impasse(now, out);
         }
     }
 
     fn tell_wait(&mut self, now: Time, out: &mut Output) {
         let round = self.ledger.current();
-        let (seats, step, due) = (round.line().awaited, round.line().step, self.clock.due());
-        let absent = self.awaits_return().then_some(self.absent);
+        let (seats, step) = (round.line().awaited, round.line().step);
+        let is_mine = self.me().is_some_and(|me| seats.contains(me));
+        let by_others = self.clock.due_by_others();
+        let due = by_others.or(if is_mine { self.clock.due_elsewhere() } else { self.clock.due() });
+        let absent = self.awaits_return().then(|| self.absent());
         let wait = |left| match absent {
             Some(absent) => Wait::Return(absent),
             None if seats.is_empty() => Wait::Votes,
@@ -77,11 +81,12 @@ impl LiveGame {
         };
         let told = self.told_wait.replace((round.number(), wait(due)));
         let slept = std::mem::take(&mut self.slept);
-        if told != self.told_wait || slept {
+        let was_unsure = self.is_unsure_of_time && by_others.is_some();
+        if told != self.told_wait || slept || was_unsure {
             // It is the others' clocks that put a player out, and those may have run meanwhile.
-            let is_late = (slept || matches!(told, Some((_, Wait::Return(_)))))
-                && self.me().is_some_and(|me| seats.contains(me));
-            let left = due.filter(|_| !is_late).map(|due| due.saturating_sub(now));
+            let is_late = is_mine && (slept || matches!(told, Some((_, Wait::Return(_)))));
+            self.is_unsure_of_time = is_late && by_others.is_none();
+            let left = due.filter(|_| !self.is_unsure_of_time).map(|due| due.saturating_sub(now));
             out.events.push(Event::Waiting(wait(left)));
         }
         let just_signed = self.own.as_ref().is_some_and(|own| !own.unsent.is_empty());

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
-    Ledger, Status, Verified,
+    Ledger, Seats, Status, Verified,
     packet::{Answer, Progress, Summary},
     round::Round,
 };
@@ -33,10 +33,11 @@ pub(super) fn summarise(ledger: &Ledger, round: &Round, quarter: u8) -> Summary 
         quarter,
         have: held.take(MAX_MESSAGES).map(|message| short_id(message, quarter)).collect(),
         frauds: ledger.frauds().map(|fraud| (fraud.seat, fraud.round)).collect(),
+        is_probe: false,
     }
 }
 
-pub(super) fn answer(ledger: &Ledger, summary: &Summary, playing: bool) -> Answer {
+pub(super) fn answer(ledger: &Ledger, summary: &Summary, unheard: Seats) -> Answer {
     let have: BTreeSet<[u8; 8]> = summary.have.iter().copied().collect();
     let lacks = |message: &&Arc<Verified>| !have.contains(&short_id(message, summary.quarter));
     let unproven = ledger.frauds().filter(|fraud| {
@@ -64,7 +65,9 @@ pub(super) fn answer(ledger: &Ledger, summary: &Summary, playing: bool) -> Answe
     }
     Answer {
         progress: progress(ledger),
-        playing,
+        unheard: unheard.iter().collect(),
+        clock: None,
+        given_up: None,
         diverged: diverged.then_some(summary.round),
         more: more || messages.len() > MAX_MESSAGES,
         messages: messages

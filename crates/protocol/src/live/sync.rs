@@ -22,6 +22,8 @@ pub(super) struct SyncSchedule {
     pub connected: Seats,
     /// Seats to ask at the next chance, and from which round if not the current one.
     wanted: [Option<Option<u32>>; MAX_SIGNERS],
+    /// Those of them that are wanted only for a probe.
+    probed: Seats,
     /// When each unanswered request was sent.
     asked: [Option<Time>; MAX_SIGNERS],
     /// How far each seat said it had come.
@@ -51,10 +53,20 @@ impl SyncSchedule {
 
     pub fn want(&mut self, seat: Seat) {
         self.wanted[seat].get_or_insert(None);
+        self.probed = self.probed.without(seat);
+    }
+
+    /// Arranges to ask only in case, which a network with few messages to spare may leave out.
+    pub fn probe(&mut self, seat: Seat) {
+        if self.wanted[seat].is_none() {
+            self.wanted[seat] = Some(None);
+            self.probed = self.probed.with(seat);
+        }
     }
 
     pub fn want_from(&mut self, seat: Seat, round: u32) {
         self.wanted[seat] = Some(Some(round));
+        self.probed = self.probed.without(seat);
     }
 
     /// Arranges to ask every connected player afresh, even one with a request still open.
@@ -98,8 +110,9 @@ impl SyncSchedule {
         self.quiet_since + if thinking { ANSWER_TIME } else { backoff.min(ANSWER_TIME) }
     }
 
-    /// The requests to send now. A probe goes in turn to a player who is awaited, and to anyone.
-    pub fn due(&mut self, now: Time, round: &Round) -> Vec<(Seat, Option<u32>)> {
+    /// The requests to send now, and whether each is a mere probe. A probe goes in turn to a player
+    /// who is awaited, and to anyone.
+    pub fn due(&mut self, now: Time, round: &Round) -> Vec<(Seat, Option<u32>, bool)> {
         let place = (round.number(), Some(round.line().step), round.line().awaited);
         if std::mem::replace(&mut self.place, place) != place {
             self.note_progress(now);
@@ -114,7 +127,7 @@ impl SyncSchedule {
                 self.connected
             };
             if let Some(seat) = among.iter().cycle().nth(ever / 2) {
-                self.want(seat);
+                self.probe(seat);
             }
             self.quiet_since = now;
             self.probes = (quiet + 1, (ever + 1) % PROBE_CYCLE);
@@ -124,7 +137,7 @@ impl SyncSchedule {
             let free = self.asked[seat].is_none_or(|asked| now >= asked + ANSWER_TIME);
             if let Some(from) = self.wanted[seat].take_if(|_| free) {
                 self.asked[seat] = Some(now);
-                due.push((seat, from));
+                due.push((seat, from, self.probed.contains(seat)));
             }
         }
         due

@@ -33,7 +33,8 @@ impl VoteTimer {
     pub fn next(&mut self, now: Time, round: &Round, me: Seat) -> Option<Body> {
         let number = round.number();
         if round.eligible().is_empty() {
-            (self.timing, self.due) = (None, None);
+            self.timing = None;
+            self.due = None;
             return None;
         }
         let stance = round.stance(me);
@@ -41,7 +42,8 @@ impl VoteTimer {
             self.time_block(now, number, round.poll().blocking_ballot(me, &stance));
         let (ballot, ending, delay) = match round.poll().choose(me, &stance) {
             Choice::Wait => {
-                (self.timing, self.due) = (None, None);
+                self.timing = None;
+                self.due = None;
                 return None;
             }
             Choice::Lead { ballot, ending } if self.backed == Some((number, ballot - 1)) => {

@@ -1,23 +1,30 @@
 //! From an invite to a genesis that everyone has signed.
 //!
-//! The opener and each member send their whole state, again and again, so a lost packet costs a
-//! second at most. The opener signs last: only it can complete a genesis, and so a proposal that
+//! The organiser and each member send their whole state, again and again, so a lost packet costs a
+//! second at most. The organiser signs last: only it can complete a genesis, and so a proposal that
 //! it gives up on can never turn into a game behind its back.
 
 mod guest;
-mod opener;
+mod hold;
+mod organiser;
+mod plan;
 mod watcher;
 mod witness_place;
 
 use std::{sync::Arc, time::Duration};
 
+pub use self::plan::LobbyPlan;
 pub(crate) use self::{
-    guest::{Guest, OnNewTerms},
-    opener::Opener,
+    guest::{ABSENCE, Guest, OnNewTerms},
+    hold::{ARRIVING_TIME, SITTING_TIME},
+    organiser::Organiser,
     watcher::Watcher,
+    witness_place::WitnessChoice,
 };
+use liars_dice_rules::Seat;
+
 use crate::{
-    ClubGate, Event, Genesis, Key, Member, Output, Room, Score, Signer, Text, packet::Roster,
+    ClubGate, Event, Genesis, Key, Member, Output, Room, Score, Signer, Text, packet::Roster, score,
 };
 
 /// How often the lobby's state is sent when it has not changed.
@@ -29,9 +36,11 @@ const REPLACED_AFTER: Duration = Duration::from_secs(3);
 /// How long after waking from sleep a closed connection says nothing about the peer at its far end.
 const RECONNECT_TIME: Duration = Duration::from_secs(10);
 
+/// New terms cannot be accepted sooner than this, so that a key meant for the old ones does not.
+const READING_TIME: Duration = Duration::from_secs(1);
+
 /// Who a peer is.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Profile {
     /// Its key.
     pub signer: Arc<dyn Signer>,
@@ -42,12 +51,20 @@ pub struct Profile {
     /// The keys of the bots that it runs.
     pub bots: Vec<Key>,
     pub(crate) gate: ClubGate,
+    pub(crate) witness: WitnessChoice,
 }
 
 impl Profile {
     /// A person with no bots.
     pub fn new(signer: Arc<dyn Signer>, name: Text) -> Self {
-        Self { signer, name, owner: None, bots: Vec::new(), gate: ClubGate::default() }
+        Self {
+            signer,
+            name,
+            owner: None,
+            bots: Vec::new(),
+            gate: ClubGate::default(),
+            witness: WitnessChoice::default(),
+        }
     }
 
     pub(crate) fn key(&self) -> Key {
@@ -63,7 +80,7 @@ fn show(shown: &mut Option<Room>, room: Room, out: &mut Output) {
 }
 
 impl Roster {
-    fn room(&self, me: Key) -> Room {
+    pub(crate) fn room(&self, me: Key) -> Room {
         let members = self.members.iter().map(|(player, ready)| Member {
             key: player.key,
             name: player.name.clone(),
@@ -80,23 +97,32 @@ impl Roster {
                 owner: None,
                 ready: true,
             }),
+            yet_to_accept: self
+                .yet_to_accept
+                .iter()
+                .filter_map(|&it| self.place_of(it))
+                .filter(|&place| place.index() < self.members.len())
+                .collect(),
             witnessing: self.has_witness(me),
             members: members.collect(),
             undecided: false,
-            rematch: self.after.is_some(),
-            opener_silent: false,
+            after: self.after,
+            handovers: self.handovers,
+            organiser_silent: false,
             watching: false,
+            may_change_place: false,
             earlier_terms: None,
             missing: Vec::new(),
             gone: Vec::new(),
-            score: Score::default(),
+            score: Score::new(self.standings.clone(), self.terms.best_of),
         }
     }
 
-    /// Whether it is well formed, as a roster that `opener` has signed.
-    fn is_sound(&self, opener: Key) -> bool {
-        self.members.first().is_some_and(|(first, _)| first.key == opener)
-            && self.witness.iter().all(|witness| witness.name.fits(Text::MAX_NAME))
+    /// Whether it is well formed, as a roster that `organiser` has signed.
+    pub(crate) fn is_sound(&self, organiser: Key) -> bool {
+        self.members.first().is_some_and(|(first, _)| first.key == organiser)
+            && self.witness.iter().all(|it| it.owner.is_none() && it.name.fits(Text::MAX_NAME))
+            && score::is_sound(&self.standings)
             && self.members.len() <= liars_dice_rules::MAX_SEATS
             && self.members.iter().all(|(player, _)| player.name.fits(Text::MAX_NAME))
     }
@@ -112,15 +138,17 @@ impl Roster {
 
     fn genesis(&self) -> Genesis {
         let players = self.members.iter().map(|(player, _)| player.clone());
-        Genesis {
-            witness: self.witness.clone(),
-            ..Genesis::new(self.terms.clone(), players.collect())
-        }
+        let mut genesis = Genesis::new(self.terms.clone(), players.collect());
+        genesis.witness = self.witness.clone();
+        genesis.after = self.after;
+        genesis.standings = self.standings.clone();
+        genesis.club_entry = self.club_entry.clone();
+        genesis
     }
 
     /// The witness has the place after the players.
-    pub(crate) fn place_of(&self, key: Key) -> Option<usize> {
+    pub(crate) fn place_of(&self, key: Key) -> Option<Seat> {
         let players = self.members.iter().map(|(player, _)| player);
-        players.chain(&self.witness).position(|member| member.key == key)
+        players.chain(&self.witness).position(|member| member.key == key).map(Seat)
     }
 }

@@ -5,7 +5,7 @@ use crate::{Key, Output, Room, Time, packet::Roster};
 
 #[derive(Default)]
 pub(crate) struct Watcher {
-    /// The opener, its last roster, and when that came.
+    /// The organiser, its last roster, and when that came.
     heard: Option<(Key, Roster, Time)>,
     shown: Option<Room>,
 }
@@ -15,30 +15,33 @@ impl Watcher {
         self.heard.as_ref().map(|(_, roster, _)| roster)
     }
 
-    /// Takes a roster whose signature holds, and says whether it closes the lobby that is shown.
+    /// Takes a sound roster, and says whether that is the end of the lobby shown.
     pub fn hear(
         &mut self,
         now: Time,
         me: Key,
-        opener: Key,
+        organiser: Key,
         roster: Roster,
         out: &mut Output,
     ) -> bool {
         let is_news = self.heard.as_ref().is_none_or(|(key, last, heard_at)| {
-            if (*key, last.lobby) == (opener, roster.lobby) {
+            if (*key, last.lobby) == (organiser, roster.lobby) {
                 roster.serial > last.serial
             } else {
-                now >= *heard_at + REPLACED_AFTER
+                !roster.closed && (last.closed || now >= *heard_at + REPLACED_AFTER)
             }
         });
-        if !is_news || !roster.is_sound(opener) || roster.terms.check(2).is_err() {
+        if !is_news || roster.terms.check(2).is_err() {
             return false;
         }
-        if roster.closed {
-            return self.roster().is_some_and(|last| last.terms == roster.terms);
+        // Any other person in a lobby that is closed may take it over.
+        if roster.closed && (self.heard.is_none() || roster.people().all(|key| key == organiser)) {
+            return self.heard.is_some();
         }
-        show(&mut self.shown, Room { watching: true, me: None, ..roster.room(me) }, out);
-        self.heard = Some((opener, roster, now));
+        let organiser_silent = roster.closed;
+        let room = Room { watching: true, me: None, organiser_silent, ..roster.room(me) };
+        show(&mut self.shown, room, out);
+        self.heard = Some((organiser, roster, now));
         false
     }
 }

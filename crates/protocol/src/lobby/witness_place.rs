@@ -1,12 +1,36 @@
-//! The place that a lobby keeps for an appointed witness, and how word of it travels.
+//! The place that a lobby keeps for an appointed witness.
 //!
 //! The witness is a guest like any other, with a nonce and a signature, but it takes no seat from
-//! the players and nobody waits for it to be ready.
+//! the players and nobody waits for it to be ready. Its vote and one player's put the other out,
+//! so each person must accept it before they sign.
 
-use crate::{
-    Key, Player, Signer, TurnedAway,
-    packet::{Packet, Presence, Roster, Sealed, WitnessPresence, WitnessedRoster},
-};
+use serde::{Deserialize, Serialize};
+
+use super::READING_TIME;
+use crate::{Key, Player, Room, Time, TurnedAway, packet::Roster};
+
+/// Whom a player will have as the witness.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct WitnessChoice {
+    /// Whether the player must be asked. A program takes whoever comes.
+    pub asks: bool,
+    /// The witness whom they last accepted.
+    pub accepted: Option<Key>,
+}
+
+impl WitnessChoice {
+    pub fn allows(self, witness: Option<&Player>) -> bool {
+        !self.asks || witness.is_none_or(|witness| self.accepted == Some(witness.key))
+    }
+
+    /// Accepts the witness of the room that is `shown`, who came at the time `since`. A key that may
+    /// have been meant for something else does not accept one who has only just come.
+    pub(super) fn accept(&mut self, now: Time, shown: Option<&Room>, since: Option<Time>) {
+        let is_new = since.is_some_and(|since| now < since + READING_TIME);
+        let room = shown.filter(|room| !(is_new && (room.undecided || room.awaits_my_ready())));
+        self.accepted = room.and_then(|room| Some(room.witness.as_ref()?.key)).or(self.accepted);
+    }
+}
 
 /// What a guest has come for.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -17,10 +41,12 @@ pub(super) enum Wish {
     RatherWitness,
     /// It came for nothing else.
     Witness,
+    /// It wants no place at all for now.
+    Watch,
 }
 
 impl Roster {
-    pub(super) fn has_witness(&self, key: Key) -> bool {
+    pub(crate) fn has_witness(&self, key: Key) -> bool {
         self.witness.as_ref().is_some_and(|witness| witness.key == key)
     }
 
@@ -30,38 +56,5 @@ impl Roster {
             return Some(TurnedAway::NoWitnessPlace);
         }
         (self.witness.is_some() && !self.has_witness(key)).then_some(TurnedAway::WitnessTaken)
-    }
-
-    pub(super) fn into_packet(mut self, signer: &dyn Signer) -> Packet {
-        match self.witness.take() {
-            Some(witness) => Packet::WitnessedRoster(Sealed::new(
-                signer,
-                WitnessedRoster { roster: self, witness },
-            )),
-            None => Packet::Roster(Sealed::new(signer, self)),
-        }
-    }
-}
-
-impl Presence {
-    pub(super) fn into_packet(self, signer: &dyn Signer) -> Packet {
-        if self.witnesses {
-            Packet::WitnessPresence(Sealed::new(signer, WitnessPresence(self)))
-        } else {
-            Packet::Presence(Sealed::new(signer, self))
-        }
-    }
-}
-
-impl WitnessedRoster {
-    pub(crate) fn into_roster(self) -> Roster {
-        Roster { witness: Some(Player { owner: None, ..self.witness }), ..self.roster }
-    }
-}
-
-impl WitnessPresence {
-    /// A witness is no bot, and brings none.
-    pub(crate) fn into_presence(self) -> Presence {
-        Presence { witnesses: true, owner: None, bots: Vec::new(), ..self.0 }
     }
 }

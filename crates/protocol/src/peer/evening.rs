@@ -1,33 +1,41 @@
 //! One game after another: the score, whom a rematch waits for, and changes of terms and names.
 
-use std::time::Duration;
+use liars_dice_language::t;
 
 use super::{LobbyRole, Peer};
 use crate::{
-    Conduct, Event, Hash, Key, Nonce, Output, Room, Score, Status, Terms, Text, Time,
-    lobby::{OnNewTerms, Opener},
-    packet::{Packet, Roster, Sealed, Tally},
+    Conduct, Event, Key, LobbyPlan, Output, Room, Score, Standing, Status, Terms, Text,
+    lobby::{OnNewTerms, Organiser},
+    packet::Roster,
 };
 
-/// How often a player repeats the score, once there is one.
-const REPEAT: Duration = Duration::from_secs(2);
-
-#[derive(Default)]
-pub(super) struct Evening {
-    /// The score before the game in hand or, with no game yet, in the lobby.
-    before: Score,
-    /// Whether that is settled. Until it is, this peer takes a player's word for it.
-    is_known: bool,
-    next_tally: Time,
-    /// The lobby as last shown.
-    room: Option<Room>,
-}
-
 impl Peer {
+    /// Keeps a person's lobby from starting on a readiness that was meant for fewer than are here.
+    pub(super) fn hold_for_newcomers(&mut self) {
+        let Some(LobbyRole::Organiser(organiser)) = self.lobby.as_ref().filter(|_| self.stays())
+        else {
+            return;
+        };
+        let guests = organiser.guests();
+        let awaited: Vec<Key> = self.awaited(&guests).into_iter().map(|(key, _)| key).collect();
+        let is_known = |key: Key| {
+            [&guests, &awaited, &self.profile.bots].iter().any(|keys| keys.contains(&key))
+                || organiser.roster.has_witness(key)
+                || self.gallery.only_watches(key)
+                || self.has_played(key)
+        };
+        let strangers: Vec<Key> =
+            self.connected.iter().copied().filter(|&k| !is_known(k)).collect();
+        let is_unsure = self.is_unsettled();
+        if let Some(LobbyRole::Organiser(organiser)) = &mut self.lobby {
+            organiser.hold.follow(self.now, &awaited, &strangers, is_unsure);
+        }
+    }
+
     /// The roster of the lobby that this peer is in, or looks on at.
     pub(super) fn roster(&self) -> Option<&Roster> {
         match self.lobby.as_ref()? {
-            LobbyRole::Opener(opener) => Some(&opener.roster),
+            LobbyRole::Organiser(organiser) => Some(&organiser.roster),
             LobbyRole::Guest(guest) => guest.roster(),
             LobbyRole::Spectator => self.watcher.roster(),
         }
@@ -53,58 +61,78 @@ impl Peer {
         watched && self.lobby.is_none() && self.conduct != Conduct::Program
     }
 
-    fn score(&self) -> Score {
-        match self.ledger().map(|game| (game.genesis(), game.status())) {
-            Some((genesis, Status::Over(winner))) => self.evening.before.after(genesis, winner),
-            _ => self.evening.before.clone(),
-        }
+    /// The wins with which a rematch on `terms` must start, if this peer saw the last game end.
+    fn standings_for(&self, terms: &Terms) -> Option<Vec<Standing>> {
+        let last = self.ledger()?;
+        let Status::Over(winner) = last.status() else { return None };
+        Some(Score::after(last.genesis(), winner).carried_into(terms.best_of).standings)
     }
 
-    /// Closes the last game's account as another begins on `terms`.
-    pub(super) fn carry_score(&mut self, terms: &Terms, from_its_lobby: bool) {
-        self.evening.before = self.score().carried_into(terms.best_of);
-        self.evening.is_known |= from_its_lobby;
-        self.evening.room = None;
+    /// Whether a lobby's score leaves out the last game, which its organiser took to be unfinished.
+    pub(super) fn lacks_last_result(&self, roster: &Roster) -> bool {
+        self.ledger().is_some_and(|last| roster.passes_over(last))
+            && self.standings_for(&roster.terms).is_some_and(|due| due != roster.standings)
     }
 
-    /// Takes a tally whose signature holds, and says whether it is from a player here.
-    pub(super) fn on_tally(&mut self, key: Key, tally: Tally) -> bool {
-        let is_here = self.place_of(key).is_some_and(|(here, _)| here == tally.place);
-        let is_due = match self.ledger() {
-            Some(game) => game.id() == tally.place,
-            None => self.roster().is_some_and(|roster| roster.after.is_some()),
-        };
-        let is_sound = is_here && tally.score.is_sound();
-        if is_sound && is_due && !self.evening.is_known {
-            (self.evening.before, self.evening.is_known) = (tally.score, true);
-        }
-        is_sound
-            && self.tallies.may_hear(self.now, self.place_of(key).map_or(0, |at| at.1), tally.nonce)
+    /// Whether this guest is about to sign for a score that does not follow from the last game. A
+    /// newcomer cannot tell, but no game starts without the signatures of those who can.
+    pub(super) fn is_offered_a_false_score(&self) -> bool {
+        let Some(LobbyRole::Guest(guest)) = &self.lobby else { return false };
+        let proposal = guest.roster().filter(|roster| roster.proposed && !guest.has_consented());
+        proposal.is_some_and(|roster| {
+            self.standings_for(&roster.terms).is_some_and(|due| due != roster.standings)
+        })
     }
 
-    /// Whom a rematch waits for beside the `seated`: everyone from the last game who is still
-    /// connected, and the latecomers. Each comes with their name, unless they are someone's bot.
-    fn awaited(&self, seated: &[Key]) -> Vec<(Key, Option<Text>)> {
-        let Some(last) = self.ledger() else { return Vec::new() };
-        let players = last.genesis().players.iter().filter(|it| self.connected.contains(&it.key));
+    /// Whom a lobby waits for beside the `seated`: everyone from the last game or from this lobby
+    /// who is still here and wants a seat, and the latecomers. Each comes with their name, unless
+    /// they are someone's bot.
+    pub(super) fn awaited(&self, seated: &[Key]) -> Vec<(Key, Option<Text>)> {
+        let is_here = |key: Key| self.may_be_here(key);
+        let players = self.ledger().into_iter().flat_map(|last| &last.genesis().players);
+        let players = players.filter(|it| !self.gallery.only_watches(it.owner.unwrap_or(it.key)));
+        let players = players.filter(|it| match it.owner {
+            Some(owner) => self.connected.contains(&it.key) && !self.has_gone(owner),
+            None => is_here(it.key),
+        });
         let players = players.map(|it| {
             (it.key, it.owner.is_none_or(|owner| owner == it.key).then(|| it.name.clone()))
         });
-        let late = self.gallery.latecomers().filter(|it| last.genesis().seat_of(it.key).is_none());
-        let all = players.chain(late.map(|it| (it.key, Some(it.name.clone()))));
-        all.filter(|(key, _)| !seated.contains(key)).collect()
+        let late = self.gallery.latecomers().map(|it| (it.key, it.name.clone()));
+        let earlier = match &self.lobby {
+            Some(LobbyRole::Organiser(organiser)) => &organiser.people[..],
+            _ => &[],
+        };
+        let earlier = earlier.iter().filter(|it| is_here(it.0) && !self.gallery.only_watches(it.0));
+        let mut awaited: Vec<(Key, Option<Text>)> = Vec::new();
+        for (key, name) in players.chain(late.chain(earlier.cloned()).map(|it| (it.0, Some(it.1))))
+        {
+            let is_listed = seated.contains(&key) || awaited.iter().any(|it| it.0 == key);
+            let is_witness = self.roster().is_some_and(|roster| roster.has_witness(key));
+            if !is_listed && !is_witness && key != self.profile.key() {
+                awaited.push((key, name));
+            }
+        }
+        awaited
     }
 
-    /// For the opener of a rematch, sets the number of players at which it starts.
-    pub(super) fn count_rematch_seats(&mut self) {
-        let Some(LobbyRole::Opener(opener)) = self.lobby.as_ref().filter(|_| self.live.is_some())
+    /// For the organiser of a rematch, sets its score, and the number of players at which it starts.
+    pub(super) fn prepare_rematch(&mut self) {
+        let Some(LobbyRole::Organiser(organiser)) =
+            self.lobby.as_ref().filter(|_| self.live.is_some())
         else {
             return;
         };
-        let guests = opener.guests();
-        let seats = 1 + guests.len() + self.awaited(&guests).len();
-        if let Some(LobbyRole::Opener(opener)) = &mut self.lobby {
-            opener.roster.seats = Some(seats.clamp(2, opener.roster.terms.rules.set.max_seats()));
+        let guests = organiser.guests();
+        // Whoever reaches nobody cannot know that the table is complete.
+        let seats = 1 + guests.len() + self.awaited(&guests).len().max(self.is_cut_off().into());
+        let standings = self.standings_for(&organiser.roster.terms);
+        if let Some(LobbyRole::Organiser(organiser)) = &mut self.lobby {
+            if let Some(standings) = standings.filter(|_| !organiser.roster.proposed) {
+                organiser.roster.standings = standings;
+            }
+            organiser.roster.seats =
+                Some(seats.clamp(2, organiser.roster.terms.rules.set.max_seats()));
         }
     }
 
@@ -113,59 +141,35 @@ impl Peer {
         seated.push(self.profile.key());
         room.missing = self.awaited(&seated).into_iter().filter_map(|(_, name)| name).collect();
         let players = self.ledger().into_iter().flat_map(|last| &last.genesis().players);
-        let is_here = |key| seated.contains(&key) || self.connected.contains(&key);
-        let gone = players.filter(|player| player.owner.is_none() && !is_here(player.key));
+        let has_gone = |key| !seated.contains(&key) && self.has_gone(key);
+        let gone = players.filter(|player| player.owner.is_none() && has_gone(player.key));
         room.gone = gone.map(|player| player.name.clone()).collect();
-        room.score = self.score().carried_into(room.terms.best_of);
+        room.may_change_place = self.stays();
         room
     }
 
     /// Adds what this peer knows of the evening to the events that are about to go out.
     pub(super) fn step_evening(&mut self, out: &mut Output) {
+        let may_move_on = self.stays() && !self.is_appointed_witness();
+        out.events.retain(|event| may_move_on || !matches!(event, Event::Stuck(_)));
         for event in &mut out.events {
             match event {
-                Event::Start(seating) => seating.late = self.gallery.wants_seat,
-                Event::End(finish) => finish.score = self.score(),
+                Event::Start(seating) if seating.me.is_none() => {
+                    seating.late = self.gallery.wants_seat;
+                    seating.may_sit = self.stays();
+                }
                 Event::Lobby(room) if self.lobby.is_some() => {
                     *room = self.complete(room.clone());
-                    self.evening.room = Some(room.clone());
+                    self.shown_room = Some(room.clone());
                 }
                 _ => {}
             }
         }
-        if let Some(shown) = self.evening.room.take().filter(|_| self.lobby.is_some()) {
+        if let Some(shown) = self.shown_room.take().filter(|_| self.lobby.is_some()) {
             let room = self.complete(shown.clone());
             out.events.extend((room != shown).then(|| Event::Lobby(room.clone())));
-            self.evening.room = Some(room);
+            self.shown_room = Some(room);
         }
-        if self.now >= self.evening.next_tally
-            && let Some((place, score)) = self.score_to_repeat()
-        {
-            self.evening.next_tally = self.now + REPEAT;
-            let tally = Tally { place, nonce: Nonce::random(&mut self.rng), score };
-            out.publish(&Packet::Tally(Sealed::new(&*self.profile.signer, tally)));
-        }
-    }
-
-    /// The score that this player tells newcomers, and the lobby or game that it stands before.
-    fn score_to_repeat(&self) -> Option<(Hash, Score)> {
-        let place = self.place_of_tally()?;
-        Some((place, if self.lobby.is_some() { self.score() } else { self.evening.before.clone() }))
-    }
-
-    /// That lobby or game, if this player has a score to tell.
-    fn place_of_tally(&self) -> Option<Hash> {
-        let has_score = match self.lobby {
-            Some(_) => self.score().games > 0,
-            None => self.evening.before.games > 0,
-        };
-        let tells = has_score && self.evening.is_known && !self.is_someones_bot();
-        Some(self.place_of(self.profile.key()).filter(|_| tells)?.0)
-    }
-
-    /// When the score is next repeated.
-    pub(super) fn evening_deadline(&self) -> Option<Time> {
-        self.place_of_tally().map(|_| self.evening.next_tally)
     }
 
     pub(super) fn change_terms(&mut self, terms: Terms, out: &mut Output) {
@@ -174,24 +178,26 @@ impl Peer {
         let last =
             ended.map(|live| live.ledger()).filter(|it| matches!(it.status(), Status::Over(_)));
         let changed = match (&mut self.lobby, last) {
-            (Some(LobbyRole::Opener(opener)), _) => {
-                opener.change_terms(terms, &self.profile, &mut self.rng, out)
+            (Some(LobbyRole::Organiser(organiser)), _) => {
+                organiser.change_terms(terms, &mut self.rng)
             }
             (None, Some(last)) if self.offer.is_none() => {
                 let players = last.genesis().players.iter();
                 let here = 1 + players.filter(|it| self.connected.contains(&it.key)).count();
                 terms.check(here.max(2)).map(|()| {
                     self.profile.bots.retain(|bot| self.connected.contains(bot));
-                    let opener = Opener::new(terms, None, Some(last.id()), &mut self.rng);
-                    self.lobby = Some(LobbyRole::Opener(Box::new(opener)));
+                    let plan = LobbyPlan::new(terms, Some(last.id()));
+                    let organiser = Organiser::new(plan, None, &mut self.rng);
+                    self.lobby = Some(LobbyRole::Organiser(Box::new(organiser)));
                 })
             }
             _ => {
-                return out.reject("Only whoever opens a lobby or a rematch can change its terms.");
+                return out
+                    .reject(t!("Only whoever opens a lobby or a rematch can change its terms."));
             }
         };
         if let Err(why) = changed {
-            out.reject(format!("The terms stay as they were: {why}."));
+            out.reject(t!("The terms stay as they were: {why}.", why));
         }
     }
 
@@ -199,15 +205,19 @@ impl Peer {
         let is_spectator = self.is_spectator();
         match &mut self.lobby {
             _ if !name.fits(Text::MAX_NAME) => {
-                return out.reject("That name is empty or too long.");
+                return out.reject(t!("That name is empty or too long."));
             }
             Some(LobbyRole::Guest(guest)) if guest.has_consented() => {
-                return out.reject("The game is starting, under the name that you have signed.");
+                return out
+                    .reject(t!("The game is starting, under the name that you have signed."));
             }
             Some(LobbyRole::Guest(guest)) => guest.announce(),
-            None if !is_spectator => return out.reject("A name can only be changed in a lobby."),
+            None if !is_spectator => {
+                return out.reject(t!("A name can only be changed in a lobby."));
+            }
             _ => {}
         }
         self.profile.name = name;
+        self.gallery.wave_soon(self.now);
     }
 }

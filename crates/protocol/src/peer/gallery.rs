@@ -5,25 +5,26 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
+use liars_dice_language::t;
+use liars_dice_rules::Seat;
+
 use super::{LobbyRole, Peer};
 use crate::{
     Event, Hash, Key, Nonce, Output, Spectator, Status, Text, Time,
     chat::ChatLimiter,
     packet::{Packet, Sealed, Summary, Wave},
+    routine::LONGEST_SILENCE,
 };
 
 /// How often a spectator says that it is there, and the shortest gap that the others take.
 const REPEAT: Duration = Duration::from_secs(2);
 const SHORTEST_GAP: Duration = Duration::from_millis(500);
 
-/// A spectator who has not been heard for this long is gone.
-const SILENCE: Duration = Duration::from_secs(15);
-
 /// The most spectators that are listed and heard.
 const LISTED: usize = 24;
 
 /// The one account in the limiter.
-const EVERYONE: usize = 0;
+const EVERYONE: Seat = Seat(0);
 
 #[derive(Default)]
 pub(super) struct Gallery {
@@ -33,7 +34,10 @@ pub(super) struct Gallery {
     /// For each connected peer, the last game whose end it is known to hold.
     finished: BTreeMap<Key, Hash>,
     chat: ChatLimiter,
+    last_wave: Option<Time>,
     next_wave: Time,
+    /// When this peer may next call to a lobby that it has yet to come to.
+    next_call: Time,
     /// Whether this peer came late, and waits for a seat in the next game.
     pub wants_seat: bool,
 }
@@ -42,6 +46,15 @@ impl Gallery {
     pub fn forget(&mut self, key: Key) {
         self.present.retain(|(spectator, _)| spectator.key != key);
         self.finished.remove(&key);
+    }
+
+    pub fn only_watches(&self, key: Key) -> bool {
+        self.present.iter().any(|(it, _)| it.key == key && !it.wants_seat)
+    }
+
+    /// Has the next wave go as soon as the others would take it.
+    pub fn wave_soon(&mut self, now: Time) {
+        self.next_wave = self.last_wave.map_or(now, |last| last + 2 * SHORTEST_GAP);
     }
 
     pub fn latecomers(&self) -> impl Iterator<Item = &Spectator> {
@@ -54,6 +67,7 @@ impl Peer {
     pub(super) fn is_spectator(&self) -> bool {
         match &self.lobby {
             Some(LobbyRole::Spectator) => true,
+            Some(LobbyRole::Guest(guest)) if guest.watches() => true,
             Some(_) => self.gallery.wants_seat && self.place_of(self.profile.key()).is_none(),
             None => self.live.as_ref().is_some_and(|live| live.me().is_none()),
         }
@@ -73,13 +87,13 @@ impl Peer {
     pub(super) fn say_as_spectator(&mut self, text: Text, out: &mut Output) {
         let nonce = Nonce::random(&mut self.rng);
         if self.places().next().is_none() {
-            out.reject("The table has not been found yet.");
+            out.reject(t!("The table has not been found yet."));
         } else if !self.lets_spectators_chat() {
-            out.reject("The terms of this table do not let spectators chat.");
+            out.reject(t!("The terms of this table do not let spectators chat."));
         } else if !self.gallery.chat.may_say(self.now, EVERYONE, nonce) {
-            out.reject(
-                "That was not sent: after a burst of five, spectators share one line a second.",
-            );
+            out.reject(t!(
+                "That was not sent: after a burst of five, spectators share one line a second."
+            ));
         } else {
             let (key, name) = (self.profile.key(), self.profile.name.clone());
             let me = Spectator { key, name, wants_seat: self.gallery.wants_seat };
@@ -93,7 +107,18 @@ impl Peer {
         let (name, wants_seat) = (self.profile.name.clone(), self.gallery.wants_seat);
         let wave = Wave { place, nonce, name, wants_seat, said };
         out.publish(&Packet::Wave(Sealed::new(&*self.profile.signer, wave)));
+        self.gallery.last_wave = Some(self.now);
         self.gallery.next_wave = self.now + REPEAT;
+    }
+
+    /// Asks a lobby to wait for this peer, which is still at a game.
+    pub(super) fn call_to_lobby(&mut self, lobby: Hash, out: &mut Output) {
+        if self.now >= self.gallery.next_call {
+            self.gallery.next_call = self.now + SHORTEST_GAP;
+            let (nonce, name) = (Nonce::random(&mut self.rng), self.profile.name.clone());
+            let wave = Wave { place: lobby, nonce, name, wants_seat: true, said: None };
+            out.publish(&Packet::Wave(Sealed::new(&*self.profile.signer, wave)));
+        }
     }
 
     /// Takes a wave whose signature holds, and says whether it is worth forwarding.
@@ -129,6 +154,18 @@ impl Peer {
         is_heard
     }
 
+    /// For a person who organises a lobby: notes someone who sits in another, and is on their way.
+    pub(super) fn note_rival_sitter(&mut self, key: Key, name: &Text, lobby: Hash) {
+        let Some(LobbyRole::Organiser(own)) = self.lobby.as_ref().filter(|_| self.stays()) else {
+            return;
+        };
+        if own.roster.lobby != lobby && !own.has_removed(key) && self.connected.contains(&key) {
+            let (place, nonce, name) = (own.roster.lobby, Nonce::default(), name.clone());
+            let wave = Wave { place, nonce, name, wants_seat: true, said: None };
+            self.on_wave(key, wave, &mut Output::default());
+        }
+    }
+
     /// Learns from a sync whether its sender has the end of a game.
     pub(super) fn note_finish(&mut self, peer: Key, summary: &Summary) {
         if summary.progress.over && self.connected.contains(&peer) {
@@ -149,7 +186,7 @@ impl Peer {
     /// When this peer next waves, or gives up on a silent spectator.
     pub(super) fn gallery_deadline(&self) -> Option<Time> {
         let waves = self.is_spectator() && self.places().next().is_some();
-        let silences = self.gallery.present.iter().map(|(_, heard_at)| *heard_at + SILENCE);
+        let silences = self.gallery.present.iter().map(|(_, heard_at)| *heard_at + LONGEST_SILENCE);
         silences.chain(waves.then_some(self.gallery.next_wave)).min()
     }
 
@@ -161,7 +198,7 @@ impl Peer {
         }
         let mut present = std::mem::take(&mut self.gallery.present);
         present.retain(|(it, heard_at)| {
-            self.now < *heard_at + SILENCE && self.place_of(it.key).is_none()
+            self.now < *heard_at + LONGEST_SILENCE && self.place_of(it.key).is_none()
         });
         if !present.iter().map(|(spectator, _)| spectator).eq(&self.gallery.told) {
             self.gallery.told = present.iter().map(|(spectator, _)| spectator.clone()).collect();

@@ -27,8 +27,9 @@ impl Peer {
         }
         self.now += COUNTED;
         self.slept += gap - COUNTED;
+        self.company.wake(self.now);
         match &mut self.lobby {
-            Some(LobbyRole::Opener(opener)) => opener.wake(self.now),
+            Some(LobbyRole::Organiser(organiser)) => organiser.wake(self.now),
             Some(LobbyRole::Guest(guest)) => guest.wake(self.now),
             _ => {}
         }

@@ -4,26 +4,26 @@ use std::collections::BTreeMap;
 
 use liars_dice_rules::Seat;
 
-use super::{Choice, Stance};
+use super::{Choice, Electorate, Stance};
 use crate::{Ending, Seats};
 
-/// The votes of one round with three or more players.
+/// The votes of one round with three or more voters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Ballots {
     round: u32,
-    voters: Seats,
+    electorate: Electorate,
     votes: BTreeMap<(u16, Option<Ending>), Seats>,
 }
 
 impl Ballots {
-    /// No votes yet, among the players who hold dice as `round` starts.
-    pub(super) fn new(round: u32, voters: Seats) -> Self {
-        Self { round, voters, votes: BTreeMap::new() }
+    /// No votes yet in `round`.
+    pub(super) fn new(round: u32, electorate: Electorate) -> Self {
+        Self { round, electorate, votes: BTreeMap::new() }
     }
 
     /// Counts a vote; `None` is nil. A vote by anyone but a voter is ignored.
     pub(super) fn cast(&mut self, ballot: u16, seat: Seat, ending: Option<Ending>) {
-        if self.voters.contains(seat) {
+        if self.electorate.voters.contains(seat) {
             let voted = self.votes.entry((ballot, ending)).or_default();
             *voted = voted.with(seat);
         }
@@ -31,9 +31,9 @@ impl Ballots {
 
     /// Who leads `ballot`. Ballot 0 has no leader, and any showdown counts as led in it.
     fn leader(&self, ballot: u16) -> Option<Seat> {
-        let place =
-            (u64::from(self.round) + u64::from(ballot)).checked_rem(self.voters.len() as u64)?;
-        self.voters.iter().nth(place as usize).filter(|_| ballot > 0)
+        let place = (u64::from(self.round) + u64::from(ballot))
+            .checked_rem(self.electorate.voters.len() as u64)?;
+        self.electorate.voters.iter().nth(place as usize).filter(|_| ballot > 0)
     }
 
     /// Whether an eligible `ending` is final.
@@ -54,24 +54,29 @@ impl Ballots {
         let Some(ballot) = self.next_ballot(me) else { return Choice::Wait };
         let mut safe = stance.eligible.clone();
         safe.retain(|&ending| self.last_safe(ending) >= ballot);
-        if !self.voters.contains(me) || safe.is_empty() && ballot > 0 {
+        if !self.electorate.voters.contains(me) || safe.is_empty() && ballot > 0 {
             return Choice::Wait;
         }
 
         // Split votes can leave no current ending safe for good. Once every voter has had a ballot
         // to lead, an outdated ending is then better than none.
-        let is_late = usize::from(ballot) > self.voters.len();
+        let is_late = usize::from(ballot) > self.electorate.voters.len();
         let fallback = is_late && self.blocking_ballot(me, stance).is_some();
         safe.retain(|ending| fallback || stance.current.contains(ending));
         safe.sort_unstable();
-        let helps_own_drop = self.own_vote_counts() && stance.gone.contains(me);
-        let follows = |&ending: &Ending| ending != Ending::Drop(me) || helps_own_drop;
+        let follows = |&ending: &Ending| match ending {
+            Ending::Drop(seat) if self.is_against(ending, me) => {
+                self.own_vote_counts() && stance.gone.contains(seat)
+            }
+            _ => true,
+        };
         if let Some(ending) = safe.iter().copied().filter(follows).find(|&v| self.led(ballot, v)) {
             return Choice::Follow { ballot, ending };
         }
 
         let leader = self.leader(ballot);
-        let can_be_led = |&ending: &Ending| leader.is_some_and(|seat| ending != Ending::Drop(seat));
+        let can_be_led =
+            |&ending: &Ending| leader.is_some_and(|seat| !self.is_against(ending, seat));
         match safe.into_iter().find(can_be_led) {
             Some(ending) if leader == Some(me) => Choice::Lead { ballot, ending },
             _ if stance.current.is_empty() => Choice::Wait,
@@ -101,7 +106,11 @@ impl Ballots {
     /// With an even number of voters, two quorums share two, so the dropped player's own vote can
     /// count and one honest voter is still in both.
     fn own_vote_counts(&self) -> bool {
-        self.voters.len().is_multiple_of(2)
+        self.electorate.voters.len().is_multiple_of(2)
+    }
+
+    fn is_against(&self, ending: Ending, voter: Seat) -> bool {
+        self.electorate.against(ending) == Some(voter)
     }
 
     fn voted(&self, ballot: u16, value: Option<Ending>) -> Seats {
@@ -112,19 +121,18 @@ impl Ballots {
         match self.leader(ballot) {
             None => matches!(ending, Ending::Showdown(_)),
             Some(leader) => {
-                ending != Ending::Drop(leader) && self.voted(ballot, Some(ending)).contains(leader)
+                !self.is_against(ending, leader)
+                    && self.voted(ballot, Some(ending)).contains(leader)
             }
         }
     }
 
     /// Whether a quorum voted `value`, as counted on behalf of `ending`.
     fn quorum(&self, ballot: u16, value: Option<Ending>, ending: Ending) -> bool {
-        let counted = match ending {
-            Ending::Drop(seat) if !self.own_vote_counts() => {
-                self.voted(ballot, value).without(seat)
-            }
+        let counted = match self.electorate.against(ending) {
+            Some(seat) if !self.own_vote_counts() => self.voted(ballot, value).without(seat),
             _ => self.voted(ballot, value),
         };
-        counted.len() > self.voters.len() / 2
+        counted.len() > self.electorate.voters.len() / 2
     }
 }

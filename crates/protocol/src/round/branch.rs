@@ -4,21 +4,19 @@ use std::sync::Arc;
 
 use liars_dice_rules::Seat;
 
-use super::{Round, Showdown};
+use super::Round;
 use crate::{Ending, Fraud, Ledger, Seats, Verified};
 
 /// One round on one side of a game that may have forked. It judges messages by the same code as a
 /// [`Ledger`], but leaves it to the caller which final endings to follow.
 pub struct Branch {
     round: Round,
-    witnessed: bool,
 }
 
 impl Branch {
     /// The first round of `ledger`'s game, with no messages.
     pub fn first(ledger: &Ledger) -> Self {
-        let round = Round::new(ledger.rounds()[0].setting.clone());
-        Self { round, witnessed: ledger.genesis().terms.witness }
+        Self { round: Round::new(ledger.rounds()[0].setting.clone()) }
     }
 
     /// The round as it stands. If its game has a winner, it is never played.
@@ -37,7 +35,8 @@ impl Branch {
         self.round.examine(leaves)
     }
 
-    /// Every final ending, given who has left or cheated by this round.
+    /// Every final ending, given who has left or is [implicated](crate::Genesis::implicated) in
+    /// a fraud by this round.
     pub fn decide(&mut self, gone: Seats) -> Vec<Ending> {
         self.round.decide(gone)
     }
@@ -48,10 +47,9 @@ impl Branch {
         self.round.forfeit(cheaters)
     }
 
-    /// The round that follows one of the final endings, and that ending's showdown if it has one.
-    pub fn follow(&mut self, ending: Ending) -> Option<(Self, Option<Arc<Showdown>>)> {
+    /// Gives the round one of its final endings, and returns the round that follows.
+    pub fn follow(&mut self, ending: Ending) -> Option<Self> {
         self.round.ending = Some(ending);
-        let round = Round::new(self.round.next(self.witnessed)?);
-        Some((Self { round, witnessed: self.witnessed }, self.round.showdown().cloned()))
+        Some(Self { round: Round::new(self.round.next()?) })
     }
 }

@@ -1,19 +1,18 @@
-//! The vote on a round's ending, whatever the number of players.
+//! The vote on a round's ending, whatever the number of voters.
 
 use liars_dice_rules::Seat;
 
-use super::{Ballots, Duel};
+use super::{Ballots, Duel, Electorate};
 use crate::{Ending, Seats};
 
 /// What one voter knows, apart from the votes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Stance {
     /// The endings that the evidence allows.
     pub eligible: Vec<Ending>,
     /// Those of them that this voter does not know to be outdated.
     pub current: Vec<Ending>,
-    /// The players who have left or are proven cheats.
+    /// The players and voters who have left or are proven cheats.
     pub gone: Seats,
 }
 
@@ -40,43 +39,56 @@ pub enum Choice {
 
 /// The votes of one round.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Poll {
-    /// Three or more players.
+    /// Three or more voters.
     Ballots(Ballots),
-    /// Two players.
+    /// Two voters.
     Duel(Duel),
 }
 
 impl Poll {
-    /// No votes yet, among the players who hold dice as `round` starts.
-    pub fn new(round: u32, players: Seats, witness: Option<Seat>) -> Self {
-        if players.len() == 2 {
-            Self::Duel(Duel::new(players, witness))
+    /// No votes yet in `round`.
+    pub fn new(round: u32, electorate: Electorate) -> Self {
+        if electorate.is_heads_up() {
+            Self::Duel(Duel::new(electorate))
         } else {
-            Self::Ballots(Ballots::new(round, players))
+            Self::Ballots(Ballots::new(round, electorate))
         }
     }
 
     /// Counts a vote, unless it is of no use here.
     pub fn cast(&mut self, ballot: u16, seat: Seat, ending: Option<Ending>) {
-        match (self, ballot, ending) {
-            (Self::Ballots(ballots), ..) => ballots.cast(ballot, seat, ending),
-            (Self::Duel(duel), 0, Some(ending)) => duel.cast(seat, ending),
-            (Self::Duel(_), ..) => {}
+        match self {
+            Self::Ballots(ballots) => ballots.cast(ballot, seat, ending),
+            Self::Duel(duel) => duel.cast(ballot, seat, ending),
         }
     }
 
-    /// Notes that a player with dice has left, which heads-up is a vote.
+    /// Notes that a seat has left, which heads-up is a vote.
     pub fn leave(&mut self, seat: Seat) {
         if let Self::Duel(duel) = self {
-            duel.cast(seat, Ending::Drop(seat));
+            duel.leave(seat);
         }
     }
 
     /// Whether a leave by `seat` must name the next round, because it has voted in this one.
     pub fn defers_leave(&self, seat: Seat) -> bool {
-        matches!(self, Self::Duel(duel) if duel.has_voted(seat))
+        self.duel().is_some_and(|duel| duel.has_spent_vote(seat))
+    }
+
+    /// Who can second a vote now, heads-up.
+    pub fn witness(&self) -> Option<Seat> {
+        self.duel()?.witness()
+    }
+
+    /// The ballot in which an honest voter who hears these seats votes nil, to replace the witness.
+    pub fn handover(&self, me: Seat, heard: Seats) -> Option<u16> {
+        self.duel()?.handover(me, heard)
+    }
+
+    pub(super) fn duel(&self) -> Option<&Duel> {
+        let Self::Duel(duel) = self else { return None };
+        Some(duel)
     }
 
     /// Whether an eligible `ending` is final.
@@ -103,7 +115,11 @@ impl Poll {
 
     /// The highest ballot whose votes are worth keeping.
     pub(crate) fn horizon(&self, eligible: &[Ending]) -> u16 {
-        let Self::Ballots(ballots) = self else { return 0 };
-        eligible.iter().map(|&v| ballots.last_safe(v)).max().unwrap_or(0).saturating_add(1)
+        match self {
+            Self::Ballots(ballots) => {
+                eligible.iter().map(|&v| ballots.last_safe(v)).max().unwrap_or(0).saturating_add(1)
+            }
+            Self::Duel(duel) => duel.last_ballot(),
+        }
     }
 }

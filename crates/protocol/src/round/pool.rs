@@ -36,6 +36,12 @@ impl MessagePool {
         self.messages.range(all).map(|(_, message)| message)
     }
 
+    /// Every vote, by rising ballot.
+    pub fn votes(&self) -> impl Iterator<Item = &Arc<Verified>> {
+        let all = (Slot::Vote(0), Seat(0), Hash([0; 32]))..(Slot::Leave, Seat(0), Hash([0; 32]));
+        self.messages.range(all).map(|(_, message)| message)
+    }
+
     pub fn count(&self, seat: Seat) -> usize {
         self.counts[seat]
     }

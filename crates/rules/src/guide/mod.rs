@@ -5,7 +5,9 @@ mod text;
 
 use std::fmt;
 
-use crate::{HouseRule, RuleSet, words};
+use liars_dice_language::{t, tn};
+
+use crate::{HouseRule, Move, RuleSet, Seat, words};
 
 /// The players of an example that names them, from seat 0.
 const NAMES: [&str; 4] = ["Ann", "Bob", "Cy", "Dee"];
@@ -14,7 +16,7 @@ const NAMES: [&str; 4] = ["Ann", "Bob", "Cy", "Dee"];
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Ruling {
-    /// The rule.
+    /// The rule in English, which `liars_dice_language::text` translates.
     pub text: &'static str,
     /// Positions that show it.
     pub examples: &'static [Example],
@@ -87,7 +89,7 @@ enum RuleExplanation {
     /// The cups, from the bidder's; the count or the hand; and who loses.
     Showdown(&'static [&'static [u8]], &'static str, ExampleLoser),
     /// The cups, from seat 0; a seat that leaves before they are lifted; and what follows.
-    Aftermath(&'static [&'static [u8]], Option<usize>, &'static str),
+    Aftermath(&'static [&'static [u8]], Option<Seat>, &'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,49 +101,75 @@ enum ExampleLoser {
 
 impl fmt::Display for Example {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.after {
-            [] => f.write_str("To open")?,
-            after => write!(f, "After {}", after.join(", "))?,
-        }
-        match self.setting {
-            ExampleTable::Special(1) if !self.after.is_empty() => f.write_str(", with one die")?,
-            ExampleTable::Special(dice @ 2..) => write!(f, ", with {dice} dice")?,
-            ExampleTable::House(set) => write!(f, ", in {set}")?,
-            _ => {}
-        }
-        match self.shows {
-            RuleExplanation::Moves(legal, illegal) => {
-                write!(f, ": {} {} legal; ", words::list(legal), verb(legal))?;
-                write!(f, "{} {} not.", words::list(illegal), verb(illegal))
+        let moves = self.after.join(", ");
+        let position = match self.setting {
+            _ if moves.is_empty() => t!("To open").to_owned(),
+            ExampleTable::Special(dice) => {
+                tn!(dice, "After {moves}, with one die", "After {moves}, with {n} dice", moves)
             }
+            ExampleTable::House(set) => t!("After {moves}, in {set}", moves, set),
+            _ => t!("After {moves}", moves),
+        };
+        let shown = match self.shows {
+            RuleExplanation::Moves(legal, illegal) => format!(
+                "{}; {}.",
+                tn!(
+                    legal.len(),
+                    "{moves} is legal",
+                    "{moves} are legal",
+                    moves = words::list(legal)
+                ),
+                tn!(
+                    illegal.len(),
+                    "{moves} is not",
+                    "{moves} are not",
+                    moves = words::list(illegal)
+                )
+            ),
             RuleExplanation::Showdown(cups, found, loser) => {
                 let cups: Vec<_> = cups.iter().copied().map(faces).collect();
-                let loser = match loser {
-                    ExampleLoser::Bidder => "the bidder",
-                    ExampleLoser::Challenger => "the challenger",
-                    ExampleLoser::Nobody => "nobody",
+                let shown = t!(
+                    "the bidder shows {cup}, against {others}.",
+                    cup = cups[0],
+                    others = words::list(&cups[1..])
+                );
+                let verdict = match (found.parse::<Move>().map(words::written), loser) {
+                    (Ok(hand), ExampleLoser::Bidder) => {
+                        t!("The hand is {hand}, so the bidder loses.", hand)
+                    }
+                    (Ok(hand), _) => t!("The hand is {hand}, so the challenger loses.", hand),
+                    (_, ExampleLoser::Bidder) => {
+                        t!("The count is {found}, so the bidder loses.", found)
+                    }
+                    (_, ExampleLoser::Challenger) => {
+                        t!("The count is {found}, so the challenger loses.", found)
+                    }
+                    (_, ExampleLoser::Nobody) => {
+                        t!("The count is {found}, so nobody loses.", found)
+                    }
                 };
-                let what = if found.parse::<u8>().is_ok() { "count" } else { "hand" };
-                write!(f, ": the bidder shows {}, against {}. ", cups[0], words::list(&cups[1..]))?;
-                write!(f, "The {what} is {found}, so {loser} loses.")
+                format!("{shown} {verdict}")
             }
             RuleExplanation::Aftermath(cups, leaver, then) => {
-                let held =
-                    NAMES.iter().zip(cups).map(|(name, cup)| format!("{name} has {}", faces(cup)));
-                write!(f, ": {}. ", words::list(held))?;
-                leaver.map_or(Ok(()), |seat| write!(f, "{} walks out. ", NAMES[seat]))?;
-                f.write_str(then)
+                let held = NAMES
+                    .iter()
+                    .zip(cups)
+                    .map(|(name, cup)| t!("{name} has {cup}", name, cup = faces(cup)));
+                let gone = leaver.map(|seat| t!("{name} walks out.", name = NAMES[seat]) + " ");
+                format!(
+                    "{}. {}{}",
+                    words::list(held),
+                    gone.unwrap_or_default(),
+                    liars_dice_language::text(then)
+                )
             }
-        }
+        };
+        write!(f, "{position}: {shown}")
     }
 }
 
 fn faces(cup: &[u8]) -> String {
     format!("{cup:?}").replace(", ", ",")
-}
-
-fn verb(items: &[&str]) -> &'static str {
-    if items.len() == 1 { "is" } else { "are" }
 }
 
 #[cfg(test)]
@@ -150,7 +178,7 @@ mod tests {
     use crate::{Bidding, Game, Rules};
 
     /// What the rules make of a challenge, or of a player who leaves instead, in an example's words.
-    fn aftermath(bidding: &Bidding, cups: &[Vec<u8>], leaver: Option<usize>) -> String {
+    fn aftermath(bidding: &Bidding, cups: &[Vec<u8>], leaver: Option<Seat>) -> String {
         let (mut game, mut said) = (Game::holding(bidding.rules(), bidding.dice()), Vec::new());
         let out = if let Some(seat) = leaver {
             game.drop_player(seat);
@@ -182,7 +210,7 @@ mod tests {
             _ => vec![5; set.max_seats().min(3)],
         };
         let special = matches!(example.setting, ExampleTable::Special(_));
-        let opening = Bidding::new(rules, &dice, 0, special).unwrap();
+        let opening = Bidding::new(rules, &dice, Seat(0), special).unwrap();
         let bidding =
             example.after.iter().fold(opening, |at, mv| at.play(mv.parse().unwrap()).unwrap());
         match example.shows {
@@ -198,11 +226,11 @@ mod tests {
                 let outcome = bidding.settle(&cups).unwrap();
                 let count = outcome.count.map(|count| count.to_string());
                 let lost = match outcome.loser {
-                    Some(0) => ExampleLoser::Bidder,
+                    Some(Seat(0)) => ExampleLoser::Bidder,
                     Some(_) => ExampleLoser::Challenger,
                     None => ExampleLoser::Nobody,
                 };
-                assert_eq!(outcome.bidder, 0);
+                assert_eq!(outcome.bidder, Seat(0));
                 assert_eq!(count.or(outcome.hand.map(|hand| hand.to_string())).unwrap(), found);
                 assert_eq!(lost, loser, "{set}: {example}");
             }

@@ -1,6 +1,6 @@
 //! Which house rules go together, and with what.
 
-use liars_dice_rules::{BadRules, Bidding, HouseRule::*, Illegal, Move, RuleSet::*, Rules};
+use liars_dice_rules::{BadRules, Bidding, HouseRule::*, Illegal, Move, RuleSet::*, Rules, Seat};
 
 #[test]
 fn a_rule_that_makes_no_sense_is_refused_with_the_reason() {
@@ -35,7 +35,7 @@ fn house_rules_follow_a_change_of_rule_set_only_where_they_fit() {
 #[test]
 fn exact_by_name_is_allowed_heads_up_but_in_no_special_round() {
     let exact = |rules, dice: &[u8], special| {
-        crate::after(Bidding::new(rules, dice, 0, special).unwrap(), "1x2").check(Move::Exact)
+        crate::after(Bidding::new(rules, dice, Seat(0), special).unwrap(), "1x2").check(Move::Exact)
     };
     assert_eq!(exact(Rules::new(Perudo), &[2, 2], false), Err(Illegal::NoExact));
     for (set, rule) in [(Perudo, Calza), (Pirates, SpotOn)] {

@@ -39,6 +39,6 @@ fn whatever_is_printed_can_be_typed() {
     for mv in Hand::ALL.map(Move::Call).into_iter().chain([Move::Liar, Move::Exact]) {
         assert_eq!(mv.to_string().parse(), Ok(mv));
     }
-    RuleSet::ALL.into_iter().for_each(|set| assert_eq!(set.name().parse(), Ok(set)));
+    RuleSet::KNOWN.iter().for_each(|&set| assert_eq!(set.name().parse(), Ok(set)));
     assert_eq!(" Dead Man's Chest".parse(), Ok(RuleSet::DeadMansChest));
 }

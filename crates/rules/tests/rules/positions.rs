@@ -3,17 +3,17 @@
 use liars_dice_rules::{
     BadCups, BadRules, Bidding, Hand, Illegal, Move,
     RuleSet::{self, Alternate, Classic, CommonHand, DeadMansChest, Perudo, Pirates},
-    Rules,
+    Rules, Seat,
 };
 
 use crate::after;
 
 fn opening(set: RuleSet, dice: &[u8]) -> Bidding {
-    Bidding::new(Rules::new(set), dice, 0, false).unwrap()
+    Bidding::new(Rules::new(set), dice, Seat(0), false).unwrap()
 }
 
 fn special(set: RuleSet, dice: &[u8]) -> Bidding {
-    Bidding::new(Rules::new(set), dice, 0, true).unwrap()
+    Bidding::new(Rules::new(set), dice, Seat(0), true).unwrap()
 }
 
 /// Each row gives the moves so far; the least legal quantity of each face, or 0 for none; and the
@@ -52,12 +52,12 @@ fn pirates() {
 fn pirates_with_any_face() {
     let rules = Rules::new(Pirates).with_any_face(true);
     table(
-        Bidding::new(rules, &[5, 5, 2], 0, false).unwrap(),
+        Bidding::new(rules, &[5, 5, 2], Seat(0), false).unwrap(),
         12,
         &[("3x5", [2, 4, 4, 4, 4, 3], "liar")],
     );
     let rows = [("2x4", [3, 3, 3, 3, 2, 2], "liar"), ("2x4 2x5", [0, 0, 0, 0, 3, 0], "liar")];
-    table(Bidding::new(rules, &[1, 1, 4], 0, true).unwrap(), 6, &rows);
+    table(Bidding::new(rules, &[1, 1, 4], Seat(0), true).unwrap(), 6, &rows);
 }
 
 #[test]
@@ -176,14 +176,18 @@ fn showdowns() {
     ];
     for (opening, moves, count, loser) in rows {
         let outcome = after(opening, moves).settle(&cups).unwrap();
-        assert_eq!((outcome.count, outcome.loser), (Some(count), loser), "{opening:?} {moves}");
+        assert_eq!(
+            (outcome.count, outcome.loser),
+            (Some(count), loser.map(Seat)),
+            "{opening:?} {moves}"
+        );
     }
     let cups = [vec![2, 3, 4, 5, 6], vec![1, 2, 3, 4, 6]];
     for (moves, loser) in
         [("full-house liar", 1), ("four-of-a-kind liar", 0), ("pair two-pair liar", 1)]
     {
         let outcome = after(opening(CommonHand, &[5, 5]), moves).settle(&cups).unwrap();
-        assert_eq!((outcome.count, outcome.loser), (None, Some(loser)), "{moves}");
+        assert_eq!((outcome.count, outcome.loser), (None, Some(Seat(loser))), "{moves}");
     }
 }
 
@@ -191,7 +195,7 @@ fn showdowns() {
 fn cups_are_lifted_from_the_challenger_backwards_with_the_bidder_last() {
     assert_eq!(
         after(opening(Pirates, &[5, 5, 0, 5, 5]), "1x2 2x2 liar").reveal_order(),
-        [3, 0, 4, 1]
+        [3, 0, 4, 1].map(Seat)
     );
 }
 
@@ -247,13 +251,13 @@ fn impossible_rounds_and_cups_are_refused() {
     let refusal = |set, dice: &[u8], opener, special| {
         Bidding::new(Rules::new(set), dice, opener, special).unwrap_err()
     };
-    assert_eq!(refusal(Pirates, &[5, 6], 0, false), BadRules::Dice);
-    assert_eq!(refusal(Pirates, &[5, 0], 0, false), BadRules::Seats);
-    assert_eq!(refusal(Pirates, &[1; 9], 0, false), BadRules::Seats);
-    assert_eq!(refusal(Pirates, &[0, 5, 5], 0, false), BadRules::Opener);
-    assert_eq!(refusal(Pirates, &[5, 5], 2, false), BadRules::Opener);
-    assert_eq!(refusal(Classic, &[1, 5, 5], 0, true), BadRules::Special);
-    assert_eq!(refusal(CommonHand, &[5, 4], 0, false), BadRules::CommonHand);
+    assert_eq!(refusal(Pirates, &[5, 6], Seat(0), false), BadRules::Dice);
+    assert_eq!(refusal(Pirates, &[5, 0], Seat(0), false), BadRules::Seats);
+    assert_eq!(refusal(Pirates, &[1; 9], Seat(0), false), BadRules::Seats);
+    assert_eq!(refusal(Pirates, &[0, 5, 5], Seat(0), false), BadRules::Opener);
+    assert_eq!(refusal(Pirates, &[5, 5], Seat(2), false), BadRules::Opener);
+    assert_eq!(refusal(Classic, &[1, 5, 5], Seat(0), true), BadRules::Special);
+    assert_eq!(refusal(CommonHand, &[5, 4], Seat(0), false), BadRules::CommonHand);
 
     let start = opening(Classic, &[1, 1]);
     assert_eq!(after(start, "1x2").settle(&[vec![1], vec![1]]), Err(BadCups::NoChallenge));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use liars_dice_rules::{Bidding, Game, Hand, HouseRule, Move, Outcome, RuleSet, Rules};
+use liars_dice_rules::{Bidding, Game, Hand, HouseRule, Move, Outcome, RuleSet, Rules, Seat};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
 /// Any rules with any number of seats that they allow.
@@ -27,7 +27,7 @@ fn play_out(mut game: Game, mut rng: impl Rng, mut inspect: impl FnMut(&Bidding)
             return game;
         }
         if below(20) == 0 {
-            game.drop_player(below(game.dice().len()));
+            game.drop_player(Seat(below(game.dice().len())));
             continue;
         }
         let mut bidding = game.open(below(8) as u64);
@@ -147,7 +147,7 @@ fn bidding_always_ends() {
                 let rules = Rules::new(set).with_any_face(any_face);
                 let until_bid = rules.with(HouseRule::WildUntilBid);
                 let each = [Ok(rules), until_bid]
-                    .map(|rules| Bidding::new(rules.ok()?, dice, 0, special).ok());
+                    .map(|rules| Bidding::new(rules.ok()?, dice, Seat(0), special).ok());
                 for opening in each.into_iter().flatten() {
                     let bids = 6 * usize::from(opening.total_dice());
                     assert!((2..=bids + 1).contains(&longest(opening, &mut HashMap::new())));

@@ -1,4 +1,4 @@
-//! A seat at a club's table: admitting, tying keys, keeping the gate, and running the swap.
+//! A seat at a club's table: keeping the gate, running the swap, and showing the standings.
 //!
 //! The player signs a club game only when their own records show that it counts. So nobody can
 //! void a game afterwards by holding back a record.
@@ -6,18 +6,18 @@
 use std::{sync::Arc, time::Duration};
 
 use liars_dice_club::{
-    Belonging, Club, ClubTable, Holdings, Keeping, Obstacle, Outcome, Record, Standings, Statement,
-    Swap, SwapEffect, TieRequest, TieWish,
+    Approving, Club, ClubRecord, ClubTable, Holdings, Keeping, Obstacle, Outcome, Standings,
+    Statement, Swap, SwapEffect,
 };
 use liars_dice_protocol::{
-    ClubGate, ClubTerm, Conduct, Event, Hash, Intent, Key, Room, Terms, Time,
+    ClubGate, ClubTerm, Hash, Intent, Key, Room, Terms, Time,
     packet::{Request, Response},
     wire,
 };
-use liars_dice_rules::words;
+use liars_dice_rules::Seat;
 
-use super::{Approach, RunState, Session, traffic::Delivery};
-use crate::{Effect, Failure, Write};
+use super::{Approach, RunState, Session, applications::Entrance, traffic::Delivery};
+use crate::{Effect, Write, local_seat::LocalSeat};
 
 /// An obstacle is shown once it has lasted this long. Most pass as soon as a record arrives.
 const OBSTACLE_TIME: Duration = Duration::from_secs(1);
@@ -42,8 +42,10 @@ pub(super) struct ClubVisit<R> {
     /// Whether the last game has been played to its end, and so whether the others are done too.
     game_is_over: Option<bool>,
     shown: ClubTable,
-    /// The revision of the club from which the shown standings were made.
-    ranked: u64,
+    /// That game, once it has ended.
+    last_game: Option<Hash>,
+    /// The revision of the club from which the shown standings were made, and whether more was due.
+    ranked: (u64, bool),
     is_stale: bool,
 }
 
@@ -51,14 +53,21 @@ pub(super) struct ClubVisit<R> {
 pub(super) struct Clubs<R> {
     pub role: ClubRole,
     keeping: Keeping,
-    /// The member whom the player says that they are, until the records are here to look them up.
-    claim: Option<String>,
+    pub entrance: Entrance,
     visit: Option<Box<ClubVisit<R>>>,
 }
 
 impl<R> Clubs<R> {
-    pub fn new(keeping: Keeping) -> Self {
-        Self { role: ClubRole::Player, keeping, claim: None, visit: None }
+    pub fn new(keeping: Keeping, approving: Approving, is_guest: bool) -> Self {
+        let entrance = Entrance::new(approving, is_guest);
+        Self { role: ClubRole::Player, keeping, entrance, visit: None }
+    }
+
+    /// Has a player who is still outside apply once more, under the name that they now have.
+    pub fn ask_again(&mut self) {
+        if self.swap().is_some_and(|swap| !swap.is_applying()) {
+            self.entrance.has_applied = false;
+        }
     }
 
     /// The swap, to be given something. The session then looks at the club again.
@@ -96,13 +105,19 @@ impl<T, R> Session<T, R> {
         }
         if let Some(visit) = &mut self.clubs.visit {
             visit.swap.set_paused(room.is_none());
-            (visit.room, visit.game_is_over, visit.is_stale) = (room.cloned(), None, true);
+            visit.room = room.cloned();
+            visit.game_is_over = None;
+            visit.last_game = None;
+            visit.is_stale = true;
         }
     }
 
     fn new_club_visit(&self, id: Hash) -> ClubVisit<R> {
         let mut swap = Swap::new(id, self.key(), self.clubs.keeping);
         self.routes.connections().for_each(|peer| swap.connected(peer));
+        if self.clubs.entrance.approving == Approving::OwnDevice {
+            swap.set_moving();
+        }
         ClubVisit {
             swap,
             room: None,
@@ -110,14 +125,16 @@ impl<T, R> Session<T, R> {
             obstacle_since: None,
             game_is_over: None,
             shown: ClubTable::default(),
-            ranked: 0,
+            last_game: None,
+            ranked: (0, false),
             is_stale: true,
         }
     }
 
     pub(super) fn on_club_read(&mut self, id: Hash, holdings: Holdings) {
         if self.clubs.role == ClubRole::Witness && holdings.records.is_empty() {
-            (self.clubs.role, self.clubs.visit) = (ClubRole::Stranger, None);
+            self.clubs.role = ClubRole::Stranger;
+            self.clubs.visit = None;
         } else if let Some(swap) = self.clubs.swap().filter(|swap| swap.id() == id) {
             swap.load(holdings);
         }
@@ -129,12 +146,22 @@ impl<T, R> Session<T, R> {
         else {
             return;
         };
-        let outcome = visit.swap.club().zip(Outcome::of_ledger(ledger));
-        let changes = outcome.map(|(club, outcome)| Standings::changes(club, &outcome));
-        visit.shown.changes = changes.unwrap_or_default();
+        let (player, is_behind) = (&self.seats[0], visit.swap.is_catching_up());
+        let (mut changes, mut endorsements) = (Vec::new(), Vec::new());
+        if let Some((club, outcome)) = visit.swap.club().zip(Outcome::of_ledger(ledger)) {
+            let (held, missing) = club.games_in(outcome.season);
+            let lacks_any = missing > 0 || outcome.number.is_some_and(|it| it as usize > held + 1);
+            changes = Standings::changes(club, &outcome, is_behind || lacks_any);
+            let players: Vec<Key> = outcome.places.iter().map(|place| place.key).collect();
+            endorsements = club.endorsements(player.key, &players);
+        }
+        player.sign_for_club(&mut visit.swap, endorsements);
+        visit.shown.changes = changes;
+        visit.last_game = Some(ledger.id());
         visit.swap.set_paused(false);
         visit.swap.add_own_log(ledger.id(), super::saving::log_of(ledger));
-        (visit.game_is_over, visit.is_stale) = (Some(over), true);
+        visit.game_is_over = Some(over);
+        visit.is_stale = true;
         self.effects.push_back(Effect::ShowClub(Box::new(visit.shown.clone())));
     }
 
@@ -160,32 +187,6 @@ impl<T, R> Session<T, R> {
         true
     }
 
-    /// The player says that they are this member, on another key.
-    pub(super) fn claim_membership(&mut self, name: String) {
-        if self.clubs.swap().is_none() && self.arrival == Approach::Arrived {
-            return self.refuse("This table has no club".to_owned());
-        }
-        self.clubs.claim = Some(name);
-    }
-
-    /// The player approves the request of this key.
-    pub(super) fn approve_tie(&mut self, key: Key) {
-        let identity = self.player().identity.clone();
-        let approved = self.clubs.swap().and_then(|swap| {
-            let wish = swap.wishes().into_iter().find(|wish| wish.key == key)?.clone();
-            may_approve(swap.club()?, self.seats[0].key, &wish).then(|| {
-                swap.add_records(vec![Record::sign(&identity, swap.id(), Statement::Tie(wish))]);
-            })
-        });
-        if approved.is_none() {
-            self.refuse("There is no such request for you to approve".to_owned());
-        }
-    }
-
-    fn refuse(&mut self, why: String) {
-        self.emit(Effect::Show(Event::Rejected(words::sentence(why))));
-    }
-
     /// Does whatever the club has due, and says whether that left anything to carry out.
     pub(super) fn tend_club(&mut self) -> bool {
         let now = self.now;
@@ -194,11 +195,13 @@ impl<T, R> Session<T, R> {
         };
         let Some(mut visit) = self.clubs.visit.take_if(is_due) else { return false };
         visit.is_stale = false;
-        self.sign_claim(&mut visit.swap);
+        self.follow_club_wishes(&mut visit.swap);
+        self.file_receipts(&mut visit.swap);
         let mut table = ClubTable::default();
         if let Some(room) = visit.room.clone() {
             self.name_founder(&mut visit.swap, &room);
-            self.admit_newcomers(&mut visit.swap, &room);
+            self.apply_on_sitting(&mut visit.swap, &room);
+            self.approve_unasked(&mut visit.swap, &room);
             table.obstacle = self.keep_gate(&mut visit, &room);
         } else {
             visit.swap.set_urgent(matches!(self.stage, RunState::Closing(_)));
@@ -209,72 +212,35 @@ impl<T, R> Session<T, R> {
         while let Some(effect) = visit.swap.poll() {
             self.carry_out_swap(visit.swap.id(), effect);
         }
-        let table = visit.describe(self.key(), table);
+        let mut table = visit.describe(self.key(), table);
+        self.describe_applications(&visit.swap, visit.room.as_ref(), &mut table);
         if visit.shown != table {
             self.emit(Effect::ShowClub(Box::new(table.clone())));
             visit.shown = table;
         }
-        self.turn_away_outsider(&visit);
+        if let Some(room) = &visit.room {
+            self.turn_away_outsider(&visit.swap, room);
+        }
         self.clubs.visit = Some(visit);
         !(self.effects.is_empty() && self.deliveries.is_empty())
-    }
-
-    fn sign_claim(&mut self, swap: &mut Swap<R>) {
-        let Some(club) = swap.club() else { return };
-        let Some(name) = self.clubs.claim.take() else { return };
-        match club.roll().find(&name).filter(|member| club.roll().may_sit(member.keys[0])) {
-            Some(member) if member.keys.contains(&self.key()) => {
-                self.refuse(format!("You are {} already", member.name));
-            }
-            Some(member) => {
-                swap.wish_for(TieRequest::sign(&self.player().identity, club.id(), member.keys[0]));
-            }
-            None => {
-                let members = club.roll().members().iter();
-                let members = members.filter(|member| club.roll().may_sit(member.keys[0]));
-                let names = words::list(members.map(|member| &member.name));
-                self.refuse(format!("No member has that name. The club has {names}"));
-            }
-        }
     }
 
     /// In the lobby of a club's very first game, its founder's name there is the one that they sit
     /// under. Until then it may be no more than the name of their account.
     fn name_founder(&mut self, swap: &mut Swap<R>, room: &Room) {
         let Some((club, me)) = swap.club().zip(room.me.map(|me| &room.members[me])) else { return };
-        let is_new = me.key == club.roll().founder() && club.games().len() == 0;
-        if is_new && club.roll().find(&me.name.to_string()).is_none() {
-            let says = club.naming(&club.roll().members()[0], me.name.clone());
-            swap.add_records(vec![Record::sign(&self.player().identity, club.id(), says)]);
-        }
-    }
-
-    /// Whoever sits down at the table of someone who may admit is admitted.
-    fn admit_newcomers(&mut self, swap: &mut Swap<R>, room: &Room) {
-        let Some(club) = swap.club().filter(|club| club.roll().may_admit(self.key())) else {
-            return;
-        };
-        let newcomers = room.members.iter().filter(|it| {
-            // They may hold an admission, a tie or a removal that this player has yet to hear of.
-            let is_heard =
-                swap.has_records_of(it.key) || self.routes.connection_to(it.key).is_none();
-            let is_person = it.owner.is_none_or(|owner| owner == it.key);
-            room.me == Some(0) && is_person && is_heard && club.roll().member(it.key).is_none()
-        });
-        let admit = |it: &liars_dice_protocol::Member| {
-            let says = Statement::Admission { key: it.key, name: it.name.clone() };
-            Record::sign(&self.player().identity, club.id(), says)
-        };
-        let admissions: Vec<Record> = newcomers.map(admit).collect();
-        if !admissions.is_empty() {
-            swap.add_records(admissions);
+        let is_new = me.key == club.membership().founder() && club.games().len() == 0;
+        if is_new && club.membership().find(&me.name.to_string()).is_none() {
+            let says = club.naming(&club.membership().members()[0], me.name.clone());
+            self.player().sign_for_club(swap, vec![says]);
         }
     }
 
     /// Tells the peer what it may do in `room`, and returns any obstacle that is worth showing.
     fn keep_gate(&mut self, visit: &mut ClubVisit<R>, room: &Room) -> Option<Obstacle> {
         let (me, club) = (self.key(), visit.swap.club());
-        let gate = club.map(|club| club.gate(me, room)).unwrap_or_default();
+        let is_moving = self.clubs.entrance.approving == Approving::OwnDevice;
+        let gate = club.filter(|_| !is_moving).map(|club| club.gate(room)).unwrap_or_default();
         if visit.gate != gate {
             self.seats[0].peer.set_club_gate(gate.clone());
             self.deliveries.push_back((me, Delivery::Tick));
@@ -287,34 +253,14 @@ impl<T, R> Session<T, R> {
             self.deliveries.push_back((me, Delivery::Intent(Intent::ChangeTerms(terms))));
         }
         let lacks_record = !matches!(obstacle, None | Some(Obstacle::NeedsWitness));
-        let is_outside = club.is_none_or(|club| !club.roll().may_sit(me));
-        visit.swap.set_urgent(lacks_record || is_outside && !room.undecided && !room.witnessing);
+        let is_outside = club.is_none_or(|club| !club.membership().may_sit(me));
+        visit.swap.set_urgent(lacks_record || is_outside && !room.witnessing && !room.watching);
         let all_ready = room.members.iter().all(|member| member.ready);
         let obstacle = obstacle.filter(|_| lacks_record || all_ready || room.seats == Some(2));
         visit.obstacle_since = visit.obstacle_since.or(Some(self.now)).filter(|_| lacks_record);
         let has_lasted =
             visit.obstacle_since.is_some_and(|since| self.now >= since + OBSTACLE_TIME);
         obstacle.filter(|_| has_lasted || !lacks_record)
-    }
-
-    /// A person can still ask for a tie, but a program that has not done so would wait for ever.
-    fn turn_away_outsider(&mut self, visit: &ClubVisit<R>) {
-        let (Some(room), Some(club)) = (&visit.room, visit.swap.club()) else { return };
-        let is_barred = match visit.shown.belonging {
-            Belonging::Removed => true,
-            Belonging::Outsider => {
-                self.conduct == Conduct::Program && !visit.shown.wishes.iter().any(|it| it.own)
-            }
-            _ => false,
-        };
-        let is_sure = room.me == Some(0) || visit.swap.has_records_of(room.members[0].key);
-        let wants_seat = self.clubs.role == ClubRole::Player && !room.witnessing && !room.watching;
-        if is_barred && is_sure && wants_seat && self.stage == RunState::Running {
-            let removed = visit.shown.belonging == Belonging::Removed;
-            self.deliver(self.key(), Delivery::Intent(Intent::Leave));
-            self.effects.retain(|it| !matches!(it, Effect::Show(Event::TurnedAway(_))));
-            self.stop(Err(Failure::NotMember { club: club.name().clone(), removed }));
-        }
     }
 
     fn carry_out_swap(&mut self, club: Hash, effect: SwapEffect<R>) {
@@ -330,43 +276,45 @@ impl<T, R> Session<T, R> {
     }
 }
 
+impl LocalSeat {
+    /// Signs these statements, and adds them to the club.
+    pub(super) fn sign_for_club<R>(&self, swap: &mut Swap<R>, statements: Vec<Statement>) {
+        let sign = |says| ClubRecord::sign(&self.identity, swap.id(), says);
+        let records = statements.into_iter().map(sign).collect();
+        swap.add_records(records);
+    }
+}
+
 impl<R> ClubVisit<R> {
     /// Fills in the rest of what the player `me` is shown.
     fn describe(&mut self, me: Key, mut table: ClubTable) -> ClubTable {
         let Some(club) = self.swap.club() else { return table };
-        let roll = club.roll();
-        let name_of = |key| roll.member(key).map(|member| member.name.clone());
+        let membership = club.membership();
+        let name_of = |key| membership.member(key).map(|member| member.name.clone());
         let here = self.room.iter().flat_map(|room| room.members.iter().chain(&room.witness));
-        table.belonging = roll.belonging(me, here.clone().next().map(|opener| opener.key));
-        let members = here.filter(|it| roll.may_sit(it.key));
+        table.belonging = membership.belonging(me);
+        let members = here.filter(|it| membership.may_sit(it.key));
         table.names = members.filter_map(|it| Some((it.key, name_of(it.key)?))).collect();
-        let others = roll.members().iter().filter(|it| roll.may_sit(it.keys[0]));
-        table.others =
-            others.filter(|it| !it.keys.contains(&me)).map(|it| it.name.clone()).collect();
-        let wish = |request: &TieRequest| {
-            let mut wish = TieWish::new(request.key, name_of(request.member).unwrap_or_default());
-            wish.has_played_as = name_of(request.key).filter(|_| club.has_played(request.key));
-            (wish.own, wish.may_approve) = (request.key == me, may_approve(club, me, request));
-            wish
-        };
-        table.wishes = self.swap.wishes().into_iter().map(wish).collect();
         table.progress = self.swap.progress();
         table.standings = self.shown.standings.clone();
         // Ranking takes time in proportion to the games, so it waits for the end of a run of them.
         let is_due = table.progress.is_none() || table.standings.is_none();
-        if is_due && roll.may_sit(me) && self.ranked != self.swap.revision() {
+        let state = (self.swap.revision(), self.swap.is_catching_up());
+        if is_due && membership.may_sit(me) && self.ranked != state {
             table.standings = Some(Arc::new(Standings::of(club, club.season())));
-            self.ranked = self.swap.revision();
+            if let Some(game) = self.last_game.and_then(|game| club.game(game)) {
+                let provisional = state.1 || club.games_in(game.season).1 > 0;
+                table.changes = Standings::changes(club, game, provisional);
+            }
+            self.ranked = state;
         }
+        table.is_provisional = table.standings.is_some() && (self.ranked.1 || state.1);
         table
     }
 }
 
-fn may_approve(club: &Club, me: Key, request: &TieRequest) -> bool {
-    club.roll().may_admit(me) || club.roll().same_member(me, request.member)
-}
-
 /// Whether the player has opened `room` for a season that a later one has followed.
 fn is_overtaken(room: &Room, latest: &ClubTerm) -> bool {
-    room.me == Some(0) && room.terms.club.as_ref().is_some_and(|term| term.season < latest.season)
+    room.me == Some(Seat(0))
+        && room.terms.club.as_ref().is_some_and(|term| term.season < latest.season)
 }

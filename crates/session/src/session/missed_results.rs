@@ -4,11 +4,11 @@
 //! is given only to those who played in its game.
 
 use liars_dice_protocol::{
-    Genesis, Hash, Key,
+    Genesis, Hash, Key, Ledger,
     packet::{Request, Response},
     wire,
 };
-use liars_dice_verify::{Verdict, audit};
+use liars_dice_verify::{Audit, Verdict, audit};
 
 use super::Session;
 use crate::{Effect, Notice, Write};
@@ -21,6 +21,9 @@ const LONGEST_LOG: usize = 4 << 20;
 const MOST_GAMES: usize = 8;
 const MOST_PIECES: usize = 512;
 
+/// The most times in one session that a stored game is read for a player who has come back to it.
+const MOST_LOOKUPS: usize = 32;
+
 pub(super) struct MissedResults<R> {
     /// Each game whose result is wanted, with its players who have not been asked yet.
     wanted: Vec<(Hash, Vec<Key>)>,
@@ -29,6 +32,10 @@ pub(super) struct MissedResults<R> {
     /// The requests that wait for storage: the asker, the game, the offset and the way to answer.
     serving: Vec<(Key, Hash, u64, R)>,
     pieces_served: usize,
+    /// The stored games that players have come back to, who asked, and whether each has been read.
+    looked_up: Vec<(Hash, Key, bool)>,
+    /// The watched game of which the player's own log is being read.
+    own_part: Option<Hash>,
     /// The games whose result the player has been told.
     told: Vec<Hash>,
 }
@@ -40,6 +47,8 @@ impl<R> Default for MissedResults<R> {
             fetching: Vec::new(),
             serving: Vec::new(),
             pieces_served: 0,
+            looked_up: Vec::new(),
+            own_part: None,
             told: Vec::new(),
         }
     }
@@ -53,8 +62,8 @@ impl<T, R> Session<T, R> {
         self.ask_for_a_result();
     }
 
-    /// Asks each connected player for a result that they may know, one game at a time. A player on
-    /// the first release never answers, and so is asked only once.
+    /// Asks each connected player for a result that they may know, one game at a time. Each is asked
+    /// only once.
     pub(super) fn ask_for_a_result(&mut self) {
         let MissedResults { wanted, fetching, .. } = &mut self.missed;
         for (game, unasked) in wanted {
@@ -111,7 +120,44 @@ impl<T, R> Session<T, R> {
         }
     }
 
+    /// Someone plays on in a game that this session does not hold. If its log is stored, their next
+    /// request is answered with its end. Says whether the log is being looked for.
+    pub(super) fn look_up_game(&mut self, peer: Key, game: Hash) -> bool {
+        let looked_up = &mut self.missed.looked_up;
+        let is_new = looked_up.iter().all(|&(known, by, _)| (known, by) != (game, peer));
+        let looks =
+            is_new && looked_up.len() < MOST_LOOKUPS && !self.seats[0].peer.holds_game(game);
+        if looks {
+            looked_up.push((game, peer, false));
+            self.emit(Effect::ReadLog(game));
+        }
+        looks
+    }
+
+    /// The player watches a game in which they gave up a seat, and may have a log of it.
+    pub(super) fn look_up_own_part(&mut self, game: Hash) {
+        self.missed.own_part = Some(game);
+        self.emit(Effect::ReadLog(game));
+    }
+
+    fn recall_game(&mut self, game: Hash, log: &[u8]) {
+        let mut unread = self.missed.looked_up.iter_mut().filter(|it| it.0 == game && !it.2);
+        let Some((_, asker, is_read)) = unread.next() else { return };
+        *is_read = true;
+        let Audit { ledger, verdict, .. } = audit(log);
+        let has_played = |ledger: &Ledger| ledger.genesis().seat_of(*asker).is_some();
+        if let Some(ledger) = ledger.filter(|it| verdict == Verdict::Valid && has_played(it)) {
+            self.seats[0].peer.recall_game(ledger);
+        }
+    }
+
     pub(super) fn on_log_read(&mut self, game: Hash, log: &[u8]) {
+        self.recall_game(game, log);
+        if self.missed.own_part.take_if(|it| *it == game).is_some()
+            && let Some(ledger) = audit(log).ledger
+        {
+            self.seats[0].peer.recall_own_part(&ledger);
+        }
         let header = audit(log.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default());
         for (peer, _, offset, reply) in
             self.missed.serving.extract_if(.., |(_, of, ..)| *of == game)

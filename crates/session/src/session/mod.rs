@@ -1,9 +1,11 @@
 //! The session's state, and the order in which it does its work.
 
+mod applications;
 mod club;
 mod events;
 mod missed_results;
 mod player;
+mod receipts;
 mod saving;
 mod start;
 mod timers;
@@ -11,10 +13,13 @@ mod traffic;
 
 use std::{collections::VecDeque, time::Duration};
 
-use liars_dice_protocol::{Conduct, Key, Randomness, Time};
+use liars_dice_protocol::{Conduct, Hash, Key, Randomness, Time};
 
-use self::{club::Clubs, missed_results::MissedResults, saving::Storage, traffic::Delivery};
-use crate::{Effect, Input, comeback::Comeback, local_seat::LocalSeat, routes::Routes};
+use self::{
+    club::Clubs, missed_results::MissedResults, receipts::Receipts, saving::Storage,
+    traffic::Delivery,
+};
+use crate::{Effect, Input, Newcomer, comeback::Comeback, local_seat::LocalSeat, routes::Routes};
 
 /// One player's time at one table, with their bots. The [crate's page](crate) says how to drive it.
 ///
@@ -26,6 +31,7 @@ pub struct Session<T, R> {
     rng: Randomness,
     pace: Duration,
     listed: bool,
+    waits_for_table: bool,
     conduct: Conduct,
     now: Time,
     inputs: VecDeque<Input<T, R>>,
@@ -36,11 +42,18 @@ pub struct Session<T, R> {
     storage: Storage,
     missed: MissedResults<R>,
     clubs: Clubs<R>,
+    receipts: Receipts,
     arrival: Approach,
     /// In a resumed game, until another player has answered.
     comeback: Option<Comeback>,
     /// Whether the game was resumed only to be given up.
     conceding: bool,
+    /// The game whose end an earlier session saw, and signed for.
+    recalled: Option<Hash>,
+    /// The bots of an earlier session, until there is a lobby for them to sit in.
+    unseated_bots: Vec<Newcomer>,
+    /// Whether the player has a seat in a lobby, or has asked for one.
+    may_seat_bots: bool,
     /// The gossip that last showed the lobby, and who delivered it.
     last_roster: Option<Delivery>,
     /// Whether the player has been shown a lobby's terms, and has yet to accept them.
@@ -55,7 +68,7 @@ enum Approach {
     Searching,
     /// Someone has, and has until this time to offer a lobby or a game.
     Knocking(Time),
-    /// A spectator has found someone, and waits for as long as the lobby lasts.
+    /// Someone has been found, and a lobby or a game is waited for for as long as it takes.
     AwaitingGame,
     Arrived,
 }
@@ -113,6 +126,25 @@ impl<T, R> Session<T, R> {
         self.seats[1..].iter().map(|bot| bot.key).collect()
     }
 
+    /// The player's bots, as a session that [comes back](Self::come_back) takes them.
+    pub fn bots_to_bring_back(&self) -> Vec<Newcomer> {
+        self.seats[1..]
+            .iter()
+            .map(LocalSeat::as_newcomer)
+            .chain(self.unseated_bots.clone())
+            .collect()
+    }
+
+    /// The table's games that a later one has followed.
+    pub fn bygone_games(&self) -> &[Hash] {
+        self.player().peer.bygone_games()
+    }
+
+    /// Takes the [`bygone_games`](Self::bygone_games) of an earlier session at this table.
+    pub fn recall_bygone_games(&mut self, games: &[Hash]) {
+        self.seats.iter_mut().for_each(|seat| seat.peer.recall_bygone_games(games));
+    }
+
     /// Whether a bot plays the player's own seat.
     pub fn is_bot(&self) -> bool {
         self.player().autopilot.is_some()
@@ -143,11 +175,13 @@ impl<T, R> Session<T, R> {
                 self.ask_for_a_result();
             }
             Input::Disconnected(peer) => {
+                self.receipts.stop_awaiting(peer);
                 self.clubs.swap().into_iter().for_each(|swap| swap.disconnected(peer));
                 self.change_routes(|routes| routes.disconnect(peer));
             }
             Input::Gossip(from, bytes, ticket) => self.on_gossip(from, bytes, ticket),
             Input::Asked(peer, bytes, reply) => self.on_asked(peer, &bytes, reply),
+            Input::Answered(peer, bytes) if self.receipts.take_answer(peer, &bytes) => {}
             Input::Answered(peer, bytes) if self.on_log_piece(peer, &bytes) => {}
             Input::Answered(peer, bytes) if self.on_club_answer(peer, &bytes) => {}
             Input::Answered(peer, bytes) => self.on_answer(peer, Some(bytes)),
@@ -161,8 +195,7 @@ impl<T, R> Session<T, R> {
                     swap.logs_read(game, logs);
                 }
             }
-            Input::ClaimMembership(name) => self.claim_membership(name),
-            Input::ApproveTie(key) => self.approve_tie(key),
+            Input::Club(request) => self.on_club_wish(request),
             Input::HintsChanged => self.save_card(|_| true),
         }
     }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{self as protocol, Event, Intent, Text};
+use liars_dice_language::t;
+use liars_dice_protocol::{self as protocol, Event, Identity, Intent, Text};
 
-use super::{RunState, Session, start::new_bot, traffic::Delivery};
-use crate::{Effect, names::unused_bot_name};
+use super::{RunState, Session, start::bot_seat, traffic::Delivery};
+use crate::{Effect, Newcomer, names::unused_bot_name};
 
 /// How long after its end a game is still served to those who lack that end.
 const LINGER: Duration = Duration::from_secs(5);
@@ -23,7 +24,15 @@ impl<T, R> Session<T, R> {
             }
             return;
         }
-        // Once the player has ended a pause, their bots would only end it a second time.
+        if intent == Intent::Ready {
+            self.clubs.ask_again();
+        }
+        let sets_aside = intent == Intent::Rematch && self.player().peer.would_set_game_aside();
+        if sets_aside && self.stage == RunState::Running && self.player().card.is_some() {
+            self.save_log();
+            self.forget(0);
+        }
+        // A player who ends their pause has not chosen to go on without anyone.
         let bots_follow = matches!(intent, Intent::Rematch | Intent::Wait | Intent::PutOut)
             || intent == Intent::Ready && !self.player().peer.has_pause_to_end();
         if self.try_intent(intent.clone()) && bots_follow {
@@ -38,7 +47,7 @@ impl<T, R> Session<T, R> {
     /// Gives an intent to the player's seat, and says whether it was accepted.
     fn try_intent(&mut self, intent: Intent) -> bool {
         if self.stage != RunState::Running {
-            self.emit(Effect::Show(Event::Rejected("You are leaving the table.".into())));
+            self.emit(Effect::Show(Event::Rejected(t!("You are leaving the table.").into())));
             return false;
         }
         let output = self.seats[0].handle(self.now, protocol::Input::Intent(intent));
@@ -56,7 +65,12 @@ impl<T, R> Session<T, R> {
 
     pub(super) fn add_bot(&mut self, level: Level) {
         let name = unused_bot_name(level, self.seats[1..].iter().map(|bot| &bot.name));
-        let mut bot = new_bot(self.key(), name, level, self.pace, &mut self.rng);
+        let identity = Identity::generate(&mut self.rng);
+        self.seat_bot(Newcomer { identity, name, bot: Some(level) });
+    }
+
+    pub(super) fn seat_bot(&mut self, bot: Newcomer) {
+        let mut bot = bot_seat(self.key(), bot, self.pace, &mut self.rng);
         bot.peer.set_conduct(self.conduct);
         let key = bot.key;
         if !self.try_intent(Intent::AddBot(key)) {
@@ -72,6 +86,8 @@ impl<T, R> Session<T, R> {
 
     pub(super) fn close(&mut self) {
         if self.stage == RunState::Running {
+            let farewell = self.player().peer.farewell();
+            self.carry_out(0, farewell, None);
             let linger = if self.clubs.swaps_after_game() { CLUB_LINGER } else { LINGER };
             self.stage =
                 RunState::Closing(self.player().ended.map_or(self.now, |end| end + linger));

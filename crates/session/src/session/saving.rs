@@ -1,6 +1,6 @@
 //! What is stored and when, what a failed write means, and what a session leaves behind.
 
-use liars_dice_protocol::{Hash, Key, Ledger, journal::Record};
+use liars_dice_protocol::{Hash, Key, Ledger, journal::Entry};
 
 use super::{RunState, Session};
 use crate::{Card, Closed, Effect, Failure, Notice, Write, autopilot::Autopilot};
@@ -11,7 +11,7 @@ pub(super) struct Storage {
     pending: Option<PendingWrite>,
     /// The game of the player's latest card.
     carded: Option<Hash>,
-    /// That game, once the player's journal has a record. Before that, nothing has been sent that
+    /// That game, once the player's journal has an entry. Before that, nothing has been sent that
     /// could make it a game, so there is nothing to resume.
     resumable: Option<Hash>,
     /// The last log that was queued: its game, and the number of messages in it.
@@ -36,7 +36,10 @@ impl Storage {
     pub fn begin(&mut self, write: &Write, player: Key) {
         match write {
             Write::NewSeat(card) if card.key() == player => self.carded = Some(card.genesis.id()),
-            Write::Forget(key) if *key == player => (self.carded, self.resumable) = (None, None),
+            Write::Forget(key) if *key == player => {
+                self.carded = None;
+                self.resumable = None;
+            }
             _ => {}
         }
         self.pending = Some(PendingWrite {
@@ -53,7 +56,7 @@ impl<T, R> Session<T, R> {
         match result {
             Ok(()) if write.is_players_journal => self.storage.resumable = self.storage.carded,
             Ok(()) => {}
-            Err(cause) if write.is_essential => {
+            Err(_) if write.is_essential => {
                 // Everything that is queued may rest on the write.
                 self.effects.clear();
                 let unfinished = self.storage.resumable;
@@ -61,15 +64,15 @@ impl<T, R> Session<T, R> {
                     let seats = self.seats.iter().map(|seat| Write::Forget(seat.key));
                     self.effects.extend(seats.map(Effect::Write));
                 }
-                self.stop(Err(Failure::NotStored { cause, unfinished }));
+                self.stop(Err(Failure::NotStored { unfinished }));
             }
             Err(cause) => self.effects.push_front(Effect::Notify(Notice::NotStored(cause))),
         }
     }
 
-    pub(super) fn save_records(&mut self, place: usize, records: Vec<Record>) {
-        for record in &records {
-            if let Record::Proposal(genesis) = record {
+    pub(super) fn save_entries(&mut self, place: usize, entries: Vec<Entry>) {
+        for entry in &entries {
+            if let Entry::Proposal(genesis) = entry {
                 self.forget(place);
                 let seat = &mut self.seats[place];
                 let bot = seat.autopilot.as_ref().map(Autopilot::level);
@@ -79,8 +82,8 @@ impl<T, R> Session<T, R> {
             }
         }
         let seat = &self.seats[place];
-        if seat.card.is_some() && !records.is_empty() {
-            self.emit(Effect::Write(Write::Journal(seat.key, records)));
+        if seat.card.is_some() && !entries.is_empty() {
+            self.emit(Effect::Write(Write::Journal(seat.key, entries)));
         }
     }
 
@@ -106,7 +109,7 @@ impl<T, R> Session<T, R> {
     }
 
     /// Stores the log, unless the stored one has every message.
-    fn update_log(&mut self) {
+    pub(super) fn update_log(&mut self) {
         let Some(ledger) = self.seats[0].peer.ledger() else { return };
         let contents = (ledger.id(), ledger.messages().len());
         if self.storage.logged.replace(contents) != Some(contents) {

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{
-    BadGenesis, BadJournal, Conduct, Identity, Intent, Key, Peer, Randomness, Terms, Text,
+    BadGenesis, BadJournal, Conduct, Identity, Intent, Key, Peer, Randomness, Recollection, Terms,
 };
 
 use super::{
@@ -34,7 +34,10 @@ impl<T, R> Session<T, R> {
         let (owner, rng) = (profile.signer.key(), &mut setup.rng);
         let bots: Vec<LocalSeat> = (1..)
             .zip(bots)
-            .map(|(number, &level)| new_bot(owner, bot_name(level, number), level, setup.pace, rng))
+            .map(|(number, &level)| {
+                let (identity, name) = (Identity::generate(rng), bot_name(level, number));
+                bot_seat(owner, Newcomer { identity, name, bot: Some(level) }, setup.pace, rng)
+            })
             .collect();
         profile.bots = bots.iter().map(|bot| bot.key).collect();
         let peer = Peer::open(profile, terms, seats, split(rng))?;
@@ -53,6 +56,20 @@ impl<T, R> Session<T, R> {
         Self::new(setup, player, Vec::new())
     }
 
+    /// Comes to a table at which the player has no saved seat, and goes on with what they remember.
+    /// Their [`bots`](Self::bots_to_bring_back) sit down in the first lobby in which they do.
+    pub fn come_back(
+        mut setup: Setup,
+        player: Newcomer,
+        past: Recollection,
+        bots: Vec<Newcomer>,
+    ) -> Self {
+        let recalled = past.last_game.as_ref().map(|game| game.id());
+        let peer = Peer::come_back(profile(&player), past, split(&mut setup.rng));
+        let player = LocalSeat::new(player, peer, setup.pace);
+        Self { recalled, unseated_bots: bots, ..Self::new(setup, player, Vec::new()) }
+    }
+
     /// Takes the place that the first lobby heard keeps for a witness.
     pub fn witness(mut setup: Setup, witness: Newcomer) -> Self {
         let witness = Newcomer { bot: None, ..witness };
@@ -69,7 +86,8 @@ impl<T, R> Session<T, R> {
         let peer = Peer::watch(profile(&spectator), split(&mut setup.rng));
         let spectator = LocalSeat::new(spectator, peer, setup.pace);
         let mut session = Self::new(setup, spectator, Vec::new());
-        (session.arrival, session.clubs.role) = (Approach::AwaitingGame, ClubRole::Stranger);
+        session.arrival = Approach::AwaitingGame;
+        session.clubs.role = ClubRole::Stranger;
         session
     }
 
@@ -98,7 +116,7 @@ impl<T, R> Session<T, R> {
     }
 
     fn new(
-        Setup { rng, pace, listed, conduct, keeping }: Setup,
+        Setup { rng, pace, listed, conduct, keeping, approving, is_guest, waits_for_table }: Setup,
         player: LocalSeat,
         bots: Vec<LocalSeat>,
     ) -> Self {
@@ -111,6 +129,7 @@ impl<T, R> Session<T, R> {
             rng,
             pace,
             listed,
+            waits_for_table,
             conduct,
             now: Duration::ZERO,
             inputs: VecDeque::new(),
@@ -118,10 +137,14 @@ impl<T, R> Session<T, R> {
             routes: Routes::default(),
             storage: Storage::default(),
             missed: Default::default(),
-            clubs: Clubs::new(keeping),
+            clubs: Clubs::new(keeping, approving, is_guest),
+            receipts: Default::default(),
             arrival: Approach::Searching,
             comeback: None,
             conceding: false,
+            recalled: None,
+            unseated_bots: Vec::new(),
+            may_seat_bots: false,
             last_roster: None,
             undecided: false,
             stage: RunState::Running,
@@ -130,14 +153,12 @@ impl<T, R> Session<T, R> {
 }
 
 /// A bot that joins the lobby in which `owner` sits.
-pub(super) fn new_bot(
+pub(super) fn bot_seat(
     owner: Key,
-    name: Text,
-    level: Level,
+    bot: Newcomer,
     pace: Duration,
     rng: &mut Randomness,
 ) -> LocalSeat {
-    let bot = Newcomer { identity: Identity::generate(rng), name, bot: Some(level) };
     let mut profile = profile(&bot);
     profile.owner = Some(owner);
     LocalSeat::new(bot, Peer::join(profile, false, split(rng)), pace)

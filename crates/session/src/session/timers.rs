@@ -27,16 +27,20 @@ impl<T, R> Session<T, R> {
     /// Does one thing whose time has come, and says whether there was one.
     pub(super) fn run_timer(&mut self) -> bool {
         let now = self.now;
+        let has_knocked = matches!(self.arrival, Approach::Knocking(until) if until <= now);
         if self.tend_club() {
             return true;
         } else if self.is_done() {
             self.finish();
         } else if self.comeback.as_mut().is_some_and(|comeback| comeback.runs_out(now)) {
             self.on_no_answer();
-        } else if matches!(self.arrival, Approach::Knocking(until) if until <= now)
-            || self.is_alone_with_no_game()
-        {
+        } else if has_knocked && self.waits_for_table && !self.conceding {
+            self.arrival = Approach::AwaitingGame;
+            self.emit(Effect::Notify(Notice::TableAway));
+        } else if has_knocked || self.is_alone_with_no_game() {
             self.give_up(Failure::NoLobby);
+        } else if self.may_seat_bots && !self.unseated_bots.is_empty() {
+            std::mem::take(&mut self.unseated_bots).into_iter().for_each(|bot| self.seat_bot(bot));
         } else if let Some(place) = self.stranded_bot() {
             let bot = &mut self.seats[place];
             bot.halted = false;
@@ -52,7 +56,11 @@ impl<T, R> Session<T, R> {
         match self.stage {
             RunState::Closing(until) => {
                 let all_ended = self.seats.iter().all(|seat| seat.ended.is_some());
-                let has_served = || self.player().peer.has_served() && self.clubs.is_settled();
+                let has_served = || {
+                    self.player().peer.has_served()
+                        && self.clubs.is_settled()
+                        && self.receipts.are_delivered()
+                };
                 until <= self.now || (all_ended && has_served())
             }
             _ => false,
@@ -107,7 +115,7 @@ impl<T, R> Session<T, R> {
         if self.arrival == Approach::Arrived {
             self.emit(Effect::Notify(Notice::Unreachable(why)));
         } else {
-            self.give_up(Failure::Unreachable(why));
+            self.give_up(Failure::Unreachable);
         }
     }
 

@@ -7,7 +7,9 @@
 use std::{sync::Arc, time::Duration};
 
 use liars_dice_protocol::{
-    self as protocol, Event, Intent, Key, Outgoing, Output, packet::Request, wire,
+    self as protocol, Event, Intent, Key, Outgoing, Output,
+    packet::{Request, Response},
+    wire,
 };
 
 use super::{Approach, Session};
@@ -39,6 +41,7 @@ impl<T, R> Session<T, R> {
         if self.arrival == Approach::Searching {
             self.arrival = Approach::Knocking(self.now + LOBBY_PATIENCE);
         }
+        self.meet(peer);
         self.routes.connect(peer);
         self.clubs.swap().into_iter().for_each(|swap| swap.connected(peer));
         for key in self.routes.behind(peer) {
@@ -71,7 +74,11 @@ impl<T, R> Session<T, R> {
             Ok(Request::Log { game, offset }) => {
                 return self.on_log_request(peer, game, offset, reply);
             }
+            Ok(Request::Receipts(records)) => return self.on_receipts(peer, &records, reply),
             Ok(Request::Club(request)) => return self.on_club_request(peer, &request, reply),
+            Ok(Request::Sync(summary)) if self.look_up_game(peer, summary.game) => {
+                return self.emit(Effect::Answer(reply, wire::encode(&Response::Unknown)));
+            }
             _ => {}
         }
         let mut output = self.seats[0].handle(self.now, protocol::Input::Asked(peer, request));
@@ -116,7 +123,7 @@ impl<T, R> Session<T, R> {
     /// Acts on what the seat at `place` has put out: first the journal, then the network, and last
     /// the player. `reply` is what the network is owed for the input.
     pub(super) fn carry_out(&mut self, place: usize, output: Output, reply: Option<Effect<T, R>>) {
-        self.save_records(place, output.journal);
+        self.save_entries(place, output.journal);
         self.effects.extend(reply);
         let from = self.seats[place].key;
         for outgoing in output.outgoing {
@@ -126,7 +133,6 @@ impl<T, R> Session<T, R> {
                     self.emit(Effect::Publish(bytes));
                 }
                 Outgoing::Ask(to, request) => self.ask(from, to, request),
-                _ => {}
             }
         }
         output.events.into_iter().for_each(|event| self.on_event(from, event));

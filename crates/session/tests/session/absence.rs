@@ -7,6 +7,7 @@ use liars_dice_protocol::{
     Conduct::{self, Person, Program, StrictPerson},
     Event, Intent, Out, Overdue, Pause,
 };
+use liars_dice_rules::Seat;
 
 use crate::world::{Machine, SECOND, World, terms};
 
@@ -14,11 +15,19 @@ const MINUTE: Duration = Duration::from_secs(60);
 
 /// A game with ten seconds a turn, and the machines in the order in which they are to move.
 fn table<const N: usize>(conducts: [Conduct; N], bots: &[Level]) -> (World, [usize; N]) {
+    table_with_clock(10, conducts, bots)
+}
+
+fn table_with_clock<const N: usize>(
+    turn_time: u32,
+    conducts: [Conduct; N],
+    bots: &[Level],
+) -> (World, [usize; N]) {
     let mut world = World::new(7);
     for (at, conduct) in conducts.into_iter().enumerate() {
         world.conduct = conduct;
         match at {
-            0 => world.open(terms(3, 10), Some(N + bots.len()), bots),
+            0 => world.open(terms(3, turn_time), Some(N + bots.len()), bots),
             _ => world.join(),
         }
     }
@@ -32,7 +41,7 @@ fn table<const N: usize>(conducts: [Conduct; N], bots: &[Level]) -> (World, [usi
     (world, std::array::from_fn(|place| (first + place) % N))
 }
 
-fn seat(machine: &Machine) -> Option<usize> {
+fn seat(machine: &Machine) -> Option<Seat> {
     machine.last(|event| match event {
         Event::Start(seating) => seating.me,
         _ => None,
@@ -74,12 +83,68 @@ fn a_nap_shorter_than_the_reserve_costs_nothing() {
 }
 
 #[test]
-fn with_no_answer_the_reserve_runs_out_and_strict_clocks_have_none() {
-    for (conduct, patience) in [(Person, 200 * SECOND), (StrictPerson, 20 * SECOND)] {
-        let (mut world, [_, friend, _]) = table([conduct; 3], &[]);
-        world.wait(patience);
-        assert_eq!(timeouts(&world.machines[friend]), 1, "{conduct:?}");
+fn an_unattended_peer_seconds_an_accusation_but_never_makes_the_first() {
+    let (mut world, [_, friend, absent]) = table([Person; 3], &[]);
+    world.wait(30 * MINUTE);
+    assert!(world.machines.iter().all(|machine| accusations(machine) == 0));
+    world.intend(friend, Intent::PutOut);
+    world.until(|world| timeouts(&world.machines[absent]) == 1);
+}
+
+#[test]
+fn an_unattended_peer_keeps_its_reserve_before_it_seconds() {
+    let (mut world, [_, friend, _]) = table([Person; 3], &[]);
+    world.wait(15 * SECOND);
+    world.intend(friend, Intent::PutOut);
+    world.wait(2 * MINUTE);
+    assert_eq!(timeouts(&world.machines[friend]), 0);
+    world.wait(MINUTE + 5 * SECOND);
+    assert_eq!(timeouts(&world.machines[friend]), 1);
+}
+
+#[test]
+fn strict_clocks_have_no_reserve() {
+    let (mut world, [_, friend, _]) = table([StrictPerson; 3], &[]);
+    world.wait(20 * SECOND);
+    assert_eq!(timeouts(&world.machines[friend]), 1);
+}
+
+#[test]
+fn those_who_come_back_put_out_whoever_stayed_only_if_they_are_told_and_choose_to() {
+    for conduct in [Person, StrictPerson, Program] {
+        let (mut world, [stayer, returners @ ..]) = table([conduct; 3], &[]);
+        returners.into_iter().for_each(|at| world.kill(at));
+        world.wait(10 * MINUTE);
+        assert_eq!(accusations(&world.machines[stayer]), 0);
+        let stayers_seat = seat(&world.machines[stayer]).unwrap();
+        world.kill(stayer);
+        returners.into_iter().for_each(|at| world.resume(at));
+        world.wait(5 * SECOND);
+        returners.into_iter().for_each(|at| world.intend(at, Intent::Ready));
+        world.wait(20 * MINUTE);
+        for machine in returners.map(|at| &world.machines[at]) {
+            assert_eq!(accusations(machine), 0, "{conduct:?}");
+            assert!(question(machine).unwrap().unheard.contains(Seat(stayers_seat.index())));
+        }
+        returners.into_iter().for_each(|at| world.intend(at, Intent::PutOut));
+        world.until(|world| timeouts(&world.machines[returners[0]]) == 1);
     }
+}
+
+#[test]
+fn someone_who_resumes_alone_with_her_bots_can_put_nobody_out() {
+    let mut world = World::two_owners(1, terms(2, 10));
+    (0..2).for_each(|at| world.kill(at));
+    world.resume(0);
+    world.wait(20 * SECOND);
+    world.intend(0, Intent::Ready);
+    world.play(0);
+    world.wait(MINUTE);
+    world.intend(0, Intent::PutOut);
+    world.wait(10 * MINUTE);
+    assert_eq!(accusations(&world.machines[0]) + timeouts(&world.machines[0]), 0);
+    world.resume(1);
+    world.finish();
 }
 
 #[test]
@@ -95,16 +160,16 @@ fn friends_who_wait_keep_a_program_from_suspending() {
 }
 
 #[test]
-fn a_persons_bots_wait_and_vote_with_them() {
+fn a_persons_bot_is_no_second_vote() {
     let (mut world, order) = table([Person; 2], &[Level::Bosun]);
     if order[0] == 0 {
         world.play(0);
     }
     world.wait(2 * MINUTE);
-    assert_eq!(accusations(&world.machines[0]), 0);
     world.intend(0, Intent::PutOut);
-    world.wait(10 * SECOND);
-    assert_eq!(timeouts(&world.machines[0]), 1);
+    world.wait(10 * MINUTE);
+    assert_eq!(timeouts(&world.machines[0]), 0);
+    assert_eq!(world.machines[0].count(|event| matches!(event, Event::Rejected(_))), 1);
 }
 
 #[test]
@@ -144,7 +209,7 @@ fn one_who_comes_back_during_the_rematch_learns_how_their_game_ended() {
 }
 
 #[test]
-fn a_pause_stops_every_clock_through_loss_and_outlives_its_caller() {
+fn a_pause_stops_every_clock_through_loss_and_only_its_caller_ends_it() {
     let (mut world, [mover, friend, _]) = table([StrictPerson, Program, StrictPerson], &[]);
     world.intend(mover, Intent::PauseTable);
     world.wait(SECOND / 100);
@@ -161,8 +226,11 @@ fn a_pause_stops_every_clock_through_loss_and_outlives_its_caller() {
 
     world.loss = 0.0;
     world.intend(friend, Intent::Ready);
+    world.wait(MINUTE);
+    assert!(world.machines.iter().all(|machine| !pause(machine).unwrap().ending));
+    world.intend(mover, Intent::Ready);
     world.wait(SECOND);
-    let ender = seat(&world.machines[friend]);
+    let ender = seat(&world.machines[mover]);
     assert!(world.machines.iter().all(|machine| pause(machine).unwrap().ended_by == ender));
     world.wait(5 * SECOND);
     assert!(world.machines.iter().all(|machine| pause(machine).is_none()));
@@ -177,12 +245,12 @@ fn no_pause_can_stall_without_end() {
     assert_eq!(timeouts(&world.machines[friend]), 0);
     world.wait(MINUTE + 6 * SECOND);
     assert_eq!(pause(&world.machines[friend]), None);
-    // A restart makes the staller's own peer forget, but not the others.
+    // The allowance is for the whole game, and a restart does not renew it.
     world.kill(mover);
     world.resume(mover);
     world.wait(SECOND);
     world.intend(mover, Intent::PauseTable);
-    world.wait(30 * SECOND);
+    world.wait(15 * SECOND);
     assert_eq!(timeouts(&world.machines[friend]), 1);
 }
 
@@ -206,4 +274,59 @@ fn too_few_to_decide_is_told_at_once_and_taken_back() {
     world.resume(two);
     world.wait(SECOND);
     assert_eq!(missing(&world), Some(0));
+}
+
+#[test]
+fn with_no_clock_the_others_can_agree_to_go_on_without_whoever_is_gone() {
+    for conduct in [Person, StrictPerson, Program] {
+        let (mut world, [gone, others @ ..]) = table_with_clock(0, [conduct; 3], &[]);
+        world.kill(gone);
+        world.wait(30 * MINUTE);
+        for machine in others.map(|at| &world.machines[at]) {
+            assert!(question(machine).is_some(), "{conduct:?}");
+            assert_eq!(accusations(machine), 0, "{conduct:?}");
+        }
+        others.into_iter().for_each(|at| world.intend(at, Intent::PutOut));
+        others.into_iter().for_each(|at| world.play(at));
+        world.until(|world| others.iter().all(|&at| world.machines[at].end().is_some()));
+        assert_eq!(timeouts(&world.machines[others[0]]), 1);
+    }
+}
+
+#[test]
+fn with_no_clock_whoever_is_there_may_think_for_ever() {
+    let (mut world, [thinker, others @ ..]) = table_with_clock(0, [StrictPerson; 3], &[]);
+    let asked = |world: &World| others.map(|at| question(&world.machines[at]).is_some());
+    world.wait(30 * MINUTE);
+    world.kill(thinker);
+    world.wait(20 * SECOND);
+    assert_eq!(asked(&world), [false; 2], "a reload is no absence");
+    world.wait(20 * SECOND);
+    assert_eq!(asked(&world), [true; 2]);
+    world.resume(thinker);
+    world.wait(5 * SECOND);
+    assert_eq!(asked(&world), [false; 2]);
+    others.into_iter().for_each(|at| world.intend(at, Intent::PutOut));
+    world.wait(30 * MINUTE);
+    assert!(world.machines.iter().all(|machine| accusations(machine) == 0));
+}
+
+#[test]
+fn with_no_clock_a_witness_settles_the_last_two() {
+    let (mut world, [gone, stayer, witness]) = table_with_clock(0, [Person; 3], &[]);
+    // Whoever is put out and comes back is the witness.
+    world.kill(witness);
+    [gone, stayer].into_iter().for_each(|at| world.play(at));
+    world.wait(MINUTE);
+    [gone, stayer].into_iter().for_each(|at| world.machines[at].plays = false);
+    [gone, stayer].into_iter().for_each(|at| world.intend(at, Intent::PutOut));
+    world.until(|world| timeouts(&world.machines[stayer]) == 1);
+    world.resume(witness);
+    world.wait(10 * SECOND);
+    world.kill(gone);
+    world.play(stayer);
+    world.wait(MINUTE);
+    [stayer, witness].into_iter().for_each(|at| world.intend(at, Intent::PutOut));
+    world.until(|world| world.machines[stayer].end().is_some());
+    assert_eq!(world.machines[stayer].end().unwrap().winner, seat(&world.machines[stayer]));
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Event, Intent, Out, Text};
+use liars_dice_rules::Seat;
 use liars_dice_session::{Input, Notice};
 
 use crate::world::{SECOND, World, terms};
@@ -94,12 +95,35 @@ fn bots_leave_with_their_owner_even_if_the_session_is_closed_at_once() {
 }
 
 #[test]
+fn bots_finish_the_game_of_someone_who_is_out_and_leaves_them_alone() {
+    let is_out = |event: &Event| matches!(event, Event::Out(Seat(0), Out::Dice));
+    let mut worlds = (0..).map(|seed| {
+        let mut world = World::new(seed);
+        world.pace = SECOND;
+        world.open(terms(1, 0), Some(4), &[Level::Bosun; 3]);
+        world.play(0);
+        let out = |event: &Event| matches!(event, Event::Out(..));
+        world.until(|world| world.machines[0].count(out) > 0);
+        world
+    });
+    let mut world = worlds.find(|world| world.machines[0].count(is_out) == 1).unwrap();
+    world.intend(0, Intent::Leave);
+    world.until(|world| world.machines[0].end().is_some());
+    assert_eq!(world.close(0).unfinished, None);
+    let audit = liars_dice_verify::audit(&world.machines[0].disk.log.as_ref().unwrap()[..]);
+    assert!(audit.winner().is_some(), "{}", audit.headline());
+    assert_eq!(audit.ledger.unwrap().leaves().count(), 0);
+    assert!(world.machines[0].disk.seats.is_empty());
+}
+
+#[test]
 fn a_bot_keeps_its_pace_and_keeps_still_for_a_reveal_until_it_is_skipped() {
     let mut world = World::new(9);
     world.pace = SECOND;
     world.open(terms(5, 0), Some(2), &[Level::Bosun]);
     world.play(0);
-    let bots_moves = |world: &World| world.machines[0].count(|e| matches!(e, Event::Move(1, _)));
+    let bots_moves =
+        |world: &World| world.machines[0].count(|e| matches!(e, Event::Move(Seat(1), _)));
     world.until(|world| bots_moves(world) == 1);
     assert!((SECOND * 6 / 10..=SECOND * 14 / 10).contains(&world.now));
 

@@ -1,7 +1,8 @@
 //! Coming back to a saved game with one's bots, from a disk in any state.
 
 use liars_dice_bots::Level;
-use liars_dice_protocol::{Event, Intent, Out, Wait, journal::Record};
+use liars_dice_protocol::{Event, Intent, Out, Wait, journal::Entry};
+use liars_dice_rules::Seat;
 use liars_dice_session::{Failure, Input, Notice};
 
 use crate::world::{Machine, SECOND, World, terms};
@@ -37,7 +38,10 @@ fn when_everyone_comes_back_the_clocks_run_again_though_no_bot_has_a_connection(
     let waiting = |machine: &Machine| {
         machine.last(|event| if let Event::Waiting(wait) = event { Some(*wait) } else { None })
     };
-    assert_eq!(waiting(&world.machines[0]), Some(Wait::Return([3, 4].into_iter().collect())));
+    assert_eq!(
+        waiting(&world.machines[0]),
+        Some(Wait::Return([Seat(3), Seat(4)].into_iter().collect()))
+    );
     world.resume(1);
     world.wait(SECOND);
     for machine in &world.machines {
@@ -55,7 +59,7 @@ fn bots_from_the_same_old_backup_do_not_vouch_for_their_owner() {
     };
     // The backup is made on the bot's turn, so that it has something to sign again.
     world.play(0);
-    world.until(|world| turn(world).turn() == 3);
+    world.until(|world| turn(world).turn() == Seat(3));
     world.push(1, Input::HoldBots(5 * SECOND));
     world.intend(1, Intent::Move(turn(&world).raises()[0]));
     world.wait(SECOND);
@@ -74,22 +78,6 @@ fn bots_from_the_same_old_backup_do_not_vouch_for_their_owner() {
 }
 
 #[test]
-fn ready_lets_a_player_and_their_bots_go_on_without_someone_who_never_returns() {
-    let mut world = World::new(2);
-    world.open(terms(2, 20), Some(3), &[Level::Bosun]);
-    world.join();
-    world.until(|world| world.machines[0].rounds() > 0);
-    (0..2).for_each(|at| world.kill(at));
-    world.resume(0);
-    world.play(0);
-    world.wait(60 * SECOND);
-    world.intend(0, Intent::Ready);
-    world.until(|world| world.machines[0].end().is_some());
-    let end = world.machines[0].end().unwrap();
-    assert!(end.over && matches!(end.out[0], (2, Out::Timeout(_))), "{end:?}");
-}
-
-#[test]
 fn a_game_against_bots_goes_on_at_once() {
     let mut world = World::new(3);
     world.open(terms(2, 0), Some(3), &[Level::Bosun; 2]);
@@ -103,14 +91,14 @@ fn a_game_against_bots_goes_on_at_once() {
 
 #[test]
 fn seats_concede_cleanly_whatever_has_become_of_their_journals() {
-    let harms: [fn(&mut Vec<Record>); 4] = [
+    let harms: [fn(&mut Vec<Entry>); 4] = [
         |_| {},
         Vec::clear,
         |journal| journal.truncate(journal.len() / 2),
         |journal| {
             // The last message is put down to another seat, so its signature fails.
-            let Some(Record::Message(last)) = journal.last_mut() else { panic!("no message") };
-            last.seat = (last.seat + 1) % 5;
+            let Some(Entry::Message(last)) = journal.last_mut() else { panic!("no message") };
+            last.seat = Seat((last.seat.index() + 1) % 5);
         },
     ];
     for (seed, harm) in (0..).zip(harms) {

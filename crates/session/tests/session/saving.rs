@@ -101,25 +101,26 @@ fn half_signed(seed: u64) -> World {
     world
 }
 
-fn opener_left(world: &World) -> bool {
-    world.machines[1].count(|event| matches!(event, Event::TurnedAway(TurnedAway::OpenerLeft))) > 0
+fn organiser_left(world: &World) -> bool {
+    world.machines[1].count(|event| matches!(event, Event::TurnedAway(TurnedAway::OrganiserLeft)))
+        > 0
 }
 
 #[test]
-fn a_signed_seat_is_forgotten_when_the_opener_closes_the_lobby() {
+fn a_signed_seat_is_forgotten_when_the_organiser_closes_the_lobby() {
     let mut world = half_signed(6);
     world.intend(0, Intent::Leave);
-    world.until(opener_left);
+    world.until(organiser_left);
     assert_eq!(world.close(1).unfinished, None);
     assert!(world.machines[1].disk.seats.is_empty());
 }
 
 #[test]
-fn a_signed_seat_is_kept_when_the_opener_vanishes_and_can_then_be_cleared() {
+fn a_signed_seat_is_kept_when_the_organiser_vanishes_and_can_then_be_cleared() {
     let mut world = half_signed(7);
     world.kill(0);
     world.kill(2);
-    world.until(opener_left);
+    world.until(organiser_left);
     let game = world.close(1).unfinished.unwrap();
     assert_eq!(world.machines[1].disk.seats.len(), 2);
 

@@ -6,7 +6,7 @@ use liars_dice_bots::Level;
 use liars_dice_club::{ClubTable, Holdings, Outcome};
 use liars_dice_protocol::{
     Conduct, Event, Finish, Hash, Identity, Intent, Key, Out, Signer, Terms, Text, Time,
-    journal::Record, packet::Packet, wire,
+    journal::Entry, packet::Packet, wire,
 };
 use liars_dice_rules::{Move, Rules};
 use liars_dice_session::{
@@ -22,9 +22,9 @@ type TestSession = Session<(), usize>;
 
 #[derive(Clone, Default)]
 pub struct Disk {
-    pub seats: BTreeMap<Key, (Card, Vec<Record>)>,
+    pub seats: BTreeMap<Key, (Card, Vec<Entry>)>,
     pub log: Option<Vec<u8>>,
-    pub club_records: Vec<liars_dice_club::Record>,
+    pub club_records: Vec<liars_dice_club::ClubRecord>,
     pub club_games: BTreeMap<Hash, (Outcome, Vec<Vec<u8>>)>,
 }
 
@@ -143,7 +143,8 @@ impl World {
     /// Stops a machine with no warning. A write that it had begun is lost.
     pub fn kill(&mut self, at: usize) {
         let machine = &mut self.machines[at];
-        (machine.session, machine.writing) = (None, None);
+        machine.session = None;
+        machine.writing = None;
         let key = machine.key;
         self.wire.retain(|(_, to, _)| *to != at);
         self.others(at).into_iter().for_each(|to| self.send(to, Input::Disconnected(key)));
@@ -258,10 +259,12 @@ impl World {
                 self.kill(at);
             }
             Effect::ReadClub(club) => {
-                let mut holdings = Holdings::default();
-                holdings.records = machine.disk.club_records.clone();
-                holdings.games = machine.disk.club_games.values().map(|it| it.0.clone()).collect();
-                self.push(at, Input::ClubRead(club, holdings));
+                let records = machine.disk.club_records.clone();
+                let games = machine.disk.club_games.values().map(|it| it.0.clone()).collect();
+                self.push(
+                    at,
+                    Input::ClubRead(club, Holdings { records, games, ..Holdings::default() }),
+                );
             }
             Effect::ReadClubLogs(_, game) => {
                 let logs = machine.disk.club_games.get(&game).map(|(_, logs)| logs.concat());
@@ -269,7 +272,7 @@ impl World {
             }
             Effect::ShowClub(table) => machine.club = *table,
             Effect::SeekWitness(_) => {}
-            Effect::PassOn(()) | Effect::Seat(_) | Effect::Require(_) | Effect::Advertise(_) => {}
+            Effect::PassOn(()) | Effect::Seat(_) | Effect::Advertise(_) => {}
         }
     }
 
@@ -288,7 +291,8 @@ impl World {
 
     fn setup(&mut self) -> Setup {
         let mut setup = Setup::new(Box::new(StdRng::from_rng(&mut self.rng)));
-        (setup.pace, setup.conduct) = (self.pace, self.conduct);
+        setup.pace = self.pace;
+        setup.conduct = self.conduct;
         setup
     }
 
@@ -304,7 +308,9 @@ impl World {
 
     fn boot(&mut self, at: usize, session: TestSession) {
         let machine = &mut self.machines[at];
-        (machine.session, machine.epoch, machine.stopped) = (Some(session), self.now, None);
+        machine.session = Some(session);
+        machine.epoch = self.now;
+        machine.stopped = None;
         (machine.events, machine.notices, machine.sent, machine.club) = Default::default();
         for other in self.others(at) {
             self.send(other, Input::Connected(self.machines[at].key));
@@ -405,9 +411,9 @@ impl Machine {
         let Ok(Packet::Messages(messages)) = wire::decode(gossip) else { return };
         self.sent.0 += messages.len();
         for message in messages {
-            let record = Record::Message(message.clone());
+            let entry = Entry::Message(message.clone());
             assert!(self.disk.seats.values().any(|(card, journal)| {
-                card.genesis.seat_of(card.key()) == Some(message.seat) && journal.contains(&record)
+                card.genesis.seat_of(card.key()) == Some(message.seat) && journal.contains(&entry)
             }));
         }
     }
@@ -420,7 +426,7 @@ impl Disk {
                 assert!(self.seats.insert(card.key(), (card, Vec::new())).is_none());
             }
             Write::Card(card) => self.seats.get_mut(&card.key()).unwrap().0 = card.clone(),
-            Write::Journal(key, records) => self.seats.get_mut(&key).unwrap().1.extend(records),
+            Write::Journal(key, entries) => self.seats.get_mut(&key).unwrap().1.extend(entries),
             Write::Forget(key) => drop(self.seats.remove(&key)),
             Write::Log(_, log) => self.log = Some(log),
             Write::ClubRecords(_, records) => self.club_records.extend(records),

@@ -1,6 +1,6 @@
 //! Promise 1: dice are uniform, and hidden until their owner reveals them.
 
-use liars_dice_protocol::{Body, Hash, Outgoing, journal::Record};
+use liars_dice_protocol::{Body, Hash, Outgoing, journal::Entry};
 
 use super::{Breach, Promise};
 use crate::World;
@@ -22,24 +22,27 @@ pub fn uniform(faces: [u64; 6]) -> Result<(), Breach> {
 pub(super) fn secrecy(world: &World) -> Result<(), Breach> {
     let opened = |body: &Body| match *body {
         Body::Cut { share: secret, .. } | Body::Reveal { salt: secret, .. } => Some(secret),
-        _ => None,
+        Body::Commit { .. }
+        | Body::Turn { .. }
+        | Body::Accuse { .. }
+        | Body::Vote { .. }
+        | Body::Leave => None,
     };
     let mut hidden = Vec::new();
     for (at, out) in world.transcript.iter().flatten() {
         let node = &world.nodes[*at];
-        for record in out.journal.iter().filter(|_| node.is_honest() && !node.rigged) {
-            match record {
-                Record::Secrets(_, secrets) => {
+        for entry in out.journal.iter().filter(|_| node.is_honest() && !node.rigged) {
+            match entry {
+                Entry::Secrets(_, secrets) => {
                     let openings = [secrets.cut(Hash::default()), secrets.reveal(Hash::default())];
                     hidden.extend(openings.iter().filter_map(opened));
                 }
-                Record::Message(signed) => hidden.retain(|&s| Some(s) != opened(&signed.body)),
-                _ => {}
+                Entry::Message(signed) => hidden.retain(|&s| Some(s) != opened(&signed.body)),
+                Entry::Proposal(_) | Entry::Founding(_) | Entry::Superseded | Entry::Pause(_) => {}
             }
         }
-        let sent = out.outgoing.iter().filter_map(|outgoing| match outgoing {
-            Outgoing::Publish(bytes) | Outgoing::Ask(_, bytes) => Some(bytes),
-            _ => None,
+        let sent = out.outgoing.iter().map(|outgoing| match outgoing {
+            Outgoing::Publish(bytes) | Outgoing::Ask(_, bytes) => bytes,
         });
         let mut stretches = sent.chain(&out.answer).flat_map(|bytes| bytes.array_windows::<8>());
         let leaks = stretches.any(|stretch| hidden.iter().any(|s| s.0.starts_with(stretch)));

@@ -49,11 +49,12 @@ impl EventChecker {
             Event::Lobby(_) | Event::TurnedAway(_) | Event::RematchOffered(_) => return Ok(()),
             Event::Chat(..) | Event::Paused(..) | Event::Rejected(_) => return Ok(()),
             Event::Spectators(_) | Event::SpectatorChat(..) => return Ok(()),
+            Event::Reaction(..) | Event::SideScore(..) => return Ok(()),
             Event::Start(seating) => {
                 ensure(self.game.is_none() || self.finish.is_some(), "a start within a game")?;
                 let (game, out) = (Some(seating.game.clone()), seating.out.clone());
                 // An appointed witness is told what a spectator is.
-                let me = seating.me.filter(|&me| me < seating.genesis.players.len());
+                let me = seating.me.filter(|&me| me.index() < seating.genesis.players.len());
                 *self = Self { me, game, out, ..Self::default() };
                 return Ok(());
             }

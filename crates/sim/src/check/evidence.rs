@@ -23,14 +23,14 @@ impl<'a> PooledEvidence<'a> {
     pub fn gather(world: &'a World) -> Option<Self> {
         let game = world.nodes.iter().find_map(Node::ledger)?;
         let ledger = |node: &'a Node| node.ledger().filter(|ledger| ledger.id() == game.id());
-        let seats = |such: fn(&Node) -> bool| {
+        let seats = |such: fn(&Node) -> bool| -> Seats {
             let nodes = world.nodes.iter().filter(|node| such(node));
             nodes.filter_map(|node| game.genesis().seat_of(node.key)).collect()
         };
         Some(Self {
             ledgers: world.honest().filter_map(ledger).collect(),
             union: merge(world, game, world.nodes.iter().filter_map(ledger)),
-            cheaters: seats(|node| !node.is_honest()),
+            cheaters: game.genesis().implicated(seats(|node| !node.is_honest()).iter()),
             leavers: seats(|node| node.wants_to_leave),
         })
     }
@@ -70,29 +70,35 @@ impl<'a> PooledEvidence<'a> {
         let Some(number) = fork(&self.union) else { return Ok(()) };
         let round = &self.union.rounds()[number as usize - 1];
         let cheaters = self.cheaters_in(round);
-        let someone_else = |v: &Ending| matches!(*v, Ending::Drop(x) if !cheaters.contains(x));
-        let excused = round.players().len() == 2
-            || cheaters.len() > 1
-            || round.eligible().iter().any(someone_else);
+        let someone_else = |v: &Ending| matches!(*v, Ending::Drop(x) if !self.cheaters.contains(x));
+        let excused =
+            round.is_heads_up() || cheaters.len() > 1 || round.eligible().iter().any(someone_else);
         Promise::LoneCheater.holds(excused, || format!("{cheaters:?} alone forked round {number}"))
     }
 
-    /// An honest player is dropped only at their own wish, or on the word of a majority.
+    /// An honest player is dropped only at their own wish, or on the word of most of the people.
     pub fn eviction(&self) -> Result<(), Breach> {
+        let genesis = self.union.genesis();
         for (round, seat) in self.evictions() {
-            let mut accusers = BTreeMap::<Step, Seats>::new();
-            for message in round.messages().filter(|m| m.seat != seat && round.is_voter(m.seat)) {
+            let people: Seats = round.players().iter().map(|it| genesis.person(it)).collect();
+            // Where one person holds all the dice, only their own seats can be at odds.
+            let person = |it| if people.len() > 1 { genesis.person(it) } else { it };
+            let voters: Seats = round.players().iter().map(person).collect();
+            let mut accusers = BTreeMap::<(Seat, Step), Seats>::new();
+            for message in round.messages().filter(|m| person(m.seat) != person(seat)) {
                 if let Body::Accuse { accused, step, state } = message.body
-                    && (accused, state) == (seat, round.state())
+                    && (person(accused), state) == (person(seat), round.state())
+                    && (voters.contains(person(message.seat)) || voters.len() == 2)
                 {
-                    let by = accusers.entry(step).or_default();
-                    *by = by.with(message.seat);
+                    let by = accusers.entry((accused, step)).or_default();
+                    *by = by.with(person(message.seat));
                 }
             }
-            Promise::Eviction
-                .holds(accusers.values().any(|by| by.len() >= quorum(round)), || {
-                    format!("seat {seat} was dropped in round {} on {accusers:?}", round.number())
-                })?;
+            let has_voter = |by: &Seats| by.iter().any(|it| voters.contains(it));
+            let suffice = |by: &Seats| by.len() > voters.len() / 2 && has_voter(by);
+            Promise::Eviction.holds(accusers.values().any(suffice), || {
+                format!("seat {seat} was dropped in round {} on {accusers:?}", round.number())
+            })?;
         }
         Ok(())
     }
@@ -100,8 +106,11 @@ impl<'a> PooledEvidence<'a> {
     /// More than is promised: on a calm network, a minority of cheaters cannot even trick honest
     /// players into accusing one of their own who is there.
     pub fn timely_players_stay(&self, vanished: &[Seat]) -> Result<(), Breach> {
-        for (round, seat) in self.evictions().filter(|(_, seat)| !vanished.contains(seat)) {
-            Promise::Eviction.holds(self.cheaters_in(round).len() >= quorum(round), || {
+        let genesis = self.union.genesis();
+        let was_there =
+            |seat| vanished.iter().all(|&it| genesis.person(it) != genesis.person(seat));
+        for (round, seat) in self.evictions().filter(|&(_, seat)| was_there(seat)) {
+            Promise::Eviction.holds(self.cheaters_in(round).len() >= round.quorum(), || {
                 format!("seat {seat} was timely, and was dropped in round {}", round.number())
             })?;
         }
@@ -111,10 +120,12 @@ impl<'a> PooledEvidence<'a> {
     /// Each drop, in any honest ledger, of an honest player who did not ask to leave.
     fn evictions(&self) -> impl Iterator<Item = (&'a Round, Seat)> {
         let rounds = self.ledgers.iter().flat_map(|ledger| ledger.rounds());
-        rounds.filter_map(|round| match round.ending()? {
-            Ending::Drop(x) if !self.cheaters.contains(x) && !self.leavers.contains(x) => {
-                Some((round, x))
-            }
+        let left =
+            |x| self.leavers.contains(x) || self.leavers.contains(self.union.genesis().person(x));
+        // A bot that is asked to leave stops playing, so its owner may be timed out before it is dropped.
+        let gave_up = move |round: &Round, x| round.dropped_with(x).with(x).iter().any(left);
+        rounds.filter_map(move |round| match round.ending()? {
+            Ending::Drop(x) if !self.cheaters.contains(x) && !gave_up(round, x) => Some((round, x)),
             _ => None,
         })
     }
@@ -122,10 +133,6 @@ impl<'a> PooledEvidence<'a> {
     fn cheaters_in(&self, round: &Round) -> Seats {
         self.cheaters.iter().filter(|&seat| round.is_voter(seat)).collect()
     }
-}
-
-pub(super) fn quorum(round: &Round) -> usize {
-    round.players().len() / 2 + 1
 }
 
 /// A fresh ledger of `game` with every message of `ledgers`, added all at once and in reverse order.
@@ -145,7 +152,7 @@ pub(super) fn merge<'a>(
 pub(super) fn fork(ledger: &Ledger) -> Option<u32> {
     match ledger.status() {
         Status::Forked(fork) => Some(fork.round),
-        _ => None,
+        Status::Playing | Status::Over(_) => None,
     }
 }
 

@@ -1,10 +1,11 @@
 //! Promise 6: enough honest players finish.
 
 use liars_dice_protocol::{Body, Ending, Ledger, Seats};
+use liars_dice_rules::Seat;
 
 use super::{
     Breach, Promise,
-    evidence::{PooledEvidence, fork, quorum},
+    evidence::{PooledEvidence, fork},
 };
 use crate::{Node, World};
 
@@ -25,7 +26,9 @@ pub fn progress(world: &World) -> Result<(), Breach> {
             })?;
         let Some(ledger) = node.ledger() else { continue };
         let able = online().filter(|node| !node.is_done() && !node.wants_to_leave);
-        let able: Seats = able.filter_map(Node::seat).collect();
+        // A bot runs in its owner's program, so nothing is promised of a cheater's bots.
+        let is_honest = |&seat: &Seat| !evidence.cheaters.contains(ledger.genesis().person(seat));
+        let able: Seats = able.filter_map(Node::seat).filter(is_honest).collect();
         Promise::Progress.holds(!is_owed(ledger, able, evidence.cheaters), || {
             let round = ledger.current();
             format!("round {} hangs with {able:?} able: {:?}", round.number(), round.poll())
@@ -37,25 +40,32 @@ pub fn progress(world: &World) -> Result<(), Breach> {
 /// Whether the round in play must end, given the seats that are honest, online and staying.
 fn is_owed(ledger: &Ledger, able: Seats, cheaters: Seats) -> bool {
     let round = ledger.current();
-    let players: Seats = round.players().iter().filter(|&seat| able.contains(seat)).collect();
-    if players == round.players() {
+    let is_able =
+        |&voter: &Seat| round.dropped_with(voter).with(voter).iter().all(|it| able.contains(it));
+    let voters: Seats = round.voters().iter().filter(is_able).collect();
+    if voters == round.voters() {
         return true;
-    } else if round.players().len() > 2 {
-        let unaccused = round.timeouts().fold(players, |seats, (x, ..)| seats.without(x));
-        return unaccused.len() >= quorum(round);
+    } else if !round.is_heads_up() {
+        let unaccused = voters.iter().filter(|&voter| round.timeouts_of(voter).next().is_none());
+        return unaccused.count() >= round.quorum();
     }
-    // A player who stays is owed an ending by a witness that has not voted against them and, beyond
+    // A voter who stays is owed an ending by a witness whose vote they can still use and, beyond
     // the promise, the win over one who has signed a leave.
-    let Some(stayer) = players.iter().next() else { return false };
+    let Some(stayer) = voters.iter().next() else { return false };
     let left = ledger.leaves().any(|leave| {
-        round.players().without(stayer).contains(leave.seat) && leave.round <= round.number()
+        round.voters().without(stayer).contains(leave.seat) && leave.round <= round.number()
     });
-    let against = |witness| {
-        round.messages().any(|m| {
-            m.seat == witness
-                && matches!(m.body, Body::Vote { ending, .. } if ending == Some(Ending::Drop(stayer)))
+    let votes = |seat| {
+        round.messages().filter_map(move |m| match m.body {
+            Body::Vote { ballot, ending, .. } if m.seat == seat => Some((ballot, ending)),
+            _ => None,
         })
     };
-    let witness = ledger.genesis().witness_seat().or(round.witness());
-    left && cheaters.is_empty() || witness.is_some_and(|w| able.contains(w) && !against(w))
+    let is_spent = |witness| {
+        votes(witness).any(|(ballot, ending)| match ending {
+            Some(Ending::Drop(seat)) if round.voter_of(seat) == stayer => true,
+            _ => ending.is_some() && votes(stayer).any(|vote| vote == (ballot, None)),
+        })
+    };
+    left && cheaters.is_empty() || round.witness().is_some_and(|w| able.contains(w) && !is_spent(w))
 }

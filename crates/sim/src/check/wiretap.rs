@@ -67,6 +67,10 @@ fn is_due(ledger: &Ledger, message: &Signed) -> bool {
         Body::Reveal { challenge, .. } => held.any(|m| {
             m.id() == challenge && matches!(m.body, Body::Turn { mv, .. } if mv.is_challenge())
         }),
-        _ => true,
+        Body::Commit { .. }
+        | Body::Turn { .. }
+        | Body::Accuse { .. }
+        | Body::Vote { .. }
+        | Body::Leave => true,
     }
 }

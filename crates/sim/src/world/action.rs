@@ -69,8 +69,11 @@ impl World {
             Ok(peer) => node.peer = Some(peer),
             Err(why) => return self.breach(Promise::Resume, format!("node {at}: {why}")),
         }
-        (node.up, node.life, node.born) = (true, node.life + 1, self.now);
-        (node.event_checker, node.stopwatch) = (EventChecker::default(), Stopwatch::default());
+        node.up = true;
+        node.life += 1;
+        node.born = self.now;
+        node.event_checker = EventChecker::default();
+        node.stopwatch = Stopwatch::default();
         self.set_links(|_, _, _| {});
         let _ = self.feed(at, Input::Tick);
     }
@@ -80,7 +83,9 @@ impl World {
         if !std::mem::take(&mut node.up) {
             return;
         }
-        (node.wake, node.moves_at, node.sleep) = (None, None, None);
+        node.wake = None;
+        node.moves_at = None;
+        node.sleep = None;
         if let Some(delay) = node.restarts {
             self.after(delay, Action::Start(at));
         }
@@ -90,8 +95,11 @@ impl World {
     fn twin(&mut self, at: usize, company: &[usize]) {
         let (original, copy) = (&self.nodes[at], self.nodes.len());
         let mut twin = Node::new(original.profile.clone(), Role::Guest);
-        (twin.disk, twin.cheat) = (original.disk.clone(), original.cheat.clone());
-        (twin.thinks, twin.doubts, twin.exits) = (original.thinks, original.doubts, original.exits);
+        twin.disk = original.disk.clone();
+        twin.cheat = original.cheat.clone();
+        twin.thinks = original.thinks;
+        twin.doubts = original.doubts;
+        twin.exits = original.exits;
         self.nodes.push(twin);
         self.set_links(|a, b, link| {
             link.barred |= match (a, b) {
@@ -110,10 +118,10 @@ impl Node {
         terms: &liars_dice_protocol::Terms,
         rng: Randomness,
     ) -> Result<Peer, Box<dyn std::error::Error>> {
-        let (records, profile) = (self.read_disk()?, self.profile.clone());
+        let (entries, profile) = (self.read_disk()?, self.profile.clone());
         Ok(match self.role {
-            _ if !records.is_empty() => Peer::resume(Time::ZERO, profile, records, rng)?,
-            Role::Opener(seats) => Peer::open(profile, terms.clone(), seats, rng)?,
+            _ if !entries.is_empty() => Peer::resume(Time::ZERO, profile, entries, rng)?,
+            Role::Organiser(seats) => Peer::open(profile, terms.clone(), seats, rng)?,
             Role::Guest => Peer::join(profile, false, rng),
             Role::WaryGuest => Peer::join(profile, true, rng),
             Role::Witness => Peer::witness(profile, rng),

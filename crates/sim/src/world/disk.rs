@@ -1,6 +1,6 @@
 //! Journals that are lost or spoiled while their node is down.
 
-use liars_dice_protocol::journal::{self, Record, Recovered, Unreadable};
+use liars_dice_protocol::journal::{self, Entry, Recovered, Unreadable};
 use rand::RngExt;
 
 use super::{Node, World};
@@ -74,18 +74,18 @@ impl World {
 
 impl Node {
     /// Reads the journal as the game does when it resumes.
-    pub(super) fn read_disk(&mut self) -> Result<Vec<Record>, Unreadable> {
-        let Recovered { mut records, length, .. } = match journal::recover(&self.disk) {
+    pub(super) fn read_disk(&mut self) -> Result<Vec<Entry>, Unreadable> {
+        let Recovered { mut entries, length, .. } = match journal::recover(&self.disk) {
             // Only a spoiled disk may be damaged. Anywhere else that is a fault of the journal's.
             Err(Unreadable::Damaged(sound)) if self.saved_genesis.is_some() => {
                 self.disk.truncate(sound);
-                self.disk.extend(journal::frame(&[Record::Superseded]));
+                self.disk.extend(journal::frame(&[Entry::Superseded]));
                 journal::recover(&self.disk)?
             }
             found => found?,
         };
         self.disk.truncate(length);
-        records.splice(..0, self.saved_genesis.clone().map(Record::Proposal));
-        Ok(records)
+        entries.splice(..0, self.saved_genesis.clone().map(Entry::Proposal));
+        Ok(entries)
     }
 }

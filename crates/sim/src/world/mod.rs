@@ -18,7 +18,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 pub use self::{
     action::Action,
     disk::DiskLoss,
-    network::{Carrier, Weather},
+    network::{Channel, Weather},
     node::{Node, Role, Tear},
     sleep::SleepingClock,
 };
@@ -137,7 +137,8 @@ impl World {
     pub fn table(seed: u64, terms: Terms, signatures: Signatures, players: usize) -> Self {
         let mut world = Self::new(seed, terms, signatures);
         for place in 0..players {
-            let at = world.add(if place == 0 { Role::Opener(Some(players)) } else { Role::Guest });
+            let at =
+                world.add(if place == 0 { Role::Organiser(Some(players)) } else { Role::Guest });
             world.after(ARRIVALS * place as u32, Action::Start(at));
         }
         if world.terms.witness_seat {
@@ -153,6 +154,18 @@ impl World {
         let name = Text::name(&format!("P{at}")).expect("a short name");
         self.nodes.push(Node::new(Profile::new(self.signatures.signer(&mut self.rng), name), role));
         at
+    }
+
+    /// Makes a node that has yet to start a bot of another's.
+    pub fn make_bot(&mut self, bot: usize, owner: usize) {
+        self.nodes[bot].profile.owner = Some(self.nodes[owner].key);
+        let key = self.nodes[bot].key;
+        self.nodes[owner].profile.bots.push(key);
+    }
+
+    /// Sets who is behind a running node, until it is next restarted.
+    pub fn set_conduct(&mut self, at: usize, conduct: liars_dice_protocol::Conduct) {
+        self.nodes[at].peer.iter_mut().for_each(|peer| peer.set_conduct(conduct));
     }
 
     /// The true time.
@@ -229,7 +242,7 @@ impl World {
         });
         self.inputs += 1;
         if let Some(transcript) = &mut self.transcript {
-            transcript.push((at, copy(&out)));
+            transcript.push((at, out.clone()));
         }
         if !out.journal.is_empty() && !node.write(&out.journal, &mut self.rng) {
             self.kill(at);
@@ -269,7 +282,8 @@ impl World {
     }
 
     fn exit(&mut self, at: usize) {
-        (self.nodes[at].exits, self.nodes[at].restarts) = (false, None);
+        self.nodes[at].exits = false;
+        self.nodes[at].restarts = None;
         self.after(CLOSING_TIME, Action::Kill(at));
     }
 
@@ -310,7 +324,6 @@ impl World {
                     }
                 }
                 Outgoing::Ask(key, bytes) => self.ask(at, key, bytes),
-                other => unreachable!("the simulator cannot send {other:?}"),
             }
         }
     }
@@ -390,11 +403,4 @@ impl World {
             Scheduled::Action(action) => self.act(action),
         }
     }
-}
-
-fn copy(out: &Output) -> Output {
-    let mut copy = Output::default();
-    (copy.journal, copy.outgoing) = (out.journal.clone(), out.outgoing.clone());
-    (copy.answer, copy.events) = (out.answer.clone(), out.events.clone());
-    copy
 }

@@ -58,14 +58,14 @@ pub(super) struct LinkState {
 
 /// The two kinds of bytes that carry a game's messages.
 #[derive(Clone, Copy)]
-pub enum Carrier {
+pub enum Channel {
     /// A [`Packet`].
     Gossip,
     /// A [`Response`].
     Answer,
 }
 
-impl Carrier {
+impl Channel {
     /// The same bytes, after `edit` has been applied to any messages in them.
     pub fn rewrite(self, bytes: &[u8], edit: impl FnOnce(&mut Vec<Signed>)) -> Vec<u8> {
         match self {
@@ -126,7 +126,7 @@ impl World {
     }
 
     /// What `to` gets of the bytes that `from` means to send.
-    fn tamper(&mut self, from: usize, to: usize, carrier: Carrier, bytes: Rc<[u8]>) -> Rc<[u8]> {
+    fn tamper(&mut self, from: usize, to: usize, channel: Channel, bytes: Rc<[u8]>) -> Rc<[u8]> {
         let (sender, receiver) = (&self.nodes[from], &self.nodes[to]);
         if sender.is_honest() && receiver.is_honest() && self.embargo.is_none() {
             return bytes;
@@ -147,7 +147,7 @@ impl World {
                 messages.retain(|message| !embargo(from, to, message));
             }
         };
-        carrier.rewrite(&bytes, edit).into()
+        channel.rewrite(&bytes, edit).into()
     }
 
     /// Sends gossip to every neighbour, but for those known to have been sent it already.
@@ -156,7 +156,7 @@ impl World {
         let targets = neighbours.fold(0, |set, to| set | 1 << to) & !reached;
         let reached = reached | targets | 1 << from;
         for to in (0..self.nodes.len()).filter(|to| targets >> to & 1 == 1) {
-            let bytes = self.tamper(from, to, Carrier::Gossip, bytes.clone());
+            let bytes = self.tamper(from, to, Channel::Gossip, bytes.clone());
             for _ in 0..1 + u32::from(self.rng.random_ratio(self.weather.duplication, 100)) {
                 if let Some(delay) = self.travel(from, to) {
                     self.schedule(
@@ -182,7 +182,7 @@ impl World {
         let answer = self.feed(server, Input::Asked(self.nodes[asker].key, request)).answer;
         match answer.zip(self.travel(server, asker)) {
             Some((answer, delay)) => {
-                let bytes = Some(self.tamper(server, asker, Carrier::Answer, answer.into()));
+                let bytes = Some(self.tamper(server, asker, Channel::Answer, answer.into()));
                 self.schedule(delay, Scheduled::Answer { from: server, to: asker, life, bytes });
             }
             None => self.fail_request(asker, server, life),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use liars_dice_protocol::{
     Event, Finish, Genesis, Key, Ledger, Peer, Profile, Time,
-    journal::{self, Record},
+    journal::{self, Entry},
 };
 use liars_dice_rules::{Bidding, HouseRule, Move, Seat};
 use rand::{Rng, RngExt};
@@ -19,7 +19,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub enum Role {
     /// It opens the lobby, which starts at this many players, or else when all are ready.
-    Opener(Option<usize>),
+    Organiser(Option<usize>),
     /// It joins the lobby.
     Guest,
     /// It joins once its player has accepted the terms.
@@ -203,18 +203,20 @@ impl Node {
     }
 
     /// Appends a frame, and says whether the node survived it.
-    pub(super) fn write(&mut self, records: &[Record], rng: &mut impl Rng) -> bool {
+    pub(super) fn write(&mut self, entries: &[Entry], rng: &mut impl Rng) -> bool {
         // A rematch gets a journal of its own.
-        if self.founded && matches!(records[0], Record::Proposal(_)) {
+        if self.founded && matches!(entries[0], Entry::Proposal(_)) {
             self.disk.clear();
-            (self.founded, self.saved_genesis, self.superseded) = (false, None, false);
+            self.founded = false;
+            self.saved_genesis = None;
+            self.superseded = false;
         }
-        let mut frame = journal::frame(records);
+        let mut frame = journal::frame(entries);
         let tear = self.doomed.take_if(|(left, _)| *left == 0).map(|(_, tear)| tear);
         self.doomed.iter_mut().for_each(|(left, _)| *left -= 1);
         match tear {
             None | Some(Tear::Whole) => {
-                self.founded |= records.iter().any(|record| matches!(record, Record::Founding(_)));
+                self.founded |= entries.iter().any(|entry| matches!(entry, Entry::Founding(_)));
             }
             Some(Tear::Nothing) => frame.clear(),
             Some(Tear::Prefix) => frame.truncate(rng.random_range(0..frame.len())),

@@ -3,7 +3,7 @@
 use liars_dice_protocol::{
     Body, Ending, Event, FraudKind, Halt, Hash, Out, Signed, Slot, Status, Step, packet::Packet,
 };
-use liars_dice_rules::{Illegal, Move};
+use liars_dice_rules::{Illegal, Move, Seat};
 use liars_dice_sim::{Action, Trick, World};
 use liars_dice_verify::{Verdict, audit};
 
@@ -12,7 +12,7 @@ use crate::support::*;
 /// Plays a game in which seat 2 plays `trick` on `victims`, and returns why it was dropped.
 fn dropped_for(trick: Trick, victims: &[usize]) -> (Out, World) {
     let mut world = table(3);
-    cheat(&mut world, 2, trick).victims = victims.iter().copied().collect();
+    cheat(&mut world, 2, trick).victims = victims.iter().copied().map(Seat).collect();
     // Bidding goes all round the table.
     world.nodes.iter_mut().for_each(|node| node.doubts = 0);
     finish(&mut world);
@@ -37,7 +37,7 @@ fn a_message_from_another_game_or_round_has_no_effect_and_blames_nobody() {
     let (old, line) = (&ledger(&world, mover).rounds()[0], round(&world, mover).line());
     let bid = Body::Turn { index: 0, prev: line.head, mv: Move::bid(1, 2) };
     let signer = &*world.nodes[mover].profile.signer;
-    let mut strays = vec![Signed::sign(signer, Hash([9; 32]), 2, mover, bid)];
+    let mut strays = vec![Signed::sign(signer, Hash([9; 32]), 2, Seat(mover), bid)];
     strays.extend(old.messages().map(|m| Signed::new(2, m.seat, m.body.clone(), m.signature)));
     strays.extend(old.messages().map(|m| m.signed().clone()));
 
@@ -58,7 +58,7 @@ fn a_vote_or_accusation_that_names_another_rounds_state_counts_for_nothing() {
     for at in [1, 2] {
         cheat(&mut world, at, Trick::TwoFaced);
         let vote = |ballot, ending| Body::Vote { ballot, state, ending };
-        let bodies = [Body::Accuse { accused: 0, step, state }, vote(0, None)];
+        let bodies = [Body::Accuse { accused: Seat(0), step, state }, vote(0, None)];
         messages.extend(bodies.map(|body| sign(&world, at, 1, body)));
     }
     let poll = round(&world, 0).poll().clone();
@@ -69,7 +69,7 @@ fn a_vote_or_accusation_that_names_another_rounds_state_counts_for_nothing() {
 #[test]
 fn the_same_body_signed_twice_is_one_message_and_no_fraud() {
     let mut world = deal(cheap_table(1, 3, 2));
-    let theirs = round(&world, 0).messages().find(|message| message.seat == 2).unwrap();
+    let theirs = round(&world, 0).messages().find(|message| message.seat == Seat(2)).unwrap();
     let (id, mut again) = (theirs.id(), theirs.signed().clone());
     again.signature.0[63] ^= 1;
     assert_eq!(ledger(&world, 0).verify(again.clone()).unwrap().id(), id);
@@ -115,9 +115,9 @@ fn rolls_out_of_range_or_too_few_are_cheating_even_if_committed_to() {
         let secrets = Secrets::new(rolls, Nonce([1; 32]), Nonce([2; 32]));
         let context = liars_dice_protocol::dice::Context::new(game.id(), 1, world.nodes[2].key());
         world.nodes[2].disk = journal::frame(&[
-            journal::Record::Founding((**game.founding()).clone()),
-            journal::Record::Message(sign(&world, 2, 1, secrets.commit(&context))),
-            journal::Record::Secrets(1, secrets),
+            journal::Entry::Founding((**game.founding()).clone()),
+            journal::Entry::Message(sign(&world, 2, 1, secrets.commit(&context))),
+            journal::Entry::Secrets(1, secrets),
         ]);
         world.lift_embargo();
         // What the cheat tells its own player does not matter, and it may be holding too few dice.
@@ -132,7 +132,7 @@ fn rolls_out_of_range_or_too_few_are_cheating_even_if_committed_to() {
 fn an_illegal_or_out_of_turn_move_is_dropped_for_cheating() {
     let illegal = FraudKind::IllegalMove(Move::bid(99, 6), Illegal::Quantity(6));
     assert_eq!(dropped_for(Trick::IllegalMove, &[0, 1]).0, Out::Cheating(illegal));
-    assert!(matches!(dropped_for(Trick::OutOfTurn, &[0, 1]).0, Out::Cheating(_)));
+    assert_eq!(dropped_for(Trick::OutOfTurn, &[0, 1]).0, Out::Cheating(FraudKind::OutOfTurn));
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn different_commits_to_different_peers_allow_no_bidding_and_are_dropped() {
 fn a_bid_to_one_peer_and_a_challenge_to_the_other_is_dropped_and_nobody_honest_is_accused() {
     let mut world = deal(table(3));
     let [first, second, third] = from_the_mover(&world);
-    cheat(&mut world, second, Trick::TwoMoves).victims = [first].into_iter().collect();
+    cheat(&mut world, second, Trick::TwoMoves).victims = [Seat(first)].into_iter().collect();
     wish(&mut world, first, liars_dice_protocol::Intent::Move(Move::bid(1, 1)));
     world.run_for(SECOND);
     wish(&mut world, second, liars_dice_protocol::Intent::Move(Move::bid(2, 1)));
@@ -174,9 +174,12 @@ fn the_last_cut_or_a_reveal_withheld_is_dropped_and_the_others_keep_their_dice_a
         let (why, world) = dropped_for(trick, &[0, 1]);
         assert_eq!(why, Out::Timeout(step));
         let [void, next, ..] = ledger(&world, 0).rounds() else { panic!() };
-        assert_eq!((void.ending(), next.game().dice()), (Some(Ending::Drop(2)), &[2, 2, 0][..]));
+        assert_eq!(
+            (void.ending(), next.game().dice()),
+            (Some(Ending::Drop(Seat(2))), &[2, 2, 0][..])
+        );
         let commit = |round: &liars_dice_protocol::round::Round| {
-            round.messages().find(|message| message.seat == 0).unwrap().body.clone()
+            round.messages().find(|message| message.seat == Seat(0)).unwrap().body.clone()
         };
         assert_ne!(commit(void), commit(next));
     }
@@ -193,7 +196,7 @@ fn equivocation_after_a_final_showdown_rolls_nothing_back_and_is_dropped_now() {
     until(&mut world, |world| (0..2).all(|at| ending(world, at, 2).is_some()));
     finish(&mut world);
     assert!(is_showdown(first));
-    assert_eq!([ending(&world, 1, 1), ending(&world, 1, 2)], [first, Some(Ending::Drop(2))]);
+    assert_eq!([ending(&world, 1, 1), ending(&world, 1, 2)], [first, Some(Ending::Drop(Seat(2)))]);
 }
 
 #[test]
@@ -206,7 +209,10 @@ fn old_fraud_surfacing_after_the_game_disqualifies_its_winner() {
     let late = other_commit(&world, champion, 1, 9);
     let _ = send(&mut world, champion, other, &Packet::Messages(vec![late]));
     let audit = verified(&world, other);
-    assert_eq!((audit.winner(), audit.cheaters(), audit.rounds()), (None, vec![champion], rounds));
+    assert_eq!(
+        (audit.winner(), audit.cheaters(), audit.rounds()),
+        (None, vec![Seat(champion)], rounds)
+    );
 }
 
 #[test]
@@ -215,7 +221,8 @@ fn a_cheater_already_out_of_the_game_is_listed_and_voids_no_round() {
     for players in [3, 4] {
         let mut world = deal(cheap_table(1, players, 1));
         play_to(&mut world, 2);
-        let out = (0..players).find(|&seat| !round(&world, 0).players().contains(seat)).unwrap();
+        let out =
+            (0..players).find(|&seat| !round(&world, 0).players().contains(Seat(seat))).unwrap();
         let other = (out + 1) % players;
         cheat(&mut world, out, Trick::TwoFaced);
         let late = other_commit(&world, out, 1, 9);
@@ -232,7 +239,7 @@ fn a_double_vote_alone_forks_nothing() {
         let (players, at) = (3 + seed as usize / 6, seed as usize % 3);
         let mut world = cheap_table(seed, players, 2);
         let honest = (at + 1) % players;
-        cheat(&mut world, at, trick).victims = [honest].into_iter().collect();
+        cheat(&mut world, at, trick).victims = [Seat(honest)].into_iter().collect();
         world.nodes.iter_mut().for_each(|node| node.doubts = 100);
         finish(&mut world);
         assert!(world.honest().all(|node| node.finish().is_some()));
@@ -246,13 +253,13 @@ fn backing_a_showdown_to_one_peer_and_ones_own_drop_to_the_other_forks_nothing()
     cheat(&mut world, 0, Trick::TwoFaced);
     world.embargo(|_, to, message| match message.body.slot() {
         Slot::Vote(_) => true,
-        slot => (to, message.seat, slot) == (2, 0, Slot::Play(Step::Reveal)),
+        slot => (to, message.seat, slot) == (2, Seat(0), Slot::Play(Step::Reveal)),
     });
     until(&mut world, |world| {
         world.nodes[1].ledger().is_some_and(|ledger| !ledger.current().eligible().is_empty())
     });
     let (state, showdown) = (round(&world, 1).state(), round(&world, 1).eligible()[0]);
-    let votes = [(0, Some(showdown)), (0, None), (1, Some(Ending::Drop(0)))]
+    let votes = [(0, Some(showdown)), (0, None), (1, Some(Ending::Drop(Seat(0))))]
         .map(|(ballot, ending)| sign(&world, 0, 1, Body::Vote { ballot, state, ending }));
     let _ = send(&mut world, 0, 1, &Packet::Messages(votes[..1].to_vec()));
     let _ = send(&mut world, 0, 2, &Packet::Messages(votes.to_vec()));
@@ -278,7 +285,7 @@ fn a_fork_halts_both_sides_and_names_the_cheater() {
     world.run_for(SECOND);
     world.lift_embargo();
     until(&mut world, |world| (0..2).all(|at| ending(world, at, 1).is_some()));
-    assert_eq!([0, 1].map(|at| ending(&world, at, 1)), [1, 0].map(|x| Some(Ending::Drop(x))));
+    assert_eq!([0, 1].map(|at| ending(&world, at, 1)), [1, 0].map(|x| Some(Ending::Drop(Seat(x)))));
 
     world.run_for(SECOND);
     world.act(Action::Mend);
@@ -287,17 +294,24 @@ fn a_fork_halts_both_sides_and_names_the_cheater() {
         let events = &world.nodes[at].events;
         assert!(matches!(events.last(), Some((_, Event::Halted(Halt::Fork(1))))), "{events:?}");
         assert!(matches!(ledger(&world, at).status(), Status::Forked(_)));
-        assert_eq!(verified(&world, at).cheaters(), [2]);
+        assert_eq!(verified(&world, at).cheaters(), [Seat(2)]);
     }
+
+    // A peer that meets both sides at once tells neither.
+    (2..4).for_each(|at| world.act(Action::Kill(at)));
+    let late = world.add(liars_dice_sim::Role::Spectator);
+    world.act(Action::Start(late));
+    until(&mut world, |world| world.nodes[late].told(|event| matches!(event, Event::Halted(_))));
+    assert!(!world.nodes[late].told(|event| matches!(event, Event::Out(..))));
 }
 
 #[test]
 fn a_majority_can_evict_an_honest_player_and_it_is_listed_as_a_timeout() {
     let mut world = table(3);
     for at in [1, 2] {
-        cheat(&mut world, at, Trick::FalseAccusations).victims = [0].into_iter().collect();
+        cheat(&mut world, at, Trick::FalseAccusations).victims = [Seat(0)].into_iter().collect();
     }
-    world.embargo(|from, _, message| from == 0 && message.seat == 0);
+    world.embargo(|from, _, message| from == 0 && message.seat == Seat(0));
     finish(&mut world);
     assert_eq!(dropped(&world, 0), [(0, Out::Timeout(Step::Commit))]);
     assert_eq!((accusers(&world, 0, 0), cheaters(&world, 0)), (vec![1, 2], vec![]));
@@ -320,7 +334,7 @@ fn a_minority_cannot_evict_anyone() {
 #[test]
 fn two_leaves_are_cheating() {
     let mut world = deal(table(3));
-    cheat(&mut world, 2, Trick::TwoLeaves).victims = [0].into_iter().collect();
+    cheat(&mut world, 2, Trick::TwoLeaves).victims = [Seat(0)].into_iter().collect();
     until(&mut world, |world| ending(world, 0, 1).is_some());
     assert_eq!(dropped(&world, 0), [(2, Out::Cheating(FraudKind::Equivocation(Slot::Leave)))]);
 }
@@ -331,12 +345,14 @@ fn a_truncated_or_edited_log_is_never_another_players_win() {
     finish(&mut world);
     let (log, champion) = (log(&world, 0), winner(&world, 0));
     let lines: Vec<&str> = log.lines().collect();
-    assert_eq!(audit(log.as_bytes()).winner(), champion);
+    assert_eq!(audit(log.as_bytes()).winner(), champion.map(Seat));
     for at in 0..lines.len() {
         let edited = lines[at].replacen('1', "2", 1);
         let (before, after) = (&lines[..at], &lines[at + 1..]);
         for changed in [before, &[before, after].concat(), &[before, &[&*edited], after].concat()] {
-            assert!([None, champion].contains(&audit(changed.join("\n").as_bytes()).winner()));
+            assert!(
+                [None, champion.map(Seat)].contains(&audit(changed.join("\n").as_bytes()).winner())
+            );
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Patience: turn times, pauses, outages and stalls.
 
 use liars_dice_protocol::{Event, Intent, Out, Step, Text, Time, Wait};
+use liars_dice_rules::Seat;
 use liars_dice_sim::{Action, Signatures, World};
 
 use crate::support::*;
@@ -20,13 +21,13 @@ fn players_are_told_who_is_awaited_how_long_is_left_and_why_someone_is_out() {
     until(&mut world, |world| !dropped(world, a).is_empty());
     let began = when(&world, a, |event| {
         matches!(event, Event::Waiting(Wait::For { seats, step: Step::Turn(0), left: Some(TURN) })
-            if seats.contains(x))
+            if seats.contains(Seat(x)))
     });
     assert_eq!((when(&world, a, is_accusation) - began + SECOND / 2).as_secs(), TURN.as_secs());
     when(
         &world,
         a,
-        |e| matches!(e, Event::Accused { seat, by, needed: 2 } if *seat == x && by.len() == 2),
+        |e| matches!(e, Event::Accused { seat, by, needed: 2 } if *seat == Seat(x) && by.len() == 2),
     );
     assert_eq!(dropped(&world, a)[0].1.to_string(), "did not bid in time");
 }
@@ -40,7 +41,7 @@ fn a_dropped_player_is_told_why_on_returning() {
     world.act(Action::Start(x));
     until(&mut world, |world| world.nodes[x].is_done());
     let end = world.nodes[x].finish().unwrap();
-    assert_eq!((end.departed, &end.out[..]), (true, &[(x, Out::Timeout(Step::Turn(0)))][..]));
+    assert_eq!((end.departed, &end.out[..]), (true, &[(Seat(x), Out::Timeout(Step::Turn(0)))][..]));
 }
 
 #[test]
@@ -50,7 +51,9 @@ fn a_pause_stops_ones_own_clock_and_tells_the_table() {
     world.run_for(TURN / 2);
     wish(&mut world, a, Intent::Pause);
     world.run_for(10 * TURN);
-    assert!(world.nodes[x].told(|event| matches!(*event, Event::Paused(seat, true) if seat == a)));
+    assert!(
+        world.nodes[x].told(|event| matches!(*event, Event::Paused(seat, true) if seat == Seat(a)))
+    );
     assert!(!world.nodes[a].told(|event| matches!(event, Event::Stalled)));
     wish(&mut world, a, Intent::Pause);
     world.run_for(TURN / 2 - SECOND);
@@ -80,7 +83,8 @@ fn an_outage_shorter_than_the_turn_time_costs_nothing() {
                 _ => (Action::Blackout(vec![at]), Action::Mend),
             };
             world.act(down);
-            world.after(TURN - SECOND, up);
+            // The end of a blackout is only noticed at the next probe, two seconds later at most.
+            world.after(TURN - if outage < 2 { SECOND } else { 3 * SECOND }, up);
             finish(&mut world);
             assert_eq!(dropped(&world, 0), [], "outage {outage} after {signed}");
         }
@@ -113,11 +117,10 @@ fn watching_the_reveal_costs_no_turn_time() {
 #[test]
 fn a_table_is_stalled_after_five_turn_times_without_a_message() {
     let mut world = deal(table(2));
-    let [x, a] = from_the_mover(&world);
-    world.act(Action::Kill(x));
+    let [_, a] = from_the_mover(&world);
     world.run_for(20 * TURN);
     let stalled = when(&world, a, |event| matches!(event, Event::Stalled));
-    assert_eq!(stalled - when(&world, a, is_accusation), 5 * TURN);
+    assert_eq!((stalled - when(&world, a, is_accusation)).as_secs(), 5 * TURN.as_secs());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Dice are uniform, and hidden.
 
-use liars_dice_protocol::{Body, Event, Hash, Slot, Step, journal::Record};
+use liars_dice_protocol::{Body, Event, Hash, Slot, Step, journal::Entry};
+use liars_dice_rules::Seat;
 use liars_dice_sim::{World, check};
 
 use crate::support::*;
@@ -13,7 +14,7 @@ fn all_zero_rolls_and_shares_from_all_but_one_still_give_everyone_uniform_faces(
         (world.nodes[0].rigged, world.nodes[2].rigged) = (true, true);
         finish(&mut world);
         for showdown in ledger(&world, 1).rounds().iter().filter_map(|round| round.showdown()) {
-            for message in showdown.messages.iter().filter(|message| message.seat != 1) {
+            for message in showdown.messages.iter().filter(|message| message.seat != Seat(1)) {
                 match &message.body {
                     Body::Reveal { rolls, .. } => assert_eq!(rolls, &[0; 5]),
                     Body::Cut { share, .. } => assert_eq!(share.0, [0; 32]),
@@ -54,8 +55,8 @@ fn no_salt_or_share_is_in_anything_sent_before_its_owner_opens_it() {
 
     // The checker would have seen one.
     let transcript = world.transcript.as_mut().unwrap();
-    let salt = |record: &Record| match record {
-        Record::Secrets(_, secrets) => match secrets.reveal(Hash::default()) {
+    let salt = |entry: &Entry| match entry {
+        Entry::Secrets(_, secrets) => match secrets.reveal(Hash::default()) {
             Body::Reveal { salt, .. } => Some(salt.0.to_vec()),
             _ => None,
         },
@@ -78,8 +79,8 @@ fn no_roll_salt_or_cup_is_in_any_debug_output_before_the_reveal() {
     let shown = squeeze(outputs().map(|out| format!("{out:?} {out:#?}")).collect());
 
     let mut secrets = Vec::new();
-    for record in outputs().flat_map(|out| &out.journal) {
-        if let Record::Secrets(_, kept) = record
+    for entry in outputs().flat_map(|out| &out.journal) {
+        if let Entry::Secrets(_, kept) = entry
             && let Body::Reveal { rolls, salt, .. } = kept.reveal(Hash::default())
         {
             let bytes = format!("{:?}", salt.0);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use liars_dice_protocol::{Body, Ending, Event, Intent, Out, Slot, Step};
+use liars_dice_rules::Seat;
 use liars_dice_sim::{Action, Role, Trick, World};
 
 use crate::support::*;
@@ -38,7 +39,7 @@ fn a_late_move_races_its_timeout_and_all_get_the_same_ending() {
         world.run_for(TURN - SECOND / 10 + SECOND * late as u32 / 25);
         finish(&mut world);
         assert!((0..3).all(|at| ending(&world, at, 1) == ending(&world, mover, 1)));
-        outcomes.insert(ending(&world, 0, 1) == Some(Ending::Drop(mover)));
+        outcomes.insert(ending(&world, 0, 1) == Some(Ending::Drop(Seat(mover))));
     }
     assert_eq!(outcomes.len(), 2);
 }
@@ -64,13 +65,13 @@ fn an_accusation_withheld_until_after_x_has_returned_leaves_x_in() {
         let [x, others @ ..] = from_the_mover::<3>(&world);
         let (a, z) = (others[first], others[1 - first]);
         cheat(&mut world, z, Trick::EveryVote);
-        world.embargo(move |_, _, m| m.seat == z && matches!(m.body, Body::Accuse { .. }));
+        world.embargo(move |_, _, m| m.seat == Seat(z) && matches!(m.body, Body::Accuse { .. }));
         until(&mut world, |world| accusers(world, a, x) == [a]);
         world.run_for(SECOND);
         world.prompt(x);
         world.run_for(SECOND);
         world.lift_embargo();
-        until(&mut world, |world| round(world, a).eligible().contains(&Ending::Drop(x)));
+        until(&mut world, |world| round(world, a).eligible().contains(&Ending::Drop(Seat(x))));
         finish(&mut world);
         assert!(dropped(&world, a).iter().all(|&(seat, _)| seat != x));
     }
@@ -117,16 +118,18 @@ fn of_four_one_voter_is_two_ballots_behind_and_the_round_ends() {
     let votes_of = |world: &World, seat: usize| {
         let messages =
             world.nodes[seat].ledger().into_iter().flat_map(|l| l.rounds()[0].messages());
-        messages.filter(|m| m.seat == seat && matches!(m.body, Body::Vote { .. })).count()
+        messages.filter(|m| m.seat == Seat(seat) && matches!(m.body, Body::Vote { .. })).count()
     };
     world.embargo(|_, to, message| match message.body.slot() {
-        Slot::Vote(_) => message.seat == 3,
+        Slot::Vote(_) => message.seat == Seat(3),
         slot => to == 0 && slot == Slot::Play(Step::Reveal),
     });
     until(&mut world, |world| votes_of(world, 1) == 2 && votes_of(world, 2) == 2);
     assert_eq!((votes_of(&world, 0), ending(&world, 1, 1)), (0, None));
     world.act(Action::Kill(3));
-    world.embargo(|_, _, message| message.seat == 3 && matches!(message.body, Body::Vote { .. }));
+    world.embargo(|_, _, message| {
+        message.seat == Seat(3) && matches!(message.body, Body::Vote { .. })
+    });
     finish(&mut world);
     assert!(is_showdown(ending(&world, 0, 1)));
 }
@@ -197,7 +200,7 @@ fn a_spectator_joins_late_sees_no_cup_and_names_the_same_winner() {
     world.act(Action::Start(spectator));
     finish(&mut world);
     let node = &world.nodes[spectator];
-    assert_eq!(node.finish().unwrap().winner, winner(&world, 0));
+    assert_eq!(node.finish().unwrap().winner, winner(&world, 0).map(Seat));
     assert!(!node.told(|event| matches!(event, Event::Round { cup: Some(_), .. })));
     assert!(node.disk.is_empty());
 }

@@ -10,14 +10,14 @@ use liars_dice_verify::Verdict;
 use crate::support::*;
 
 /// A table of three at the first bid of its heads-up round: the mover, the other, and who is out.
-fn last_two(witnessed: bool, signatures: Signatures) -> (World, [Seat; 3]) {
+fn last_two(witnessed: bool, signatures: Signatures) -> (World, [usize; 3]) {
     let mut terms = terms(1);
     terms.witness = witnessed;
     let mut world = deal(World::table(7, terms, signatures, 3));
     play_to(&mut world, 2);
     let [mover, other] = from_the_mover(&world);
     let out = 3 - mover - other;
-    assert_eq!(round(&world, 0).witness(), Some(out).filter(|_| witnessed));
+    assert_eq!(round(&world, 0).witness(), Some(Seat(out)).filter(|_| witnessed));
     (world, [mover, other, out])
 }
 
@@ -27,7 +27,7 @@ fn a_rage_quit_with_a_witness_is_dropped() {
     world.act(Action::Kill(quitter));
     finish(&mut world);
     assert_eq!(dropped(&world, stayer), [(quitter, Out::Timeout(Step::Turn(0)))]);
-    assert_eq!(verified(&world, stayer).winner(), Some(stayer));
+    assert_eq!(verified(&world, stayer).winner(), Some(Seat(stayer)));
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_rage_quit_without_a_witness_is_suspended_and_unproven() {
 }
 
 #[test]
-fn a_player_who_was_dropped_is_no_witness() {
+fn a_player_who_has_left_is_no_witness() {
     let mut world = deal(table(3));
     wish(&mut world, 0, Intent::Leave);
     until(&mut world, |world| round(world, 1).number() == 2);
@@ -61,12 +61,14 @@ fn the_witness_alone_cannot_evict_and_is_never_awaited() {
 
 /// The mover is accused by both; the witness dies after so many more signatures, and whatever it
 /// was last to sign may be lost.
-fn witness_vanishes(then: impl Fn(&mut World, Seat, Seat)) {
+fn witness_vanishes(then: impl Fn(&mut World, usize, usize)) {
     for (signed, lost) in (0..=3).flat_map(|signed| [(signed, false), (signed, true)]) {
         let (mut world, [mover, other, witness]) = last_two(true, Signatures::StandIn);
         let before = world.signed();
         if lost {
-            world.embargo(move |_, _, m| m.seat == witness && matches!(m.body, Body::Vote { .. }));
+            world.embargo(move |_, _, m| {
+                m.seat == Seat(witness) && matches!(m.body, Body::Vote { .. })
+            });
         }
         assert!(world.run_until(AGES, |world| world.signed() >= before + signed));
         world.act(Action::Kill(witness));
@@ -108,7 +110,7 @@ fn a_player_who_has_voted_leaves_from_the_next_round_and_is_no_cheat() {
     world.lift_embargo();
     finish(&mut world);
     assert!(is_showdown(ending(&world, 1, 1)));
-    assert_eq!((ending(&world, 1, 2), cheaters(&world, 1)), (Some(Ending::Drop(0)), vec![]));
+    assert_eq!((ending(&world, 1, 2), cheaters(&world, 1)), (Some(Ending::Drop(Seat(0))), vec![]));
 }
 
 #[test]
@@ -127,5 +129,8 @@ fn a_fraud_proof_against_a_player_ends_the_game_at_once() {
     let mut world = table(2);
     cheat(&mut world, 0, Trick::BadReveal);
     finish(&mut world);
-    assert_eq!((ledger(&world, 1).status(), ending(&world, 1, 1)), (Status::Over(Some(1)), None));
+    assert_eq!(
+        (ledger(&world, 1).status(), ending(&world, 1, 1)),
+        (Status::Over(Some(Seat(1))), None)
+    );
 }

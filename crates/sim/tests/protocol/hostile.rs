@@ -6,6 +6,7 @@ use liars_dice_protocol::{
     packet::{Packet, Request, Response},
     wire,
 };
+use liars_dice_rules::Seat;
 use liars_dice_sim::{Trick, World, hostile};
 use proptest::{
     collection::vec,
@@ -78,11 +79,11 @@ fn padded_integers_trailing_bytes_and_huge_lengths_are_refused() {
 fn a_journal_cut_anywhere_gives_its_whole_frames_and_damage_before_the_last_is_refused() {
     let world = deal(cheap_table(1, 2, 1));
     let disk = &world.nodes[1].disk;
-    let all = journal::recover(disk).unwrap().records;
+    let all = journal::recover(disk).unwrap().entries;
     let last_frame = journal::recover(&disk[..disk.len() - 1]).unwrap().length;
     for at in 0..disk.len() {
         let torn = journal::recover(&disk[..at]).unwrap();
-        assert!(all.starts_with(&torn.records) && torn.length <= at);
+        assert!(all.starts_with(&torn.entries) && torn.length <= at);
         let mut damaged = disk.clone();
         damaged[at] ^= 0x40;
         match journal::recover(&damaged) {
@@ -102,7 +103,7 @@ fn a_frame_hidden_in_a_cheaters_message_does_not_make_a_torn_write_look_like_dam
     rolls.0[..16].copy_from_slice(&journal::frame(&[]));
     let planted = sign(&world, 0, 2, Body::Commit { rolls, share: Hash::default() });
     let disk = &world.nodes[1].disk;
-    let frame = journal::frame(&[planted.clone(), planted].map(journal::Record::Message));
+    let frame = journal::frame(&[planted.clone(), planted].map(journal::Entry::Message));
     for written in 0..frame.len() {
         let torn = [disk, &frame[..written]].concat();
         assert_eq!(journal::recover(&torn).map(|found| found.length), Ok(disk.len()));
@@ -165,8 +166,8 @@ fn a_message_that_names_a_seat_too_large_for_a_browser_is_neither_kept_nor_passe
     let mut world = deal(cheap_table(1, 3, 2));
     let (held, state) = (ledger(&world, 0).messages().len(), round(&world, 0).state());
     for body in [
-        Body::Accuse { accused: usize::MAX, step: Step::Cut, state },
-        Body::Vote { ballot: 0, state, ending: Some(Ending::Drop(usize::MAX)) },
+        Body::Accuse { accused: Seat(usize::MAX), step: Step::Cut, state },
+        Body::Vote { ballot: 0, state, ending: Some(Ending::Drop(Seat(usize::MAX))) },
     ] {
         let packet = Packet::Messages(vec![sign(&world, 2, 1, body)]);
         assert!(!send(&mut world, 2, 0, &packet).pass_on);
@@ -191,7 +192,7 @@ fn a_trickle_of_junk_does_not_put_off_the_stall() {
 fn a_cheater_cannot_hide_its_move_from_the_next_player_behind_a_trickle_of_junk() {
     let mut world = deal(cheap_table(1, 8, 2));
     let [z, victim] = from_the_mover(&world);
-    cheat(&mut world, z, Trick::WithholdTurn).victims = [victim].into_iter().collect();
+    cheat(&mut world, z, Trick::WithholdTurn).victims = [Seat(victim)].into_iter().collect();
     world.prompt(z);
     for serial in 0..3 {
         let junk = junk(&world, z, 4 * serial..4 * serial + 1);

@@ -4,15 +4,16 @@ use liars_dice_protocol::{
     Event, Founding, Genesis, Intent, Key, Nonce, Player, Room, Text, TurnedAway,
     packet::{Packet, Roster, Sealed},
 };
+use liars_dice_rules::Seat;
 use liars_dice_sim::{Action, Role, Signatures, SleepingClock, Tear, World};
 
 use crate::support::*;
 
-/// An opener and some guests, in a lobby that has settled.
+/// An organiser and some guests, in a lobby that has settled.
 fn lobby(seats: Option<usize>, guests: usize) -> World {
     let mut world = World::new(7, terms(2), Signatures::Real);
     world.transcript = Some(Vec::new());
-    arrive(&mut world, Role::Opener(seats));
+    arrive(&mut world, Role::Organiser(seats));
     for _ in 0..guests {
         arrive(&mut world, Role::Guest);
     }
@@ -50,11 +51,12 @@ fn rosters(world: &World) -> impl Iterator<Item = Roster> + use<> {
     })
 }
 
-/// The opener proposes its last roster to its one guest, changed. Says whether the guest signed.
+/// The organiser proposes its last roster to its one guest, changed. Says whether the guest signed.
 fn signs(change: impl FnOnce(&mut Roster)) -> bool {
     let mut world = lobby(Some(8), 1);
     let mut roster = rosters(&world).last().unwrap();
-    (roster.proposed, roster.serial) = (true, roster.serial + 1);
+    roster.proposed = true;
+    roster.serial += 1;
     change(&mut roster);
     let sealed = Sealed::new(&*world.nodes[0].profile.signer, roster);
     let _ = send(&mut world, 0, 1, &Packet::Roster(sealed));
@@ -118,7 +120,7 @@ fn a_lobby_survives_people_who_come_and_go() {
 
     let silent = arrive(&mut world, Role::Guest);
     world.act(Action::Blackout(vec![silent]));
-    world.run_for(11 * SECOND);
+    world.run_for(51 * SECOND);
     assert_eq!(names(&world, 3), ["P0", "P3"]);
     world.act(Action::Mend);
     world.run_for(2 * SECOND);
@@ -132,7 +134,8 @@ fn a_lobby_survives_people_who_come_and_go() {
 fn if_one_does_not_sign_in_time_the_next_proposal_has_all_new_nonces() {
     let mut world = lobby(Some(3), 1);
     let late = world.add(Role::Guest);
-    (world.nodes[late].doomed, world.nodes[late].restarts) = (Some((0, Tear::Nothing)), Some(TURN));
+    world.nodes[late].doomed = Some((0, Tear::Nothing));
+    world.nodes[late].restarts = Some(TURN);
     world.act(Action::Start(late));
     finish(&mut world);
     let proposals: Vec<Roster> = rosters(&world).filter(|roster| roster.proposed).collect();
@@ -176,7 +179,7 @@ fn a_full_table_and_a_game_already_begun_turn_a_newcomer_away() {
     world.run_for(SECOND);
     world.act(Action::Start(8));
     world.run_for(SECOND);
-    assert_eq!(room(&world, 8).me, Some(7));
+    assert_eq!(room(&world, 8).me, Some(Seat(7)));
 
     // A player who joins again, rather than resuming, is told so.
     world2.act(Action::Kill(1));
@@ -187,7 +190,7 @@ fn a_full_table_and_a_game_already_begun_turn_a_newcomer_away() {
 }
 
 #[test]
-fn only_the_opener_removes_someone_and_their_bots_go_too_and_they_stay_out() {
+fn only_the_organiser_removes_someone_and_their_bots_go_too_and_they_stay_out() {
     let mut world = lobby(Some(8), 2);
     let (owner, bot) = (world.nodes[1].key(), world.add(Role::Guest));
     world.nodes[bot].profile.owner = Some(owner);
@@ -219,17 +222,17 @@ fn a_guest_who_asks_for_more_bots_than_fit_is_refused_and_keeps_its_seat() {
 }
 
 #[test]
-fn guests_are_told_when_the_opener_leaves_or_vanishes() {
+fn guests_are_told_when_the_organiser_leaves_or_vanishes() {
     for going in [Action::Intent(0, Intent::Leave), Action::Kill(0)] {
         let mut world = lobby(Some(3), 1);
         world.act(going);
         world.run_for(21 * SECOND);
-        assert!(turned_away(&world, 1, TurnedAway::OpenerLeft));
+        assert!(turned_away(&world, 1, TurnedAway::OrganiserLeft));
     }
 }
 
 #[test]
-fn guests_follow_an_opener_who_is_restarted() {
+fn guests_follow_an_organiser_who_is_restarted() {
     let mut world = lobby(Some(4), 2);
     world.act(Action::Kill(0));
     world.act(Action::Start(0));
@@ -268,18 +271,18 @@ fn a_guest_leaves_only_a_silent_lobby_and_only_for_an_open_one_on_the_same_terms
 }
 
 #[test]
-fn a_guest_who_may_be_in_a_game_does_not_follow_a_restarted_opener() {
+fn a_guest_who_may_be_in_a_game_does_not_follow_a_restarted_organiser() {
     let mut world = lobby(Some(3), 1);
     world.act(Action::Blackout(vec![1]));
     let signer = arrive(&mut world, Role::Guest);
     world.act(Action::Kill(0));
     world.act(Action::Start(0));
-    until(&mut world, |world| turned_away(world, signer, TurnedAway::OpenerLeft));
+    until(&mut world, |world| turned_away(world, signer, TurnedAway::OrganiserLeft));
     assert!(world.nodes[signer].peer().unwrap().may_have_begun());
 }
 
 #[test]
-fn a_lobby_outlasts_a_nap_of_the_guest_the_opener_or_both() {
+fn a_lobby_outlasts_a_nap_of_the_guest_the_organiser_or_both() {
     for clock in SleepingClock::ALL {
         for (sleepers, nap) in
             [(&[1][..], 25), (&[1], 900), (&[0], 25), (&[0], 200), (&[0, 1], 900)]
@@ -288,7 +291,7 @@ fn a_lobby_outlasts_a_nap_of_the_guest_the_opener_or_both() {
             sleepers.iter().for_each(|&at| world.freeze(at, nap * SECOND, clock));
             world.run_for((nap + 2) * SECOND);
             assert_eq!(names(&world, 0), ["P0", "P1"], "{sleepers:?} for {nap} s, {clock:?}");
-            assert!(room(&world, 1).me == Some(1) && !room(&world, 1).opener_silent);
+            assert!(room(&world, 1).me == Some(Seat(1)) && !room(&world, 1).organiser_silent);
             arrive(&mut world, Role::Guest);
             assert_eq!(ledger(&world, 1).genesis().players.len(), 3);
         }
@@ -296,7 +299,7 @@ fn a_lobby_outlasts_a_nap_of_the_guest_the_opener_or_both() {
 }
 
 #[test]
-fn an_opener_who_naps_unseats_nobody_and_a_proposal_outlasts_everyones_nap() {
+fn an_organiser_who_naps_unseats_nobody_and_a_proposal_outlasts_everyones_nap() {
     let mut world = lobby(Some(3), 1);
     let last = world.add(Role::Guest);
     world.act(Action::Start(last));
@@ -310,19 +313,22 @@ fn an_opener_who_naps_unseats_nobody_and_a_proposal_outlasts_everyones_nap() {
 }
 
 #[test]
-fn a_guest_is_told_of_a_silent_opener_and_gives_up_after_five_minutes() {
+fn a_guest_is_told_of_a_silent_organiser_and_gives_up_after_five_minutes() {
     let mut world = lobby(Some(3), 1);
     world.act(Action::Blackout(vec![0]));
-    world.run_for(11 * SECOND);
-    assert!(room(&world, 1).opener_silent);
-    world.run_for(280 * SECOND);
-    assert!(!turned_away(&world, 1, TurnedAway::OpenerLeft));
+    // Where repeats are thinned, a shorter silence is usual.
+    world.run_for(25 * SECOND);
+    assert!(!room(&world, 1).organiser_silent);
+    world.run_for(26 * SECOND);
+    assert!(room(&world, 1).organiser_silent);
+    world.run_for(240 * SECOND);
+    assert!(!turned_away(&world, 1, TurnedAway::OrganiserLeft));
     world.run_for(10 * SECOND);
-    assert!(turned_away(&world, 1, TurnedAway::OpenerLeft));
+    assert!(turned_away(&world, 1, TurnedAway::OrganiserLeft));
 }
 
 #[test]
-fn a_signed_proposal_may_have_begun_unless_the_opener_closed_the_lobby() {
+fn a_signed_proposal_may_have_begun_unless_the_organiser_closed_the_lobby() {
     for (going, may_have_begun) in
         [(Action::Intent(0, Intent::Leave), false), (Action::Kill(0), true)]
     {
@@ -331,7 +337,7 @@ fn a_signed_proposal_may_have_begun_unless_the_opener_closed_the_lobby() {
         let signer = arrive(&mut world, Role::Guest);
         assert!(!world.nodes[signer].disk.is_empty());
         world.act(going);
-        until(&mut world, |world| turned_away(world, signer, TurnedAway::OpenerLeft));
+        until(&mut world, |world| turned_away(world, signer, TurnedAway::OrganiserLeft));
         assert_eq!(world.nodes[signer].peer().unwrap().may_have_begun(), may_have_begun);
     }
 }
@@ -361,7 +367,7 @@ fn a_bot_for_which_there_is_no_room_is_turned_away_at_once() {
         world.run_for(SECOND);
         let bot = send_bot(&mut world, owner);
         world.run_for(2 * SECOND);
-        assert_eq!(room(&world, bot).me, Some(7));
+        assert_eq!(room(&world, bot).me, Some(Seat(7)));
     }
 }
 
@@ -377,14 +383,18 @@ fn a_bot_is_turned_away_while_the_last_seat_is_only_kept_or_its_owner_never_vouc
     let bot = world.add(Role::Guest);
     world.nodes[bot].profile.owner = Some(world.nodes[1].key());
     world.act(Action::Start(bot));
-    world.run_for(7 * SECOND);
+    world.run_for(55 * SECOND);
     assert!(turned_away(&world, bot, TurnedAway::Full));
 }
 
 #[test]
 fn chat_is_limited_in_rate_and_length_never_replayed_and_for_seated_players() {
     let heard = |world: &World| {
-        world.nodes[0].events.iter().filter(|(_, event)| matches!(event, Event::Chat(1, _))).count()
+        world.nodes[0]
+            .events
+            .iter()
+            .filter(|(_, event)| matches!(event, Event::Chat(Seat(1), _)))
+            .count()
     };
     let say = Intent::Say(Text::chat("ahoy").unwrap());
     // In a lobby, and in a game.
@@ -406,7 +416,8 @@ fn chat_is_limited_in_rate_and_length_never_replayed_and_for_seated_players() {
             let mut value = note.value.clone();
             let text = liars_dice_protocol::wire::encode(&text);
             let text = liars_dice_protocol::wire::decode(&text).unwrap();
-            (value.nonce, value.said) = (nonce, liars_dice_protocol::packet::Said::Chat(text));
+            value.nonce = nonce;
+            value.said = liars_dice_protocol::packet::Said::Chat(text);
             let sealed = Sealed::new(&*world.nodes[signer].profile.signer, value);
             send(&mut world, 1, 0, &Packet::Note(sealed)).pass_on
         };
@@ -429,7 +440,8 @@ fn a_term_from_a_newer_release_turns_a_guest_and_a_spectator_away_by_name() {
 
     let mut world = lobby(Some(8), 1);
     let mut roster = rosters(&world).last().unwrap();
-    (roster.terms, roster.serial) = (genesis.terms.clone(), roster.serial + 1);
+    roster.terms = genesis.terms.clone();
+    roster.serial += 1;
     let sealed = Sealed::new(&*world.nodes[0].profile.signer, roster);
     let _ = send(&mut world, 0, 1, &Packet::Roster(sealed));
     assert!(is_refused(&world, 1));

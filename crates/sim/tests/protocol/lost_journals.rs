@@ -3,9 +3,9 @@
 
 use liars_dice_protocol::{
     Body, Event, Halt, Intent, Out, Status, TurnedAway,
-    journal::{self, Record},
+    journal::{self, Entry},
 };
-use liars_dice_rules::Move;
+use liars_dice_rules::{Move, Seat};
 use liars_dice_sim::{Action, DiskLoss, Tear, World};
 
 use crate::support::*;
@@ -57,7 +57,7 @@ fn a_kill_at_the_founding_leaves_an_empty_journal_and_the_seat_plays_on() {
 #[test]
 fn an_empty_journal_waits_past_a_first_answer_that_hides_its_messages() {
     let mut world = deal(table(3));
-    world.embargo(|from, _, message| from == 0 && message.seat == 1);
+    world.embargo(|from, _, message| from == 0 && message.seat == Seat(1));
     world.act(Action::Cut(1, 2));
     restart(&mut world, 1, DiskLoss::Emptied);
     world.run_for(TURN / 5);
@@ -97,7 +97,7 @@ fn a_superseded_seat_stays_halted_when_nobody_is_there_to_tell_it_again() {
 #[test]
 fn a_halted_player_whose_lost_vote_is_spent_leaves_from_the_next_round() {
     let mut world = table(2);
-    world.embargo(|_, _, m| m.seat == 0 && matches!(m.body, Body::Vote { .. }));
+    world.embargo(|_, _, m| m.seat == Seat(0) && matches!(m.body, Body::Vote { .. }));
     world.run_for(5 * SECOND);
     hold(&mut world);
     world.act(Action::Kill(1));
@@ -152,11 +152,11 @@ fn two_halted_seats_that_the_quorum_needs_can_both_concede() {
 #[test]
 fn a_halted_leaver_casts_no_vote_while_someone_who_may_hold_an_earlier_one_is_away() {
     let mut world = table(4);
-    world.embargo(|_, to, m| matches!(m.body, Body::Vote { .. }) && (to, m.seat) != (3, 0));
+    world.embargo(|_, to, m| matches!(m.body, Body::Vote { .. }) && (to, m.seat) != (3, Seat(0)));
     world.run_for(5 * SECOND);
     world.act(Action::Kill(3));
     restart(&mut world, 0, DiskLoss::Emptied);
-    world.embargo(|_, _, m| matches!(m.body, Body::Reveal { .. }) && m.seat == 3);
+    world.embargo(|_, _, m| matches!(m.body, Body::Reveal { .. }) && m.seat == Seat(3));
     wish(&mut world, 0, Intent::Leave);
     until(&mut world, |world| world.nodes[0].finish().is_some());
     assert_eq!(ledger(&world, 1).leaves().count(), 1);
@@ -194,7 +194,7 @@ fn a_halted_seat_is_told_when_it_has_been_dropped() {
     play_on(&mut world);
     until(&mut world, |world| world.nodes[1].finish().is_some());
     let end = world.nodes[1].finish().unwrap();
-    assert!(end.departed && matches!(end.out[..], [(1, Out::Timeout(_))]), "{end:?}");
+    assert!(end.departed && matches!(end.out[..], [(Seat(1), Out::Timeout(_))]), "{end:?}");
     assert_eq!(ledger(&world, 0).status(), Status::Playing);
 }
 
@@ -203,7 +203,7 @@ fn a_leave_from_a_game_that_nobody_has_heard_of_still_ends() {
     let mut world = deal(table(2));
     (0..2).for_each(|at| world.act(Action::Kill(at)));
     let genesis = ledger(&world, 1).genesis().clone();
-    world.nodes[1].disk = journal::frame(&[Record::Proposal(genesis)]);
+    world.nodes[1].disk = journal::frame(&[Entry::Proposal(genesis)]);
     world.act(Action::Start(1));
     wish(&mut world, 1, Intent::Leave);
     world.run_for(13 * SECOND);

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use liars_dice_protocol::{
     Body, Event, Halt, Intent, Out, Wait,
-    journal::{self, Record},
+    journal::{self, Entry},
     packet::Packet,
 };
+use liars_dice_rules::Seat;
 use liars_dice_sim::{Action, Tear};
 
 use crate::support::*;
@@ -16,11 +17,11 @@ use crate::support::*;
 fn a_crash_at_every_write_torn_or_not_costs_nothing_and_nothing_is_signed_twice() {
     let mut crashes = 0;
     for (at, tear) in (0..3).flat_map(|at| Tear::ALL.map(|tear| (at, tear))) {
-        // Unless the opener's first write is whole, there is no game.
+        // Unless the organiser's first write is whole, there is no game.
         for writes in usize::from(at == 0 && tear != Tear::Whole).. {
             let mut world = cheap_table(5, 3, 1);
-            (world.nodes[at].doomed, world.nodes[at].restarts) =
-                (Some((writes, tear)), Some(SECOND));
+            world.nodes[at].doomed = Some((writes, tear));
+            world.nodes[at].restarts = Some(SECOND);
             finish(&mut world);
             if world.nodes[at].doomed.is_some() {
                 break;
@@ -59,7 +60,7 @@ fn a_resumed_player_is_told_the_round_again_and_prompted_only_after_a_sync() {
     let told = world.nodes[second].events.iter().filter_map(|(_, event)| match event {
         Event::Start(_) => Some("start"),
         Event::Round { .. } => Some("round"),
-        Event::Turn(bidding) => Some(if bidding.turn() == second { "mine" } else { "turn" }),
+        Event::Turn(bidding) => Some(if bidding.turn() == Seat(second) { "mine" } else { "turn" }),
         Event::Move(..) => Some("move"),
         _ => None,
     });
@@ -82,9 +83,9 @@ fn a_restored_backup_refuses_to_sign() {
     world.run_for(TURN / 2);
     holds(&world);
     assert!(halted(&world, x, Halt::Superseded));
-    let added = journal::recover(&world.nodes[x].disk[backup.len()..]).unwrap().records;
-    let mut unmarked = added.iter().take_while(|&record| *record != Record::Superseded);
-    assert!(unmarked.all(|record| matches!(record, Record::Message(m) if m.seat != x)));
+    let added = journal::recover(&world.nodes[x].disk[backup.len()..]).unwrap().entries;
+    let mut unmarked = added.iter().take_while(|&entry| *entry != Entry::Superseded);
+    assert!(unmarked.all(|entry| matches!(entry, Entry::Message(m) if m.seat != Seat(x))));
 }
 
 #[test]
@@ -103,9 +104,9 @@ fn a_second_copy_of_the_process_stops_when_the_first_signs() {
 fn a_journal_without_its_secrets_refuses_to_sign() {
     let mut world = deal(table(3));
     world.act(Action::Kill(1));
-    let mut records = journal::recover(&world.nodes[1].disk).unwrap().records;
-    records.retain(|record| !matches!(record, Record::Secrets(..)));
-    world.nodes[1].disk = journal::frame(&records);
+    let mut entries = journal::recover(&world.nodes[1].disk).unwrap().entries;
+    entries.retain(|entry| !matches!(entry, Entry::Secrets(..)));
+    world.nodes[1].disk = journal::frame(&entries);
     world.act(Action::Start(1));
     until(&mut world, |world| halted(world, 1, Halt::SecretsMissing));
 }
@@ -118,7 +119,7 @@ fn when_everyone_has_stopped_no_clock_runs_until_all_are_back() {
     [a, b].into_iter().for_each(|at| world.act(Action::Start(at)));
     world.run_for(20 * TURN);
     assert!(accusers(&world, a, x).is_empty());
-    let only_x = [x].into_iter().collect();
+    let only_x = [Seat(x)].into_iter().collect();
     assert!(world.nodes[a].told(|e| matches!(e, Event::Waiting(w) if *w == Wait::Return(only_x))));
     world.act(Action::Start(x));
     world.run_for(SECOND);
@@ -135,13 +136,20 @@ fn ready_starts_ones_own_clock_and_nobody_elses() {
     world.run_for(TURN);
     wish(&mut world, a, Intent::Ready);
     world.run_for(3 * TURN);
+    assert_eq!(accusers(&world, a, x), [0; 0]);
+    wish(&mut world, a, Intent::PutOut);
+    world.run_for(TURN);
     assert_eq!(accusers(&world, a, x), [a]);
     // Nor does it start the clock of one who resumes afterwards.
     world.act(Action::Kill(b));
     world.act(Action::Start(b));
     world.run_for(3 * TURN);
+    wish(&mut world, b, Intent::PutOut);
+    world.run_for(SECOND);
     assert_eq!(accusers(&world, a, x), [a]);
     wish(&mut world, b, Intent::Ready);
+    world.run_for(2 * TURN);
+    wish(&mut world, b, Intent::PutOut);
     finish(&mut world);
     assert!(matches!(dropped(&world, b)[..], [(seat, Out::Timeout(_))] if seat == x));
 }
@@ -170,12 +178,12 @@ fn a_leave_holds_across_a_restart() {
         !ledger(&world, 1)
             .messages()
             .iter()
-            .any(|m| m.seat == 0 && matches!(m.body, Body::Turn { .. }))
+            .any(|m| m.seat == Seat(0) && matches!(m.body, Body::Turn { .. }))
     );
 }
 
 #[test]
-fn a_player_who_resumes_on_their_turn_is_promised_no_time() {
+fn a_player_who_resumes_on_their_turn_is_promised_only_the_time_that_the_others_give() {
     let mut world = deal(table(3));
     let [x, ..] = from_the_mover::<3>(&world);
     world.act(Action::Kill(x));
@@ -186,5 +194,7 @@ fn a_player_who_resumes_on_their_turn_is_promised_no_time() {
         Event::Waiting(wait) => Some(*wait),
         _ => None,
     });
-    assert!(matches!(last, Some(Wait::For { left: None, .. })), "{last:?}");
+    let is_true =
+        |left: std::time::Duration| left <= TURN / 2 + SECOND / 4 && left > TURN / 2 - SECOND;
+    assert!(matches!(last, Some(Wait::For { left: Some(left), .. }) if is_true(left)), "{last:?}");
 }

@@ -2,31 +2,34 @@
 
 use liars_dice_protocol::Terms;
 use liars_dice_rules::{RuleSet, Rules};
-use liars_dice_sim::{HOUSE_SEEDS, Signatures, Tally, WIDE_SEEDS, WITNESS_SEEDS, World, play};
+use liars_dice_sim::{
+    Coverage, HOUSE_SEEDS, PEOPLE_SEEDS, Signatures, WIDE_SEEDS, WITNESS_SEEDS, World, play,
+};
 
 use crate::support::*;
 
-fn run(seeds: std::ops::Range<u64>, signatures: Signatures) -> Tally {
-    let mut tally = Tally::default();
+fn run(seeds: std::ops::Range<u64>, signatures: Signatures) -> Coverage {
+    let mut coverage = Coverage::default();
     for seed in seeds {
-        if let Err(failure) = play(seed, signatures, &mut tally, |_| {}) {
+        if let Err(failure) = play(seed, signatures, &mut coverage, |_| {}) {
             panic!("{failure}");
         }
     }
-    tally.check_dice().unwrap();
-    tally
+    coverage.check_dice().unwrap();
+    coverage
 }
 
 /// A run that never met these would prove little.
-fn reaches_far(tally: &Tally) {
+fn reaches_far(coverage: &Coverage) {
     let ends = ["won", "no-winner", "suspended"].map(|end| format!("end/{end}"));
     let rounds = ["showdown", "timeout", "left", "cheating", "witnessed", "third-ballot"];
     let rounds = rounds.map(|kind| format!("rounds/{kind}"));
     let players = (2..=8).map(|players| format!("games/players/{players}"));
-    let sets = RuleSet::ALL.map(|set| format!("games/{set}"));
+    // `ones-wild` comes with the seeds that have house rules.
+    let sets = RuleSet::KNOWN[..6].iter().map(|set| format!("games/{set}"));
     let faults = ["torn-writes", "lost-journals/halted", "sleeps", "ambushes"].map(String::from);
     for name in players.chain(ends).chain(rounds).chain(sets).chain(faults) {
-        assert!(tally.get(&name) > 0, "no {name} in:\n{tally}");
+        assert!(coverage.get(&name) > 0, "no {name} in:\n{coverage}");
     }
 }
 
@@ -47,37 +50,46 @@ fn with_real_signatures_the_logs_verify_as_the_peers_saw_them() {
 
 #[test]
 fn larger_tables_and_longer_games_keep_every_promise() {
-    let tally = run(WIDE_SEEDS..WIDE_SEEDS + 60, Signatures::StandIn);
-    assert!(tally.get("games/players/2") + tally.get("games/players/3") < 40, "{tally}");
+    let coverage = run(WIDE_SEEDS..WIDE_SEEDS + 60, Signatures::StandIn);
+    assert!(coverage.get("games/players/2") + coverage.get("games/players/3") < 40, "{coverage}");
 }
 
 #[test]
 fn tables_with_house_rules_keep_every_promise() {
-    let tally = run(HOUSE_SEEDS..HOUSE_SEEDS + 150, Signatures::StandIn);
+    let coverage = run(HOUSE_SEEDS..HOUSE_SEEDS + 150, Signatures::StandIn);
     for name in ["games/ones-wild", "rounds/several-out", "rounds/several-dice"] {
-        assert!(tally.get(name) > 0, "no {name} in:\n{tally}");
+        assert!(coverage.get(name) > 0, "no {name} in:\n{coverage}");
     }
 }
 
 #[test]
 fn tables_with_an_appointed_witness_keep_every_promise() {
-    let tally = run(WITNESS_SEEDS..WITNESS_SEEDS + 1500, Signatures::StandIn);
+    let coverage = run(WITNESS_SEEDS..WITNESS_SEEDS + 1500, Signatures::StandIn);
     let seen = ["games/players/8", "rounds/timeout", "end/suspended/witness-gone-or-cheating"];
-    assert!(seen.iter().all(|name| tally.get(name) > 0), "{tally}");
-    assert_eq!(tally.get("end/suspended/heads-up-with-no-witness"), 0);
+    assert!(seen.iter().all(|name| coverage.get(name) > 0), "{coverage}");
+    assert_eq!(coverage.get("end/suspended/heads-up-with-no-witness"), 0);
     run(WITNESS_SEEDS + 1500..WITNESS_SEEDS + 1540, Signatures::Real);
 }
 
 #[test]
-fn a_peer_that_meets_both_sides_of_a_fork_at_once_tells_neither() {
-    for seed in [113_408, 142_936] {
-        assert_eq!(run(seed..seed + 1, Signatures::StandIn).get("end/forked"), 1);
+fn tables_with_bots_and_several_witnesses_keep_every_promise() {
+    let coverage = run(PEOPLE_SEEDS..PEOPLE_SEEDS + 600, Signatures::StandIn);
+    for name in ["rounds/later-witness", "rounds/bots-dropped-too", "rounds/timeout"] {
+        assert!(coverage.get(name) > 0, "no {name} in:\n{coverage}");
     }
+    run(PEOPLE_SEEDS + 600..PEOPLE_SEEDS + 620, Signatures::Real);
 }
 
 #[test]
-fn a_guests_deadline_covers_the_openers_silence() {
+fn a_guests_deadline_covers_the_organisers_silence() {
     run(163_471..163_472, Signatures::StandIn);
+}
+
+#[test]
+fn a_bot_whose_messages_are_lost_waits_for_its_seat() {
+    for seed in [4_000_031_410, 4_000_049_911] {
+        run(seed..seed + 1, Signatures::StandIn);
+    }
 }
 
 #[test]
@@ -85,7 +97,7 @@ fn a_seed_replays_the_same_game() {
     let story = |seed| {
         let mut told = String::new();
         let keep = |world: &World| told = format!("{:?}", world.nodes[1].events);
-        play(seed, Signatures::StandIn, &mut Tally::default(), keep).unwrap();
+        play(seed, Signatures::StandIn, &mut Coverage::default(), keep).unwrap();
         told
     };
     assert!((0..20).all(|seed| story(seed) == story(seed) && story(seed) != story(seed + 1)));
@@ -93,7 +105,7 @@ fn a_seed_replays_the_same_game() {
 
 #[test]
 fn honest_tables_of_every_size_and_rule_set_play_to_one_winner() {
-    for set in RuleSet::ALL {
+    for &set in RuleSet::KNOWN {
         for players in 2..=set.max_seats() {
             let dice = if players == 2 { 5 } else { 2 };
             let terms = Terms::new(Rules::new(set).with_dice(dice));

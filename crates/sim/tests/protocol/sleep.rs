@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_protocol::{Body, Event, Intent, Out, Step, Wait};
+use liars_dice_rules::Seat;
 use liars_dice_sim::{Action, SleepingClock, World};
 
 use crate::support::*;
@@ -23,7 +24,9 @@ fn when_all_were_frozen_the_mover_keeps_the_time_that_was_left() {
             world.run_for(TURN - 2 * SECOND);
             assert!(accusers(&world, a, x).is_empty(), "{clock:?} for {nap:?}");
             assert!(!world.nodes[a].told(|event| matches!(event, Event::Stalled)));
-            world.run_for(TURN / 2);
+            world.run_for(TURN / 3);
+            assert_eq!(accusers(&world, a, x).len(), 2, "{clock:?} for {nap:?}");
+            until(&mut world, |world| ending(world, a, 1).is_some());
             assert_eq!(dropped(&world, a), [(x, Out::Timeout(Step::Turn(0)))]);
         }
     }
@@ -55,6 +58,25 @@ fn those_who_wake_first_give_the_mover_time_to_reconnect() {
 }
 
 #[test]
+fn sleepers_who_wake_do_not_put_out_the_one_who_waited_and_gave_up() {
+    for clock in SleepingClock::ALL {
+        let mut world = deal(cheap_table(1, 3, 2));
+        let [a, b, stayer] = from_the_mover(&world);
+        [a, b].into_iter().for_each(|at| world.freeze(at, 10 * TURN, clock));
+        world.run_for(8 * TURN);
+        world.act(Action::Kill(stayer));
+        world.run_for(2 * TURN + SECOND);
+        play_on(&mut world);
+        world.run_for(20 * TURN);
+        assert!(round(&world, a).line().awaited.contains(Seat(stayer)), "{clock:?}");
+        assert!(accusers(&world, a, stayer).is_empty(), "{clock:?}");
+        world.act(Action::Start(stayer));
+        finish(&mut world);
+        assert_eq!(dropped(&world, a), []);
+    }
+}
+
+#[test]
 fn a_mover_who_sleeps_alone_is_still_dropped() {
     for clock in SleepingClock::ALL {
         let mut world = deal(cheap_table(1, 3, 2));
@@ -76,7 +98,7 @@ fn on_waking_a_player_is_told_the_time_that_is_left() {
         node.events.retain(|(_, event)| !matches!(event, Event::Shortage(_)));
     }
     let left = |at: usize| match world.nodes[at].events[..] {
-        [(_, Event::Waiting(Wait::For { left, .. }))] => left,
+        [.., (_, Event::Waiting(Wait::For { left, .. }))] => left,
         ref other => panic!("{other:?}"),
     };
     assert!(left(a).is_some_and(|left| left > TURN - 2 * SECOND));
@@ -107,6 +129,6 @@ fn a_leaver_who_sleeps_still_stays_to_vote() {
     wish(&mut world, 0, Intent::Leave);
     world.nodes[0].exits = true;
     freeze_all(&mut world, 5 * TURN, SleepingClock::Jumps);
-    finish(&mut world);
-    assert_eq!(dropped(&world, 1)[0], (0, Out::Left));
+    until(&mut world, |world| ending(world, 1, 1).is_some());
+    assert_eq!(dropped(&world, 1), [(0, Out::Left)]);
 }

@@ -103,24 +103,24 @@ pub fn is_showdown(ending: Option<Ending>) -> bool {
 }
 
 #[track_caller]
-pub fn winner(world: &World, at: usize) -> Option<Seat> {
+pub fn winner(world: &World, at: usize) -> Option<usize> {
     match ledger(world, at).status() {
-        Status::Over(winner) => winner,
+        Status::Over(winner) => winner.map(Seat::index),
         other => panic!("the game is {other:?}"),
     }
 }
 
 /// Whose turn it is, then the others clockwise.
-pub fn from_the_mover<const N: usize>(world: &World) -> [Seat; N] {
+pub fn from_the_mover<const N: usize>(world: &World) -> [usize; N] {
     let bidding = round(world, 0).line().bidding.expect("the dice are dealt");
     let mut seats = std::iter::successors(Some(bidding.turn()), |&seat| Some(bidding.after(seat)));
-    [(); N].map(|()| seats.next().unwrap())
+    [(); N].map(|()| seats.next().unwrap().index())
 }
 
 /// Whom a node has told its player to be out, other than for want of dice.
-pub fn dropped(world: &World, at: usize) -> Vec<(Seat, Out)> {
+pub fn dropped(world: &World, at: usize) -> Vec<(usize, Out)> {
     let out = |(_, event): &(_, Event)| match *event {
-        Event::Out(seat, why) if why != Out::Dice => Some((seat, why)),
+        Event::Out(seat, why) if why != Out::Dice => Some((seat.index(), why)),
         _ => None,
     };
     world.nodes[at].events.iter().filter_map(out).collect()
@@ -130,15 +130,15 @@ pub fn halted(world: &World, at: usize, why: Halt) -> bool {
     world.nodes[at].told(|event| matches!(event, Event::Halted(halt) if *halt == why))
 }
 
-pub fn cheaters(world: &World, at: usize) -> Vec<Seat> {
-    ledger(world, at).frauds().map(|fraud| fraud.seat).collect()
+pub fn cheaters(world: &World, at: usize) -> Vec<usize> {
+    ledger(world, at).frauds().map(|fraud| fraud.seat.index()).collect()
 }
 
 /// Who has accused `seat` in any round, as far as a node knows.
-pub fn accusers(world: &World, at: usize, seat: Seat) -> Vec<Seat> {
+pub fn accusers(world: &World, at: usize, seat: usize) -> Vec<usize> {
     let messages = ledger(world, at).messages().into_iter();
-    let accuses = |slot| matches!(slot, Slot::Accuse(accused, _) if accused == seat);
-    messages.filter(|m| accuses(m.body.slot())).map(|m| m.seat).collect()
+    let accuses = |slot| matches!(slot, Slot::Accuse(accused, _) if accused == Seat(seat));
+    messages.filter(|m| accuses(m.body.slot())).map(|m| m.seat.index()).collect()
 }
 
 pub fn cheat(world: &mut World, at: usize, trick: Trick) -> &mut Cheat {
@@ -148,7 +148,7 @@ pub fn cheat(world: &mut World, at: usize, trick: Trick) -> &mut Cheat {
 
 /// Signs with a node's key, behind its peer's back.
 pub fn sign(world: &World, at: usize, round: u32, body: Body) -> Signed {
-    Signed::sign(&*world.nodes[at].profile.signer, ledger(world, at).id(), round, at, body)
+    Signed::sign(&*world.nodes[at].profile.signer, ledger(world, at).id(), round, Seat(at), body)
 }
 
 pub fn send(world: &mut World, from: usize, to: usize, packet: &Packet) -> Output {
@@ -164,7 +164,7 @@ pub fn published(world: &World, at: usize) -> Vec<Packet> {
     let outputs = world.transcript.iter().flatten().filter(|(node, _)| *node == at);
     let packet = |outgoing: &Outgoing| match outgoing {
         Outgoing::Publish(bytes) => wire::decode(bytes).ok(),
-        _ => None,
+        Outgoing::Ask(..) => None,
     };
     outputs.flat_map(|(_, out)| &out.outgoing).filter_map(packet).collect()
 }

@@ -1,6 +1,7 @@
 //! An appointed witness, from the lobby to the rematch.
 
 use liars_dice_protocol::{Body, Ending, Event, Intent, Out, Step, TurnedAway, packet::Packet};
+use liars_dice_rules::Seat;
 use liars_dice_sim::{Action, Role, Signatures, Trick, World, check};
 
 use crate::support::*;
@@ -23,7 +24,7 @@ fn empty_lobby(witness_seat: bool, seats: usize) -> World {
     let mut terms = terms(1);
     terms.witness_seat = witness_seat;
     let mut world = World::new(7, terms, Signatures::Real);
-    arrive(&mut world, Role::Opener(Some(seats)));
+    arrive(&mut world, Role::Organiser(Some(seats)));
     world
 }
 
@@ -35,15 +36,15 @@ fn turned_away(world: &World, at: usize, why: TurnedAway) -> bool {
 fn whoever_walks_out_of_the_last_two_loses_at_a_table_of_any_size() {
     for players in [2, 3, 8] {
         let mut world = deal(witnessed(players, 1));
-        assert_eq!(round(&world, 0).witness(), Some(2).filter(|_| players == 2));
+        assert_eq!(round(&world, 0).witness(), Some(Seat(2)).filter(|_| players == 2));
         (2..players).for_each(|number| play_to(&mut world, number as u32));
-        assert_eq!(round(&world, 0).witness(), Some(players));
+        assert_eq!(round(&world, 0).witness(), Some(Seat(players)));
         let [quitter, stayer] = from_the_mover(&world);
         (0..players).filter(|&at| at != stayer).for_each(|at| world.act(Action::Kill(at)));
         finish(&mut world);
         assert_eq!(dropped(&world, stayer), [(quitter, Out::Timeout(Step::Turn(0)))]);
-        assert_eq!(verified(&world, stayer).winner(), Some(stayer));
-        assert_eq!(verified(&world, players).winner(), Some(stayer));
+        assert_eq!(verified(&world, stayer).winner(), Some(Seat(stayer)));
+        assert_eq!(verified(&world, players).winner(), Some(Seat(stayer)));
     }
 }
 
@@ -56,7 +57,7 @@ fn it_counts_when_a_drop_leaves_two_and_never_among_three() {
     assert_eq!((accusers(&world, paused, late).len(), ending(&world, paused, 1)), (1, None));
     wish(&mut world, paused, Intent::Ready);
     until(&mut world, |world| round(world, paused).number() == 2);
-    assert_eq!(round(&world, paused).witness(), Some(3));
+    assert_eq!(round(&world, paused).witness(), Some(Seat(3)));
 }
 
 #[test]
@@ -83,7 +84,7 @@ fn a_dishonest_witness_alone_evicts_nobody_and_is_named_if_it_votes_twice() {
     cheat(&mut world, 2, Trick::FalseAccusations);
     let state = round(&world, 0).state();
     let vote = |seat| Body::Vote { ballot: 0, state, ending: Some(Ending::Drop(seat)) };
-    let votes = Packet::Messages([0, 1].map(|seat| sign(&world, 2, 1, vote(seat))).to_vec());
+    let votes = Packet::Messages([0, 1].map(|seat| sign(&world, 2, 1, vote(Seat(seat)))).to_vec());
     let _ = send(&mut world, 2, 0, &votes);
     finish(&mut world);
     assert_eq!((dropped(&world, 0), cheaters(&world, 0)), (vec![], vec![2]));
@@ -102,7 +103,7 @@ fn after_its_own_outage_or_restart_it_waits_a_fresh_turn_time() {
         world.act(mend);
         world.run_for(TURN - SECOND);
         assert_eq!(accusers(&world, 2, late), [other]);
-        until(&mut world, |world| ending(world, other, 1) == Some(Ending::Drop(late)));
+        until(&mut world, |world| ending(world, other, 1) == Some(Ending::Drop(Seat(late))));
     }
 }
 
@@ -125,7 +126,7 @@ fn the_game_waits_for_a_witness_and_a_guest_can_become_it() {
     assert!(world.nodes[0].ledger().is_none());
     wish(&mut world, friend, Intent::Witness);
     finish(&mut world);
-    assert_eq!(ledger(&world, 0).genesis().seat_of(world.nodes[friend].key()), Some(2));
+    assert_eq!(ledger(&world, 0).genesis().seat_of(world.nodes[friend].key()), Some(Seat(2)));
 }
 
 #[test]
@@ -141,7 +142,7 @@ fn of_two_seated_guests_who_ask_at_once_one_is_the_witness_and_the_other_plays()
     finish(&mut world);
     let mut seats = guests.map(|at| world.nodes[at].seat());
     seats.sort_unstable();
-    assert_eq!(seats, [Some(1), Some(4)]);
+    assert_eq!(seats, [Some(Seat(1)), Some(Seat(4))]);
 }
 
 #[test]

@@ -61,8 +61,13 @@ async fn a_taken_port_is_refused_by_name_or_passed_over() {
 fn an_export_carries_its_policy_and_replaces_only_an_earlier_export() {
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join("new/dice");
-    page().export(&copy).unwrap();
-    page().export(&copy).unwrap();
+    let host_file = || fs::read_to_string(copy.join("host.txt")).unwrap();
+    page()
+        .export(&copy, &["wss://a.invalid/b".parse().unwrap()], &["c.invalid".parse().unwrap()])
+        .unwrap();
+    assert_eq!(host_file(), "static\nwss://a.invalid/b\nstun:c.invalid:3478\n");
+    page().export(&copy, &[], &[]).unwrap();
+    assert_eq!(host_file(), "static\n");
     let html = fs::read_to_string(copy.join("index.html")).unwrap();
     let at = |text| html.find(text).unwrap();
     assert!(at("charset") < at("default-src 'none'") && at("default-src") < at("<script"));
@@ -70,7 +75,7 @@ fn an_export_carries_its_policy_and_replaces_only_an_earlier_export() {
 
     let own = folder.path().join("index.html");
     fs::write(&own, "my blog").unwrap();
-    assert!(matches!(page().export(folder.path()), Err(SiteError::Occupied(_))));
+    assert!(matches!(page().export(folder.path(), &[], &[]), Err(SiteError::Occupied(_))));
     assert_eq!(fs::read(own).unwrap(), b"my blog");
 }
 

@@ -15,8 +15,12 @@ const NEVER: Duration = Duration::from_secs(3600);
 async fn a_request_that_is_too_large_or_no_http_is_refused() {
     let (_net, server) = table(|_| {}).await;
     let cookie = |size| format!("Cookie: {}\r\n", "a".repeat(size));
-    assert_eq!(status(&ask(server, "GET /", &cookie(16 * 1024)).await), "200");
-    assert_ne!(status(&ask(server, "GET /", &cookie(128 * 1024)).await), "200");
+    assert_eq!(status(&ask(server, "GET /", &cookie(31 * 1024)).await), "200");
+    for size in [32 * 1024, 40_000, 128 * 1024] {
+        assert_ne!(status(&ask(server, "GET /", &cookie(size)).await), "200", "{size}");
+        let long = format!("GET /?{}", "a".repeat(size));
+        assert_ne!(status(&ask(server, &long, "").await), "200", "{size}");
+    }
     assert_eq!(status(&ask(server, "\u{1}\u{2}", "").await), "400");
 }
 
@@ -33,8 +37,8 @@ async fn a_request_that_never_comes_or_never_ends_is_cut_off() {
 #[tokio::test]
 async fn a_client_that_does_not_read_is_cut_off() {
     let (_net, server) = table(|site| {
-        (site.limits.request_time, site.limits.connection_time) =
-            (NEVER, Duration::from_millis(200));
+        site.limits.request_time = NEVER;
+        site.limits.connection_time = Duration::from_millis(200);
     })
     .await;
     let mut sluggard = TcpStream::connect(server).await.unwrap();

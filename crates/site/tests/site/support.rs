@@ -40,7 +40,7 @@ pub async fn serve(entrance: Entrance, change: impl FnOnce(&mut Site)) -> Socket
     address
 }
 
-/// A new table, whose opener serves the page.
+/// A new table, whose organiser serves the page.
 pub async fn table(change: impl FnOnce(&mut Site)) -> (Net, SocketAddr) {
     let net = Net::start(config(1, Invite::generate())).await.unwrap();
     let address = serve(net.entrance(), change).await;

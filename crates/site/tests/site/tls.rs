@@ -54,6 +54,25 @@ async fn a_renewed_certificate_is_used_at_once_and_a_half_written_one_is_not() {
     assert!(gets_the_page(&new, server).await && !gets_the_page(&old, server).await);
 }
 
+#[tokio::test]
+async fn a_renewed_certificate_that_could_not_be_read_is_tried_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (chain, key) = (folder.path().join("chain.pem"), folder.path().join("key.pem"));
+    let old = issue(&chain, &key, 1);
+    let certificate = Certificate::read(&chain, &key).unwrap();
+    let (_net, server) = table(|site| site.certificate = Some(certificate)).await;
+    let new = issue(&chain, &key, 2);
+    let (secret, date) = (fs::read(&key).unwrap(), fs::metadata(&key).unwrap().modified().unwrap());
+    let put_key = |bytes: &[u8]| {
+        fs::write(&key, bytes).unwrap();
+        fs::File::options().write(true).open(&key).unwrap().set_modified(date).unwrap();
+    };
+    put_key(b"");
+    assert!(gets_the_page(&old, server).await);
+    put_key(&secret);
+    assert!(gets_the_page(&new, server).await);
+}
+
 #[test]
 fn missing_swapped_or_mismatched_files_are_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();

@@ -83,27 +83,25 @@ fn code(net: &Net) -> Invite {
     net.invite().code().parse().unwrap()
 }
 
-async fn talks_through(mut opener: Net, server: SocketAddr) {
-    let way = bridge(&opener.invite().addresses()[0], server, "").await;
+async fn talks_through(mut organiser: Net, server: SocketAddr) {
+    let way = bridge(&organiser.invite().addresses()[0], server, "").await;
     let mut stranger =
         Net::start(config(3, Invite::generate().with_addresses(vec![way.clone()]))).await.unwrap();
     assert_eq!(until(&mut stranger, trouble).await, Trouble::WrongSecret);
 
-    let mut tab = Net::start(config(2, code(&opener).with_addresses(vec![way]))).await.unwrap();
-    let (peer, _) = (until(&mut opener, connected).await, until(&mut tab, connected).await);
+    let mut tab = Net::start(config(2, code(&organiser).with_addresses(vec![way]))).await.unwrap();
+    let (peer, _) = (until(&mut organiser, connected).await, until(&mut tab, connected).await);
     // This is far more than a stranger may send.
-    opener.ask(peer, b"everything".to_vec());
+    organiser.ask(peer, b"everything".to_vec());
     let reply =
         until(&mut tab, |e| if let Event::Asked { reply, .. } = e { Some(reply) } else { None })
             .await;
     tab.answer(reply, vec![7; MAX_ANSWER]);
-    let answer =
-        until(
-            &mut opener,
-            |e| if let Event::Answered { bytes, .. } = e { Some(bytes) } else { None },
-        );
+    let answer = until(&mut organiser, |e| {
+        if let Event::Answered { bytes, .. } = e { Some(bytes) } else { None }
+    });
     assert!(answer.await == vec![7; MAX_ANSWER]);
-    opener.publish(b"three fives".to_vec());
+    organiser.publish(b"three fives".to_vec());
     let heard =
         until(&mut tab, |e| if let Event::Gossip { bytes, .. } = e { Some(bytes) } else { None });
     assert_eq!(heard.await, b"three fives");
@@ -111,31 +109,33 @@ async fn talks_through(mut opener: Net, server: SocketAddr) {
 
 #[tokio::test]
 async fn the_pages_port_admits_a_holder_of_the_invite_and_no_other() {
-    let (opener, server) = table(|_| {}).await;
-    talks_through(opener, server).await;
+    let (organiser, server) = table(|_| {}).await;
+    talks_through(organiser, server).await;
 }
 
 #[tokio::test]
 async fn a_terminals_ordinary_tcp_port_takes_websockets_too() {
-    let opener = Net::start(config(1, Invite::generate())).await.unwrap();
-    let addresses: Vec<_> = opener.invite().addresses().iter().map(Multiaddr::to_string).collect();
+    let organiser = Net::start(config(1, Invite::generate())).await.unwrap();
+    let addresses: Vec<_> =
+        organiser.invite().addresses().iter().map(Multiaddr::to_string).collect();
     let port =
         addresses.iter().find_map(|a| a.split_once("/tcp/")?.1.split('/').next()?.parse().ok());
-    talks_through(opener, ([127, 0, 0, 1], port.unwrap()).into()).await;
+    talks_through(organiser, ([127, 0, 0, 1], port.unwrap()).into()).await;
 }
 
 #[tokio::test]
-async fn the_link_is_short_and_its_port_is_saved_for_the_next_run() {
-    let (mut opener, server) = table(|_| {}).await;
-    assert_eq!((opener.link(), opener.page_interface()), (None, server.ip()));
-    until(&mut opener, |event| matches!(event, Event::Save(_)).then_some(())).await;
-    opener.set_page_port(server.port());
-    let link = opener.link().unwrap();
-    assert_eq!(link, format!("http://{server}/#{}", opener.invite().code()));
-    assert!(link.parse::<Invite>().unwrap().same_table(&opener.invite()));
-    let mut again = config(1, opener.invite());
+async fn the_url_is_short_and_its_port_is_saved_for_the_next_run() {
+    let (mut organiser, server) = table(|_| {}).await;
+    assert_eq!((organiser.url(), organiser.page_interface()), (None, server.ip()));
+    until(&mut organiser, |event| matches!(event, Event::Save(_)).then_some(())).await;
+    organiser.set_page_port(server.port());
+    let url = organiser.url().unwrap();
+    assert_eq!(url, format!("http://{server}/#{}", organiser.invite().code()));
+    assert!(url.parse::<Invite>().unwrap().same_table(&organiser.invite()));
+    let mut again = config(1, organiser.invite());
     again.saved = Some(
-        until(&mut opener, |e| if let Event::Save(saved) = e { Some(saved) } else { None }).await,
+        until(&mut organiser, |e| if let Event::Save(saved) = e { Some(saved) } else { None })
+            .await,
     );
     assert_eq!(Net::start(again).await.unwrap().earlier_page_port(), Some(server.port()));
 }
@@ -154,15 +154,18 @@ async fn behind(relay: &Multiaddr, seed: u8, invite: Invite) -> Net {
 }
 
 #[tokio::test]
-async fn a_terminal_learns_its_relays_page_and_puts_it_in_the_link_and_the_invite() {
+async fn a_terminal_learns_its_relays_page_and_puts_it_in_the_url_and_the_invite() {
     let mut relay = relay(8).await;
     relay.announce_page(&"https://127.0.0.1:8443".parse().unwrap());
     let address = relay.addresses()[0].clone();
     tokio::spawn(relay.run());
-    let mut opener = behind(&address, 1, Invite::generate()).await;
-    until(&mut opener, |event| matches!(event, Event::InviteChanged).then_some(())).await;
-    assert_eq!(opener.link(), Some(format!("https://127.0.0.1:8443/#{}", opener.invite().code())));
-    let invite: Invite = opener.invite().to_string().parse().unwrap();
+    let mut organiser = behind(&address, 1, Invite::generate()).await;
+    until(&mut organiser, |event| matches!(event, Event::InviteChanged).then_some(())).await;
+    assert_eq!(
+        organiser.url(),
+        Some(format!("https://127.0.0.1:8443/#{}", organiser.invite().code()))
+    );
+    let invite: Invite = organiser.invite().to_string().parse().unwrap();
     assert!(invite.addresses().iter().any(|a| a.to_string().contains("/8443/tls/ws/p2p/")));
     // Another terminal passes over the address that only a browser can use.
     until(&mut Net::start(config(2, invite)).await.unwrap(), connected).await;

@@ -1,5 +1,6 @@
 //! The form for a table's terms.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Terms, Text};
 use liars_dice_view::{Setting, Setup};
 use ratatui::{
@@ -13,7 +14,7 @@ use crate::{
     Look,
     field::Field,
     keys::step,
-    paint::{Canvas, fit, inset, last_row, middle, row, rows, wrap_all},
+    paint::{Canvas, Hint, column_width, fit, inset, last_row, middle, row, rows, wrap_all},
 };
 
 const VALUE_WIDTH: u16 = 44;
@@ -66,14 +67,32 @@ impl Form {
     }
 
     /// The keys for the bar at the bottom.
-    pub fn hints(&self) -> &'static [(&'static str, &'static str)] {
+    pub fn hints(&self) -> Vec<Hint> {
         match (self.back_to, self.rows()[self.cursor]) {
-            (Some(_), _) => &[("↑↓", "choose"), ("←→", "change"), ("enter", "back")],
-            (_, Setting::HouseRules) => &[("enter", "show"), ("↑↓", "choose"), ("esc", "back")],
+            (Some(_), _) => vec![
+                ("↑↓", t!("action" | "choose")),
+                ("←→", t!("action" | "change")),
+                ("enter", t!("action" | "back")),
+            ],
+            (_, Setting::HouseRules) => vec![
+                ("enter", t!("action" | "show")),
+                ("↑↓", t!("action" | "choose")),
+                ("esc", t!("action" | "back")),
+            ],
             _ if self.changes => {
-                &[("enter", "propose"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")]
+                vec![
+                    ("enter", t!("action" | "propose")),
+                    ("↑↓", t!("action" | "choose")),
+                    ("←→", t!("action" | "change")),
+                    ("esc", t!("action" | "back")),
+                ]
             }
-            _ => &[("enter", "start"), ("↑↓", "choose"), ("←→", "change"), ("esc", "back")],
+            _ => vec![
+                ("enter", t!("action" | "start")),
+                ("↑↓", t!("action" | "choose")),
+                ("←→", t!("action" | "change")),
+                ("esc", t!("action" | "back")),
+            ],
         }
     }
 
@@ -113,20 +132,21 @@ impl Form {
         let (look, all) = (canvas.look, self.rows());
         let area = rows(middle(area, 68, area.height), 1, area.height);
         let title = match (self.back_to, self.open) {
-            (Some(_), _) => "House rules",
-            _ if self.changes => "Change the terms",
-            (_, true) => "Open a table",
-            (_, false) => "Play against bots",
+            (Some(_), _) => t!("House rules"),
+            _ if self.changes => t!("Change the terms"),
+            (_, true) => t!("Open a table"),
+            (_, false) => t!("Play against bots"),
         };
         let enter = match (self.back_to, all[self.cursor]) {
-            (Some(_), _) => " enter goes back ",
-            (_, Setting::HouseRules) => " enter shows them ",
-            _ if self.changes => " enter proposes them ",
-            _ => " enter starts ",
+            (Some(_), _) => t!("enter goes back"),
+            (_, Setting::HouseRules) => t!("enter shows them"),
+            _ if self.changes => t!("enter proposes them"),
+            _ => t!("enter starts"),
         };
         let panel = rows(area, 0, all.len() as u16 + 4);
         let inner = inset(canvas.panel(panel, Span::styled(title, look.gold()), false), 1, 1);
-        canvas.tag(last_row(panel), Span::styled(enter, look.badge()));
+        canvas.tag(last_row(panel), Span::styled(format!(" {enter} "), look.badge()));
+        let width = column_width(all.iter().map(|&row| self.setup.describe(row).label), 14);
         for (at, &setting) in all.iter().enumerate() {
             let described = self.setup.describe(setting);
             let value = match setting {
@@ -135,7 +155,7 @@ impl Form {
                 _ => Value::Picked(&described.value),
             };
             let here = at == self.cursor;
-            canvas.line(row(inner, at as u16), entry(look, described.label, value, here));
+            canvas.line(row(inner, at as u16), entry(look, (described.label, width), value, here));
             if here {
                 let below = inset(rows(area, panel.height, 8), 2, 0);
                 canvas.lines(
@@ -152,15 +172,22 @@ pub(super) enum Value<'a> {
     Picked(&'a str),
 }
 
-/// One row of a form; `here` if the cursor is on it.
-pub(super) fn entry(look: Look, label: &str, value: Value, here: bool) -> Line<'static> {
+/// One row of a form, with a label of this width; `here` if the cursor is on it.
+pub(super) fn entry(
+    look: Look,
+    (label, width): (&str, usize),
+    value: Value,
+    here: bool,
+) -> Line<'static> {
     let (mark, style) = if here { ("▸", look.gold()) } else { (" ", look.faint()) };
     let value = match value {
         Value::Picked(value) if here => vec![Span::styled(format!("‹ {value} ›"), look.badge())],
         Value::Picked(value) => vec![format!("  {value}").into()],
         Value::Typed(field) if here => [vec!["  ".into()], field.line(VALUE_WIDTH).spans].concat(),
-        Value::Typed(field) if field.is_empty() => vec![Span::styled("  none", look.faint())],
+        Value::Typed(field) if field.is_empty() => {
+            vec![Span::styled(format!("  {}", t!("none")), look.faint())]
+        }
         Value::Typed(field) => vec![format!("  {}", fit(field.value(), VALUE_WIDTH.into())).into()],
     };
-    [vec![Span::styled(format!("{mark} {label:<15}"), style)], value].concat().into()
+    [vec![Span::styled(format!("{mark} {label:<width$} "), style)], value].concat().into()
 }

@@ -1,5 +1,6 @@
 //! The history on the screen, with a cursor on the game to review.
 
+use liars_dice_language::t;
 use ratatui::{crossterm::event::KeyCode, layout::Rect, text::Line};
 
 use crate::{
@@ -61,11 +62,15 @@ impl HistoryScreen {
         self.games.get(game).is_some_and(|(line, _)| self.pager.shown().contains(line))
     }
 
-    pub fn hints(&self) -> &'static [Hint] {
+    pub fn hints(&self) -> Vec<Hint> {
         match &self.review {
             Some(review) => review.hints(),
-            None if self.games.is_empty() => pager::KEYS,
-            None => &[("↑↓", "choose, or scroll"), ("c", "review the game"), ("esc", "back")],
+            None if self.games.is_empty() => pager::keys(),
+            None => vec![
+                ("↑↓", t!("action" | "choose, or scroll")),
+                ("c", t!("action" | "review the game")),
+                ("esc", t!("action" | "back")),
+            ],
         }
     }
 
@@ -77,6 +82,6 @@ impl HistoryScreen {
         if let Some(&(row, _)) = self.games.get(self.cursor) {
             lines[row] = Line::styled(format!("▸{}", &self.lines[row][1..]), canvas.look.gold());
         }
-        self.pager.draw(canvas, area, "History", lines);
+        self.pager.draw(canvas, area, t!("History"), lines);
     }
 }

@@ -1,5 +1,6 @@
 //! Finding a table to sit down at: by its invite, or among those nearby.
 
+use liars_dice_language::t;
 use liars_dice_protocol::Text;
 use liars_dice_rules::words;
 use liars_dice_view::{Setting, Setup};
@@ -14,7 +15,7 @@ use super::{Choice, draw::draw_list, form};
 use crate::{
     field::Field,
     keys::step,
-    paint::{Canvas, Hint, inset, row, rows, wrap},
+    paint::{Canvas, Hint, column_width, inset, row, rows, wrap},
 };
 
 /// No invite is nearly this long, even with a whole message round it.
@@ -55,9 +56,11 @@ impl JoinForm {
                 let (setup, invite) = (setup.clone(), self.invite.value().to_owned());
                 return match (key, at) {
                     (KeyCode::Enter, NEARBY..) => Ok(Some(Choice::JoinNearby(setup, at - NEARBY))),
-                    _ if invite.is_empty() => Err("Type the code or paste the invite first, or \
-                                                   pick a table nearby with the arrows."
-                        .into()),
+                    _ if invite.is_empty() => {
+                        Err(t!("Type the code or paste the invite first, or \
+                                                   pick a table nearby with the arrows.")
+                        .into())
+                    }
                     (KeyCode::Enter, _) => Ok(Some(Choice::Join(setup, invite))),
                     _ => Ok(Some(Choice::Watch(setup, invite))),
                 };
@@ -71,16 +74,25 @@ impl JoinForm {
         Ok(None)
     }
 
-    pub fn hints(&self) -> &'static [Hint] {
+    pub fn hints(&self) -> Vec<Hint> {
         match self.invite.is_empty() {
-            true => &[("enter", "join"), ("↑↓", "choose"), ("esc", "back")],
-            false => &[("enter", "join"), ("tab", "just watch"), ("↑↓", "choose"), ("esc", "back")],
+            true => vec![
+                ("enter", t!("action" | "join")),
+                ("↑↓", t!("action" | "choose")),
+                ("esc", t!("action" | "back")),
+            ],
+            false => vec![
+                ("enter", t!("action" | "join")),
+                ("tab", t!("action" | "just watch")),
+                ("↑↓", t!("action" | "choose")),
+                ("esc", t!("action" | "back")),
+            ],
         }
     }
 
     pub fn draw(&self, canvas: &mut Canvas, area: Rect, setup: &Setup, nearby: &[String]) {
         let (look, at) = (canvas.look, self.cursor.min(NEARBY + nearby.len() - 1));
-        let title = Span::styled("Type the code, or paste the invite", Style::new().bold());
+        let title = Span::styled(t!("Type the code, or paste the invite"), Style::new().bold());
         let inner = inset(canvas.panel(rows(area, 1, 3), title, at == INVITE), 1, 0);
         canvas.line(
             inner,
@@ -88,14 +100,16 @@ impl JoinForm {
         );
 
         let reach = setup.describe(Setting::Reach);
+        let (name, table) = (t!("Your name"), t!("The table is"));
+        let width = column_width([name, table], 14);
         let settings = inset(rows(area, 4, 4), 1, 0);
         canvas.line(
             settings,
-            form::entry(look, "Your name", form::Value::Typed(&self.name), at == NAME),
+            form::entry(look, (name, width), form::Value::Typed(&self.name), at == NAME),
         );
         canvas.line(
             row(settings, 1),
-            form::entry(look, "The table is", form::Value::Picked(&reach.value), at == REACH),
+            form::entry(look, (table, width), form::Value::Picked(&reach.value), at == REACH),
         );
         if at == REACH {
             let below = inset(rows(settings, 2, 2), 2, 0);
@@ -103,10 +117,11 @@ impl JoinForm {
         }
 
         let list = rows(area, 8, 9);
-        draw_list(canvas, list, "Open tables nearby", nearby, at.checked_sub(NEARBY));
+        draw_list(canvas, list, t!("Open tables nearby"), nearby, at.checked_sub(NEARBY));
         if nearby.is_empty() {
-            let none = "None so far. A table shows here if its opener lists it.";
-            canvas.line(inset(list, 2, 1), Span::styled(none, look.faint()));
+            let none = t!("None so far. A table shows here if its organiser lists it.");
+            canvas
+                .lines(inset(list, 2, 1), wrap(&Line::styled(none, look.faint()), list.width - 4));
         }
     }
 }

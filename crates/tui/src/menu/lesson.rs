@@ -1,7 +1,8 @@
 //! A lesson on the screen.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Text, Time};
-use liars_dice_view::{Company, Controls, Lesson, Topic};
+use liars_dice_view::{Contacts, Controls, Lesson, Topic};
 use ratatui::{
     crossterm::event::{Event, KeyCode},
     layout::Rect,
@@ -65,15 +66,15 @@ impl LessonScreen {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, screen: Rect, now: Time) {
-        let (look, table, company) = (canvas.look, self.lesson.table(), &Company::default());
+        let (look, table, contacts) = (canvas.look, self.lesson.table(), &Contacts::default());
         let layout =
-            TableScreen { table, company, typed: self.typed.value(), now }.draw(canvas, screen);
+            TableScreen { table, contacts, typed: self.typed.value(), now }.draw(canvas, screen);
         let text = match &self.refusal {
             Some(refusal) => Line::styled(refusal, look.gold()),
             None => Line::styled(self.lesson.coach(now), Style::new().bold()),
         };
         let area = layout.side.map_or(rows(layout.below, 0, 5), |(_, side)| side);
-        let inner = inset(canvas.panel(area, Span::styled("Coach", look.gold()), true), 1, 0);
+        let inner = inset(canvas.panel(area, Span::styled(t!("Coach"), look.gold()), true), 1, 0);
         canvas.lines(inner, wrap(&text, inner.width));
         if !self.typed.is_empty() {
             canvas.tag(last_row(area), self.typed.line(40));
@@ -82,16 +83,16 @@ impl LessonScreen {
             Some(picker) => {
                 let moves = table.moves(picker.pick()).into_iter();
                 let keys = moves.map(|mv| (mv.offer.key(), mv.offer.label()));
-                [("↑↓←→", "choose")].into_iter().chain(keys).collect()
+                [("↑↓←→", t!("action" | "choose"))].into_iter().chain(keys).collect()
             }
             None if self.is_finished(now) => {
-                let next = self.topic().next().map(|_| ("n", "next lesson"));
-                [("enter", "finish")].into_iter().chain(next).collect()
+                let next = self.topic().next().map(|_| ("n", t!("action" | "next lesson")));
+                [("enter", t!("action" | "finish"))].into_iter().chain(next).collect()
             }
-            None if self.lesson.waits() => vec![("enter", "go on")],
+            None if self.lesson.waits() => vec![("enter", t!("action" | "go on"))],
             None => Vec::new(),
         };
-        hints.push(("esc", "back"));
+        hints.push(("esc", t!("action" | "back")));
         canvas.key_bar(layout.keys, &hints);
     }
 }

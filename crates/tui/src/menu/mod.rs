@@ -22,7 +22,6 @@ use crate::{
 
 /// What a [`Menu`] asks of its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Choice {
     /// Play against bots.
     Play(Setup),
@@ -41,6 +40,8 @@ pub enum Choice {
     JoinNearby(Setup, usize),
     /// Resume the game at this place in the saved list.
     Resume(usize),
+    /// Open the page in a browser.
+    OpenPage,
     /// Fetch the history for [`Menu::history`].
     History,
     /// Close the screen.
@@ -50,13 +51,14 @@ pub enum Choice {
 }
 
 /// Each item of the first screen, with its key.
-const ITEMS: [(StartItem, char); 7] = [
+const ITEMS: [(StartItem, char); 8] = [
     (StartItem::Play, 'p'),
     (StartItem::Learn, 'l'),
     (StartItem::Open, 'o'),
     (StartItem::Join, 'j'),
     (StartItem::Resume, 'r'),
     (StartItem::History, 'h'),
+    (StartItem::Browser, 'b'),
     (StartItem::Quit, 'q'),
 ];
 
@@ -76,6 +78,7 @@ enum MenuPage {
 pub struct Menu {
     look: Look,
     screen: MenuPage,
+    items: Vec<(StartItem, char)>,
     cursor: usize,
     /// What the forms start from.
     setup: Setup,
@@ -90,7 +93,14 @@ impl Menu {
     /// The start screen, with forms that start from `setup`.
     pub fn new(look: Look, setup: Setup) -> Self {
         let (saved, tables, nearby, message) = Default::default();
-        Self { look, screen: MenuPage::Start, cursor: 0, setup, saved, tables, nearby, message }
+        let items = ITEMS.into_iter().filter(|item| item.0 != StartItem::Browser).collect();
+        let screen = MenuPage::Start;
+        Self { look, screen, items, cursor: 0, setup, saved, tables, nearby, message }
+    }
+
+    /// Adds the choice that only a program with the page can follow.
+    pub fn offer_browser(&mut self) {
+        self.items = ITEMS.to_vec();
     }
 
     /// Goes back to the first screen.
@@ -165,14 +175,14 @@ impl Menu {
     fn on_start(&mut self, key: KeyCode) -> Option<Choice> {
         match key {
             KeyCode::Up | KeyCode::Down | KeyCode::Tab => {
-                self.cursor = step(self.cursor, ITEMS.len(), key != KeyCode::Up);
+                self.cursor = step(self.cursor, self.items.len(), key != KeyCode::Up);
                 return None;
             }
-            KeyCode::Char(c) => self.cursor = ITEMS.iter().position(|item| item.1 == c)?,
+            KeyCode::Char(c) => self.cursor = self.items.iter().position(|item| item.1 == c)?,
             KeyCode::Enter => {}
             _ => return None,
         }
-        match ITEMS[self.cursor].0 {
+        match self.items[self.cursor].0 {
             StartItem::Play => {
                 self.screen = MenuPage::Form(Box::new(Form::new(&self.setup, false)))
             }
@@ -186,6 +196,7 @@ impl Menu {
             StartItem::Resume if self.saved.is_empty() => {}
             StartItem::Resume => self.screen = MenuPage::Resume(0),
             StartItem::History => return Some(Choice::History),
+            StartItem::Browser => return Some(Choice::OpenPage),
             _ => return Some(Choice::Quit),
         }
         None
@@ -212,7 +223,8 @@ impl View for Menu {
                     Some(next) if finished && key == Some(KeyCode::Char('n')) => self.teach(next),
                     _ if lesson.input(event, now) => {}
                     _ if finished && key == Some(KeyCode::Enter) => {
-                        (self.screen, self.cursor) = (MenuPage::Start, 0);
+                        self.screen = MenuPage::Start;
+                        self.cursor = 0;
                     }
                     _ => self.screen = MenuPage::Lessons(topic as usize),
                 }

@@ -78,7 +78,7 @@ fn pips(die: Die, look: Look) -> [String; 3] {
 fn tone(die: Die) -> Tone {
     match die {
         Die::Face(_, tone) | Die::Skull(tone) => tone,
-        _ => Tone::Plain,
+        Die::Hidden(_) | Die::Going | Die::Gone => Tone::Plain,
     }
 }
 
@@ -97,7 +97,7 @@ fn mark(die: Die, look: Look) -> char {
 fn styles(die: Die, look: Look) -> (Style, Style) {
     if !look.solid() || tone(die) == Tone::Dull {
         let style = match (die, tone(die)) {
-            (Die::Hidden(seat), _) => look.seat(seat).not_bold(),
+            (Die::Hidden(colour), _) => look.player(colour).not_bold(),
             (Die::Going, _) => look.bad(),
             (_, Tone::Lit) => look.gold(),
             (_, Tone::Dull) => look.faint(),
@@ -106,8 +106,8 @@ fn styles(die: Die, look: Look) -> (Style, Style) {
         return (style, style);
     }
     let (ink, body) = match (die, tone(die)) {
-        (Die::Hidden(seat), _) if look.theme == Theme::Dark => (BLACK, look.seat_colour(seat)),
-        (Die::Hidden(seat), _) => (WHITE, look.seat_colour(seat)),
+        (Die::Hidden(colour), _) if look.theme == Theme::Dark => (BLACK, look.tone(colour)),
+        (Die::Hidden(colour), _) => (WHITE, look.tone(colour)),
         (Die::Going, _) => (WHITE, RED),
         (_, tone) => (
             if matches!(die, Die::Skull(_)) { RED } else { BLACK },
@@ -121,7 +121,8 @@ fn framed(die: Die, look: Look, rows: &[&str]) -> Picture {
     let (mut edge, mut face) = styles(die, look);
     let frame = match (die, look.solid(), tone(die)) {
         (Die::Gone, ..) => {
-            (edge, face) = (Style::new(), look.faint());
+            edge = Style::new();
+            face = look.faint();
             [" "; 8]
         }
         (_, true, Tone::Plain | Tone::Lit) => ["▗", "▄", "▖", "▐", "▌", "▝", "▀", "▘"],

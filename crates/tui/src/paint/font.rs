@@ -1,25 +1,31 @@
 //! Numbers and a few words, three rows tall.
 
+use liars_dice_language::t;
 use ratatui::{
     style::Style,
     text::{Line, Span},
 };
+use unicode_width::UnicodeWidthStr;
 
 use super::Picture;
 use crate::Look;
 
 /// `text` in large type, five rows tall with its margins so that it stands beside a large die.
 pub(crate) fn big(look: Look, text: &str, style: Style) -> Picture {
+    // Digits made of ASCII strokes are harder to read than small ones, and some letters are missing.
+    let of = t!("3 of 5" | "of");
+    let font = if look.ascii { strokes } else { blocks };
+    let is_small = text.chars().any(|c| !" /".contains(c) && font(c) == [" "; 3]);
     let row = |index: usize| -> String {
-        let glyph = |c| match (look.ascii, index) {
-            (false, _) => format!("{} ", blocks(c)[index]),
-            (true, _) => format!("{} ", strokes(c)[index]),
-        };
-        // Digits made of ASCII strokes are harder to read than small ones.
-        if look.ascii && text.contains(|c: char| c.is_ascii_digit()) {
-            let plain = text.replace('/', "of ").replace('x', " x") + " ";
-            return if index == 1 { plain } else { " ".repeat(plain.len()) };
+        if is_small {
+            let plain = text.replace('/', &format!("{of} ")).replace('x', " x") + " ";
+            return if index == 1 { plain } else { " ".repeat(plain.width()) };
         }
+        let glyph = |c| match (c, index) {
+            ('/', 1) => format!(" {of}  "),
+            ('/', _) => " ".repeat(of.width() + 3),
+            _ => format!("{} ", font(c)[index]),
+        };
         text.chars().map(glyph).collect()
     };
     let margin = " ".repeat(row(0).chars().count());
@@ -41,6 +47,14 @@ fn blocks(c: char) -> [&'static str; 3] {
         '8' => ["█▀█", "█▀█", "▀▀▀"],
         '9' => ["█▀█", "▀▀█", "▀▀▀"],
         'A' => ["▄▀▄", "█▀█", "▀ ▀"],
+        'B' => ["█▀▄", "█▀▄", "▀▀ "],
+        'F' => ["█▀▀", "█▀ ", "▀  "],
+        'H' => ["█ █", "█▀█", "▀ ▀"],
+        'J' => ["  █", "  █", "▀▀ "],
+        'P' => ["█▀▄", "█▀ ", "▀  "],
+        'Z' => ["▀▀█", "▄▀ ", "▀▀▀"],
+        'Ü' => ["▀ ▀", "█ █", "▀▀▀"],
+        '¡' => ["▀", "█", "▀"],
         'C' => ["▄▀▀", "█  ", " ▀▀"],
         'D' => ["█▀▄", "█ █", "▀▀ "],
         'E' => ["█▀▀", "█▀ ", "▀▀▀"],
@@ -60,7 +74,6 @@ fn blocks(c: char) -> [&'static str; 3] {
         '!' => ["█", "▀", "▀"],
         '\'' => ["█", " ", " "],
         'x' => ["  ", " ×", "  "],
-        '/' => ["    ", " of ", "    "],
         _ => [" ", " ", " "],
     }
 }

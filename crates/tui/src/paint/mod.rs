@@ -1,9 +1,11 @@
 //! The strokes that every screen is drawn with.
 
+mod avatar;
 pub(crate) mod dice;
 mod font;
 mod text;
 
+use liars_dice_language::t;
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Margin, Rect},
@@ -14,8 +16,9 @@ use ratatui::{
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) use self::{
+    avatar::face,
     font::big,
-    text::{cell, clip, fit, hang, head, padded, tail, wrap, wrap_all},
+    text::{cell, clip, column_width, fit, hang, head, padded, tail, wrap, wrap_all},
 };
 use crate::Look;
 
@@ -38,9 +41,13 @@ pub(crate) fn screen(buffer: &mut Buffer, look: Look, draw: impl FnOnce(&mut Can
     buffer.set_style(area, look.page());
     let canvas = &mut Canvas { buffer, look, ink: look.text() };
     if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-        let plea = format!(
-            "This window is {}x{}. Make it {}x{} or more, or play with --ui plain.",
-            area.width, area.height, SMALLEST.0, SMALLEST.1
+        let plea = t!(
+            "This window is {width}x{height}. Make it {least_width}x{least_height} or more, or \
+             play with --ui plain.",
+            width = area.width,
+            height = area.height,
+            least_width = SMALLEST.0,
+            least_height = SMALLEST.1
         );
         canvas.lines(area, wrap(&plea.into(), area.width));
     } else {
@@ -70,7 +77,17 @@ fn to_ascii(symbol: &str) -> char {
         "↓" => 'v',
         "…" | "○" => '.',
         "☠" | "★" => '*',
-        _ => '?',
+        "¡" => '!',
+        "«" | "»" | "„" | "“" | "”" => '"',
+        "’" => '\'',
+        "\u{a0}" | "\u{202f}" => ' ',
+        "ß" => 's',
+        _ => symbol
+            .chars()
+            .next()
+            .map(liars_dice_language::unaccented)
+            .filter(char::is_ascii)
+            .unwrap_or('?'),
     }
 }
 
@@ -128,7 +145,7 @@ impl Canvas<'_> {
 
     /// The top row: the game's name, then `title`.
     pub fn header(&mut self, area: Rect, title: &str) {
-        let brand = Span::styled(" ☠ Liar's Dice  ", self.look.gold());
+        let brand = Span::styled(format!(" ☠ {}  ", t!("Liar's Dice")), self.look.gold());
         self.line(area, vec![brand, Span::raw(title)]);
     }
 

@@ -48,6 +48,11 @@ pub(crate) fn cell(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
+/// The columns that the widest of `texts` takes, and at least `least`.
+pub(crate) fn column_width<'a>(texts: impl IntoIterator<Item = &'a str>, least: usize) -> usize {
+    texts.into_iter().map(UnicodeWidthStr::width).fold(least, usize::max)
+}
+
 /// As much of `line` as fits.
 pub(crate) fn clip(line: Line, width: u16) -> Line {
     if line.width() <= width.into() {

@@ -1,12 +1,12 @@
 //! What each key does. No letter that begins a move is a shortcut, so any move can just be typed.
 
-use liars_dice_protocol::{Intent, Text};
-use liars_dice_view::{Command, Offer, Question, Stage, TableView};
+use liars_dice_language::t;
+use liars_dice_protocol::{Intent, Reaction, Text};
+use liars_dice_view::{Action, Command, Offer, Question, Stage, TableView};
 use ratatui::crossterm::event::{Event, KeyCode};
 
 use super::{Overlay, Page, Sitting, overlays::leave_key};
 use crate::{
-    Action,
     field::Field,
     keys::{interrupts, pressed},
     menu::form::Form,
@@ -42,6 +42,9 @@ impl Sitting {
         let (may_chat, has_table) = (self.offers(Offer::Chat), self.visit.terms().is_some());
         let (may_change_terms, has_standings) =
             (self.offers(Offer::ChangeTerms), self.offers(Offer::Standings));
+        let change_of_place =
+            [Offer::Watch, Offer::TakeSeat].into_iter().find(|&it| self.offers(it));
+        let may_rename = self.offers(Offer::Rename);
         match (key, &mut self.chat) {
             (Some(KeyCode::Esc | KeyCode::Tab), Some(_)) => self.chat = None,
             (Some(KeyCode::Enter), Some(_)) => {
@@ -59,6 +62,12 @@ impl Sitting {
             (Some(KeyCode::Char('/')), _) if has_table => self.typed.edit(event),
             (Some(KeyCode::Char('t')), _) if may_change_terms => self.open_terms(),
             (Some(KeyCode::Char('g')), _) if has_standings => self.open(Page::Standings),
+            (Some(KeyCode::Char('j')), _) if change_of_place.is_some() => {
+                return self.visit.take_up(change_of_place?);
+            }
+            (Some(KeyCode::Char('n')), _) if may_rename => {
+                return self.prompt(Offer::Rename, "/name ");
+            }
             (Some(KeyCode::Char('q')), _) => return self.quit(),
             _ => {
                 return match self.visit.stage() {
@@ -134,15 +143,15 @@ impl Sitting {
             (Overlay::Remove(key, _), KeyCode::Char('y')) => {
                 self.obey(Command::Intend(Intent::Remove(key)))
             }
-            (Overlay::Approve(tie), KeyCode::Char('y')) => {
-                self.obey(Command::ApproveTie(tie.key.to_string()))
+            (Overlay::Approve(asked), KeyCode::Char(key @ ('y' | 'n'))) => {
+                self.obey(Command::Answer(asked.id.to_string(), key == 'y'))
             }
             _ => None,
         }
     }
 
     fn copy(&mut self, text: String) -> Option<Action> {
-        self.visit.reply("Sent to the clipboard. If nothing pastes, press i and select it.");
+        self.visit.reply(t!("Sent to the clipboard. If nothing pastes, press i and select it."));
         Some(Action::Copy(text))
     }
 
@@ -155,12 +164,16 @@ impl Sitting {
         match key {
             KeyCode::Enter => self.obey(Command::Intend(Intent::Ready)),
             KeyCode::Esc => self.quit(),
+            KeyCode::Char('u') if self.offers(Offer::Withdraw) => {
+                self.visit.take_up(Offer::Withdraw)
+            }
+            KeyCode::Char('u') => self.visit.take_up(Offer::NotReady),
             KeyCode::Char('w') => self.visit.take_up(Offer::Witness),
-            KeyCode::Char('n') => self.prompt(Offer::Rename, "/name "),
             KeyCode::Char('s') => self.prompt(Offer::SaveTable, "/save "),
             KeyCode::Char('m') => self.prompt(Offer::Tie, "/iam "),
             KeyCode::Char('a') => {
-                self.overlay = self.visit.tie_question().map(Overlay::Approve);
+                self.overlay =
+                    self.visit.application_questions().into_iter().next().map(Overlay::Approve);
                 None
             }
             _ if !self.visit.is_seated() => None,
@@ -180,12 +193,21 @@ impl Sitting {
     }
 
     fn on_table(&mut self, key: Option<KeyCode>, event: &Event) -> Option<Action> {
+        let is_on_the_side = self.visit.table().is_some_and(TableView::is_on_the_side);
         let offer = match key {
             Some(KeyCode::Char(' ') | KeyCode::Esc) if self.offers(Offer::Skip) => Offer::Skip,
             Some(KeyCode::Char('v')) => Offer::Proof,
             Some(KeyCode::Char('r')) if self.offers(Offer::Rematch) => Offer::Rematch,
             Some(KeyCode::Char('c')) if self.offers(Offer::Review) => Offer::Review,
+            Some(KeyCode::F(number)) if self.offers(Offer::React) => {
+                let reaction = Reaction::ALL.get(usize::from(number).checked_sub(2)?)?;
+                return self.obey(Command::Intend(Intent::React(*reaction)));
+            }
             _ if self.visit.table().is_some_and(TableView::is_over) => return None,
+            Some(KeyCode::Char('%')) if self.offers(Offer::ShowOdds) => Offer::ShowOdds,
+            Some(KeyCode::Char('%')) => Offer::HideOdds,
+            Some(KeyCode::Char('t')) if is_on_the_side => Offer::CallTrue,
+            Some(KeyCode::Char('f')) if is_on_the_side => Offer::CallBluff,
             Some(KeyCode::Esc) => return self.quit(),
             Some(KeyCode::Char('b')) => Offer::Bids,
             _ if !self.visit.is_seated() => return None,
@@ -219,11 +241,11 @@ impl Sitting {
             (Some(KeyCode::Enter), None) if !self.typed.is_empty() => {
                 self.typed.take();
                 let why = if self.offers(Offer::Skip) {
-                    "Space skips the reveal."
+                    t!("Space skips the reveal.")
                 } else {
-                    "It is not your turn."
+                    t!("It is not your turn.")
                 };
-                self.visit.reply(&format!("{why} To chat, press tab."));
+                self.visit.reply(&format!("{why} {}", t!("To chat, press tab.")));
             }
             (Some(key), Some(picker)) if typed_move::is_arrow(key) && !is_command => {
                 typed_move::step(picker, &self.typed.take(), key);

@@ -1,7 +1,8 @@
 //! A sitting's screen: the lobby or the table, and the lines under it.
 
+use liars_dice_language::t;
 use liars_dice_protocol::Time;
-use liars_dice_view::{Die, Stage, TableView};
+use liars_dice_view::{Colour, Die, Stage, TableView};
 use ratatui::{
     layout::Rect,
     style::Style,
@@ -51,13 +52,14 @@ impl Sitting {
 
     pub(super) fn table_screen<'a>(&'a self, table: &'a TableView, now: Time) -> TableScreen<'a> {
         let typed = Some(self.typed.value()).filter(|typed| !typed.starts_with('/'));
-        TableScreen { table, company: self.visit.company(), typed: typed.unwrap_or(""), now }
+        TableScreen { table, contacts: self.visit.contacts(), typed: typed.unwrap_or(""), now }
     }
 
     /// Draws the lobby or the table, and returns the part of the screen that it takes.
     fn draw_stage(&self, canvas: &mut Canvas, screen: Rect, now: Time) -> Rect {
         let (look, frame) = (canvas.look, middle(screen, 104, 34));
-        let (body, status) = (inset(frame, 0, 1), Line::from(look.span(&self.visit.status(now))));
+        let (body, status) =
+            (inset(frame, 0, 1), Line::from(look.span(&self.visit.reply_or_status(now))));
         match self.visit.stage() {
             Stage::Lobby(lobby) => {
                 canvas.header(frame, lobby.title());
@@ -72,7 +74,7 @@ impl Sitting {
             Stage::Table(table) => {
                 let layout = self.table_screen(table, now).draw(canvas, screen);
                 if let Some((_, side)) = layout.side {
-                    let inner = canvas.box_of(side, "Table talk");
+                    let inner = canvas.box_of(side, t!("Table talk"));
                     talk::draw(&self.visit, canvas, inner);
                 }
                 self.draw_below(canvas, layout.below, status, layout.side.is_none());
@@ -81,7 +83,10 @@ impl Sitting {
             _ => {
                 canvas.header(frame, "");
                 let area = middle(body, 76, 16);
-                canvas.lines(area, beside((0..3).map(|seat| Die::Hidden(seat).large(look))));
+                canvas.lines(
+                    area,
+                    beside([7, 11, 3].map(|steps| Die::Hidden(Colour::nth(steps)).large(look))),
+                );
                 canvas.centre(row(area, 6), Span::styled(&self.waiting, Style::new().bold()));
                 talk::draw(&self.visit, canvas, rows(area, 8, 8));
             }
@@ -92,22 +97,24 @@ impl Sitting {
     /// The status, or what is being typed in its place; then the talk.
     fn draw_below(&self, canvas: &mut Canvas, outer: Rect, status: Line, with_talk: bool) {
         let (look, area) = (canvas.look, inset(outer, 1, 0));
-        let prompt = |label: &'static str, field: &Field| {
-            let mut line = field.line(area.width - label.len() as u16);
+        let prompt = |label: String, field: &Field| {
+            let mut line = field.line(area.width - label.chars().count() as u16);
             line.spans.insert(0, Span::styled(label, look.gold()));
             vec![line]
         };
-        let lines = match (&self.chat, self.visit.last_reply()) {
-            (Some(chat), _) => prompt("Say: ", chat),
-            _ if !self.typed.is_empty() => prompt("> ", &self.typed),
-            (_, Some(reply)) => wrap(&Line::styled(reply, look.gold()), area.width),
+        let lines = match &self.chat {
+            Some(chat) => prompt(format!("{} ", t!("Say:")), chat),
+            _ if !self.typed.is_empty() => prompt("> ".into(), &self.typed),
             _ if status.width() <= area.width.into() => vec![status],
             _ => wrap(&status, area.width),
         };
         let rest = rows(outer, lines.len() as u16, area.height);
         if with_talk {
-            let rest =
-                if rest.height > 8 { canvas.box_of(rest, "Table talk") } else { inset(rest, 1, 0) };
+            let rest = if rest.height > 8 {
+                canvas.box_of(rest, t!("Table talk"))
+            } else {
+                inset(rest, 1, 0)
+            };
             talk::draw(&self.visit, canvas, rest);
         }
         canvas.lines(area, lines);

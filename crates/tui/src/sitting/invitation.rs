@@ -1,5 +1,6 @@
 //! What to send a friend: the lobby's panel, the whole command, and the link with its QR code.
 
+use liars_dice_language::t;
 use liars_dice_view::Invitation;
 use ratatui::{
     layout::Rect,
@@ -9,31 +10,35 @@ use ratatui::{
 
 use crate::{
     Look,
-    paint::{Canvas, head, row, rows, wrap, wrap_all},
+    paint::{Canvas, cell, column_width, head, row, rows, wrap, wrap_all},
 };
 
 /// The lines of the lobby's panel, for a width of `width` inside it.
 pub(super) fn summary(look: Look, invitation: &Invitation, width: u16) -> Vec<Line<'static>> {
-    let (label, key) =
-        (|text| Span::styled(text, look.faint()), |key| Span::styled(key, look.gold()));
-    let clipped = |text: &str| match head(text, usize::from(width) - 12) {
-        whole if whole == text => Span::raw(whole.to_owned()),
+    let (read, send) = (t!("Read out"), t!("or send"));
+    let indent = column_width([read, send], 0) + 2;
+    let label = |text| Span::styled(cell(text, indent), look.faint());
+    let command = match head(&invitation.command, usize::from(width).saturating_sub(indent + 2)) {
+        whole if whole == invitation.command => Span::raw(whole.to_owned()),
         start => Span::raw(format!("{start} …")),
     };
+    // Each key stands between two marks, wherever the language puts it.
+    let keys = t!(
+        "{c} copies the command, {i} shows it, {p} shows a QR code for phones",
+        c = "\0c\0",
+        i = "\0i\0",
+        p = "\0p\0"
+    );
+    let styles = [look.faint(), look.gold()].into_iter().cycle();
+    let keys = keys.split('\0').zip(styles).map(|(text, style)| Span::styled(text, style));
     let mut lines: Vec<Line> = vec![
-        vec![label("Read out  "), Span::styled(invitation.code.clone(), look.gold())].into(),
-        vec![label("or send   "), clipped(&invitation.command)].into(),
-        vec![
-            label("          "),
-            key("c"),
-            label(" copies the command, "),
-            key("i"),
-            label(" shows it, "),
-            key("p"),
-            label(" shows a QR code for phones"),
-        ]
-        .into(),
+        vec![label(read), Span::styled(invitation.code.clone(), look.gold())].into(),
+        vec![label(send), command].into(),
     ];
+    for mut row in wrap(&keys.collect(), width.saturating_sub(indent as u16)) {
+        row.spans.insert(0, label(""));
+        lines.push(row);
+    }
     if !invitation.reach.is_empty() {
         let style = look.mood(invitation.reach.mood).not_bold();
         lines.extend(wrap(&Line::styled(invitation.reach.text.clone(), style), width));
@@ -42,8 +47,8 @@ pub(super) fn summary(look: Look, invitation: &Invitation, width: u16) -> Vec<Li
 }
 
 pub(super) fn draw_command(canvas: &mut Canvas, screen: Rect, invitation: &Invitation) {
-    canvas.header(screen, "Select the command below, and send it to a friend");
-    let code = Line::styled(format!("The code is {}", invitation.code), canvas.look.faint());
+    canvas.header(screen, t!("Select the command below, and send it to a friend"));
+    let code = Line::styled(t!("The code is {code}", code = invitation.code), canvas.look.faint());
     canvas.line(row(screen, screen.height - 2), code);
     let link =
         invitation.url.iter().flat_map(|url| [vec![Line::default()], unbroken(url, screen.width)]);
@@ -61,7 +66,7 @@ pub(super) fn draw_qr_code(
     let (look, code) = (canvas.look, invitation.qr_lines().unwrap_or_default());
     let side = code.first().map_or(0, |line| line.chars().count()) as u16;
     let fits = !look.ascii && side + 30 <= screen.width && code.len() < screen.height.into();
-    let mut words = vec![Line::styled("Friends with phones", look.gold()), Line::default()];
+    let mut words = vec![Line::styled(t!("Friends with phones"), look.gold()), Line::default()];
     let left = if fits { side + 2 } else { 1 };
     let text = Rect {
         x: screen.x + left,
@@ -70,9 +75,9 @@ pub(super) fn draw_qr_code(
     };
     if let Some(url) = &invitation.url {
         let how = if fits {
-            "Scan the code with a camera, or open this link:"
+            t!("Scan the code with a camera, or open this link:")
         } else {
-            "Open this link:"
+            t!("Open this link:")
         };
         words.extend([how.into(), Line::default()]);
         words.extend(unbroken(url, text.width));

@@ -1,6 +1,7 @@
 //! The lobby: what to send a friend, the terms, and who is here.
 
 use liars_dice_bots::Level;
+use liars_dice_language::t;
 use liars_dice_protocol::Key;
 use liars_dice_view::{LobbyView, MemberView, Offer, Visit, skill};
 use ratatui::{
@@ -13,12 +14,12 @@ use ratatui::{
 use super::invitation;
 use crate::{
     Look, keys,
-    paint::{Canvas, cell, inset, last_row, rows, wrap_all},
+    paint::{Canvas, cell, column_width, face, inset, last_row, rows, wrap_all},
 };
 
 /// What the arrow keys have picked in a lobby.
 pub(super) struct LobbyCursor {
-    /// Whom the opener points at. It is a key because places shift as people come and go.
+    /// Whom the organiser points at. It is a key because places shift as people come and go.
     pointed: Option<Key>,
     /// The place in [`Level::ALL`] of the next bot to add.
     level: usize,
@@ -35,7 +36,7 @@ impl LobbyCursor {
         Level::ALL[self.level]
     }
 
-    /// Whom the opener would remove.
+    /// Whom the organiser would remove.
     pub fn member(&self, visit: &Visit) -> Option<MemberView> {
         let (mut others, at) = self.removable(visit)?;
         Some(others.swap_remove(at))
@@ -44,7 +45,7 @@ impl LobbyCursor {
     /// Everyone whom this player can remove, and the place among them of the one pointed at.
     fn removable(&self, visit: &Visit) -> Option<(Vec<MemberView>, usize)> {
         let lobby = visit.lobby().filter(|_| visit.offers().contains(&Offer::Remove))?;
-        let others = lobby.members(visit.company()).split_off(1);
+        let others = lobby.members(visit.contacts()).split_off(1);
         let at = others.iter().position(|member| Some(member.key) == self.pointed);
         let at = at.unwrap_or(others.len() - 1);
         Some((others, at))
@@ -79,25 +80,31 @@ impl LobbyCursor {
             area = rows(area, taken.height, area.height);
             taken
         };
-        if let Some(invitation) = visit.invitation().filter(|_| room.me.is_some() && !room.rematch)
+        if let Some(invitation) =
+            visit.invitation().filter(|_| room.me.is_some() && !room.is_rematch())
         {
             let lines = invitation::summary(look, invitation, width);
-            let inner = canvas.box_of(take(lines.len() + 2), "Invite your friends");
+            let inner = canvas.box_of(take(lines.len() + 2), t!("Invite your friends"));
             spare = spare.saturating_sub(lines.len() + 2);
             canvas.lines(inner, lines);
         }
 
-        let terms = wrap_all(visit.lobby_terms(), width);
+        let terms = wrap_all(visit.lobby_summary(), width);
         let panel = take(spare.min(terms.len() + 2));
-        let inner = canvas.panel(panel, title("Terms".into()), room.undecided);
+        let inner = canvas.panel(panel, title(t!("Terms").into()), room.undecided);
+        canvas.tag(panel, Span::styled(t!("? shows them all"), look.faint()));
         if terms.len() > inner.height.into() {
-            canvas.tag(last_row(panel), Span::styled("? shows the rest", look.gold()));
+            canvas.tag(last_row(panel), Span::styled(t!("? shows the rest"), look.gold()));
         } else {
             let offers = visit.offers().into_iter();
             let own = offers.filter(|it| {
                 matches!(
                     it,
-                    Offer::ChangeTerms | Offer::SaveTable | Offer::Rename | Offer::Standings
+                    Offer::ChangeTerms
+                        | Offer::SaveTable
+                        | Offer::Rename
+                        | Offer::Watch
+                        | Offer::Standings
                 )
             });
             let keys: Vec<_> =
@@ -111,26 +118,38 @@ impl LobbyCursor {
         let panel = take(places + 2);
         let inner = canvas.panel(panel, title(lobby.head_count()), false);
         let pointed = self.member(visit).map(|member| member.key);
-        let members = lobby.members(visit.company());
-        let members =
-            members.iter().enumerate().map(|(place, member)| line(look, place, member, pointed));
-        let empty = std::iter::repeat(Line::styled("  ○ empty seat", look.faint()));
+        let members = lobby.members(visit.contacts());
+        let widths = [
+            column_width(members.iter().map(|it| it.note.text.as_str()), 21).min(28),
+            column_width(members.iter().map(|it| it.link.text.as_str()), 13),
+        ];
+        let members = members.iter().map(|member| line(look, member, pointed, widths));
+        let empty =
+            std::iter::repeat(Line::styled(format!("  ○ {}", t!("empty seat")), look.faint()));
         canvas.lines(inner, members.chain(empty));
         if visit.offers().contains(&Offer::AddBot) {
             let level = Span::styled(format!("‹ {} ›", skill(self.level())), look.gold());
-            canvas.tag(last_row(panel), vec![Span::styled("b adds ", look.faint()), level]);
+            canvas.tag(
+                last_row(panel),
+                vec![Span::styled(format!("{} ", t!("b adds")), look.faint()), level],
+            );
         }
         area
     }
 }
 
-fn line(look: Look, place: usize, member: &MemberView, pointed: Option<Key>) -> Line<'static> {
+fn line(
+    look: Look,
+    member: &MemberView,
+    pointed: Option<Key>,
+    [note, link]: [usize; 2],
+) -> Line<'static> {
     Line::from(vec![
         Span::styled(if pointed == Some(member.key) { "▸ " } else { "  " }, look.gold()),
-        Span::styled(cell(&member.name, 12) + " ", look.seat(place)),
-        Span::styled(member.key.fingerprint() + " ", look.faint()),
-        Span::styled(cell(&member.note.text, 21) + " ", look.mood(member.note.mood)),
-        Span::styled(cell(&member.link.text, 13) + " ", look.mood(member.link.mood)),
+        face(look, member.avatar),
+        Span::styled(format!(" {} ", cell(&member.name, 20)), look.player(member.avatar.colour)),
+        Span::styled(cell(&member.note.text, note) + " ", look.mood(member.note.mood)),
+        Span::styled(cell(&member.link.text, link) + " ", look.mood(member.link.mood)),
         look.span(&member.ready),
     ])
 }

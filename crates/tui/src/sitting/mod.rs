@@ -10,13 +10,15 @@ mod talk;
 
 use liars_dice_protocol::{Event, Key, Text, Time};
 use liars_dice_rules::Seat;
-use liars_dice_view::{Arrival, Controls, QuitChoices, Review, TableView, TieQuestion, Visit};
+use liars_dice_view::{
+    Acquaintance, Action, ApplicationQuestion, Arrival, Controls, Link, QuitChoices, Review,
+    TableView, Visit,
+};
 use ratatui::{buffer::Buffer, crossterm::event as terminal};
 
 use self::lobby::LobbyCursor;
 use crate::{
-    Action, Known, Link, Look, View, field::Field, menu::form::Form, pager::Pager, paint,
-    review::ReviewScreen,
+    Look, View, field::Field, menu::form::Form, pager::Pager, paint, review::ReviewScreen,
 };
 
 /// The widest that a name is in a sentence.
@@ -32,11 +34,11 @@ enum Overlay {
     /// The choices are kept as they were first shown, so that a key cannot change its meaning.
     Quit(QuitChoices),
     PutOut,
-    /// The form on which the opener changes the terms.
+    /// The form on which the organiser changes the terms.
     Terms(Box<Form>),
     Remove(Key, String),
     Review(Box<ReviewScreen>),
-    Approve(TieQuestion),
+    Approve(ApplicationQuestion),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -120,7 +122,7 @@ impl Sitting {
     }
 
     /// Notes what earlier games say of a player.
-    pub fn recognise(&mut self, key: Key, known: Known) {
+    pub fn recognise(&mut self, key: Key, known: Acquaintance) {
         self.visit.recognise(key, known);
     }
 

@@ -1,7 +1,8 @@
 //! The pages and questions that lie over the lobby or the table.
 
+use liars_dice_language::{msg, t};
 use liars_dice_protocol::Time;
-use liars_dice_view::{Offer, QuitChoices, how_to_play};
+use liars_dice_view::{Offer, QuitChoices, how_to_play, page::label};
 use ratatui::{
     layout::Rect,
     style::Style,
@@ -13,10 +14,10 @@ use crate::paint::{Canvas, cell, clip, fit, inset, middle, wrap_all};
 
 /// The help page's rows for keys that only the full screen has.
 const OWN_KEYS: [(&str, &str); 4] = [
-    (ARROWS.0, "step through the legal bids; or type one: 3x5, 3 5, three fives"),
-    ("pg up", "show all that was said"),
-    ("ctrl-l", "draw the screen again"),
-    ("/", "type a command of plain mode, such as /odds 3x5"),
+    (ARROWS, msg!("step through the legal bids; or type one: 3x5, 3 5, three fives")),
+    ("pg up", msg!("show all that was said")),
+    ("ctrl-l", msg!("draw the screen again")),
+    ("/", msg!("type a command of plain mode, such as /odds 3x5")),
 ];
 
 impl Sitting {
@@ -26,14 +27,14 @@ impl Sitting {
             Some(Overlay::Page(page, pager)) => {
                 let (title, lines) = match (page, table.map(|table| self.table_screen(table, now)))
                 {
-                    (Page::Proof, Some(table)) => ("What was checked", table.proof_page(look)),
-                    (Page::Bids, Some(table)) => ("This round", table.bids_page(look)),
-                    (Page::Talk, _) => ("Table talk", talk::page(&self.visit, look)),
+                    (Page::Proof, Some(table)) => (label::proof(), table.proof_page(look)),
+                    (Page::Bids, Some(table)) => (t!("This round"), table.bids_page(look)),
+                    (Page::Talk, _) => (t!("Table talk"), talk::page(&self.visit, look)),
                     (Page::Standings, _) => (
-                        "Standings",
+                        t!("Standings"),
                         self.visit.standings_lines().into_iter().map(Line::from).collect(),
                     ),
-                    _ => ("How to play", self.help_page(now)),
+                    _ => (t!("How to play"), self.help_page(now)),
                 };
                 pager.draw(canvas, area, title, lines);
                 // The game goes on under the page.
@@ -61,17 +62,19 @@ impl Sitting {
                     area,
                     &question,
                     None,
-                    vec![("y", "Vote to play on without them"), ("esc", "Not yet")],
+                    vec![("y", t!("Vote to play on without them")), ("esc", t!("Not yet"))],
                 );
             }
-            Some(Overlay::Approve(tie)) => {
-                let answers = vec![("y", "Yes, tie the key to their name"), ("esc", "Not now")];
-                ask(canvas, area, &fit(&tie.question, 54), Some(&tie.warning), answers);
+            Some(Overlay::Approve(asked)) => {
+                let answers = vec![("y", t!("Yes")), ("n", t!("No")), ("esc", t!("Not now"))];
+                ask(canvas, area, &fit(&asked.question, 54), Some(&asked.warning), answers);
             }
             Some(Overlay::Remove(_, name)) => {
-                let answers =
-                    vec![("y", "Remove them, with any bots of theirs"), ("esc", "Let them stay")];
-                ask(canvas, area, &format!("Remove {}?", fit(name, 32)), None, answers);
+                let answers = vec![
+                    ("y", t!("Remove them, with any bots of theirs")),
+                    ("esc", t!("Let them stay")),
+                ];
+                ask(canvas, area, &t!("Remove {name}?", name = fit(name, 32)), None, answers);
             }
             _ => {}
         }
@@ -79,22 +82,29 @@ impl Sitting {
 
     fn help_page(&self, now: Time) -> Vec<Line<'static>> {
         let (look, table) = (self.look, self.visit.table());
-        let Some(terms) = self.visit.terms() else { return vec!["There is no table yet.".into()] };
+        let Some(terms) = self.visit.terms() else {
+            return vec![t!("There is no table yet.").into()];
+        };
         let heading = |text| [Line::default(), Line::styled(text, Style::new().bold())];
         let mut lines: Vec<Line> = how_to_play(terms.rules).into_iter().map(Line::from).collect();
         if table.is_some() {
-            let [arrows, rest @ ..] = OWN_KEYS;
+            let [arrows, rest @ ..] =
+                OWN_KEYS.map(|(key, what)| (key, liars_dice_language::text(what)));
             let offers = Offer::AT_THE_TABLE.map(|offer| (offer.key(), offer.help()));
-            lines.extend(heading("Keys"));
+            lines.extend(heading(t!("Keys")));
             lines.extend([arrows].into_iter().chain(offers).chain(rest).map(|(key, what)| {
                 Line::from(vec![Span::styled(cell(key, 7), look.gold()), what.into()])
             }));
         }
-        lines.extend(heading("Terms"));
-        let terms = if table.is_some() { terms.describe() } else { self.visit.lobby_terms() };
-        lines.extend(terms.into_iter().map(Line::from));
+        lines.extend(heading(t!("Terms")));
+        lines.extend(terms.describe().into_iter().map(Line::from));
+        if table.is_none() {
+            lines.extend(heading(t!("Lobby")));
+            let all = self.visit.lobby_summary().into_iter().chain(self.visit.who());
+            lines.extend(all.map(Line::from));
+        }
         if let Some(table) = table {
-            lines.extend(heading("Players"));
+            lines.extend(heading(t!("Players")));
             lines.extend(self.table_screen(table, now).players_page(look));
             lines.extend(self.visit.audience().map(Line::from));
         }

@@ -17,8 +17,8 @@ use crate::{
 /// indented, so that chat cannot pass for news.
 fn lines(visit: &Visit, look: Look) -> impl DoubleEndedIterator<Item = Line<'_>> {
     visit.talk().map(move |remark| match &remark.speaker {
-        Some((seat, name)) => {
-            let name = Span::styled(format!("<{name}> "), look.seat(*seat));
+        Some((avatar, name)) => {
+            let name = Span::styled(format!("<{name}> "), look.player(avatar.colour));
             Line::from(vec![name, Span::raw(&remark.text)])
         }
         None => Line::styled(format!("· {}", remark.text), look.faint()),

@@ -44,12 +44,12 @@ impl TableScreen<'_> {
         for &mv in moves.iter().rev() {
             let mut more = self.chip(look, mv);
             more.extend((!spans.is_empty()).then(|| Span::raw("› ")));
+            if !matches!(mv, Move::Bid(_)) && !spans.is_empty() {
+                more.insert(1, " ".into());
+            }
             if more.iter().chain(&spans).map(Span::width).sum::<usize>() + 2 > width.into() {
                 spans.insert(0, "… ".into());
                 break;
-            }
-            if !matches!(mv, Move::Bid(_)) && !spans.is_empty() {
-                more.insert(1, " ".into());
             }
             spans.splice(0..0, more);
         }

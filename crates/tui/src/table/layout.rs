@@ -1,6 +1,6 @@
 //! Where everything goes. Opponents sit clockwise round the felt, with one's own place below it.
 
-use liars_dice_rules::MAX_DICE;
+use liars_dice_rules::USUAL_DICE;
 use ratatui::layout::{Constraint::*, Flex, Layout, Rect};
 
 use crate::paint::middle;
@@ -42,7 +42,7 @@ impl TableLayout {
             2..=5 => (1, others as u16 - 2),
             _ => (2, others as u16 - 4),
         };
-        let roomy_width = if cup_size > MAX_DICE { 33 } else { 29 };
+        let roomy_width = if cup_size > USUAL_DICE { 33 } else { 29 };
         let roomy = main.width >= 38 + 2 * roomy_width && main.height >= 30;
         let (width, height) = if roomy { (roomy_width, 6) } else { (21, 4) };
         let top_height = if top > 0 { height } else { 0 };

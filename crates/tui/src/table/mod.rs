@@ -7,9 +7,10 @@ mod pages;
 mod seats;
 mod turn;
 
+use liars_dice_language::t;
 use liars_dice_protocol::Time;
-use liars_dice_rules::Move;
-use liars_dice_view::{Company, TableView, Tone};
+use liars_dice_rules::{Move, Seat};
+use liars_dice_view::{Contacts, TableView, Tone, page::label};
 use ratatui::{layout::Rect, style::Style, text::Span};
 
 use self::layout::TableLayout;
@@ -21,7 +22,7 @@ use crate::{
 /// All that one picture of the table is drawn from.
 pub(crate) struct TableScreen<'a> {
     pub table: &'a TableView,
-    pub company: &'a Company,
+    pub contacts: &'a Contacts,
     /// The move being typed.
     pub typed: &'a str,
     pub now: Time,
@@ -31,20 +32,20 @@ impl TableScreen<'_> {
     /// Draws all but the status line, the talk and the keys, for which it returns the layout.
     pub fn draw(&self, canvas: &mut Canvas, screen: Rect) -> TableLayout {
         let (seats, bottom) = (self.table.seat_count(), self.table.me().unwrap_or_default());
-        let seat = |place| self.table.seat((bottom + place) % seats, self.company, self.now);
+        let seat = |seat| self.table.seat(seat, self.contacts, self.now);
         let layout = TableLayout::new(screen, seats - 1, self.table.terms().rules.cup_size());
         self.draw_header(canvas, layout.header);
-        for (place, &card) in layout.cards.iter().enumerate() {
-            self.draw_card(canvas, card, &seat(1 + place));
+        for (other, &card) in bottom.clockwise(seats).skip(1).zip(&layout.cards) {
+            self.draw_card(canvas, card, &seat(other));
         }
         self.draw_felt(canvas, layout.felt);
         if let Some(margin) = layout.margin {
             self.draw_ladder(canvas, margin);
         }
-        self.draw_cup(canvas, layout.cup, &seat(0));
+        self.draw_cup(canvas, layout.cup, &seat(bottom));
         self.draw_turn(canvas, layout.turn);
         if let Some((bids, _)) = layout.side {
-            let inner = canvas.box_of(bids, "This round");
+            let inner = canvas.box_of(bids, t!("This round"));
             let lines = self.bids_page(canvas.look);
             let hidden = lines.len().saturating_sub(inner.height.into());
             canvas.lines(inner, lines.into_iter().skip(hidden));
@@ -66,10 +67,14 @@ impl TableScreen<'_> {
             return;
         }
         canvas.header(area, &format!("{} · {round}", heading.rules));
-        if let Some(verified) = heading.verified {
-            let mark = Span::styled(verified + " ", look.good());
-            canvas.right(area, vec![mark, Span::styled("(v) ", look.faint())]);
-        }
+        let (tick, style) =
+            if heading.is_fair { ('✓', look.good()) } else { ('·', look.faint()) };
+        let mark = Span::styled(format!("{tick} {} ", label::fair()), style);
+        canvas.right(area, vec![mark, Span::styled("(v) ", look.faint())]);
+    }
+
+    fn style_of(&self, look: Look, seat: Seat) -> Style {
+        look.player(self.table.avatar(seat).colour)
     }
 
     /// A move in a few columns: "3×[5]".
@@ -80,7 +85,7 @@ impl TableScreen<'_> {
                 [vec![quantity], self.table.die(bid.face, Tone::Plain).small(look)].concat()
             }
             Move::Call(_) => vec![Span::styled(self.table.spoken(mv), Style::new().bold())],
-            _ => vec![Span::styled(format!("{mv}!").to_uppercase(), look.bad())],
+            _ => vec![Span::styled(self.table.as_made(mv), look.gold())],
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The panel beside one's cup: the move being chosen, or the odds while waiting.
 
+use liars_dice_language::t;
 use liars_dice_rules::{Bid, Move, words};
 use liars_dice_view::{Mood, MoveOffer, Picker, TableView, Tone};
 use ratatui::{
@@ -18,8 +19,11 @@ impl TableScreen<'_> {
     pub(super) fn draw_turn(&self, canvas: &mut Canvas, area: Rect) {
         let look = canvas.look;
         let Some(picker) = self.table.picker() else { return self.draw_aside(canvas, area) };
-        let inner =
-            inset(canvas.panel(area, Span::styled(" YOUR TURN ", look.badge()), true), 1, 0);
+        let inner = inset(
+            canvas.panel(area, Span::styled(format!(" {} ", t!("YOUR TURN")), look.badge()), true),
+            1,
+            0,
+        );
         canvas.tag(area, look.span(&self.table.turn_clock(self.now)));
         let typed = picker.resolve(self.typed).ok();
         let pick = typed.filter(|mv| !mv.is_challenge()).or(picker.pick());
@@ -33,13 +37,15 @@ impl TableScreen<'_> {
         for (line, offer) in rows(inner, first, 3).rows().zip(&offers) {
             let key = Span::styled(format!("{:<6}", offer.offer.key()), look.gold());
             let style = if offer.mv.is_challenge() { Style::new() } else { Style::new().bold() };
-            canvas.line(line, vec![key, Span::styled(&offer.words, style)]);
+            let fits = Span::raw(&offer.words).width() + 11 <= inner.width.into();
+            let said = if fits { offer.words.clone() } else { words::written(offer.mv) };
+            canvas.line(line, vec![key, Span::styled(said, style)]);
             if let Some(chance) = offer.chance {
                 canvas.right(line, meter(look, chance, inner.width >= 38));
             }
         }
         if offers.iter().any(|offer| offer.chance.is_some()) {
-            canvas.tag(last_row(area), Span::styled(TableView::ODDS_LEGEND, look.faint()));
+            canvas.tag(last_row(area), Span::styled(TableView::odds_legend(), look.faint()));
         }
     }
 
@@ -60,16 +66,16 @@ impl TableScreen<'_> {
                 let amount = vec![Span::styled(format!(" {quantity} "), look.badge())];
                 let faces = (1..=6).flat_map(choice).collect();
                 vec![
-                    [label("↑↓", "number"), amount].concat().into(),
-                    [label("←→", "face"), faces].concat().into(),
+                    [label("↑↓", t!("7 columns" | "number")), amount].concat().into(),
+                    [label("←→", t!("7 columns" | "face")), faces].concat().into(),
                 ]
             }
             Some(call) => {
                 let hand =
                     vec![Span::styled(format!(" {} ", self.table.spoken(call)), look.badge())];
-                vec![[label("↑↓", "hand"), hand].concat().into()]
+                vec![[label("↑↓", t!("7 columns" | "hand")), hand].concat().into()]
             }
-            None => vec!["No raise is left.".into()],
+            None => vec![t!("No raise is left.").into()],
         }
     }
 
@@ -93,8 +99,15 @@ fn draw_challenge(canvas: &mut Canvas, area: Rect, challenge: &MoveOffer) {
         canvas.centre(line, Span::styled(format!(" {words} "), style));
     }
     let key = |key| Span::styled(key, look.gold());
-    canvas
-        .centre(row(area, 4), vec![key("enter"), " call it   ".into(), key("esc"), " back".into()]);
+    canvas.centre(
+        row(area, 4),
+        vec![
+            key("enter"),
+            format!(" {}   ", t!("confirms a challenge, 9 columns" | "call it")).into(),
+            key("esc"),
+            format!(" {}", t!("7 columns" | "back")).into(),
+        ],
+    );
 }
 
 fn meter(look: Look, chance: f64, bar: bool) -> Line<'static> {

@@ -1,8 +1,8 @@
 //! What the screen asks and says when someone is late, or the table is paused.
 
-use liars_dice_protocol::{Conduct, Intent};
+use liars_dice_protocol::{Conduct, Input, Intent};
 use liars_dice_rules::RuleSet;
-use liars_dice_tui::Action;
+use liars_dice_view::Action;
 
 use crate::stage::{MONO, NAMES, Stage, terms};
 
@@ -60,4 +60,49 @@ fn quitting_on_a_staller_signs_nothing_and_conceding_takes_a_key_of_its_own() {
     stage.press("q!");
     stage.wait(15_000);
     assert!(stage.sitting.result()[0].contains("Bob wins"), "{:?}", stage.sitting.result());
+}
+
+#[test]
+fn a_game_that_cannot_end_offers_a_rematch_after_two_minutes() {
+    let mut stage = waiting_for_bob(2);
+    stage.wait(75_000);
+    assert!(!stage.says("rematch"), "{}", stage.screen());
+    stage.wait(120_000);
+    assert!(
+        stage.says("Too few are here to end this game: wait, or press r"),
+        "{}",
+        stage.screen()
+    );
+    stage.press("r");
+    assert!(stage.says("Rematch"), "{}", stage.screen());
+}
+
+#[test]
+fn leaving_is_going_home_until_two_are_left() {
+    for (players, choice) in [(3, "Go home, placed where you stand"), (2, "Leave for good, and")] {
+        let mut stage = waiting_for_bob(players);
+        stage.press("q");
+        assert!(stage.says(choice), "{}", stage.screen());
+    }
+}
+
+#[test]
+fn a_refusal_leaves_a_warning_on_the_screen() {
+    let mut stage = waiting_for_bob(3);
+    stage.wait(75_000);
+    stage.press("/bot\n");
+    assert!(stage.says("Time is up for Bob") && stage.says("lobby"), "{}", stage.screen());
+}
+
+#[test]
+fn a_table_that_is_too_short_to_put_anyone_out_says_what_a_vote_is_worth() {
+    let mut stage = waiting_for_bob(4);
+    stage.give(0, Input::Disconnected(stage.keys[2]));
+    stage.cut_off = vec![2];
+    stage.wait(75_000);
+    assert!(
+        stage.says("counts once enough are back") && stage.says("put out"),
+        "{}",
+        stage.screen()
+    );
 }

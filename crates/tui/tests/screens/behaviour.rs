@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Event, FraudKind, Intent, Out, Peer, Step, Text, Wait};
-use liars_dice_rules::{Move, RuleSet};
-use liars_dice_tui::{Action, Link, View, reveal_length};
+use liars_dice_rules::{Move, RuleSet, Seat};
+use liars_dice_tui::View;
+use liars_dice_view::{Action, Link, reveal_length};
 use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use crate::stage::{MONO, NAMES, Stage, presses, terms};
@@ -22,7 +23,7 @@ fn asked() -> Stage {
 
 fn own_moves(stage: &Stage) -> Vec<Move> {
     let own = |event: &Event| match event {
-        Event::Move(0, mv) => Some(*mv),
+        Event::Move(Seat(0), mv) => Some(*mv),
         _ => None,
     };
     stage.told.iter().filter_map(own).collect()
@@ -121,12 +122,12 @@ fn the_cups_lift_in_order_and_nothing_gives_the_result_away() {
     };
     assert!(stage.says("calls liar!") || stage.says("call liar!"));
     for seat in reveal.showdown.closing.reveal_order() {
-        assert!(!stage.says("a die") && !stage.says("verified"), "{}", stage.screen());
+        assert!(!stage.says("a die") && !stage.says("✓ Fair"), "{}", stage.screen());
         stage.now = stage.sitting.deadline(stage.now).unwrap();
         assert!(stage.says(&format!("┏ {}", NAMES[seat])), "{}", stage.screen());
     }
     stage.now = stage.sitting.deadline(stage.now).unwrap();
-    assert!(stage.says("a die") && stage.says("✓ round 1 verified"));
+    assert!(stage.says("a die") && stage.says("✓ Fair"));
 }
 
 #[test]
@@ -196,7 +197,8 @@ fn an_idle_table_wakes_for_its_clock_alone() {
     assert_eq!(stage.sitting.deadline(stage.now), None);
     let ping = |ms| Link::Direct(Some(Duration::from_millis(ms)));
     assert!(!stage.sitting.link(stage.keys[1], ping(22)));
-    assert!(stage.sitting.link(stage.keys[1], ping(200)) && stage.says("direct 200 ms"));
+    assert!(stage.sitting.link(stage.keys[1], ping(200)));
+    assert!(stage.sitting.visit().who()[1].contains("direct 200 ms"));
     assert!(stage.sitting.link(stage.keys[1], Link::Lost) && stage.says("link lost"));
 }
 
@@ -205,7 +207,7 @@ fn a_silent_player_is_waited_for_accused_and_put_out() {
     let mut stage = asked();
     stage.press("\n");
     stage.wait(29_000);
-    assert!(stage.says("Waiting for Bob to bid: 40 s left."), "{}", stage.screen());
+    assert!(stage.says("Waiting for Bob to bid: 39 s left."), "{}", stage.screen());
     stage.cut_off = vec![1];
     stage.intend(2, Intent::Pause);
     assert!(stage.says("Cy paused"));
@@ -225,8 +227,13 @@ fn an_accusation_ends_when_its_player_is_out() {
         let seats = [seat].into_iter().collect();
         Event::Waiting(Wait::For { seats, step: Step::Commit, left: None })
     };
-    let accused = Event::Accused { seat: 1, by: [2].into_iter().collect(), needed: 2 };
-    for event in [waiting(1), accused, Event::Out(1, Out::Timeout(Step::Commit)), waiting(2)] {
+    let accused = Event::Accused { seat: Seat(1), by: [Seat(2)].into_iter().collect(), needed: 2 };
+    for event in [
+        waiting(Seat(1)),
+        accused,
+        Event::Out(Seat(1), Out::Timeout(Step::Commit)),
+        waiting(Seat(2)),
+    ] {
         stage.sitting.event(event, stage.now);
     }
     stage.now += Duration::from_secs(2);
@@ -261,7 +268,8 @@ fn a_stall_and_a_halt_say_what_to_do() {
 #[test]
 fn a_turn_of_unknown_length_says_so() {
     let mut stage = asked();
-    let wait = Wait::For { seats: [0].into_iter().collect(), step: Step::Turn(0), left: None };
+    let wait =
+        Wait::For { seats: [Seat(0)].into_iter().collect(), step: Step::Turn(0), left: None };
     stage.sitting.event(Event::Waiting(wait), stage.now);
     assert!(stage.says("your time may be short"), "{}", stage.screen());
 }
@@ -271,7 +279,7 @@ fn a_resumed_table_says_who_is_not_back_and_a_cheat_is_named() {
     let mut stage = asked();
     stage.cut_off = vec![1, 2];
     stage.press("\n");
-    let away = Event::Waiting(Wait::Return([2].into_iter().collect()));
+    let away = Event::Waiting(Wait::Return([Seat(2)].into_iter().collect()));
     stage.sitting.event(away, stage.now);
     assert!(stage.says("Waiting for Cy to come back.") && stage.says("not back yet"));
     assert!(stage.says("w start clock"), "{}", stage.screen());
@@ -281,8 +289,8 @@ fn a_resumed_table_says_who_is_not_back_and_a_cheat_is_named() {
     );
 
     let kind = FraudKind::BadShare;
-    stage.sitting.event(Event::Cheated(1, kind), stage.now);
-    stage.sitting.event(Event::Out(1, Out::Cheating(kind)), stage.now);
+    stage.sitting.event(Event::Cheated(Seat(1), kind), stage.now);
+    stage.sitting.event(Event::Out(Seat(1), Out::Cheating(kind)), stage.now);
     stage.wait(0);
     assert!(
         stage.says(&format!("Bob cheated: {kind}")) && stage.says("out: cheated"),
@@ -325,7 +333,9 @@ fn the_lobby_adds_bots_removes_people_and_shows_the_whole_invite() {
     stage.press("\x1b↑x");
     assert!(stage.says("Remove Bob?"));
     stage.press("y");
-    assert!(stage.says("Players: 2") && stage.says("Bob has gone."));
+    assert!(stage.says("Players: 2") && !stage.says("Bob has gone."));
+    stage.sitting.link(stage.keys[1], liars_dice_view::Link::Lost);
+    assert!(stage.says("Bob has gone."));
 }
 
 #[test]

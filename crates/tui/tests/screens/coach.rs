@@ -2,8 +2,8 @@
 
 use liars_dice_protocol::{Text, Time};
 use liars_dice_rules::RuleSet;
-use liars_dice_tui::{Choice, Menu, Setup, View};
-use liars_dice_view::{Controls, Lesson, Topic};
+use liars_dice_tui::{Choice, Menu, View};
+use liars_dice_view::{Controls, Lesson, Setup, Topic};
 
 use crate::stage::{MONO, draw, presses, terms, text};
 
@@ -70,7 +70,7 @@ fn the_cursor_reaches_every_game_of_a_long_history_and_the_page_its_end() {
     let ids: Vec<_> = (0..40).map(|game| format!("{game:08}")).collect();
     let rows = ids.iter().flat_map(|id| [format!("  {id}  a game"), "      and more".into()]);
     let mut lines = vec!["Past games".to_owned()];
-    lines.extend(rows.chain((0..30).map(|line| format!("Record {line}"))));
+    lines.extend(rows.chain((0..30).map(|line| format!("Entry {line}"))));
     let mut menu = menu();
     menu.history(&lines);
     menu.reviewable(&ids);
@@ -81,7 +81,7 @@ fn the_cursor_reaches_every_game_of_a_long_history_and_the_page_its_end() {
     }
     reached.dedup();
     assert_eq!(reached, Vec::from_iter(0..40));
-    assert!(words(&menu, Time::ZERO).contains("Record 29"));
+    assert!(words(&menu, Time::ZERO).contains("Entry 29"));
     press(&mut menu, &"↑".repeat(120));
     assert!(words(&menu, Time::ZERO).contains("Past games │ │ ▸ 00000000"));
 

@@ -17,7 +17,7 @@ fn sees(stage: &Stage, text: &str) {
 }
 
 #[test]
-fn the_opener_changes_the_terms_on_the_form_and_takes_another_name() {
+fn the_organiser_changes_the_terms_on_the_form_and_takes_another_name() {
     let mut stage = lobby(0);
     stage.press("t");
     sees(&stage, "Change the terms");
@@ -28,7 +28,7 @@ fn the_opener_changes_the_terms_on_the_form_and_takes_another_name() {
 }
 
 #[test]
-fn a_guest_sees_what_changed_and_a_spectator_cannot_pass_for_the_opener() {
+fn a_guest_sees_what_changed_and_a_spectator_cannot_pass_for_the_organiser() {
     let mut stage = lobby(1);
     let mut new = terms(RuleSet::Pirates);
     new.best_of = Some(3);
@@ -39,4 +39,17 @@ fn a_guest_sees_what_changed_and_a_spectator_cannot_pass_for_the_opener() {
     stage.intend(2, Intent::Say(Text::chat("agree").unwrap()));
     sees(&stage, "Watching: Ann.");
     sees(&stage, "Spectator Ann says: agree");
+}
+
+#[test]
+fn one_key_goes_from_a_seat_to_watching_and_back() {
+    let mut stage = lobby(0);
+    stage.wait(1000);
+    sees(&stage, "j just watch");
+    stage.press("j");
+    stage.wait(1000);
+    sees(&stage, "j take a seat");
+    stage.press("j\n");
+    stage.wait(10_000);
+    sees(&stage, "You are now the organiser.");
 }

@@ -5,6 +5,7 @@ mod behaviour;
 mod coach;
 mod evening;
 mod menu;
+mod presence;
 mod snapshots;
 mod stage;
 mod terminals;

@@ -3,7 +3,8 @@
 use liars_dice_bots::Level;
 use liars_dice_protocol::{Text, Time};
 use liars_dice_rules::{HouseRule, RuleSet};
-use liars_dice_tui::{Choice, Menu, Setup, View};
+use liars_dice_tui::{Choice, Menu, View};
+use liars_dice_view::Setup;
 use ratatui::crossterm::event::Event;
 
 use crate::stage::{MONO, draw, presses, terms, text};
@@ -74,6 +75,14 @@ fn a_saved_game_that_has_gone_cannot_be_chosen() {
     assert_eq!(press(&mut menu, "\n"), Some(Choice::Resume(0)));
     menu.saved(&[]);
     assert_eq!(press(&mut menu, "\n"), None);
+}
+
+#[test]
+fn the_guided_round_gives_a_skull_one_chance_in_six() {
+    let mut menu = menu();
+    press(&mut menu, "l\n\n\n\n4x4\n");
+    let screen = text(&draw(&menu, Time::ZERO, 80, 24));
+    assert!(screen.contains("One hidden die in six is a skull"), "{screen}");
 }
 
 #[test]

@@ -5,13 +5,14 @@
 use insta::assert_snapshot;
 use liars_dice_protocol::{Intent, Peer, Text, Time};
 use liars_dice_rules::{HouseRule, RuleSet};
-use liars_dice_tui::{Known, Look, Menu, Setup, Theme, View};
+use liars_dice_tui::{Look, Menu, Theme, View};
+use liars_dice_view::{Acquaintance, Setup};
 
 use crate::stage::{MONO, NAMES, Stage, draw, presses, terms, text};
 
 #[test]
 fn every_rule_set_on_ones_turn_and_at_the_verdict() {
-    for (set, seats) in RuleSet::ALL.into_iter().zip([3, 2, 4, 5, 2, 6]) {
+    for (&set, seats) in RuleSet::KNOWN.iter().zip([3, 2, 4, 5, 2, 6, 3]) {
         let mut stage = Stage::game(MONO, terms(set), &NAMES[..seats]);
         stage.until_asked();
         let turn = stage.screen();
@@ -75,7 +76,7 @@ fn special_rounds_have_a_banner() {
 }
 
 #[test]
-fn the_lobby_for_its_opener_and_for_a_newcomer() {
+fn the_lobby_for_its_organiser_and_for_a_newcomer() {
     let mut staked = terms(RuleSet::Perudo);
     staked.wager = Text::wager("100 years before the mast").ok();
     let mut screens = Vec::new();
@@ -84,8 +85,8 @@ fn the_lobby_for_its_opener_and_for_a_newcomer() {
         stage.add("Dee", |me, rng| Peer::join(me, true, rng));
         let command = format!("liars-dice join {}", "0123456789".repeat(30));
         stage.sitting.invite("anchor-brig-cannon-deck-ebb-flag".into(), command);
-        stage.sitting.recognise(stage.keys[1], Known::Friend(Text::name("Bob").unwrap()));
-        stage.sitting.recognise(stage.keys[2], Known::NewKey);
+        stage.sitting.recognise(stage.keys[1], Acquaintance::Friend(Text::name("Bob").unwrap()));
+        stage.sitting.recognise(stage.keys[2], Acquaintance::NewKey);
         stage.intend(1, Intent::Ready);
         stage.intend(2, Intent::Say(Text::chat("one moment").unwrap()));
         screens.push(stage.screen());
@@ -96,7 +97,8 @@ fn the_lobby_for_its_opener_and_for_a_newcomer() {
 #[test]
 fn the_pages_and_the_placings() {
     let mut staked = terms(RuleSet::Pirates);
-    (staked.wager, staked.drinking) = (Text::wager("the washing up").ok(), true);
+    staked.wager = Text::wager("the washing up").ok();
+    staked.drinking = true;
     staked.rules.dice = 3;
     let mut stage = Stage::game(MONO, staked, &NAMES[..4]);
     stage.until_challenge();

@@ -7,8 +7,9 @@ use liars_dice_protocol::{
     Conduct, Event, Identity, Input, Intent, Key, Outgoing, Peer, Profile, Signer, Terms, Text,
     Time,
 };
-use liars_dice_rules::{Bidding, Move, RuleSet, Rules};
-use liars_dice_tui::{Action, Link, Look, Sitting, Theme, View};
+use liars_dice_rules::{Bidding, Move, RuleSet, Rules, Seat};
+use liars_dice_tui::{Look, Sitting, Theme, View};
+use liars_dice_view::{Action, Link};
 use rand::{SeedableRng, rngs::StdRng};
 use ratatui::{
     buffer::Buffer,
@@ -134,7 +135,6 @@ impl Stage {
                     let to = self.keys.iter().position(|&other| other == key).unwrap();
                     post.push_back((peer, to, Mail::Asked(bytes)));
                 }
-                other => panic!("{other:?}"),
             }
         }
         for event in output.events {
@@ -195,10 +195,10 @@ impl Stage {
     /// Makes a sensible move for whoever's turn it is, and returns it.
     pub fn step(&mut self) -> Option<Move> {
         let (peer, bidding) = self.turn()?;
-        let chance = |by, bid| odds::chance(&bidding, peer, &self.cups[peer], by, bid);
+        let chance = |by, bid| odds::chance(&bidding, Seat(peer), &self.cups[peer], by, bid);
         let doubts = bidding.standing().is_some_and(|(by, bid)| chance(by, bid) < 0.45);
         let raises = bidding.raises();
-        let bold = raises.iter().rfind(|&&bid| chance(peer, bid) > 0.7).or(raises.first());
+        let bold = raises.iter().rfind(|&&bid| chance(Seat(peer), bid) > 0.7).or(raises.first());
         let mv = bold.copied().filter(|_| !doubts).unwrap_or(Move::Liar);
         self.now += Duration::from_secs(1);
         self.intend(peer, Intent::Move(mv));

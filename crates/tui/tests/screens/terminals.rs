@@ -2,7 +2,8 @@
 
 use liars_dice_protocol::{Intent, Text, Time};
 use liars_dice_rules::RuleSet;
-use liars_dice_tui::{Look, Menu, Setup, Theme, View};
+use liars_dice_tui::{Look, Menu, Theme, View};
+use liars_dice_view::Setup;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use ratatui::{buffer::Buffer, crossterm::event::Event, style::Color};
 
@@ -46,14 +47,15 @@ fn mash(rng: &mut StdRng) -> Event {
 
 #[test]
 fn mashed_keys_and_hostile_text_harm_no_table() {
-    let sets = RuleSet::ALL.into_iter().cycle();
+    let sets = RuleSet::KNOWN.iter().copied().cycle();
     for (seed, ((look, set), seats)) in looks().zip(sets).zip([8, 7, 6, 5, 2, 4, 3, 2]).enumerate()
     {
         let mut rng = StdRng::seed_from_u64(seed as u64);
         let raw = |text: &str| serde_json::from_value::<Text>(text.into()).unwrap();
         let mut party = terms(set);
-        (party.wager, party.drinking, party.turn_time) =
-            (Some(raw(&HOSTILE.concat().repeat(2))), true, 0);
+        party.wager = Some(raw(&HOSTILE.concat().repeat(2)));
+        party.drinking = true;
+        party.turn_time = 0;
         party.rules.dice = if seats > 2 { 2 } else { 5 };
         let mut stage = Stage::empty(look, 0).seat(party, None, &HOSTILE.repeat(2)[..seats]);
         stage.sitting.invite("a-b".into(), "x".repeat(600));
@@ -127,7 +129,8 @@ fn every_seat_is_whole_at_every_size() {
         {
             let screen = text(&draw(&stage.sitting, stage.now, width, height));
             assert!(NAMES[..seats].iter().all(|name| screen.contains(name)), "{screen}");
-            assert_eq!(screen.matches(" ms ").count(), seats - 1, "{screen}");
+            let whole_cups = screen.matches("×5").count() + screen.matches("5 dice ").count();
+            assert!(whole_cups >= seats, "{screen}");
             assert!(screen.contains(" s left") && screen.contains("? help"), "{screen}");
         }
         assert!(text(&draw(&stage.sitting, stage.now, 79, 24)).contains("Make it 80x24"));

@@ -8,12 +8,16 @@ use crate::stage::{MONO, NAMES, Stage, terms};
 #[test]
 fn a_ninth_friend_takes_the_place_with_one_key_and_sees_the_game_out() {
     let mut terms = terms(RuleSet::Classic);
-    (terms.rules.dice, terms.witness_seat) = (1, true);
+    terms.rules.dice = 1;
+    terms.witness_seat = true;
     let mut stage = Stage::empty(MONO, 8).seat(terms, Some(8), &NAMES);
     stage.add("Wyn", |me, rng| Peer::join(me, true, rng));
     stage.set_conduct(Conduct::Person);
     assert!(stage.says("the table needs a witness: press w."), "{}", stage.screen());
     stage.press("w");
+    stage.wait(1000);
+    assert!(stage.says("Gus and Hal to accept Wyn"), "{}", stage.screen());
+    (0..8).for_each(|at| stage.intend(at, Intent::Ready));
     stage.wait(1000);
     assert!(stage.says("Witnessing") && stage.says("You are the witness."), "{}", stage.screen());
     stage.intend(8, Intent::Say(Text::chat("Play fair").unwrap()));

@@ -95,7 +95,7 @@ pub(crate) fn read(mut header: JsonObject<'_>) -> Result<Founding, Fault> {
         header.take("version", "a number from 1", |v| v.number().filter(|&v: &u64| v > 0))?;
     let tags = match version {
         VERSION => Tags::default(),
-        NEWEST_VERSION => {
+        2..=NEWEST_VERSION => {
             header.take("tags", "an object of texts, each named once", JsonValue::tags)?
         }
         newer => return Err(Fault::Newer(newer)),

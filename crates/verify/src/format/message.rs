@@ -1,11 +1,8 @@
 //! A signed message as one flat JSON object.
 
 use liars_dice_protocol::{Body, Ending, Signed, Step};
-use liars_dice_rules::Move;
-use serde::{
-    Serialize, Serializer,
-    ser::{Error, SerializeMap},
-};
+use liars_dice_rules::{Move, Seat};
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
 use super::json::{JsonObject, JsonValue};
 use crate::verdict::Fault;
@@ -50,7 +47,6 @@ impl Serialize for MessageLine<'_> {
                 put!("state": state)
             }
             Body::Leave => put!("kind": "leave"),
-            _ => return Err(S::Error::custom("the log format has no line for this message")),
         }
         put!("signature": self.0.signature);
         line.end()
@@ -59,7 +55,7 @@ impl Serialize for MessageLine<'_> {
 
 /// Reads a message whose round has already been taken.
 pub(crate) fn read(round: u32, mut from: JsonObject<'_>) -> Result<Signed, Fault> {
-    let seat = from.number("seat")?;
+    let seat = Seat(from.number("seat")?);
     let body = match &*from.take("kind", "text", JsonValue::text)? {
         "commit" => Body::Commit { rolls: from.hex("rolls_hash")?, share: from.hex("share_hash")? },
         "cut" => Body::Cut { commits: from.hex("commits")?, share: from.hex("share")? },
@@ -74,7 +70,7 @@ pub(crate) fn read(round: u32, mut from: JsonObject<'_>) -> Result<Signed, Fault
             salt: from.hex("salt")?,
         },
         "accuse" => Body::Accuse {
-            accused: from.number("accused")?,
+            accused: Seat(from.number("accused")?),
             step: read_step(&mut from)?,
             state: from.hex("state")?,
         },
@@ -109,7 +105,7 @@ fn read_ending(from: &mut JsonObject<'_>) -> Result<Option<Ending>, Fault> {
     match &*from.take("ending", "text", JsonValue::text)? {
         "nil" => Ok(None),
         "showdown" => Ok(Some(Ending::Showdown(from.hex("challenge")?))),
-        "drop" => Ok(Some(Ending::Drop(from.number("dropped")?))),
+        "drop" => Ok(Some(Ending::Drop(Seat(from.number("dropped")?)))),
         _ => Err(Fault::Value { key: "ending", what: "showdown, drop or nil" }),
     }
 }

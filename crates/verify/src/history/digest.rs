@@ -1,5 +1,6 @@
 //! What the history keeps of one game.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Genesis, Hash, Key, Player};
 use liars_dice_rules::{Seat, words::Names};
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,9 @@ pub struct Digest {
     pub rules: String,
     /// What was at stake.
     pub wager: Option<String>,
+    /// The one seat that owes it, if it falls on the last placed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub debtor: Option<Seat>,
     /// Whether the game came to an end that is not disputed.
     pub over: bool,
     /// Who won it.
@@ -97,20 +101,31 @@ impl Digest {
         })
     }
 
+    /// Whether a wager falls on `seat`, once the game has a winner.
+    pub fn owes(&self, seat: Seat) -> bool {
+        self.winner != Some(seat) && self.debtor.is_none_or(|debtor| debtor == seat)
+    }
+
     /// Where an unfinished game stopped and what is at stake in it, as told to the player in `you`.
+    /// If they were already out, there is nothing to tell: only their log stops there.
     pub fn describe_standstill(&self, you: Option<Seat>) -> Option<String> {
         let stop = self
             .standstill
             .as_ref()
             .filter(|stop| !self.over && stop.dice.len() == self.players.len())?;
+        if you.is_some_and(|seat| stop.dice.get(seat.index()).is_none_or(|&dice| dice == 0)) {
+            return None;
+        }
         let names =
             Names::new(self.players.iter().map(|player| player.name.clone()).collect(), you);
-        let wager = self.wager.as_ref().map(|wager| format!(" Wager: {wager}"));
+        let wager = self.wager.as_ref().map(|wager| format!(" {}", t!("Wager: {wager}", wager)));
         Some(stop.describe(&names) + &wager.unwrap_or_default())
     }
 
     fn played(genesis: &Genesis, story: &Story) -> Self {
         let mut digest = Self { rounds: story.rounds.len(), ..Self::unplayed(genesis) };
+        digest.debtor =
+            genesis.terms.sole_debtor(story.rounds.iter().flat_map(|it| it.out.clone()));
         let plays = Play::of(genesis.players.len(), story.showdowns());
         digest.players.iter_mut().zip(plays).for_each(|(entrant, play)| entrant.play = play);
         digest
@@ -128,6 +143,7 @@ impl Digest {
             game: genesis.id(),
             rules: genesis.terms.rules.set.to_string(),
             wager: genesis.terms.wager.as_ref().map(ToString::to_string),
+            debtor: None,
             over: false,
             winner: None,
             rounds: 0,

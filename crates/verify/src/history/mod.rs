@@ -184,7 +184,7 @@ fn merge(accounts: &[Past]) -> Option<Past> {
 fn records(games: &[Past], selection: &Selection) -> Vec<Record> {
     let mut records = BTreeMap::<PlayerIdentity<'_>, Record>::new();
     for Past { digest, seat: mine, .. } in games.iter().filter(|past| past.seat.is_some()) {
-        for (seat, entrant) in digest.players.iter().enumerate() {
+        for (seat, entrant) in Seat::each(&digest.players) {
             let you = *mine == Some(seat);
             let who = match entrant.bot {
                 _ if you => PlayerIdentity::You,
@@ -221,15 +221,17 @@ fn debt(past: &Past) -> Option<Debt> {
     let Digest { game, wager, winner, players, .. } = &past.digest;
     let (wager, winner, mine) = (wager.clone()?, (*winner)?, past.seat?);
     let you_owe = winner != mine;
-    let owes = |&(seat, _): &(Seat, _)| (seat == mine) == you_owe && !past.paid.contains(&seat);
-    let from = players.iter().enumerate().filter(owes).map(|(_, loser)| loser.name.clone());
+    let owes = |&(seat, _): &(Seat, _)| {
+        (seat == mine) == you_owe && past.digest.owes(seat) && !past.paid.contains(&seat)
+    };
+    let from = Seat::each(players).filter(owes).map(|(_, loser)| loser.name.clone());
     let from: Vec<String> = from.collect();
     (!from.is_empty()).then_some(Debt {
         game: *game,
         wager,
         you_owe,
         from,
-        to: players.get(winner)?.name.clone(),
+        to: players.get(winner.index())?.name.clone(),
         on_timeout: !past.digest.timed_out.is_empty(),
     })
 }

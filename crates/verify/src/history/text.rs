@@ -1,6 +1,10 @@
 //! The history as lines of text, which fit a narrow screen whatever the players are called.
 
-use liars_dice_rules::words::{count, list, percent};
+use liars_dice_language::{t, tn, tp};
+use liars_dice_rules::{
+    Seat,
+    words::{Names, list, percent},
+};
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
@@ -24,47 +28,64 @@ impl History {
     /// `most` rows, and no line takes more than 74 columns.
     pub fn lines(&self, now: u64, most: usize) -> Vec<String> {
         if self.games.is_empty() {
-            return vec!["No games yet. `liars-dice play` starts one against bots.".to_owned()];
+            return vec![t!("No games yet. `liars-dice play` starts one against bots.").to_owned()];
         }
         let (open, over): (Vec<_>, Vec<_>) = self.games.iter().partition(|past| past.resumable);
         let mut lines = vec![match self.players.first() {
-            Some(you) => format!(
-                "You have won {} of {}.",
-                you.wins,
-                count(you.games as usize, "finished game")
+            Some(you) => tn!(
+                you.games,
+                "You have won {wins} of {n} finished game.",
+                "You have won {wins} of {n} finished games.",
+                wins = you.wins
             ),
-            None => format!("You have watched {}.", count(self.games.len(), "game")),
-        }];
-        let mut section = |title: &str, columns: Option<&str>, rows: Vec<Row>| {
-            if !rows.is_empty() {
-                let more = rows.len().checked_sub(most).filter(|&more| more > 0);
-                lines.extend([String::new(), title.to_owned()]);
-                lines.extend(columns.map(|columns| format!("{:NAME_WIDTH$}{columns}", "")));
-                lines.extend(rows.into_iter().take(most).flatten());
-                lines.extend(more.map(|n| format!("  and {n} more: `liars-dice history --all`")));
+            None => {
+                tn!(self.games.len(), "You have watched {n} game.", "You have watched {n} games.")
             }
-        };
+        }];
+        let mut section =
+            |title: &str, columns: Option<&str>, rows: Vec<Row>| {
+                if !rows.is_empty() {
+                    let more = rows.len().checked_sub(most).filter(|&more| more > 0);
+                    lines.extend([String::new(), title.to_owned()]);
+                    lines.extend(columns.map(|columns| format!("{:NAME_WIDTH$}{columns}", "")));
+                    lines.extend(rows.into_iter().take(most).flatten());
+                    lines.extend(more.map(|n| {
+                        format!("  {}", t!("and {n} more: `liars-dice history --all`", n))
+                    }));
+                }
+            };
         let games = |games: Vec<&Past>| games.into_iter().map(|past| game(past, now)).collect();
-        section("Unfinished games", None, games(open));
-        section("Past games", None, games(over));
-        section("Wagers owed", None, self.wagers.iter().map(debt).collect());
+        section(t!("Unfinished games"), None, games(open));
+        section(t!("Past games"), None, games(over));
+        section(t!("Wagers owed"), None, self.wagers.iter().map(debt).collect());
         section(
-            "Records (a bluff is a bid that the cups did not bear out)",
-            Some(" games  you won  they won  bluffs  challenges right"),
+            t!("Records (a bluff is a bid that the cups did not bear out)"),
+            Some(&format!(
+                " {:>5}  {:>7}  {:>8}  {:>6}  {:>16}",
+                t!("5 columns" | "games"),
+                t!("7 columns" | "you won"),
+                t!("8 columns" | "they won"),
+                t!("6 columns" | "bluffs"),
+                t!("16 columns" | "challenges right")
+            )),
             self.players.iter().map(record).collect(),
         );
         section(
-            "Faces rolled",
-            Some("    1    2    3    4    5    6 expected  chi-sq    p"),
+            t!("Faces rolled"),
+            Some(&format!(
+                "    1    2    3    4    5    6 {:>8} {:>7}    p",
+                t!("8 columns" | "expected"),
+                t!("7 columns" | "chi-sq")
+            )),
             self.players.iter().map(faces).collect(),
         );
         if let Some(test) = self.players.iter().find_map(|record| record.fairness) {
-            let meaning = format!(
-                "The chi-square test's p is how often fair dice leave {} at least this uneven.",
-                match test.tested {
-                    1 => "a player".to_owned(),
-                    tested => format!("one or more of {tested} players"),
-                }
+            let meaning = tn!(
+                test.tested,
+                "The chi-square test's p is how often fair dice leave a player at least this \
+                 uneven.",
+                "The chi-square test's p is how often fair dice leave one or more of {n} players \
+                 at least this uneven."
             );
             lines.extend(wrap("  ", &meaning, 2));
         }
@@ -94,86 +115,95 @@ fn game(past: &Past, now: u64) -> Row {
     let head =
         format!("  {:.8}  {:<12}  {:<15}  ", digest.game, age(now, past.played), digest.rules);
     let mut row = wrap(&head, &result(past), AFTER_ID);
-    row.extend(
-        standstill(past).iter().flat_map(|line| wrap(&" ".repeat(AFTER_ID), line, AFTER_ID)),
-    );
+    let standstill = digest.describe_standstill(past.seat);
+    row.extend(standstill.iter().flat_map(|line| wrap(&" ".repeat(AFTER_ID), line, AFTER_ID)));
     row
-}
-
-/// Where an unfinished game stopped, and what is at stake in it. If the keeper was already out, it
-/// is their log that stops there, and not the game.
-fn standstill(past: &Past) -> Option<String> {
-    let dice = &past.digest.standstill.as_ref()?.dice;
-    let followed = past.resumable || past.seat.is_none_or(|seat| dice.get(seat) > Some(&0));
-    past.digest.describe_standstill(past.seat).filter(|_| followed)
 }
 
 fn result(past: &Past) -> String {
     let digest = &past.digest;
-    let name = |(seat, entrant): (usize, &super::Entrant)| match past.seat == Some(seat) {
-        true => "you".to_owned(),
-        false => entrant.name.clone(),
-    };
-    let names: Vec<String> = digest.players.iter().enumerate().map(name).collect();
-    let others = (0..names.len()).filter(|&s| Some(s) != past.seat && Some(s) != digest.winner);
-    let with = format!("with {}", named(&names, others.clone()));
-    let mut result = match digest.winner.and_then(|seat| names.get(seat)) {
+    let speech = Names::new(digest.players.iter().map(|it| it.name.clone()).collect(), past.seat);
+    let names: Vec<String> =
+        Seat::all(digest.players.len()).map(|seat| speech.mention(seat).to_owned()).collect();
+    let others =
+        Seat::all(names.len()).filter(|&s| Some(s) != past.seat && Some(s) != digest.winner);
+    let with = named(&names, others.clone());
+    let mut result = match digest.winner.and_then(|seat| names.get(seat.index())) {
         Some(winner) => {
             let keeper =
-                past.seat.filter(|&seat| seat < names.len() && Some(seat) != digest.winner);
-            format!("{winner} beat {}", named(&names, keeper.into_iter().chain(others)))
+                past.seat.filter(|&seat| seat.index() < names.len() && Some(seat) != digest.winner);
+            let names = named(&names, keeper.into_iter().chain(others));
+            let winner = Some(winner.as_str()).filter(|_| past.seat != digest.winner);
+            tp!(winner, "you beat {names}", "{name} beat {names}", names)
         }
-        None if digest.disputed => format!("disputed, {with}"),
-        None if digest.over => format!("nobody won, {with}"),
-        None if past.resumable => format!("`liars-dice resume {:.8}`, {with}", digest.game),
-        None if past.seat.is_some() => format!("you were gone before the end, {with}"),
-        None => format!("its log stops early, {with}"),
+        None if digest.disputed => t!("disputed, with {names}", names = with),
+        None if digest.over => t!("nobody won, with {names}", names = with),
+        None if past.resumable => t!(
+            "`liars-dice resume {game}`, with {names}",
+            game = format_args!("{:.8}", digest.game),
+            names = with
+        ),
+        None if past.seat.is_some() => {
+            t!("you were gone before the end, with {names}", names = with)
+        }
+        None => t!("its log stops early, with {names}", names = with),
     };
-    let signer = |&seat: &usize| names.iter().chain(&digest.witness).nth(seat);
-    let these = |seats: &[usize]| list(seats.iter().filter_map(signer));
+    let signer = |seat: &Seat| names.iter().chain(&digest.witness).nth(seat.index());
+    let these = |seats: &[Seat]| list(seats.iter().filter_map(signer));
     if let Some(witness) = &digest.witness {
-        result += &format!("; {witness} was the witness");
+        result += &format!("; {}", t!("{witness} was the witness", witness));
     }
     if !past.paid.is_empty() {
-        result += &format!("; {} paid the wager", these(&past.paid));
+        result += &format!("; {}", t!("{names} paid the wager", names = these(&past.paid)));
     }
     if !digest.timed_out.is_empty() {
-        result += &format!("; the win rests on a timeout of {}", these(&digest.timed_out));
+        result += &format!(
+            "; {}",
+            t!("the win rests on a timeout of {names}", names = these(&digest.timed_out))
+        );
     }
     if !digest.cheaters.is_empty() {
-        result += &format!("; {} cheated", these(&digest.cheaters));
+        result += &format!("; {}", t!("{names} cheated", names = these(&digest.cheaters)));
     }
     if digest.forked || digest.disputed {
-        result += &format!("; it has rival endings: `liars-dice verify {:.8}`", digest.game);
+        result += &format!(
+            "; {}",
+            t!(
+                "it has rival endings: `liars-dice verify {game}`",
+                game = format_args!("{:.8}", digest.game)
+            )
+        );
     }
     result
 }
 
 fn age(now: u64, then: u64) -> String {
-    let units = [(365 * 86_400, "year"), (86_400, "day"), (3600, "hour")];
-    let seconds = now.saturating_sub(then);
-    match units.into_iter().find(|&(length, _)| seconds >= length) {
-        Some((length, unit)) => format!("{} ago", count((seconds / length) as usize, unit)),
-        None if seconds >= 60 => format!("{} min ago", seconds / 60),
-        None => "just now".to_owned(),
+    match now.saturating_sub(then) / 60 {
+        0 => t!("just now").to_owned(),
+        minutes @ ..60 => t!("{minutes} min ago", minutes),
+        minutes @ ..1440 => tn!(minutes / 60, "{n} hour ago", "{n} hours ago"),
+        minutes @ ..525_600 => tn!(minutes / 1440, "{n} day ago", "{n} days ago"),
+        minutes => tn!(minutes / 525_600, "{n} year ago", "{n} years ago"),
     }
 }
 
 fn debt(debt: &Debt) -> Row {
-    let who = match debt.from[..] {
-        _ if debt.you_owe => format!("You owe {}", debt.to),
-        [ref one] => format!("{one} owes you"),
-        _ => format!("{} owe you", list(&debt.from)),
+    let who = match debt.you_owe {
+        true => t!("You owe {name}", name = debt.to),
+        false => {
+            tn!(debt.from.len(), "{names} owes you", "{names} owe you", names = list(&debt.from))
+        }
     };
-    let caveat = if debt.on_timeout { " (won on a timeout)" } else { "" };
+    let caveat =
+        if debt.on_timeout { format!(" {}", t!("(won on a timeout)")) } else { String::new() };
     wrap(&format!("  {:.8}  ", debt.game), &format!("{who}{caveat}: {}", debt.wager), AFTER_ID)
 }
 
 /// A player's name, and `figures` in the columns after it.
 fn table_row(record: &Record, figures: &str) -> Row {
     let who = match (record.you, record.bot) {
-        (true, _) => "you".to_owned(),
-        (_, true) => format!("{} (bot)", record.name),
+        (true, _) => t!("among names" | "you").to_owned(),
+        (_, true) => t!("{name} (bot)", name = record.name),
         _ => format!("{} ({:.9})", record.name, record.key.fingerprint()),
     };
     let mut row = wrap("  ", &who, 4);
@@ -200,7 +230,7 @@ fn faces(record: &Record) -> Row {
         Some(test) => {
             format!("{:>8.1} {:>7.1} {:>4}", test.expected, test.chi_square, percent(test.p_of_any))
         }
-        None => format!("{:>21}", "too few to test"),
+        None => format!("{:>21}", t!("too few to test")),
     };
     let mut row = table_row(record, &format!("{counts} {test}"));
     let remark = record.fairness.and_then(|test| remark(record.play.faces, test));
@@ -212,23 +242,28 @@ fn faces(record: &Record) -> Row {
 fn remark(faces: [u32; 6], test: Fairness) -> Option<String> {
     let excess = |face: usize| f64::from(faces[face - 1]) - test.expected;
     let face = (1..=6).max_by(|&a, &b| excess(a).abs().total_cmp(&excess(b).abs()))?;
-    let streak = format!("{} {face}s", if excess(face) > 0.0 { "Many" } else { "Few" });
-    let whom = match test.tested {
-        1 => "a player".to_owned(),
-        tested => format!("at least one of {tested} players"),
-    };
+    let streak =
+        if excess(face) > 0.0 { t!("Many {face}s", face) } else { t!("Few {face}s", face) };
+    let whom = tn!(test.tested, "a player", "at least one of {n} players");
     let often = match test.p_of_any {
-        p if p < 0.01 => format!("about one time in {:.0}", (0.01 / p).round() * 100.0),
-        p => format!("{} of the time", percent(p)),
+        p if p < 0.01 => t!(
+            "about one time in {times}",
+            times = format_args!("{:.0}", (0.01 / p).round() * 100.0)
+        ),
+        p => t!("{chance} of the time", chance = percent(p)),
     };
     match test.finding {
         Finding::Ordinary => None,
-        Finding::Luck => Some(format!(
-            "{streak}, but that is only luck: fair dice leave {whom} this uneven {often}."
+        Finding::Luck => Some(t!(
+            "{streak}, but that is only luck: fair dice leave {whom} this uneven {often}.",
+            streak,
+            whom,
+            often
         )),
-        Finding::Suspect => Some(format!(
+        Finding::Suspect => Some(t!(
             "{streak}, beyond ordinary luck: fair dice do this in fewer than one history in 1,000. \
-             Dice can be loaded only if everyone at the table takes part."
+             Dice can be loaded only if everyone at the table takes part.",
+            streak
         )),
     }
 }

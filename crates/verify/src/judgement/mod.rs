@@ -3,6 +3,7 @@
 //! Adding a log never helps a cheat: proofs are pooled, lines that are missing from one log are
 //! supplied by another, and neither the length of a log nor the order of the logs counts.
 
+mod headline;
 mod pooled;
 mod result;
 mod search;
@@ -12,18 +13,18 @@ mod testimony;
 use std::{cmp::Reverse, sync::Arc};
 
 use liars_dice_protocol::{Founding, Fraud, Hash, Ledger, Seats, round::Branch};
-use liars_dice_rules::{Seat, words::count};
+use liars_dice_rules::Seat;
 
+pub use self::{headline::Headline, result::GameResult, testimony::Testimony};
 use self::{
     pooled::{PooledEvidence, of_round},
     search::{Findings, search},
+    story::FinalRound,
 };
 pub(crate) use self::{result::Claims, story::Story};
-pub use self::{result::GameResult, testimony::Testimony};
 use crate::{
     evidence::{Conflict, both_sides},
     standstill::Standstill,
-    words::{cheated, named, rests_on_timeout},
 };
 
 /// The result of one game, by all of its logs.
@@ -37,6 +38,9 @@ pub struct Judgement {
     pub claimants: Vec<Seat>,
     /// Everyone whom the logs prove to have cheated, one by one or together.
     pub cheaters: Vec<Seat>,
+    /// The seats that the final rounds put out, in the order in which they went. Their places are
+    /// final even if the game is unfinished. In a dispute, those that went before the fork.
+    pub out: Vec<Seat>,
     /// The seats that were evicted on a timeout on the way to the win, if there is a winner.
     pub timed_out: Vec<Seat>,
     /// The first round that has two final endings, if one has.
@@ -59,7 +63,7 @@ impl Judgement {
     /// Judges `logs`; `None` unless there are some, and they are all of one game.
     pub fn new(logs: &[&Testimony]) -> Option<Self> {
         let first = logs.first().filter(|first| logs.iter().all(|l| l.game() == first.game()))?;
-        let mut pooled = PooledEvidence::new(logs);
+        let mut pooled = PooledEvidence::new(first.founding.clone(), logs);
         let mut ledger = Ledger::new(Founding::clone(&first.founding)).ok()?;
         if logs.len() > 1 {
             // This finds two messages in one slot, where each stands in another log.
@@ -74,7 +78,7 @@ impl Judgement {
         let claims = Claims {
             winners: stories.clone().filter_map(|story| story.survivor).collect(),
             contenders,
-            cheaters: pooled.frauds.keys().copied().collect(),
+            cheaters: pooled.cheaters_by(u32::MAX),
             forked: fork.is_some(),
             over: stories.clone().any(|story| story.over),
         };
@@ -82,7 +86,8 @@ impl Judgement {
         let mut story = standing_story(result, stories, &pooled)?.clone();
         if result == GameResult::Disputed {
             story.rounds.truncate(fork.map_or(0, |round| round as usize - 1));
-            (story.over, story.survivor) = (false, None);
+            story.over = false;
+            story.survivor = None;
         }
         let standstill =
             if logs.len() > 1 { Standstill::of(&ledger) } else { first.standstill.clone() };
@@ -93,7 +98,8 @@ impl Judgement {
             game: first.game(),
             result,
             claimants: claims.winners.iter().collect(),
-            cheaters: claims.cheaters.iter().collect(),
+            cheaters: pooled.frauds.keys().copied().collect(),
+            out: story.rounds.iter().flat_map(|round| round.out.iter().copied()).collect(),
             timed_out: timeouts(&story, &pooled).iter().filter(|_| won).collect(),
             fork,
             rounds: story.rounds.len(),
@@ -109,34 +115,7 @@ impl Judgement {
 
     /// The result in words. Players' text in it is safe to print.
     pub fn headline(&self) -> String {
-        let (names, rounds) = (self.founding.genesis.names(), count(self.rounds, "round"));
-        let claimants = named(&names, self.claimants.iter().copied());
-        let result = match (self.result, self.fork, self.claimants.len()) {
-            (GameResult::Won(winner), None, _) => format!("{} won after {rounds}.", names[winner]),
-            (GameResult::Won(winner), Some(round), _) => format!(
-                "{} won after {rounds}. The game forks in round {round}, but any other claim to \
-                 the win is by a proven cheat.",
-                names[winner]
-            ),
-            (GameResult::NoWinner, _, 0) => {
-                "Nobody won: each of the last two left or cheated.".to_owned()
-            }
-            (GameResult::NoWinner, ..) => {
-                format!("Nobody won: {claimants} outlasted the rest, but is disqualified.")
-            }
-            (GameResult::Disputed, Some(round), _) => format!(
-                "The result is disputed, and nobody owes anything. The game forks in round \
-                 {round}, and the win is claimed for {claimants}."
-            ),
-            (GameResult::Disputed, None, _) => format!(
-                "The result is disputed, and nobody owes anything. The win is claimed for \
-                 {claimants}, but the logs also hold part of a rival ending."
-            ),
-            (GameResult::Unfinished, ..) => {
-                format!("It is unfinished after {rounds}, with no winner.")
-            }
-        };
-        result + &rests_on_timeout(&names, &self.timed_out) + &cheated(&names, &self.cheaters)
+        Headline::of(self).to_string()
     }
 }
 
@@ -161,8 +140,12 @@ fn standing_story<'a>(
 
 /// The seats that `story` drops although they had neither left nor cheated.
 fn timeouts(story: &Story, pooled: &PooledEvidence) -> Seats {
-    let unexplained = |&(round, seat): &(u32, Seat)| !pooled.gone_by(round).contains(seat);
-    story.drops().filter(unexplained).map(|(_, seat)| seat).collect()
+    let timeout = |(number, round): (u32, &FinalRound)| {
+        let (seat, voter) = round.dropped?;
+        let gone = pooled.gone_by(number);
+        (!gone.contains(seat) && !gone.contains(voter)).then_some(seat)
+    };
+    (1..).zip(&story.rounds).filter_map(timeout).collect()
 }
 
 fn best_log(logs: &[&Testimony], story: &Story) -> Option<usize> {

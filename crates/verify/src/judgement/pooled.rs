@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use liars_dice_protocol::{Body, Fraud, Seats, Verified};
+use liars_dice_protocol::{Body, Founding, Fraud, Seats, Verified};
 use liars_dice_rules::Seat;
 
 use super::testimony::Testimony;
@@ -10,6 +10,7 @@ use crate::evidence::in_order;
 
 /// Everything that some logs of one game hold. A proof, once added, is never lost.
 pub(super) struct PooledEvidence {
+    founding: Arc<Founding>,
     /// In the order in which they are judged.
     pub messages: Vec<Arc<Verified>>,
     /// The earliest proof against each cheater.
@@ -19,19 +20,19 @@ pub(super) struct PooledEvidence {
 }
 
 impl PooledEvidence {
-    pub fn new(logs: &[&Testimony]) -> Self {
+    pub fn new(founding: Arc<Founding>, logs: &[&Testimony]) -> Self {
         let messages = in_order(logs.iter().flat_map(|log| log.messages.iter().cloned()).collect());
         let mut leaves = BTreeMap::new();
         for leave in messages.iter().filter(|message| message.body == Body::Leave) {
             leaves.entry(leave.seat).or_insert_with(|| leave.clone());
         }
-        let mut pooled = Self { messages, frauds: BTreeMap::new(), leaves };
+        let mut pooled = Self { founding, messages, frauds: BTreeMap::new(), leaves };
         pooled.convict(logs.iter().flat_map(|log| log.frauds.iter().cloned()));
         pooled
     }
 
     pub fn convict(&mut self, frauds: impl IntoIterator<Item = Fraud>) {
-        // The ids break ties, so that the order of the logs does not pick the proof.
+        // The ids decide between equals, so that the order of the logs does not pick the proof.
         let rank = |fraud: &Fraud| (fraud.round, fraud.proof.last().map(|message| message.id()));
         for fraud in frauds {
             if self.frauds.get(&fraud.seat).is_none_or(|known| rank(&fraud) < rank(known)) {
@@ -44,8 +45,10 @@ impl PooledEvidence {
         self.leaves.values().filter(|leave| leave.round <= round).cloned().collect()
     }
 
+    /// The seats against which some fraud counts in `round`.
     pub fn cheaters_by(&self, round: u32) -> Seats {
-        self.frauds.values().filter(|fraud| fraud.round <= round).map(|fraud| fraud.seat).collect()
+        let frauds = self.frauds.values().filter(|fraud| fraud.round <= round);
+        self.founding.genesis.implicated(frauds.map(|fraud| fraud.seat))
     }
 
     /// Who has left or cheated by `round`.

@@ -4,7 +4,7 @@ use liars_dice_protocol::Seats;
 use liars_dice_rules::Seat;
 
 /// What all the logs of a game amount to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum GameResult {
     /// This seat won, and the wager is owed to it.

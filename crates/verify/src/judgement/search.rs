@@ -62,7 +62,7 @@ impl Findings {
         logs: &[&Testimony],
         pooled: &PooledEvidence,
     ) -> Vec<OpenRound> {
-        let (number, state) = (open.branch.round().number(), open.branch.round().state());
+        let number = open.branch.round().number();
         let (players, cheaters) = (open.branch.round().players(), pooled.cheaters_by(number));
         let endings = open.branch.decide(pooled.gone_by(number));
         let forfeit = open.branch.forfeit(cheaters);
@@ -85,10 +85,10 @@ impl Findings {
         }
         let mut following = Vec::new();
         for (mut before, ending) in iter::repeat_n(before, endings.len()).zip(endings) {
-            let Some((branch, showdown)) = branch.follow(ending) else { continue };
-            before.push(FinalRound { state, ending, showdown });
-            match branch.round().game().winner() {
-                None => following.push(OpenRound { branch, before }),
+            let Some(next) = branch.follow(ending) else { continue };
+            before.extend(FinalRound::of(branch.round()));
+            match next.round().game().winner() {
+                None => following.push(OpenRound { branch: next, before }),
                 survivor => self.stories.push(Story { rounds: before, over: true, survivor }),
             }
         }
@@ -102,7 +102,7 @@ impl Findings {
 
 impl OpenRound {
     /// Gives the round its messages. The commits that are least likely to be junk go first, and
-    /// the round links its play to them before a flood can make that search too large.
+    /// the round attaches its play to them before a flood can make that search too large.
     fn read(&mut self, logs: &[&Testimony], pooled: &mut PooledEvidence) {
         let number = self.branch.round().number();
         let suspicion = suspicion_of_commits(self.branch.round(), logs);
@@ -157,7 +157,7 @@ fn suspicion_of_commits(round: &Round, logs: &[&Testimony]) -> BTreeMap<Hash, u3
 }
 
 /// Whether every player opened their cup for a showdown that has the votes to be final, but whose
-/// play could not be linked. Either lines are missing, or a flood of commits has buried it.
+/// play could not be attached. Either lines are missing, or a flood of commits has buried it.
 fn has_unproven_showdown(round: &Round) -> bool {
     let mut revealed = BTreeMap::<Hash, Seats>::new();
     for message in round.messages() {

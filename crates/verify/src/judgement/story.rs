@@ -15,6 +15,22 @@ pub(crate) struct FinalRound {
     pub state: Hash,
     pub ending: Ending,
     pub showdown: Option<Arc<Showdown>>,
+    /// The seat that a drop names, and the seat that voted for it.
+    pub dropped: Option<(Seat, Seat)>,
+    /// Whom it put out, in the order in which they went.
+    pub out: Vec<Seat>,
+}
+
+impl FinalRound {
+    /// What is kept of `round`, if it is final.
+    pub fn of(round: &Round) -> Option<Self> {
+        let (ending, showdown) = (round.ending()?, round.showdown().cloned());
+        let dropped = match ending {
+            Ending::Drop(seat) => Some((seat, round.voter_of(seat))),
+            Ending::Showdown(_) => None,
+        };
+        Some(Self { state: round.state(), ending, showdown, dropped, out: round.out() })
+    }
 }
 
 /// A run of final rounds from the first on, and where it leaves the game.
@@ -29,27 +45,15 @@ pub(crate) struct Story {
 impl Story {
     /// The story that one ledger tells.
     pub fn of(ledger: &Ledger) -> Self {
-        let ended = |round: &Round| {
-            let (ending, showdown) = (round.ending()?, round.showdown().cloned());
-            Some(FinalRound { state: round.state(), ending, showdown })
-        };
         let (over, survivor) = match ledger.status() {
             Status::Over(winner) => (true, ledger.game().winner().or(winner)),
-            _ => (false, None),
+            Status::Playing | Status::Forked(_) => (false, None),
         };
-        Self { rounds: ledger.rounds().iter().filter_map(ended).collect(), over, survivor }
+        Self { rounds: ledger.rounds().iter().filter_map(FinalRound::of).collect(), over, survivor }
     }
 
     pub fn showdowns(&self) -> impl Iterator<Item = &Arc<Showdown>> {
         self.rounds.iter().filter_map(|round| round.showdown.as_ref())
-    }
-
-    /// Each seat that was put out, and in which round.
-    pub fn drops(&self) -> impl Iterator<Item = (u32, Seat)> {
-        (1..).zip(&self.rounds).filter_map(|(number, round)| match round.ending {
-            Ending::Drop(seat) => Some((number, seat)),
-            Ending::Showdown(_) => None,
-        })
     }
 
     /// For how many rounds the two stories agree.

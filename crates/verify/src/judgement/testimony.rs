@@ -44,7 +44,7 @@ impl Testimony {
             frauds: ledger.frauds().cloned().collect(),
             fork: match ledger.status() {
                 Status::Forked(fork) => Some(fork.round),
-                _ => None,
+                Status::Playing | Status::Over(_) => None,
             },
             lines: LineIndex::default(),
         }

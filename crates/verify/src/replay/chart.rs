@@ -1,5 +1,6 @@
 //! Dice over time, as the geometry of an SVG.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Ledger, round::Round};
 use liars_dice_rules::{Game, Seat};
 
@@ -31,8 +32,8 @@ impl DiceChart {
         let games: Vec<&Game> = ended.map(Round::game).chain([ledger.game()]).collect();
         let (rules, seats) = (ledger.game().rules(), ledger.game().dice().len());
         let (title, most) = match ledger.game().score() {
-            Some(_) => ("Hands won", u32::from(rules.hands)),
-            None => ("Dice over time", u32::from(rules.dice)),
+            Some(_) => (t!("Hands won"), u32::from(rules.hands)),
+            None => (t!("Dice over time"), u32::from(rules.dice)),
         };
         let value =
             |game: &Game, seat: Seat| game.score().map_or(game.dice()[seat].into(), |s| s[seat]);
@@ -42,7 +43,7 @@ impl DiceChart {
 
         let trace = |seat: Seat| {
             // Lines that share a level run side by side instead of hiding each other.
-            let nudge = (seat as f64 - (seats - 1) as f64 / 2.0) * 2.5;
+            let nudge = (seat.index() as f64 - (seats - 1) as f64 / 2.0) * 2.5;
             let out = games.iter().position(|game| game.dice()[seat] == 0).unwrap_or(last);
             let alive = games.iter().enumerate().take(out + 1);
             let points: Vec<_> =
@@ -57,7 +58,7 @@ impl DiceChart {
             title,
             levels: (0..=most).step_by(most.div_ceil(6) as usize).map(|n| (y(n), n)).collect(),
             ticks: (0..=last).step_by(last.div_ceil(10)).skip(1).map(|n| (x(n), n)).collect(),
-            traces: (0..seats).map(trace).collect(),
+            traces: Seat::all(seats).map(trace).collect(),
         }
     }
 }

@@ -3,20 +3,17 @@
 mod chart;
 mod page;
 
+use liars_dice_language::t;
 use liars_dice_protocol::{
     Ending, Ledger, Out,
     round::{Round, Showdown},
 };
 use liars_dice_rules::{
     Bidding, Move, Rules, Seat,
-    words::{Names, count, percent, spaced, special_round, spoken, wildness},
+    words::{self, Names, percent, spaced, special_round, spoken, wildness},
 };
 
-use crate::{
-    audit::Audit,
-    play::{turns, was_good},
-    verdict::Verdict,
-};
+use crate::{audit::Audit, play::was_good, verdict::Verdict};
 
 /// The chance that a bid is true, given the bidding, the seat that looks, its cup, the bidder and
 /// the bid: `liars_dice_bots::odds::chance`. It is passed in so that auditing needs no bots.
@@ -58,13 +55,14 @@ struct MarkedMove {
 }
 
 impl MarkedMove {
-    fn mark(&self) -> &'static str {
+    /// The class of its mark in a page, and the word on it.
+    fn mark(&self) -> (&'static str, &'static str) {
         match (self.mv.is_challenge(), self.good) {
-            (_, None) => "",
-            (false, Some(true)) => "true",
-            (false, Some(false)) => "bluff",
-            (true, Some(true)) => "right",
-            (true, Some(false)) => "wrong",
+            (_, None) => ("", ""),
+            (false, Some(true)) => ("true", t!("a bid" | "true")),
+            (false, Some(false)) => ("bluff", t!("a bid" | "bluff")),
+            (true, Some(true)) => ("right", t!("a challenge" | "right")),
+            (true, Some(false)) => ("wrong", t!("a challenge" | "wrong")),
         }
     }
 
@@ -74,8 +72,7 @@ impl MarkedMove {
 
     fn spoken(&self, rules: &Rules) -> String {
         match self.mv {
-            Move::Liar => "Liar!".to_owned(),
-            Move::Exact => "Exact!".to_owned(),
+            mv if mv.is_challenge() => words::shouted(mv).to_owned(),
             mv => spoken(*rules, mv),
         }
     }
@@ -95,30 +92,33 @@ impl<'a> Replay<'a> {
     /// Each step is one or more whole lines.
     pub fn steps(&self) -> Vec<String> {
         let genesis = self.ledger.genesis();
-        let mut table = vec![format!("Game {:.16}", self.ledger.id())];
+        let mut table = vec![t!("Game {game}", game = format_args!("{:.16}", self.ledger.id()))];
         let seats = genesis.players.iter().zip(&self.names);
         table.extend(seats.map(|(player, name)| format!("  {}  {name}", player.key.fingerprint())));
         table.extend(genesis.witness.iter().zip(self.names.last()).map(|(witness, name)| {
-            format!("  {}  {name} (the witness)", witness.key.fingerprint())
+            format!("  {}  {}", witness.key.fingerprint(), t!("{name} (the witness)", name))
         }));
         table.extend(genesis.terms.describe());
         table.push(
-            "Each bid is marked true or bluff, with its odds from the bidder's own cup.".into(),
+            t!("Each bid is marked true or bluff, with its odds from the bidder's own cup.").into(),
         );
         let cup_width = 2 * usize::from(genesis.terms.rules.cup_size()) - 1;
         let mut steps = vec![table.join("\n")];
         for scene in &self.scenes {
-            let mut deal = vec![format!("\nRound {}: {}", scene.number, scene.setting)];
+            let mut deal = vec![format!(
+                "\n{}",
+                t!("Round {round}: {setting}", round = scene.number, setting = scene.setting)
+            )];
             deal.extend(scene.cups.iter().map(|cup| {
                 let faces = spaced(cup.dice.iter().map(|&(face, _)| face));
                 format!("  {faces:<cup_width$}  {}", self.names[cup.seat])
             }));
             steps.push(deal.join("\n"));
             // Names go last, where their width cannot upset the columns.
-            let width = scene.calls.iter().map(|c| c.mv.to_string().len()).max().unwrap_or(0);
+            let width = scene.calls.iter().map(|c| words::written(c.mv).len()).max().unwrap_or(0);
             steps.extend(scene.calls.iter().map(|call| {
-                let (mark, odds, name) = (call.mark(), call.percent(), &self.names[call.seat]);
-                format!("    {:<width$}  {mark:<5} {odds:>4}  {name}", call.mv)
+                let (mark, odds, name) = (call.mark().1, call.percent(), &self.names[call.seat]);
+                format!("    {:<width$}  {mark:<5} {odds:>4}  {name}", words::written(call.mv))
             }));
             steps.push(format!("  {}", scene.ending.join(" ")));
         }
@@ -128,19 +128,19 @@ impl<'a> Replay<'a> {
 
     fn scene(&self, round: &Round, odds: Odds) -> ReplayedRound {
         let (game, rules) = (round.game(), round.game().rules());
-        let dice = count(game.dice().iter().map(|&held| usize::from(held)).sum(), "die");
+        let dice = words::dice(game.dice().iter().map(|&held| usize::from(held)).sum());
         let setting = match (rules.set, game.is_special(), game.score()) {
             (_, _, Some([one, other])) => {
                 format!("{} {one}, {} {other}", self.names[0], self.names[1])
             }
             (_, true, _) => {
-                format!("{dice}, {}: {}", special_round(rules).0, wildness(rules, false))
+                format!("{dice}, {}: {}", special_round(rules), wildness(rules, false))
             }
             _ if round
                 .showdown()
                 .is_some_and(|s| s.opening.aces_wild() && !s.closing.aces_wild()) =>
             {
-                format!("{dice}, {} until they are bid", wildness(rules, true))
+                t!("{dice}, {wild} until they are bid", dice, wild = wildness(rules, true))
             }
             (set, ..) if set.has_wild_aces() => format!("{dice}, {}", wildness(rules, true)),
             _ => dice,
@@ -161,23 +161,22 @@ impl<'a> Replay<'a> {
         let (names, outcome) = (Names::new(self.names.clone(), None), &showdown.outcome);
         let drinking = self.ledger.genesis().terms.drinking;
         let out = outcome.puts_out(&showdown.closing, self.ledger.game_after(round));
-        let out = out.into_iter().map(|seat| format!("{} out.", names.is(seat)));
+        let out = out.into_iter().map(|seat| t!("{name} is out.", name = names.who(seat)));
         [names.showdown(&showdown.closing, outcome, drinking)].into_iter().chain(out).collect()
     }
 
     fn unsettled(&self, round: &Round) -> Vec<String> {
-        let gone = |seat| {
-            let out = Out::from(&self.ledger.grounds(round, seat)?);
-            Some(format!("{} {out}.", self.names[seat]))
-        };
+        let tell = |(seat, out): (Seat, Out)| out.sentence(Some(&self.names[seat]));
+        let gone = |seat| Some(tell((seat, Out::from(&self.ledger.grounds(round, seat)?))));
         let (mut told, close): (Vec<_>, _) = match (round.ending(), &self.audit.verdict) {
-            (Some(Ending::Drop(seat)), _) => {
-                (gone(seat).into_iter().collect(), "The round is void.")
-            }
+            (Some(Ending::Drop(_)), _) => (
+                self.ledger.put_out(round).into_iter().map(tell).collect(),
+                t!("The round is void."),
+            ),
             (_, Verdict::Valid) => {
-                (round.players().iter().filter_map(gone).collect(), "That ends the game.")
+                (round.players().iter().filter_map(gone).collect(), t!("That ends the game."))
             }
-            _ => (Vec::new(), "The log stops before this round is settled."),
+            _ => (Vec::new(), t!("The log stops before this round is settled.")),
         };
         told.push(close.to_owned());
         told
@@ -186,7 +185,7 @@ impl<'a> Replay<'a> {
 
 fn cups(showdown: &Showdown) -> Vec<OpenCup> {
     let counts = |seat, face| showdown.outcome.counts(&showdown.closing, seat, face);
-    let held = showdown.cups.iter().enumerate().filter(|(_, cup)| !cup.is_empty());
+    let held = Seat::each(&showdown.cups).filter(|(_, cup)| !cup.is_empty());
     held.map(|(seat, cup)| OpenCup {
         seat,
         dice: cup.iter().map(|&f| (f, counts(seat, f))).collect(),
@@ -201,5 +200,5 @@ fn calls(showdown: &Showdown, odds: Odds) -> Vec<MarkedMove> {
             (!mv.is_challenge()).then(|| odds(&bidding, seat, &showdown.cups[seat], seat, mv));
         MarkedMove { seat, mv, good: Some(was_good(showdown, &bidding, mv)), odds }
     };
-    turns(showdown).map(call).collect()
+    showdown.turns().map(call).collect()
 }

@@ -3,8 +3,9 @@
 use std::{cmp::Reverse, io};
 
 use askama::Template;
+use liars_dice_language::t;
 use liars_dice_protocol::{Text, round::Round};
-use liars_dice_rules::{Move, RuleSet, Rules, Seat, words::count};
+use liars_dice_rules::{Move, RuleSet, Rules, Seat, words};
 
 use super::{MarkedMove, Replay, ReplayedRound, chart::DiceChart};
 use crate::{play::Play, report::Report, verdict::Verdict};
@@ -12,6 +13,12 @@ use crate::{play::Play, report::Report, verdict::Verdict};
 #[derive(Template)]
 #[template(path = "replay.html")]
 struct ReplayPage<'a> {
+    body: ReplayBody<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "replay_body.html")]
+struct ReplayBody<'a> {
     names: &'a [String],
     rounds: RoundCards<'a>,
     headline: String,
@@ -72,22 +79,38 @@ impl Replay<'_> {
 
     /// Writes the page. `log` is the file name that its readers are told to verify.
     pub fn write_page(&self, log: &str, mut to: impl io::Write) -> io::Result<()> {
+        ReplayPage { body: self.body(log) }.write_into(&mut to)?;
+        to.flush()
+    }
+
+    /// What [`write_page`](Self::write_page) puts in the page's body. It has no inline style, and
+    /// suits a shadow root that holds [`STYLE`](Self::STYLE).
+    pub fn body_html(&self, log: &str) -> String {
+        self.body(log).to_string()
+    }
+
+    fn body(&self, log: &str) -> ReplayBody<'_> {
         let terms = &self.ledger.genesis().terms;
         let headline = match (self.audit.winner(), &self.audit.verdict) {
             (Some(winner), _) if !self.audit.timed_out().is_empty() => {
-                format!("{} wins on a timeout", self.names[winner])
+                t!("{name} wins on a timeout", name = self.names[winner])
             }
-            (Some(winner), _) => format!("{} wins", self.names[winner]),
-            (None, Verdict::Valid) => "Nobody wins".to_owned(),
-            _ => "An unfinished game".to_owned(),
+            (Some(winner), _) => t!("{name} wins", name = self.names[winner]),
+            (None, Verdict::Valid) => t!("Nobody wins").to_owned(),
+            _ => t!("An unfinished game").to_owned(),
         };
         let (players, rounds) =
-            (self.ledger.genesis().players.len(), count(self.audit.rounds(), "round"));
-        let page = ReplayPage {
+            (self.ledger.genesis().players.len(), words::rounds(self.audit.rounds()));
+        ReplayBody {
             names: &self.names,
             rounds: self.round_cards("round"),
             headline,
-            summary: format!("{} · {players} players · {rounds}", terms.rules.set),
+            summary: t!(
+                "{rules} · {players} players · {rounds}",
+                rules = terms.rules.set,
+                players,
+                rounds
+            ),
             wager: terms.wager.as_ref(),
             skulls: terms.rules.set == RuleSet::Pirates,
             standings: self.standings(),
@@ -96,9 +119,7 @@ impl Replay<'_> {
             verdict: self.audit.verdict.name(),
             report: self.audit.report(),
             command: format!("liars-dice verify {}", shell_word(log)),
-        };
-        page.write_into(&mut to)?;
-        to.flush()
+        }
     }
 
     /// The players, from the winner to the first one out.
@@ -112,17 +133,19 @@ impl Replay<'_> {
             seat,
             fingerprint: self.ledger.genesis().players[seat].key.fingerprint(),
             fate: match out_in(seat) {
-                _ if winner == Some(seat) => "winner".to_owned(),
-                _ if cheaters.contains(&seat) => "caught cheating".to_owned(),
-                Some(round) => format!("out in round {round}"),
-                None if self.audit.verdict == Verdict::Valid => "left".to_owned(),
-                None => "still in".to_owned(),
+                _ if winner == Some(seat) => t!("how a player ended" | "winner").to_owned(),
+                _ if cheaters.contains(&seat) => t!("caught cheating").to_owned(),
+                Some(round) => t!("out in round {round}", round),
+                None if self.audit.verdict == Verdict::Valid => {
+                    t!("how a player ended" | "left").to_owned()
+                }
+                None => t!("still in").to_owned(),
             },
             play,
         };
         let showdowns = self.ledger.rounds().iter().filter_map(Round::showdown);
         let plays = Play::of(self.ledger.genesis().players.len(), showdowns);
-        let mut all: Vec<_> = plays.into_iter().enumerate().map(standing).collect();
+        let mut all: Vec<_> = Seat::each(plays).map(standing).collect();
         let place_among_losers = |seat| {
             self.ledger.rounds().iter().find_map(|round| {
                 self.ledger.put_out(round).iter().position(|&(out, _)| out == seat)
@@ -142,29 +165,44 @@ impl Replay<'_> {
         let rules = self.ledger.game().rules();
         // This picks the bid with the lowest score. `score` is given each bid, its odds and the
         // move that answered it, and returns `None` for a bid that does not qualify.
-        let pick = |title, tail: &str, score: fn(&MarkedMove, f64, Move) -> Option<f64>| {
+        let pick = |title,
+                    tell: fn(&str, &str, &str) -> String,
+                    score: fn(&MarkedMove, f64, Move) -> Option<f64>| {
             let pairs = self.scenes.iter().flat_map(|s| s.calls.windows(2).map(|p| (s.number, p)));
             let scored = pairs.filter_map(|(round, pair)| {
                 Some((score(&pair[0], pair[0].odds?, pair[1].mv)?, round, &pair[0]))
             });
             let (_, round, call) = scored.min_by(|a, b| a.0.total_cmp(&b.0))?;
             let (name, bid, odds) = (&self.names[call.seat], call.spoken(&rules), call.percent());
-            Some(Highlight {
-                title,
-                round,
-                text: format!("{name} bid {bid} at odds of {odds}, {tail}."),
-            })
+            Some(Highlight { title, round, text: tell(name, &bid, &odds) })
         };
         let moments = [
-            pick("Boldest bluff", "and got away with it", |call, odds, reply| {
-                (call.good == Some(false) && !reply.is_challenge() && odds < 0.5).then_some(odds)
-            }),
-            pick("Luckiest bid", "and it was true", |call, odds, _| {
-                (call.good == Some(true) && odds < 0.5).then_some(odds)
-            }),
-            pick("Cruellest roll", "and still lost", |call, odds, reply| {
-                (call.good == Some(false) && reply == Move::Liar && odds > 0.5).then_some(-odds)
-            }),
+            pick(
+                t!("Slyest bluff"),
+                |name, bid, odds| {
+                    t!("{name} bid {bid} at odds of {odds}, and got away with it.", name, bid, odds)
+                },
+                |call, odds, reply| {
+                    (call.good == Some(false) && !reply.is_challenge() && odds < 0.5)
+                        .then_some(odds)
+                },
+            ),
+            pick(
+                t!("Luckiest bid"),
+                |name, bid, odds| {
+                    t!("{name} bid {bid} at odds of {odds}, and it was true.", name, bid, odds)
+                },
+                |call, odds, _| (call.good == Some(true) && odds < 0.5).then_some(odds),
+            ),
+            pick(
+                t!("Cruellest roll"),
+                |name, bid, odds| {
+                    t!("{name} bid {bid} at odds of {odds}, and still lost.", name, bid, odds)
+                },
+                |call, odds, reply| {
+                    (call.good == Some(false) && reply == Move::Liar && odds > 0.5).then_some(-odds)
+                },
+            ),
         ];
         moments.into_iter().flatten().collect()
     }

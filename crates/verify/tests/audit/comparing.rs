@@ -1,6 +1,7 @@
 //! Several logs of one game.
 
 use liars_dice_protocol::Step;
+use liars_dice_rules::Seat;
 use liars_dice_verify::{Comparison, Fault, Testimony};
 
 use crate::{
@@ -32,7 +33,7 @@ fn a_shorter_log_is_consistent() {
 fn a_fork_names_who_signed_both_sides_and_nobody_else() {
     let [one, other] = forked();
     let found = compare(&[&one, &other, &three_at(40, Step::Cut)]).unwrap();
-    assert_eq!((found.fork, &found.cheaters[..]), (Some(1), &[0][..]));
+    assert_eq!((found.fork, &found.cheaters[..]), (Some(1), &[Seat(0)][..]));
     assert!(found.report.headline.ends_with("FORK in round 1: Ann signed both sides."));
     assert_eq!(found.problems[2], None, "a log that stops before the fork takes no side");
     for (stage, problem) in [one, other].iter().zip(found.problems) {
@@ -46,7 +47,7 @@ fn a_fork_names_who_signed_both_sides_and_nobody_else() {
 fn a_flood_of_commits_cannot_hide_a_fork() {
     let [one, mut other] = forked();
     for extra in 0..17 * 3 {
-        other.commit(1, extra % 3, &other.secrets(100 + extra as u32, 0));
+        other.commit(1, Seat(extra % 3), &other.secrets(100 + extra as u32, Seat(0)));
     }
     assert_eq!(compare(&[&one, &other]).unwrap().fork, Some(1));
 }

@@ -5,7 +5,7 @@ use liars_dice_bots::{
     arena::{self, News, Player},
 };
 use liars_dice_protocol::Key;
-use liars_dice_rules::{Move, RuleSet};
+use liars_dice_rules::{Move, RuleSet, Seat};
 use liars_dice_verify::history::{Digest, Finding, History, Past};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
@@ -24,11 +24,12 @@ impl Forger {
         let mut digest = self.0.clone();
         let entrant = |(number, faces)| {
             let mut entrant = self.0.players[1].clone();
-            (entrant.key, entrant.play.faces) = (Key([number; 32]), faces);
+            entrant.key = Key([number; 32]);
+            entrant.play.faces = faces;
             entrant
         };
         digest.players = (0..).zip(faces).map(entrant).collect();
-        History::new([Past::new(digest, Some(0), 0, None, false)])
+        History::new([Past::new(digest, Some(Seat(0)), 0, None, false)])
     }
 }
 
@@ -70,9 +71,9 @@ fn fair_dice_raise_an_alarm_in_under_one_history_in_a_thousand_however_many_play
     }
 }
 
-struct Tally(Bot, Vec<[u32; 6]>);
+struct FaceCounter(Bot, Vec<[u32; 6]>);
 
-impl Player for Tally {
+impl Player for FaceCounter {
     fn play(&mut self, sight: &Sight, rng: &mut StdRng) -> Option<Move> {
         self.0.play(sight, rng)
     }
@@ -92,10 +93,11 @@ fn in_whole_games_the_chance_that_is_shown_is_the_real_one() {
     let (forger, rules) = (Forger::new(), terms(RuleSet::Classic, 5).rules);
     let (mut alarms, mut low, mut lucky) = (0, 0, 0);
     for number in 0..2000 {
-        let mut tallies = [(); 6].map(|()| Tally(Bot::new(Level::Deckhand), vec![[0; 6]; 6]));
-        arena::play(rules, &mut tallies.each_mut().map(|t| t as &mut dyn Player), 7, number)
+        let mut counters =
+            [(); 6].map(|()| FaceCounter(Bot::new(Level::Deckhand), vec![[0; 6]; 6]));
+        arena::play(rules, &mut counters.each_mut().map(|t| t as &mut dyn Player), 7, number)
             .unwrap();
-        let history = forger.history(tallies[0].1.clone());
+        let history = forger.history(counters[0].1.clone());
         alarms += u32::from(has_suspect(&history));
         low += u32::from(lowest_p(&history) < 0.05);
         let mut tests = history.players.iter().filter_map(|record| record.fairness);

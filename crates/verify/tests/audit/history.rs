@@ -38,13 +38,13 @@ fn past(log: &str, seat: Option<Seat>, played: u64) -> Past {
 #[test]
 fn games_add_up_to_records_wagers_and_faces() {
     let games = [
-        bluffed_away(0..50, ["Ann", "Bo"], 1),
-        bluffed_away(50..100, ["Ann", "Bo"], 1),
-        bluffed_away(100..150, ["Ann", "Bob"], 0),
-        bluffed_away(150..200, ["Ann", "bosun"], 1),
+        bluffed_away(0..50, ["Ann", "Bo"], Seat(1)),
+        bluffed_away(50..100, ["Ann", "Bo"], Seat(1)),
+        bluffed_away(100..150, ["Ann", "Bob"], Seat(0)),
+        bluffed_away(150..200, ["Ann", "bosun"], Seat(1)),
     ];
     let history =
-        History::new((0..).zip(&games).map(|(at, game)| past(&game.0.log(), Some(0), at)));
+        History::new((0..).zip(&games).map(|(at, game)| past(&game.0.log(), Some(Seat(0)), at)));
     let rows = history
         .players
         .iter()
@@ -68,8 +68,8 @@ fn games_add_up_to_records_wagers_and_faces() {
 
 #[test]
 fn a_game_counts_once_by_its_finished_log_and_not_at_all_if_only_watched() {
-    let log = bluffed_away(0..50, ["Ann", "Bo"], 1).0.log();
-    let mut short = past(&log[..log.len() / 2], Some(1), 1);
+    let log = bluffed_away(0..50, ["Ann", "Bo"], Seat(1)).0.log();
+    let mut short = past(&log[..log.len() / 2], Some(Seat(1)), 1);
     let left = History::new([short.clone()]).lines(1, 9).join("\n");
     assert!(
         left.contains("you were gone before the end") && !left.contains("Unfinished"),
@@ -78,11 +78,11 @@ fn a_game_counts_once_by_its_finished_log_and_not_at_all_if_only_watched() {
     short.resumable = true;
     assert!(History::new([short.clone()]).lines(1, 9).join("\n").contains("liars-dice resume"));
 
-    let watched = past(&bluffed_away(50..100, ["Cy", "Dee"], 1).0.log(), None, 0);
-    let history = History::new([short, past(&log, Some(0), 2), watched]);
+    let watched = past(&bluffed_away(50..100, ["Cy", "Dee"], Seat(1)).0.log(), None, 0);
+    let history = History::new([short, past(&log, Some(Seat(0)), 2), watched]);
     let latest = &history.games[0];
-    assert_eq!((history.games.len(), latest.seat, latest.resumable), (2, Some(1), false));
-    assert_eq!((latest.digest.winner, latest.log.as_deref()), (Some(0), Some("log2")));
+    assert_eq!((history.games.len(), latest.seat, latest.resumable), (2, Some(Seat(1)), false));
+    assert_eq!((latest.digest.winner, latest.log.as_deref()), (Some(Seat(0)), Some("log2")));
     assert_eq!((history.players.len(), history.players[0].games, history.wagers.len()), (2, 1, 1));
 }
 
@@ -91,7 +91,8 @@ fn a_selection_leaves_games_out_of_every_part() {
     let game = |seed: u64, names: &[&str], bots: usize| {
         let mut terms = terms(RuleSet::Classic, 1);
         terms.wager = Some(raw_text("the rum"));
-        let mut past = past(&Stage::named(seed, terms, names).finish().log(), Some(0), 10 * seed);
+        let mut past =
+            past(&Stage::named(seed, terms, names).finish().log(), Some(Seat(0)), 10 * seed);
         past.digest.players.iter_mut().rev().take(bots).for_each(|entrant| entrant.bot = true);
         past
     };
@@ -122,10 +123,10 @@ fn no_line_is_wider_than_74_columns_and_no_name_is_lost() {
         let mut terms = terms(RuleSet::DeadMansChest, 1);
         terms.wager = Some(raw_text(&letter.repeat(200 / letter.chars().count())));
         let mut stage = Stage::named(1, terms, &names.iter().map(|n| &n[..]).collect::<Vec<_>>());
-        stage.accuse(7, &stage.voters_but(Some(7)));
-        stage.drop_seat(7);
+        stage.accuse(Seat(7), &stage.voters_but(Some(Seat(7))));
+        stage.drop_seat(Seat(7));
         let (open, over) =
-            (past(&stage.log(), Some(0), 0), past(&stage.finish().log(), Some(0), 0));
+            (past(&stage.log(), Some(Seat(0)), 0), past(&stage.finish().log(), Some(Seat(0)), 0));
         let (mut resumable, mut veteran) = (open.clone(), over.clone());
         resumable.resumable = true;
         veteran.digest.players[1].play.faces = [1_000_000, 1, 1, 1, 1, 1];

@@ -14,9 +14,9 @@ use crate::{
     stage::{Stage, raw_text},
 };
 
-const ANN: Seat = 0;
-const BO: Seat = 1;
-const CY: Seat = 2;
+const ANN: Seat = Seat(0);
+const BO: Seat = Seat(1);
+const CY: Seat = Seat(2);
 
 fn testify(log: &str) -> Testimony {
     Testimony::new(String::new(), audit(log)).unwrap()
@@ -173,21 +173,24 @@ fn two_claimants_who_are_not_proven_cheats_make_a_dispute() {
 fn a_flood_of_commits_clears_no_cheat() {
     let mut stage = table(1, 4);
     stage.reach(Step::Reveal);
-    stage.sign(3, stage.secrets(99, 3).reveal(stage.round().line().head));
+    stage.sign(Seat(3), stage.secrets(99, Seat(3)).reveal(stage.round().line().head));
     let (proof, junk) = (stage.log(), flood(&table(1, 4), &[BO, CY], 80));
     let [one, other] = halves(&proof);
-    assert_eq!(judge(&[&proof, &junk]).cheaters, [BO, CY, 3]);
-    assert_eq!(judge(&[&one, &other, &junk]).cheaters, [BO, CY, 3]);
+    assert_eq!(judge(&[&proof, &junk]).cheaters, [BO, CY, Seat(3)]);
+    assert_eq!(judge(&[&one, &other, &junk]).cheaters, [BO, CY, Seat(3)]);
 
     let mut logs = one_log_a_line(&junk);
     logs.push(testify(&proof));
-    assert_eq!(Judgement::new(&logs.iter().collect::<Vec<_>>()).unwrap().cheaters, [BO, CY, 3]);
+    assert_eq!(
+        Judgement::new(&logs.iter().collect::<Vec<_>>()).unwrap().cheaters,
+        [BO, CY, Seat(3)]
+    );
 }
 
 #[test]
 fn a_flood_in_many_small_logs_hides_no_whole_log_and_hands_no_win_to_a_rival() {
     let (start, real) = won_by_ann(4, Some(BO));
-    let junk = flood(&start, &[CY, 3], 70);
+    let junk = flood(&start, &[CY, Seat(3)], 70);
     let scraps = one_log_a_line(&junk);
     let with = |logs: &[&str]| {
         let logs: Vec<_> = logs.iter().map(|log| testify(log)).collect();
@@ -259,13 +262,17 @@ fn a_win_by_a_proof_does_not_pass_to_a_rival_when_a_later_log_plays_on() {
 #[test]
 fn a_win_says_if_it_rests_on_a_timeout() {
     for scenario in scenarios::all() {
-        let expected = scenario.name.starts_with("timeout-")
-            || ["witness", "fork-side-a", "fork-side-b"].contains(&&scenario.name[..])
-            || ["v2-spot-on-witness", "v2-witness-timeout", "v2-witness-beside-eight"]
-                .contains(&&scenario.name[..]);
+        let expected = match &scenario.name[..] {
+            "witness" | "fork-side-a" | "fork-side-b" | "v1-bots-vote" => 1,
+            "v2-spot-on-witness" | "v2-witness-timeout" | "v2-witness-beside-eight" => 1,
+            "v3-bots-go-with-owner" | "v3-witness-leaves" | "v3-witness-passed-over" => 1,
+            "v3-witness-after-appointed" => 1,
+            "v3-witness-returns" => 2,
+            name => name.starts_with("timeout-").into(),
+        };
         let alone = audit(&scenario.log);
-        assert_eq!(alone.timed_out().len(), usize::from(expected), "{}", scenario.name);
-        assert_eq!(alone.headline().contains("rests on a timeout"), expected);
+        assert_eq!(alone.timed_out().len(), expected, "{}", scenario.name);
+        assert_eq!(alone.headline().contains("rests on a timeout"), expected > 0);
     }
 }
 
@@ -278,9 +285,9 @@ fn logs_of_a_foul_game(seed: u64, rng: &mut StdRng) -> Vec<String> {
     let real = finish_without_votes_of(start.branch(), quiet).log();
     let mut whole = vec![forged(&start, BO).log(), forged(&start, CY).log()];
     late.reach(Step::Reveal);
-    let liar = rng.random_range(1..seats);
+    let liar = Seat(rng.random_range(1..seats));
     late.sign(liar, late.secrets(99, liar).reveal(late.round().line().head));
-    whole.extend([late.log(), flood(&start, &[CY, seats - 1 - usize::from(seats == 3)], 70)]);
+    whole.extend([late.log(), flood(&start, &[CY, Seat(seats - 1 - usize::from(seats == 3))], 70)]);
     whole.shuffle(rng);
 
     let mut logs = match rng.random_range(0..3) {

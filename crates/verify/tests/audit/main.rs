@@ -6,6 +6,7 @@ mod edits;
 mod history;
 mod judging;
 mod passed_on;
+mod people;
 mod scenarios;
 mod stage;
 mod telling;

@@ -48,12 +48,12 @@ fn a_file_that_is_not_one_log_gets_its_cause() {
     let log = three_at(1, Step::Turn(0)).log();
     let utf16: Vec<u8> =
         format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let newer = r#"{"format":"liars-dice-log","version":3,"everything":["else"]}"#;
+    let newer = r#"{"format":"liars-dice-log","version":4,"everything":["else"]}"#;
     let cases = [
         (b" \n".to_vec(), 1, Fault::Empty),
         (utf16, 1, Fault::NotText),
         (b"{\"event\":\"start\"}".to_vec(), 1, Fault::NoHeader),
-        (newer.into(), 1, Fault::Newer(3)),
+        (newer.into(), 1, Fault::Newer(4)),
         (log.repeat(2).into(), log.lines().count() + 1, Fault::SecondHeader),
     ];
     for (bytes, line, expected) in cases {

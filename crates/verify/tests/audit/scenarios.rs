@@ -8,7 +8,10 @@ use liars_dice_rules::{HouseRule, Move, RuleSet, Rules, Seat};
 use liars_dice_verify::{Audit, Verdict, audit};
 use serde_json::{Value, json};
 
-use crate::stage::{Stage, raw_text};
+use crate::{
+    people,
+    stage::{Stage, raw_text},
+};
 
 pub struct Scenario {
     pub name: String,
@@ -37,7 +40,7 @@ fn heads_up(seed: u64, witness: bool) -> (Stage, [Seat; 3]) {
     stage.play_round();
     stage.reach(Step::Turn(0));
     let (quitter, stayer) = (stage.bidding().turn(), stage.bidding().after(stage.bidding().turn()));
-    (stage, [quitter, stayer, 3 - quitter - stayer])
+    (stage, [quitter, stayer, Seat(3 - quitter.index() - stayer.index())])
 }
 
 /// Two histories of round 1: seat 0 voted for both, so each has a quorum.
@@ -45,12 +48,12 @@ pub fn forked() -> [Stage; 2] {
     let mut one = three_at(40, Step::Reveal);
     let mut other = one.branch();
     let showdown = one.open_cups();
-    one.vote(0, Some(showdown), &[0, 1]);
+    one.vote(0, Some(showdown), &[Seat(0), Seat(1)]);
     // Seat 2 is honest, and plays on the other side alone.
-    one.accuse(2, &[0, 1]);
-    one.drop_seat(2);
-    other.accuse(1, &[0, 2]);
-    other.drop_seat(1);
+    one.accuse(Seat(2), &[Seat(0), Seat(1)]);
+    one.drop_seat(Seat(2));
+    other.accuse(Seat(1), &[Seat(0), Seat(2)]);
+    other.drop_seat(Seat(1));
     [one.finish(), other.finish()]
 }
 
@@ -71,20 +74,20 @@ pub fn hostile_text() -> Stage {
 }
 
 #[derive(Default)]
-struct Script(Vec<Scenario>);
+pub struct Script(Vec<Scenario>);
 
 impl Script {
-    fn add(&mut self, name: &str, about: &'static str, log: String, expected: Value) {
+    pub fn add(&mut self, name: &str, about: &'static str, log: String, expected: Value) {
         self.0.push(Scenario { name: name.to_owned(), about, log, expected });
     }
 
     /// Plays on to the end, where the last player with dice wins.
-    fn played_out(&mut self, name: &str, about: &'static str, stage: Stage, cheaters: &[Seat]) {
+    pub fn played_out(&mut self, name: &str, about: &'static str, stage: Stage, cheaters: &[Seat]) {
         let stage = stage.finish();
         self.over(name, about, &stage, stage.ledger.game().winner(), cheaters);
     }
 
-    fn over(
+    pub fn over(
         &mut self,
         name: &str,
         about: &'static str,
@@ -101,7 +104,7 @@ impl Script {
         self.played_out(name, about, stage, &[cheater]);
     }
 
-    fn unfinished(&mut self, name: &str, about: &'static str, log: String) {
+    pub fn unfinished(&mut self, name: &str, about: &'static str, log: String) {
         self.add(
             name,
             about,
@@ -110,7 +113,7 @@ impl Script {
         );
     }
 
-    fn damaged(&mut self, name: &str, about: &'static str, log: String, line: usize) {
+    pub fn damaged(&mut self, name: &str, about: &'static str, log: String, line: usize) {
         let expected = json!({"verdict": "invalid", "line": line, "winner": null, "cheaters": []});
         self.add(name, about, log, expected);
     }
@@ -118,29 +121,42 @@ impl Script {
 
 pub fn all() -> Vec<Scenario> {
     let mut script = Script::default();
-    for part in [fair_games, departures, cheats, damage, version_2, appointed_witness] {
+    for part in [
+        fair_games,
+        departures,
+        cheats,
+        damage,
+        version_2,
+        appointed_witness,
+        people::bots,
+        people::witnesses,
+        people::scores,
+    ] {
         part(&mut script);
     }
     script.0
 }
 
 fn fair_games(s: &mut Script) {
-    for (seed, set) in (1..).zip(RuleSet::ALL) {
+    // `ones-wild` is among the scenarios of version 2.
+    for (seed, &set) in (1..).zip(&RuleSet::KNOWN[..6]) {
         let stage = Stage::new(seed, terms(set, 5), set.max_seats().min(3));
         s.played_out(&format!("rules-{set}"), "A fair game of this rule set.", stage, &[]);
     }
     let mut every = Terms::new(Rules::new(RuleSet::Pirates).with_dice(1).with_any_face(true));
-    (every.turn_time, every.hints, every.drinking) = (70_000, false, true);
+    every.turn_time = 70_000;
+    every.hints = false;
+    every.drinking = true;
     every.wager = Some(raw_text(&"海".repeat(100)));
     let names = ["Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "bosun", "bosun"];
     let about = "Eight seats, bots, and every option, with integers and text of longer encodings.";
-    s.played_out("every-option", about, Stage::named(10, every, &names), &[]);
+    s.played_out("every-option", about, Stage::named(10, every, &names).older(), &[]);
     s.played_out("hostile-text", "Names and a wager with markup and escapes.", hostile_text(), &[]);
 
     let mut stage = Stage::new(11, terms(RuleSet::Perudo, 3), 3);
     for off_by in [1, 0, 0] {
         stage.reach(Step::Turn(0));
-        let count = |face| stage.bidding().count(&stage.cups(), 0, face);
+        let count = |face| stage.bidding().count(&stage.cups(), Seat(0), face);
         let face = (2..=6).max_by_key(|&face| count(face)).unwrap();
         stage.play(Move::bid(count(face) + off_by, face));
         stage.play(Move::Exact);
@@ -150,7 +166,7 @@ fn fair_games(s: &mut Script) {
 
     let mut stage = Stage::new(14, terms(RuleSet::Pirates, 2), 4);
     stage.play_round();
-    let bystander = (stage.ledger.game().opener().unwrap() + 1) % 4;
+    let bystander = Seat((stage.ledger.game().opener().unwrap().index() + 1) % 4);
     stage.sign(bystander, Body::Leave);
     stage.drop_seat(bystander);
     stage.reach(Step::Turn(0));
@@ -159,14 +175,17 @@ fn fair_games(s: &mut Script) {
 
     let mut stage = three_at(12, Step::Commit);
     let showdown = stage.open_cups();
-    stage.vote(0, None, &[0, 1]);
-    stage.vote(1, Some(showdown), &[1, 2]);
+    stage.vote(0, None, &[Seat(0), Seat(1)]);
+    stage.vote(1, Some(showdown), &[Seat(1), Seat(2)]);
     s.played_out("late-showdown", "A showdown becomes final in ballot 1.", stage, &[]);
 
     let mut stage = three_at(13, Step::Turn(0));
-    stage.sign(1, Body::Turn { index: 40, prev: Hash([7; 32]), mv: Move::bid(0, 9) });
-    stage.sign(1, Body::Vote { ballot: 300, state: Hash([7; 32]), ending: Some(Ending::Drop(99)) });
-    stage.sign_in(70_000, 2, Body::Leave);
+    stage.sign(Seat(1), Body::Turn { index: 40, prev: Hash([7; 32]), mv: Move::bid(0, 9) });
+    stage.sign(
+        Seat(1),
+        Body::Vote { ballot: 300, state: Hash([7; 32]), ending: Some(Ending::Drop(Seat(99))) },
+    );
+    stage.sign_in(70_000, Seat(2), Body::Leave);
     s.played_out("unusable-messages", "Signed, but naming nothing known: no fraud.", stage, &[]);
 }
 
@@ -184,22 +203,22 @@ fn departures(s: &mut Script) {
         s.played_out(&format!("timeout-{name}"), "A player is evicted at this step.", stage, &[]);
     }
     let mut stage = three_at(21, Step::Turn(1));
-    stage.sign(2, Body::Leave);
-    stage.drop_seat(2);
+    stage.sign(Seat(2), Body::Leave);
+    stage.drop_seat(Seat(2));
     s.played_out("leave", "A player leaves, and would have led ballot 1.", stage, &[]);
 
     let mut stage = Stage::new(22, terms(RuleSet::Classic, 1), 4);
-    stage.sign(0, Body::Leave);
-    stage.vote(0, None, &[0, 1, 2]);
-    stage.vote(1, Some(Ending::Drop(0)), &[0, 1, 2]);
+    stage.sign(Seat(0), Body::Leave);
+    stage.vote(0, None, &[Seat(0), Seat(1), Seat(2)]);
+    stage.vote(1, Some(Ending::Drop(Seat(0))), &[Seat(0), Seat(1), Seat(2)]);
     s.played_out("leave-of-four", "Of four voters, the leaver's own votes count.", stage, &[]);
 
     let mut stage = three_at(23, Step::Cut);
-    stage.accuse(2, &[0]);
+    stage.accuse(Seat(2), &[Seat(0)]);
     s.played_out("lone-accusation", "One accuser is not enough, and play goes on.", stage, &[]);
     let mut voted = three_at(26, Step::Cut);
-    voted.accuse(2, &[0]);
-    voted.drop_seat(2);
+    voted.accuse(Seat(2), &[Seat(0)]);
+    voted.drop_seat(Seat(2));
     s.unfinished(
         "drop-without-grounds",
         "Votes cannot drop a player without grounds.",
@@ -227,25 +246,25 @@ fn departures(s: &mut Script) {
 
 fn cheats(s: &mut Script) {
     let mut stage = three_at(30, Step::Cut);
-    stage.commit(1, 1, &stage.secrets(99, 1));
-    s.caught("cheat-two-commits", "Two different commits for one round.", stage, 1);
+    stage.commit(1, Seat(1), &stage.secrets(99, Seat(1)));
+    s.caught("cheat-two-commits", "Two different commits for one round.", stage, Seat(1));
 
     let mut stage = three_at(31, Step::Cut);
-    stage.sign(0, stage.secrets(99, 0).cut(stage.round().line().head));
-    s.caught("cheat-bad-share", "A cut that does not open its commitment.", stage, 0);
+    stage.sign(Seat(0), stage.secrets(99, Seat(0)).cut(stage.round().line().head));
+    s.caught("cheat-bad-share", "A cut that does not open its commitment.", stage, Seat(0));
 
     let mut stage = three_at(32, Step::Reveal);
-    stage.sign(2, stage.secrets(99, 2).reveal(stage.round().line().head));
-    s.caught("cheat-bad-reveal", "A player lies about their dice.", stage, 2);
+    stage.sign(Seat(2), stage.secrets(99, Seat(2)).reveal(stage.round().line().head));
+    s.caught("cheat-bad-reveal", "A player lies about their dice.", stage, Seat(2));
 
     let mut stage = three_at(33, Step::Commit);
     let sevens = Secrets::new(vec![6, 6], Nonce([1; 32]), Nonce([2; 32]));
-    stage.commit(1, 1, &sevens);
+    stage.commit(1, Seat(1), &sevens);
     stage.reach(Step::Cut);
-    stage.sign(1, sevens.cut(stage.round().line().head));
+    stage.sign(Seat(1), sevens.cut(stage.round().line().head));
     stage.reach(Step::Reveal);
-    stage.sign(1, sevens.reveal(stage.round().line().head));
-    s.caught("cheat-roll-out-of-range", "A true opening of rolls that no die has.", stage, 1);
+    stage.sign(Seat(1), sevens.reveal(stage.round().line().head));
+    s.caught("cheat-roll-out-of-range", "A true opening of rolls that no die has.", stage, Seat(1));
 
     let mut stage = three_at(34, Step::Turn(0));
     let opener = stage.bidding().turn();
@@ -314,7 +333,7 @@ fn cheats(s: &mut Script) {
 fn damage(s: &mut Script) {
     let mut terms = terms(RuleSet::Classic, 1);
     terms.wager = Some(raw_text("the rum"));
-    let stage = Stage::new(50, terms.clone(), 2).finish();
+    let stage = Stage::new(50, terms.clone(), 2).older().finish();
     let (log, winner) = (stage.log(), stage.ledger.game().winner());
     let lines: Vec<&str> = log.lines().collect();
     let line_of = |text: &str| 1 + lines.iter().position(|line| line.contains(text)).unwrap();
@@ -390,7 +409,7 @@ fn damage(s: &mut Script) {
 pub fn call_it_exactly(stage: &mut Stage) -> [Seat; 2] {
     stage.reach(Step::Turn(0));
     let (bidder, count) =
-        (stage.bidding().turn(), |face| stage.bidding().count(&stage.cups(), 0, face));
+        (stage.bidding().turn(), |face| stage.bidding().count(&stage.cups(), Seat(0), face));
     let face = (1..=6).max_by_key(|&face| count(face)).unwrap();
     stage.play(Move::bid(count(face), face));
     let caller = stage.bidding().turn();
@@ -407,28 +426,28 @@ pub fn house(set: RuleSet, dice: u8, house_rules: &[HouseRule]) -> Terms {
 
 fn version_2(s: &mut Script) {
     use HouseRule::*;
-    let ones_wild = Stage::new(60, terms(RuleSet::OnesWild, 2), 3).finish();
+    let ones_wild = Stage::new(60, terms(RuleSet::OnesWild, 2), 3).older().finish();
     s.played_out("v2-ones-wild", "Version 2, with no tag.", ones_wild.branch(), &[]);
     let every = [Calza, LoseDifference, NoSpecialRounds, WildUntilBid, WinnerOpens];
-    let every = Stage::new(61, house(RuleSet::Perudo, 6, &every), 3).finish();
+    let every = Stage::new(61, house(RuleSet::Perudo, 6, &every), 3).older().finish();
     s.played_out("v2-house-rules", "Six dice, and a tag for every option.", every.branch(), &[]);
 
-    let mut stage = Stage::new(62, house(RuleSet::Classic, 1, &[SpotOn]), 4);
+    let mut stage = Stage::new(62, house(RuleSet::Classic, 1, &[SpotOn]), 4).older();
     let [_, caller] = call_it_exactly(&mut stage);
     s.over("v2-spot-on-wins", "One exact puts three players out.", &stage, Some(caller), &[]);
 
     // The first call leaves its caller with two dice, and the others with one.
-    let mut stage = Stage::new(63, house(RuleSet::Classic, 2, &[SpotOn]), 4);
+    let mut stage = Stage::new(63, house(RuleSet::Classic, 2, &[SpotOn]), 4).older();
     call_it_exactly(&mut stage);
     let [quitter, stayer] = call_it_exactly(&mut stage);
     stage.reach(Step::Turn(0));
     stage.act(stayer);
-    stage.accuse(quitter, &[stayer, (quitter + 3) % 4]);
+    stage.accuse(quitter, &[stayer, Seat((quitter.index() + 3) % 4)]);
     stage.drop_seat(quitter);
     let about = "Two go out at once, and the better placed is witness to a timeout.";
     s.over("v2-spot-on-witness", about, &stage, Some(stayer), &[]);
 
-    let old = Stage::new(64, terms(RuleSet::Classic, 1), 2).finish();
+    let old = Stage::new(64, terms(RuleSet::Classic, 1), 2).older().finish();
     for (name, about, stage, from, to) in [
         (
             "v2-unknown-tag",
@@ -467,7 +486,7 @@ fn version_2(s: &mut Script) {
 pub fn last_two_witnessed(seed: u64, players: usize) -> (Stage, [Seat; 2]) {
     let mut terms = terms(RuleSet::Classic, 1);
     terms.witness_seat = true;
-    let mut stage = Stage::new(seed, terms, players);
+    let mut stage = Stage::new(seed, terms, players).older();
     (2..players).for_each(|_| stage.play_round());
     stage.reach(Step::Turn(0));
     let mover = stage.bidding().turn();
@@ -481,13 +500,13 @@ fn appointed_witness(s: &mut Script) {
         ("v2-witness-beside-eight", "The witness in seat 8 settles a timeout.", 8),
     ] {
         let (mut stage, [quitter, stayer]) = last_two_witnessed(70, players);
-        stage.accuse(quitter, &[stayer, players]);
+        stage.accuse(quitter, &[stayer, Seat(players)]);
         stage.drop_seat(quitter);
         s.over(name, about, &stage, Some(stayer), &[]);
     }
 
     let (mut stage, [quitter, stayer]) = last_two_witnessed(71, 3);
-    let by = [stayer, 3 - quitter - stayer];
+    let by = [stayer, Seat(3 - quitter.index() - stayer.index())];
     stage.accuse(quitter, &by);
     stage.vote(0, Some(Ending::Drop(quitter)), &by);
     let about = "Beside an appointed witness, a player who is out is no second one.";
@@ -495,9 +514,9 @@ fn appointed_witness(s: &mut Script) {
     s.add("v2-witness-only-one", about, stage.log(), unfinished);
 
     let (mut stage, _) = last_two_witnessed(72, 2);
-    (0..2).for_each(|seat| stage.vote(0, Some(Ending::Drop(seat)), &[2]));
+    (0..2).for_each(|seat| stage.vote(0, Some(Ending::Drop(Seat(seat))), &[Seat(2)]));
     let about = "The witness votes twice, which does not stop the players.";
-    s.played_out("v2-witness-votes-twice", about, stage.branch(), &[2]);
+    s.played_out("v2-witness-votes-twice", about, stage.branch(), &[Seat(2)]);
 
     let log = stage.log();
     let signature =

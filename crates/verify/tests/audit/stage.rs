@@ -21,8 +21,8 @@ pub struct Stage {
 }
 
 /// The key of the person with this number, which is their seat unless a test seats them otherwise.
-pub fn identity(seat: Seat) -> Identity {
-    Identity::from_secret(&wire::hash("test identity", &seat).0)
+pub fn identity(person: usize) -> Identity {
+    Identity::from_secret(&wire::hash("test identity", &person).0)
 }
 
 /// Text as a hostile peer can send it, with nothing defused.
@@ -40,18 +40,38 @@ impl Stage {
         Self::seating(seed, terms, names, (0..=names.len()).collect())
     }
 
-    /// The same, with the number of each of these `people`, and then that of any witness.
+    /// The same table as an earlier release set it, in version 1 or 2.
+    pub fn older(self) -> Self {
+        self.amended(|genesis| {
+            let mut tags = genesis.tags();
+            tags.take("version", |_| Some(()));
+            *genesis = genesis.clone().with_tags(tags).unwrap();
+        })
+    }
+
+    /// A table at which everyone has signed this one's genesis with a change.
+    pub fn amended(self, change: impl FnOnce(&mut Genesis)) -> Self {
+        let mut genesis = self.ledger.genesis().clone();
+        change(&mut genesis);
+        Self::found(self.seed, genesis, self.people)
+    }
+
+    /// A table with the number of each of these `people`, and then that of any witness.
     pub fn seating(seed: u64, terms: Terms, names: &[&str], people: Vec<usize>) -> Self {
         let identity = |seat: Seat| identity(people[seat]);
         let player = |(seat, name): (Seat, &&str)| {
             let nonce = Nonce(wire::hash("test nonce", &(seed, seat)).0);
-            let owner = name.starts_with("bosun").then(|| identity(0).key());
+            let owner = name.starts_with("bosun").then(|| identity(Seat(0)).key());
             Player::new(identity(seat).key(), raw_text(name), nonce, owner)
         };
-        let mut genesis = Genesis::new(terms, names.iter().enumerate().map(player).collect());
-        genesis.witness = genesis.terms.witness_seat.then(|| player((names.len(), &"Wyn")));
-        let signatures =
-            (0..genesis.signers().count()).map(|seat| genesis.sign(&identity(seat))).collect();
+        let mut genesis = Genesis::new(terms, Seat::each(names).map(player).collect());
+        genesis.witness = genesis.terms.witness_seat.then(|| player((Seat(names.len()), &"Wyn")));
+        Self::found(seed, genesis, people)
+    }
+
+    fn found(seed: u64, genesis: Genesis, people: Vec<usize>) -> Self {
+        let signers = people[..genesis.signers().count()].iter();
+        let signatures = signers.map(|&person| genesis.sign(&identity(person))).collect();
         Self { ledger: Ledger::new(Founding::new(genesis, signatures)).unwrap(), seed, people }
     }
 
@@ -104,7 +124,7 @@ impl Stage {
         let (round, (beacon, opening)) =
             (self.round().number(), self.round().line().dealt.unwrap());
         let cup = |(seat, &held)| self.secrets(round, seat).cup(beacon, self.key(seat), held);
-        opening.dice().iter().enumerate().map(cup).collect()
+        Seat::each(opening.dice()).map(cup).collect()
     }
 
     /// The body of the next turn.
@@ -162,12 +182,18 @@ impl Stage {
     }
 
     pub fn voters_but(&self, left_out: Option<Seat>) -> Vec<Seat> {
-        (0..=8).filter(|&seat| self.round().is_voter(seat) && Some(seat) != left_out).collect()
+        // Someone who was dropped is not there to witness.
+        let was_dropped = |seat| {
+            self.ledger.rounds().iter().any(|round| round.ending() == Some(Ending::Drop(seat)))
+        };
+        let is_present = |&seat: &Seat| !was_dropped(seat) && Some(seat) != left_out;
+        Seat::all(9).filter(|&seat| self.round().is_voter(seat)).filter(is_present).collect()
     }
 
     /// Everyone else votes `seat` out, as honest peers do.
     pub fn drop_seat(&mut self, seat: Seat) {
-        let (others, players) = (self.voters_but(Some(seat)), self.round().players());
+        let others = self.voters_but(Some(seat));
+        let players = self.round().voters();
         let leader =
             |k: u16| players.iter().cycle().nth(self.round().number() as usize + k as usize);
         let led =

@@ -2,7 +2,7 @@
 
 use liars_dice_bots::odds;
 use liars_dice_protocol::Step;
-use liars_dice_rules::{Move, RuleSet};
+use liars_dice_rules::{Move, RuleSet, Seat};
 use liars_dice_verify::{Replay, arithmetic};
 use sha2::{Digest, Sha256};
 
@@ -38,9 +38,9 @@ fn a_report_names_players_terms_winner_and_limits() {
 #[test]
 fn a_drop_is_listed_with_the_lines_of_its_evidence() {
     let mut stage = three_at(1, Step::Cut);
-    stage.accuse(1, &[0, 2]);
-    stage.accuse(2, &[1]);
-    stage.drop_seat(1);
+    stage.accuse(Seat(1), &[Seat(0), Seat(2)]);
+    stage.accuse(Seat(2), &[Seat(1)]);
+    stage.drop_seat(Seat(1));
     let log = stage.finish().log();
     let lines: Vec<_> =
         (1..).zip(log.lines()).filter(|(_, l)| l.contains("\"accused\":1")).collect();
@@ -114,7 +114,7 @@ fn a_replay_marks_each_bid_with_the_bidders_odds() {
         stage.reach(Step::Turn(0));
         stage
     };
-    let fits = |stage: &Stage| stage.cups() == [[2], [5]] && stage.bidding().turn() == 0;
+    let fits = |stage: &Stage| stage.cups() == [[2], [5]] && stage.bidding().turn() == Seat(0);
     let mut stage = (0..).map(deal).find(fits).unwrap();
     for mv in [Move::bid(1, 2), Move::bid(1, 3), Move::bid(1, 5), Move::bid(2, 6), Move::Liar] {
         stage.play(mv);

@@ -1,4 +1,4 @@
-//! The bytes of version 2, against the specification, and what a header of it must not hold.
+//! The bytes of versions 2 and 3, against the specification, and what a header must not hold.
 
 use liars_dice_protocol::{BadGenesis, Genesis, Terms, wire};
 use liars_dice_rules::{HouseRule, RuleSet, Rules};
@@ -24,10 +24,13 @@ fn terms_have_the_specified_bytes_and_label() {
     let bytes = [spelled, AFTER_RULES].concat();
     assert_eq!(wire::encode(&Terms::new(house())), bytes);
     assert_eq!(wire::decode(&bytes), Ok(Terms::new(house())));
+    let new = Genesis::new(Terms::new(house()), Vec::new());
+    let old = new.clone().with_tags(house().tags()).unwrap();
     let signed = [&b"\x0cliars-dice/1\x09genesis-2"[..], &bytes, &[0]].concat();
-    let genesis = Genesis::new(Terms::new(house()), Vec::new());
-    assert_eq!(wire::labelled("genesis-2", &genesis), signed);
-    assert_eq!(genesis.id(), wire::hash("genesis-2", &genesis));
+    assert_eq!((old.version(), old.id()), (2, wire::sha256(&signed)));
+    let bytes = tagged(6, &[("exact", "calza"), ("version", "3"), ("wild", "until-bid")]);
+    let signed = [&b"\x0cliars-dice/1\x09genesis-3"[..], &bytes, &[0]].concat();
+    assert_eq!((new.version(), new.id()), (3, wire::sha256(&signed)));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The guided round, which teaches the game and plays out whatever the pupil chooses.
 
+use liars_dice_language::{msg, t};
 use liars_dice_rules::{Move, words};
 
 use super::{ANNE, JACK, Lesson, YOU};
@@ -9,10 +10,14 @@ pub(super) const CUPS: [&[u8]; 3] = [&[1, 2, 4, 4, 6], &[2, 3, 3, 4, 5], &[1, 3,
 
 /// What the coach says before the first move, a page at a time.
 pub(super) const INTRODUCTION: [&str; 2] = [
-    "Everyone rolls five dice under a cup. Yours are at the bottom, and only you can see them. \
-     You win by being the last player with any dice left.",
-    "Players take turns to bid on all 15 dice at once, the hidden ones too. The skull is wild: it \
-     counts as any face. So you hold three fours: two real ones and a skull.",
+    msg!(
+        "Everyone rolls five dice under a cup. Yours are at the bottom, and only you can see them. \
+     You win by being the last player with any dice left."
+    ),
+    msg!(
+        "Players take turns to bid on all 15 dice at once, the hidden ones too. The skull is wild: it \
+     counts as any face. So you hold three fours: two real ones and a skull."
+    ),
 ];
 
 impl Lesson {
@@ -32,49 +37,65 @@ impl Lesson {
         let standing = self.bidding.standing();
         let standing =
             standing.map(|(_, bid)| words::spoken(self.bidding.rules(), bid)).unwrap_or_default();
-        let (try_bids, bid, call) = match self.controls {
-            Controls::Buttons => ("Try some bids", "Then press Bid", "Press Liar, and confirm,"),
-            _ => ("Press ↑ or → to try bids", "Enter bids", "Press l, then enter,"),
-        };
+        let has_buttons = self.controls == Controls::Buttons;
         match (&self.table.reveal, self.moves) {
             (Some(reveal), _) => {
                 let moral = match reveal.outcome.loser {
                     Some(YOU) if reveal.outcome.bidder == YOU => {
-                        "Too few: your bid was false, and it costs you a die."
+                        t!("Too few: your bid was false, and it costs you a die.")
                     }
                     Some(YOU) => {
-                        "There were enough: the bid was true, so your call costs you a die."
+                        t!("There were enough: the bid was true, so your call costs you a die.")
                     }
                     Some(loser) if loser == reveal.outcome.bidder => {
-                        "Too few: well called! The bluffer loses a die."
+                        t!("Too few: well called! The bluffer loses a die.")
                     }
-                    _ => "There were enough, so the caller loses a die.",
+                    _ => t!("There were enough, so the caller loses a die."),
                 };
                 format!(
-                    "{moral} Then everyone rolls again. That is the whole game: you are ready to play."
+                    "{moral} {}",
+                    t!("Then everyone rolls again. That is the whole game: you are ready to play.")
                 )
             }
-            (_, 0) => INTRODUCTION[self.page].to_owned(),
-            (_, 1) => format!(
+            (_, 0) => liars_dice_language::text(INTRODUCTION[self.page]).to_owned(),
+            (_, 1) => t!(
                 "Anne bids {standing}: she claims that at least two of the 15 dice are threes or \
-                 skulls. Jack must now bid higher, or call her a liar."
+                 skulls. Jack must now bid higher, or call her a liar.",
+                standing
             ),
             (_, 2) => format!(
-                "Your turn. You hold three fours yourself, so Jack's bid is true, and you should \
-                 raise. {try_bids}, and watch the odds. Four fours is safe. {bid}."
+                "{} {}",
+                t!("Your turn. You hold three fours yourself, so Jack's bid is true, and you \
+                     should raise."),
+                match has_buttons {
+                    true =>
+                        t!("Try some bids, and watch the odds. Four fours is safe. Then press \
+                             Bid."),
+                    false => t!(
+                        "Press ↑ or → to try bids, and watch the odds. Four fours is safe. Enter \
+                         bids."
+                    ),
+                }
             ),
-            (_, 3) => format!(
-                "You bid {standing}. About a third of the dice that you cannot see will match any \
-                 face, skulls included. Now it is Anne's problem."
+            (_, 3) => t!(
+                "You bid {standing}. One hidden die in six is a skull, so one in three counts for \
+                 any other face. Now it is Anne's problem.",
+                standing
             ),
-            (_, 4) => format!(
-                "Anne raises to {standing}. Bids only go up, so sooner or later one is a lie."
+            (_, 4) => t!(
+                "Anne raises to {standing}. Bids only go up, so sooner or later one is a lie.",
+                standing
             ),
             (_, 5) => format!(
-                "Nine sixes? You hold two, so Jack needs seven of the other ten dice. Look at the \
-                 odds. {call} to call him a liar."
+                "{} {}",
+                t!("Nine sixes? You hold two, so Jack needs seven of the other ten dice. Look \
+                     at the odds."),
+                match has_buttons {
+                    true => t!("Press Liar, and confirm, to call him a liar."),
+                    false => t!("Press l, then enter, to call him a liar."),
+                }
             ),
-            _ => "A bold raise! Let us see whether Anne believes it.".to_owned(),
+            _ => t!("A bold raise! Let us see whether Anne believes it.").to_owned(),
         }
     }
 }

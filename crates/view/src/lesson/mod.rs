@@ -3,19 +3,19 @@
 mod drills;
 mod first_round;
 
+use liars_dice_language::{t, text};
 use liars_dice_protocol::{Cup, Event, Genesis, Key, Nonce, Player, Terms, Text, Time};
 use liars_dice_rules::{Bidding, Game, Move, Rules, Seat, words};
 
 use self::drills::Drill;
-use crate::{Controls, Picker, TableView, table::Manner};
+use crate::{Controls, Offer, Picker, TableView, table::Manner};
 
-const YOU: Seat = 0;
-const ANNE: Seat = 1;
-const JACK: Seat = 2;
+const YOU: Seat = Seat(0);
+const ANNE: Seat = Seat(1);
+const JACK: Seat = Seat(2);
 
 /// What a lesson teaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "`describe` describes each")]
 pub enum Topic {
     FirstRound,
@@ -29,12 +29,12 @@ impl Topic {
     pub const ALL: &[Self] = &[Self::FirstRound, Self::Aces, Self::Palifico, Self::Exact];
 
     /// Its name, and a word about it.
-    pub const fn describe(self) -> (&'static str, &'static str) {
+    pub fn describe(self) -> (&'static str, &'static str) {
         match self {
-            Self::FirstRound => ("The guided round", "the whole game, in two minutes"),
-            Self::Aces => ("Bidding on aces", "halve the bid, and double it again"),
-            Self::Palifico => ("Palifico", "the round after you fall to one die"),
-            Self::Exact => ("The exact call", "win a lost die back"),
+            Self::FirstRound => (t!("The guided round"), t!("the whole game, in two minutes")),
+            Self::Aces => (t!("Bidding on aces"), t!("halve the bid, and double it again")),
+            Self::Palifico => (t!("Palifico"), t!("the round after you fall to one die")),
+            Self::Exact => (t!("The exact call"), t!("win a lost die back")),
         }
     }
 
@@ -96,7 +96,7 @@ impl Lesson {
         let players = (0..).zip([name.clone(), other("Anne"), other("Jack")]).map(player);
         let genesis = Genesis::new(Terms::new(rules), players.collect());
         let (game, number) = game_with(rules, cups, opener);
-        let opening = game.open(opener as u64);
+        let opening = game.open(opener.index() as u64);
         let mut table =
             TableView::new(genesis, Some(YOU), game.clone(), Vec::new(), Manner::new(controls));
         let cup = Some(Cup(cups[YOU].to_vec()));
@@ -158,7 +158,8 @@ impl Lesson {
             return;
         }
         self.table.apply(&Event::Move(self.bidding.turn(), mv), now);
-        (self.bidding, self.moves) = (after, self.moves + 1);
+        self.bidding = after;
+        self.moves += 1;
         match after.settle(&self.cups) {
             Ok(outcome) => {
                 self.game.apply(&outcome);
@@ -172,32 +173,37 @@ impl Lesson {
     pub fn coach(&self, now: Time) -> String {
         match self.topic.drill() {
             _ if self.table.is_revealing() && !self.is_finished(now) => {
-                "The cups come up one by one, and every die that counts lights up.".to_owned()
+                t!("The cups come up one by one, and every die that counts lights up.").to_owned()
             }
             None => self.first_round_coaching(),
             Some(drill) if self.page < drill.introduction.len() => {
-                drill.introduction[self.page].to_owned()
+                text(drill.introduction[self.page]).to_owned()
             }
             Some(drill) => match (drill.turns.get(self.moves), self.astray) {
-                (None, _) => drill.moral.to_owned(),
-                (Some(&(_, words)), _) if self.bidding.turn() != YOU => words.to_owned(),
-                (Some(&(mv, words)), None) => format!("{words} {}", self.how_to_play(mv)),
-                (Some(&(mv, _)), Some(tried)) => format!(
-                    "{} is legal, but it would miss the point of this lesson. {}",
-                    words::capital(&self.table.spoken(tried)),
-                    self.how_to_play(mv)
+                (None, _) => text(drill.moral).to_owned(),
+                (Some(&(_, words)), _) if self.bidding.turn() != YOU => text(words).to_owned(),
+                (Some(&(mv, words)), None) => format!("{} {}", text(words), self.how_to_play(mv)),
+                (Some(&(mv, _)), Some(tried)) => t!(
+                    "{bid} is legal, but it would miss the point of this lesson. {advice}",
+                    bid = words::capital(&self.table.spoken(tried)),
+                    advice = self.how_to_play(mv)
                 ),
             },
         }
     }
 
     fn how_to_play(&self, mv: Move) -> String {
-        let (spoken, written) = (self.table.spoken(mv), mv.to_string());
+        let (bid, offer) =
+            (self.table.spoken(mv), if mv == Move::Exact { Offer::Exact } else { Offer::Liar });
         match (mv.is_challenge(), self.controls) {
-            (true, Controls::Buttons) => format!("Press {}, and confirm.", words::capital(&spoken)),
-            (true, _) => format!("Press {}, then enter, to call {mv}.", &written[..1]),
-            (false, Controls::Buttons) => format!("Choose {spoken}, and press Bid."),
-            (false, _) => format!("Choose {spoken}, or type {written}, and press enter."),
+            (true, Controls::Buttons) => {
+                t!("Press {button}, and confirm.", button = offer.button())
+            }
+            (true, _) => {
+                t!("Press {key}, then enter, to call {call}.", key = offer.key(), call = bid)
+            }
+            (false, Controls::Buttons) => t!("Choose {bid}, and press Bid.", bid),
+            (false, _) => t!("Choose {bid}, or type {mv}, and press enter.", bid, mv),
         }
     }
 }
@@ -206,7 +212,7 @@ impl Lesson {
 /// loses last, so the rules themselves have that seat open, and make the round special if it is.
 fn game_with(rules: Rules, cups: [&[u8]; 3], opener: Seat) -> (Game, u32) {
     let (mut game, mut round) = (Game::new(rules, cups.len()).expect("three can play"), 1);
-    for seat in (1..=cups.len()).map(|step| (opener + step) % cups.len()) {
+    for seat in opener.clockwise(cups.len()).skip(1).chain([opener]) {
         for _ in cups[seat].len()..rules.dice.into() {
             let twos: Vec<_> = game.dice().iter().map(|&held| vec![2; held.into()]).collect();
             let bluff = Bidding::new(rules, game.dice(), seat, false).ok().and_then(|opening| {

@@ -1,19 +1,23 @@
 //! A game in sentences.
 
-use liars_dice_protocol::{Event, Hash, Time, round::Showdown};
-use liars_dice_rules::{Hand, HouseRule, Move, Seat, words};
+use liars_dice_language::{t, tp};
+use liars_dice_protocol::{Event, Hash, RoundSoFar, Time, round::Showdown};
+use liars_dice_rules::{Hand, HouseRule, Move, RuleSet, Seat, words};
 
-use crate::{Company, Controls, PlayerView, RoundSoFar, TableView};
+use crate::{Award, Contacts, Controls, PlayerView, TableView, exclamation};
 
 pub(super) fn start(table: &TableView, id: Hash, terms_told: bool) -> Vec<String> {
-    let mut said =
-        vec![format!("Game {id:.8}, between {}.", table.speech.list(0..table.seat_count()))];
+    let mut said = vec![t!(
+        "Game {id}, between {names}.",
+        id = format_args!("{id:.8}"),
+        names = table.speech.list(Seat::all(table.seat_count()))
+    )];
     said.extend(table.introduce_witness());
     if !terms_told {
         said.extend(table.terms().describe());
     }
     if table.controls == Controls::Lines && table.me.is_some_and(|me| table.speech.is_you(me)) {
-        said.push("Type /help at any time.".to_owned());
+        said.push(t!("Type /help at any time.").to_owned());
     }
     said.extend(table.out.iter().map(|&(seat, why)| table.departure(seat, why)));
     said
@@ -31,12 +35,20 @@ pub(super) fn event(table: &TableView, event: &Event, news: Vec<String>, now: Ti
             vec![format!("{prompt}. {}{hint}", bidding.advice())]
         }
         Event::Turn(bidding) if bidding.standing().is_none() => {
-            vec![format!("{} the bidding.", speech.does(bidding.turn(), "open"))]
+            vec![tp!(
+                speech.name(bidding.turn()),
+                "You open the bidding.",
+                "{name} opens the bidding."
+            )]
         }
         Event::Move(seat, mv) => {
             let tamed = table.round.as_ref().is_some_and(has_just_tamed_aces);
-            let aces = words::capital(words::aces(table.terms().rules));
-            let note = tamed.then(|| format!("{aces} are not wild for the rest of this round."));
+            let note = [
+                t!("Skulls are not wild for the rest of this round."),
+                t!("Ones are not wild for the rest of this round."),
+                t!("Aces are not wild for the rest of this round."),
+            ];
+            let note = tamed.then(|| words::by_aces(table.terms().rules, note).to_owned());
             [moved(table, *seat, *mv)].into_iter().chain(note).collect()
         }
         Event::Reveal(reveal) => {
@@ -48,58 +60,97 @@ pub(super) fn event(table: &TableView, event: &Event, news: Vec<String>, now: Ti
         Event::Accused { .. }
         | Event::Halted(_)
         | Event::Stalled
+        | Event::Stuck(true)
         | Event::Overdue(Some(_))
         | Event::Shortage(Some(_))
         | Event::TablePause(Some(_)) => table.trouble(now).into_iter().map(|t| t.text).collect(),
-        Event::Chat(seat, text) => vec![format!("{}: {text}", speech.does(*seat, "say"))],
-        Event::End(_) => [vec![String::new()], table.result(), placings(table)].concat(),
-        Event::RematchOffered(_) => vec![table.afterwards()],
+        Event::Chat(seat, text) => {
+            vec![tp!(speech.name(*seat), "You say: {text}", "{name} says: {text}", text)]
+        }
+        &Event::Reaction(seat, reaction) => {
+            let text = exclamation(reaction);
+            vec![tp!(speech.name(seat), "You say: {text}", "{name} says: {text}", text)]
+        }
+        &Event::Out(seat, _) if speech.is_you(seat) && table.game.winner().is_none() => {
+            let hint = (table.controls == Controls::Lines)
+                .then(|| t!("Type /true or /bluff to call each bid.").to_owned());
+            news.into_iter().chain(hint).collect()
+        }
+        Event::End(_) => {
+            let awards = table.awards().iter().map(Award::line).collect();
+            [vec![String::new()], table.result(), awards, placings(table)].concat()
+        }
+        Event::RematchOffered(_) if table.finish().is_some() => vec![table.afterwards()],
         _ => news,
     }
 }
 
 /// The round so far.
 pub(super) fn recap(table: &TableView) -> Vec<String> {
-    let Some(round) = &table.round else { return vec!["The dice are not dealt yet.".to_owned()] };
+    let Some(round) = &table.round else {
+        return vec![t!("The dice are not dealt yet.").to_owned()];
+    };
     let (number, bidding, rules) = (round.number, round.bidding, table.terms().rules);
     let counts = |count: &dyn Fn(Seat) -> u32| {
-        let seats = (0..table.seat_count()).filter(|&seat| bidding.dice()[seat] > 0);
+        let seats = Seat::all(table.seat_count()).filter(|&seat| bidding.dice()[seat] > 0);
         let counts = seats.map(|seat| format!("{} {}", table.speech.whom(seat), count(seat)));
         counts.collect::<Vec<_>>().join(", ")
     };
     let mut said = vec![match table.game.score() {
-        Some(score) => format!("Round {number}. Hands won: {}.", counts(&|seat| score[seat])),
+        Some(score) => {
+            t!("Round {number}. Hands won: {score}.", number, score = counts(&|seat| score[seat]))
+        }
         None => {
-            let wild = match words::aces(rules) {
-                "ones" => " Ones are wild.".to_owned(),
-                aces => format!(" {} (ones) are wild.", words::capital(aces)),
-            };
-            let wild = if bidding.aces_wild() { &wild } else { "" };
             let dice = counts(&|seat| bidding.dice()[seat].into());
-            format!("Round {number}. {} dice in play: {dice}.{wild}", bidding.total_dice())
+            let total = t!(
+                "Round {number}. {total} dice in play: {dice}.",
+                total = bidding.total_dice(),
+                number,
+                dice
+            );
+            let wild =
+                [t!("Skulls (ones) are wild."), t!("Ones are wild."), t!("Aces (ones) are wild.")];
+            if bidding.aces_wild() {
+                format!("{total} {}", words::by_aces(rules, wild))
+            } else {
+                total
+            }
         }
     }];
     if bidding.is_special() {
-        let (name, rule) = words::special_round(rules);
-        said.push(format!("{}! Nothing is wild, and {rule}.", words::capital(name)));
+        said.push(match rules.set {
+            RuleSet::Perudo => {
+                t!("Palifico! Nothing is wild, and the opening face is locked for everyone.")
+                    .to_owned()
+            }
+            _ => t!(
+                "One-die round! Nothing is wild, and only players with one die may change the face."
+            )
+            .to_owned(),
+        });
     }
     if let Some(me) = table.me.filter(|_| !round.cup.is_empty() && !table.cup_hidden) {
-        said.push(format!("{} dice: {}.", table.speech.whose(me), faces(table, &round.cup)));
+        said.push(tp!(
+            table.speech.name(me),
+            "Your dice: {faces}.",
+            "{name}'s dice: {faces}.",
+            faces = faces(table, &round.cup)
+        ));
     }
     said.extend(round.moves.iter().map(|&(seat, mv)| moved(table, seat, mv)));
     said
 }
 
-pub(super) fn who(table: &TableView, company: &Company) -> Vec<String> {
+pub(super) fn who(table: &TableView, contacts: &Contacts) -> Vec<String> {
     let line = |PlayerView { seat, name, fingerprint, link, .. }| {
-        let held = match table.game.dice().get(seat) {
-            None => "the witness".to_owned(),
-            Some(0) => "out".to_owned(),
-            Some(&held) => words::count(held.into(), "die"),
+        let held = match table.game.dice().get(seat.index()) {
+            None => t!("the witness").to_owned(),
+            Some(0) => t!("a seat" | "out").to_owned(),
+            Some(&held) => words::dice(held.into()),
         };
         format!("{name} ({fingerprint}): {held}; {}.", link.text)
     };
-    table.players(company).into_iter().map(line).collect()
+    table.players(contacts).into_iter().map(line).collect()
 }
 
 /// Whether the last move was the first bid on aces, and has ended their wildness.
@@ -111,23 +162,40 @@ fn has_just_tamed_aces(round: &RoundSoFar) -> bool {
 }
 
 fn moved(table: &TableView, seat: Seat, mv: Move) -> String {
+    let who = table.speech.name(seat);
     match mv {
-        Move::Bid(bid) => {
-            format!("{} {bid} ({}).", table.speech.does(seat, "bid"), table.spoken(mv))
+        Move::Bid(bid) => tp!(
+            who,
+            "You bid {bid} ({spoken}).",
+            "{name} bids {bid} ({spoken}).",
+            spoken = table.spoken(mv),
+            bid
+        ),
+        Move::Call(_) => {
+            tp!(who, "You call {hand}.", "{name} calls {hand}.", hand = words::written(mv))
         }
-        Move::Call(hand) => format!("{} {hand}.", table.speech.does(seat, "call")),
-        challenge => format!("{} {challenge}!", table.speech.does(seat, "call")),
+        challenge => table.challenge(seat, challenge),
     }
 }
 
 /// Each cup in the order of the reveal, with the count so far.
 fn lifting(table: &TableView, showdown: &Showdown) -> Vec<String> {
-    let (Showdown { closing, cups, outcome, .. }, mut tally) = (showdown, 0);
+    let (Showdown { closing, cups, outcome, .. }, mut total) = (showdown, 0);
     let lift = |seat: Seat| {
-        tally += cups[seat].iter().filter(|&&die| outcome.counts(closing, seat, die)).count();
+        total += cups[seat].iter().filter(|&&die| outcome.counts(closing, seat, die)).count();
         let counted = outcome.count.is_some() && outcome.concerns(closing, seat);
-        let so_far = if counted { format!(" That makes {tally} so far.") } else { String::new() };
-        format!("  {} {}.{so_far}", table.speech.does(seat, "show"), faces(table, &cups[seat]))
+        let so_far = if counted {
+            format!(" {}", t!("That makes {total} so far.", total))
+        } else {
+            String::new()
+        };
+        let shown = tp!(
+            table.speech.name(seat),
+            "You show {faces}.",
+            "{name} shows {faces}.",
+            faces = faces(table, &cups[seat])
+        );
+        format!("  {shown}{so_far}")
     };
     closing.reveal_order().into_iter().map(lift).collect()
 }
@@ -142,7 +210,7 @@ fn placings(table: &TableView) -> Vec<String> {
     };
     let rows: Vec<String> = (1..).zip(&placings).map(row).collect();
     let decided = placings.iter().any(|placing| placing.won);
-    decided.then(|| format!("Placings: {}.", rows.join(", "))).into_iter().collect()
+    decided.then(|| t!("Placings: {placings}.", placings = rows.join(", "))).into_iter().collect()
 }
 
 fn faces(table: &TableView, cup: &[u8]) -> String {

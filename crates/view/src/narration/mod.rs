@@ -6,8 +6,9 @@ mod lobby;
 
 use std::time::Duration;
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Event, Key, Step, Time, TurnedAway, Wait};
-use liars_dice_rules::words;
+use liars_dice_rules::{Seat, words};
 
 use crate::{
     Arrival, Controls, Invitation, Link, Question, Stage, TableView, Visit, command::HELP,
@@ -71,13 +72,15 @@ impl Narration {
             }
             (Event::Start(start), Stage::Table(table)) => {
                 let terms_told = lobby_before.is_some_and(|lobby| {
-                    lobby.room().rematch || visit.arrival() != Arrival::AgainstBots
+                    lobby.room().is_rematch() || visit.arrival() != Arrival::AgainstBots
                 });
                 self.release();
                 self.said.extend(game::start(table, start.id, terms_told));
                 self.said.extend(news);
             }
-            (Event::Spectators(_) | Event::SpectatorChat(..), _) => self.said.extend(news),
+            (Event::Spectators(_) | Event::SpectatorChat(..) | Event::WantsSeat(_), _) => {
+                self.said.extend(news)
+            }
             (Event::Waiting(wait), Stage::Table(table)) => {
                 let thinking = matches!(wait, Wait::For { step: Step::Turn(_), .. });
                 let (soon, due) = (now + NOTICEABLE, table.time_left(now).map(|left| now + left));
@@ -94,7 +97,7 @@ impl Narration {
                 self.said.extend(game::event(table, event, news, now));
             }
             (Event::Chat(seat, text), _) => {
-                self.say(format!("{} says: {text}", visit.name_of(*seat)))
+                self.say(t!("{name} says: {text}", name = visit.name_of(*seat), text))
             }
             _ => {}
         }
@@ -121,27 +124,27 @@ impl Narration {
             return;
         }
         self.said.extend(match (visit.arrival(), before) {
-            (Arrival::Opening, None) => Some(format!(
-                "Your table is open. Send your friends this command:\n\n  {command}\n\nOr read them the code: {code}"
-            )),
+            (Arrival::Opening, None) => Some(t!("Your table is open. Send your friends this command:\n\n  {command}\n\nOr read them the code: {code}", command, code)),
             // Only on the internet does a table go on to learn addresses that matter.
             (Arrival::Opening, Some(before)) if before.command != *command && !before.reach.is_empty() => {
-                Some(format!("Your table has a new address. This command finds it sooner:\n\n  {command}\n"))
+                Some(format!("{}\n", t!("Your table has a new address. This command finds it sooner:\n\n  {command}", command)))
             }
             (Arrival::Resuming, None) => Some(format!(
-                "Any turn clock ran on while you were away. If the others cannot find you, send them this command:\n\n  {command}\n"
-            )),
+                "{}\n", t!("Any turn clock ran on while you were away. If the others cannot find you, send them this command:\n\n  {command}", command))),
             (arrival @ (Arrival::Joining | Arrival::Watching), None) => Some(arrival.waiting().replace('…', "...")),
             _ => None,
         });
         if before.map_or(url.is_some(), |before| before.url != *url) {
-            self.link_for_phones(visit, invitation);
+            self.url_for_phones(visit, invitation);
         }
     }
 
-    pub fn link_for_phones(&mut self, visit: &Visit, invitation: &Invitation) {
+    pub fn url_for_phones(&mut self, visit: &Visit, invitation: &Invitation) {
         let Some(url) = &invitation.url else { return };
-        self.say(format!("Friends with a phone or a browser open this link:\n\n  {url}\n"));
+        self.say(format!(
+            "{}\n",
+            t!("Friends with a phone or a browser open this link:\n\n  {url}", url)
+        ));
         self.said
             .extend(invitation.qr_lines().filter(|_| visit.shows_pictures()).into_iter().flatten());
     }
@@ -149,15 +152,15 @@ impl Narration {
     /// Tells of a player whose connection breaks or mends, before `visit` takes note of it.
     pub fn link(&mut self, visit: &Visit, key: Key, link: Link) {
         let Some(table) = visit.table().filter(|table| table.finish().is_none()) else { return };
-        let matters = |&seat: &usize| table.game.dice().get(seat) != Some(&0);
+        let matters = |seat: &Seat| table.game.dice().get(seat.index()) != Some(&0);
         let Some(seat) = table.genesis.seat_of(key).filter(matters) else {
             return;
         };
         let name = &table.names[seat];
-        match (visit.company().links.get(&key) == Some(&Link::Lost), link == Link::Lost) {
-            (true, false) => self.say(format!("{name} is back.")),
+        match (visit.contacts().links.get(&key) == Some(&Link::Lost), link == Link::Lost) {
+            (true, false) => self.say(t!("{name} is back.", name)),
             (false, true) => {
-                self.say(format!("The connection to {name} is lost. They may still come back."))
+                self.say(t!("The connection to {name} is lost. They may still come back.", name))
             }
             _ => {}
         }
@@ -167,17 +170,19 @@ impl Narration {
 /// The answer to a question, a sentence a line.
 pub(crate) fn answer(visit: &Visit, question: Question) -> Vec<String> {
     match (question, visit.table(), visit.lobby()) {
-        (Question::Help, ..) => HELP.lines().map(str::to_owned).collect(),
+        (Question::Help, ..) => {
+            HELP.iter().map(|line| liars_dice_language::text(line).to_owned()).collect()
+        }
         (Question::Standings, ..) => visit.standings_lines(),
         (Question::Table, Some(table), _) => game::recap(table),
         (Question::Who, Some(table), _) => {
-            game::who(table, visit.company()).into_iter().chain(visit.audience()).collect()
+            game::who(table, visit.contacts()).into_iter().chain(visit.audience()).collect()
         }
         (Question::Odds(bid), Some(table), _) => vec![table.odds_sentence(bid)],
         (_, None, Some(lobby)) => {
-            lobby::who(lobby, visit.company()).into_iter().chain(visit.audience()).collect()
+            lobby::who(lobby, visit.contacts()).into_iter().chain(visit.audience()).collect()
         }
-        (_, None, None) => vec!["The table has not been found yet.".to_owned()],
+        (_, None, None) => vec![t!("The table has not been found yet.").to_owned()],
     }
 }
 

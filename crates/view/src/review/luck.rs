@@ -1,8 +1,9 @@
 //! Tells bad luck from bad play, by setting what each round's moves cost beside how it ended.
 
+use liars_dice_language::{t, tn, tp};
 use liars_dice_rules::{
     Seat,
-    words::{count, list, percent},
+    words::{list, percent},
 };
 
 use super::{PastRound, Review};
@@ -13,8 +14,7 @@ pub(super) const MISTAKE: f64 = 0.1;
 
 /// How one player's game went. The lists hold the numbers of rounds.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Tally {
+pub struct Summary {
     /// How many of their moves were judged.
     pub moves: usize,
     /// What those cost on average; `None` if there were none.
@@ -37,7 +37,7 @@ pub(super) enum Fortune {
 impl PastRound {
     /// `None` if the player neither lost the round nor made a mistake in it.
     pub(super) fn fortune(&self, seat: Seat) -> Option<Fortune> {
-        let (closing, outcome) = self.showdown.as_ref()?;
+        let (closing, outcome) = self.showdown.as_ref().filter(|_| !self.is_left_out)?;
         let lost = outcome.loser == Some(seat) || outcome.losses(closing)[seat] > 0;
         let erred = self.decisions(Some(seat)).any(|it| it.assessment().cost >= MISTAKE);
         match (lost, erred) {
@@ -52,22 +52,22 @@ impl PastRound {
 impl Fortune {
     pub(super) fn phrase(self) -> Phrase {
         match self {
-            Self::BadPlay => Mood::Bad.say("Bad play: it was lost after a mistake."),
-            Self::BadLuck => Mood::Notable.say("Bad luck: it was lost with no mistake."),
-            Self::GoodLuck => Mood::Good.say("Good luck: the mistake went unpunished."),
+            Self::BadPlay => Mood::Bad.say(t!("Bad play: it was lost after a mistake.")),
+            Self::BadLuck => Mood::Notable.say(t!("Bad luck: it was lost with no mistake.")),
+            Self::GoodLuck => Mood::Good.say(t!("Good luck: the mistake went unpunished.")),
         }
     }
 }
 
 impl Review {
     /// How the game went for the player at `seat`.
-    pub fn tally(&self, seat: Seat) -> Tally {
+    pub fn summary(&self, seat: Seat) -> Summary {
         let costs: Vec<f64> = self.decisions(Some(seat)).map(|it| it.assessment().cost).collect();
         let rounds = |fortune| {
             let such = self.rounds.iter().filter(|round| round.fortune(seat) == Some(fortune));
             such.map(|round| round.number).collect()
         };
-        Tally {
+        Summary {
             moves: costs.len(),
             mean_cost: (!costs.is_empty()).then(|| costs.iter().sum::<f64>() / costs.len() as f64),
             bad_play: rounds(Fortune::BadPlay),
@@ -78,53 +78,82 @@ impl Review {
 
     /// One player's luck and play, a sentence a line.
     pub(super) fn luck_of(&self, seat: Seat) -> Vec<Phrase> {
-        let (tally, who) = (self.tally(seat), self.speech.who(seat));
-        let rounds = |numbers: &[u32]| match numbers {
-            [only] => format!("round {only}"),
-            _ => format!("rounds {}", list(numbers)),
+        let (summary, who) = (self.summary(seat), self.speech.name(seat));
+        let rounds = |numbers: &[u32]| {
+            (!numbers.is_empty()).then(|| {
+                tn!(numbers.len(), "round {numbers}", "rounds {numbers}", numbers = list(numbers))
+            })
         };
-        let whom = self.speech.whom(seat);
         let mut said = Vec::new();
-        if !tally.bad_play.is_empty() {
-            let lost = rounds(&tally.bad_play);
-            said.push(Mood::Bad.say(format!("Bad play: {whom} lost {lost} after a mistake.")));
+        if let Some(rounds) = rounds(&summary.bad_play) {
+            said.push(Mood::Bad.say(tp!(
+                who,
+                "Bad play: you lost {rounds} after a mistake.",
+                "Bad play: {name} lost {rounds} after a mistake.",
+                rounds
+            )));
         }
-        if !tally.bad_luck.is_empty() {
-            let lost = rounds(&tally.bad_luck);
-            said.push(Mood::Notable.say(format!("Bad luck: {whom} lost {lost} with no mistake.")));
+        if let Some(rounds) = rounds(&summary.bad_luck) {
+            said.push(Mood::Notable.say(tp!(
+                who,
+                "Bad luck: you lost {rounds} with no mistake.",
+                "Bad luck: {name} lost {rounds} with no mistake.",
+                rounds
+            )));
         }
-        if said.is_empty() && tally.moves > 0 {
-            said.push(Mood::Good.say(format!("{who} lost no round.")));
+        if said.is_empty() && !self.is_partial() && summary.moves > 0 {
+            said.push(Mood::Good.say(tp!(who, "You lost no round.", "{name} lost no round.")));
         }
-        if !tally.good_luck.is_empty() {
-            let spared = rounds(&tally.good_luck);
-            let news = format!("Good luck: {whom} got away with a mistake in {spared}.");
-            said.push(Mood::Good.say(news));
+        if let Some(rounds) = rounds(&summary.good_luck) {
+            said.push(Mood::Good.say(tp!(
+                who,
+                "Good luck: you got away with a mistake in {rounds}.",
+                "Good luck: {name} got away with a mistake in {rounds}.",
+                rounds
+            )));
         }
-        said.extend(tally.mean_cost.map(|mean| {
-            let (whose, moves) = (self.speech.whose(seat), count(tally.moves, "move"));
-            Mood::Plain.say(format!("{whose} {moves} cost {} on average.", percent(mean)))
+        said.extend(summary.mean_cost.map(percent).map(|cost| {
+            Mood::Plain.say(match who {
+                None => tn!(
+                    summary.moves,
+                    "Your {n} move cost {cost} on average.",
+                    "Your {n} moves cost {cost} on average.",
+                    cost
+                ),
+                Some(name) => tn!(
+                    summary.moves,
+                    "{name}'s {n} move cost {cost} on average.",
+                    "{name}'s {n} moves cost {cost} on average.",
+                    name,
+                    cost
+                ),
+            })
         }));
         said
     }
 
     /// A sentence for each player, from the one whose moves cost least.
     pub(super) fn luck_of_everyone(&self) -> Vec<Phrase> {
-        let tally = |seat| {
-            let tally = self.tally(seat);
-            Some((tally.mean_cost?, seat, tally))
+        let summary = |seat| {
+            let summary = self.summary(seat);
+            Some((summary.mean_cost?, seat, summary))
         };
-        let mut tallies: Vec<_> = (0..self.names.len()).filter_map(tally).collect();
+        let mut summaries: Vec<_> = Seat::all(self.names.len()).filter_map(summary).collect();
         let mut said = Vec::new();
-        while let Some(place) = least(tallies.iter().map(|&(mean, ..)| mean)) {
-            let (mean, seat, tally) = tallies.remove(place);
-            said.push(Mood::Plain.say(format!(
-                "{} moves cost {} on average. Rounds lost: {} by bad play, {} by bad luck.",
-                self.speech.whose(seat),
-                percent(mean),
-                tally.bad_play.len(),
-                tally.bad_luck.len(),
-            )));
+        while let Some(place) = least(summaries.iter().map(|&(mean, ..)| mean)) {
+            let (mean, seat, summary) = summaries.remove(place);
+            let cost = tp!(
+                self.speech.name(seat),
+                "Your moves cost {cost} on average.",
+                "{name}'s moves cost {cost} on average.",
+                cost = percent(mean)
+            );
+            let lost = t!(
+                "Rounds lost: {play} by bad play, {luck} by bad luck.",
+                play = summary.bad_play.len(),
+                luck = summary.bad_luck.len()
+            );
+            said.push(Mood::Plain.say(format!("{cost} {lost}")));
         }
         said
     }

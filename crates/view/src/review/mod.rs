@@ -13,17 +13,16 @@ use liars_dice_bots::{
     Sight,
     review::{Assessment, assess, is_endgame},
 };
+use liars_dice_language::t;
 use liars_dice_protocol::{Hash, Ledger, round::Round};
 use liars_dice_rules::{Bidding, Move, Outcome, Rules, Seat, words::Names};
 
 pub use self::{
-    luck::Tally,
+    luck::Summary,
     page::{MoveRow, ReviewPage, RoundReview},
 };
 
-/// A game to review. Each move is judged when it is first asked about, so a caller that must stay
-/// responsive works through [`decisions`](Self::decisions) at its own pace before it asks for a
-/// [`page`](Self::page).
+/// A game to review. Each move is judged when it is first asked about.
 pub struct Review {
     game: Hash,
     rules: Rules,
@@ -34,7 +33,6 @@ pub struct Review {
 }
 
 /// One move of a round whose cups were revealed.
-#[non_exhaustive]
 pub struct Decision {
     /// The round's number.
     pub round: u32,
@@ -52,6 +50,8 @@ struct PastRound {
     /// `None` if the cups were never revealed, which leaves no move to judge.
     showdown: Option<(Bidding, Outcome)>,
     decisions: Vec<Decision>,
+    /// Whether its moves go unjudged for want of the solved endgames.
+    is_left_out: bool,
 }
 
 impl Decision {
@@ -77,7 +77,13 @@ impl PastRound {
     }
 
     fn unrevealed(number: u32, moves: &[(Seat, Move)]) -> Self {
-        Self { number, moves: moves.to_vec(), showdown: None, decisions: Vec::new() }
+        Self {
+            number,
+            moves: moves.to_vec(),
+            showdown: None,
+            decisions: Vec::new(),
+            is_left_out: false,
+        }
     }
 
     fn revealed(number: u32, opening: Bidding, moves: &[(Seat, Move)], cups: &[Vec<u8>]) -> Self {
@@ -101,10 +107,14 @@ impl PastRound {
 
 impl Review {
     /// The word that chooses the whole table in place of one player.
-    pub const EVERYONE: &str = "everyone";
+    pub fn everyone() -> &'static str {
+        t!("everyone")
+    }
 
     /// What to say while the moves are being judged.
-    pub const WAITING: &str = "The coach is going through the game…";
+    pub fn waiting() -> &'static str {
+        t!("The coach is going through the game…")
+    }
 
     /// The game in `ledger`, in which the player at the seat `you` is spoken to as "you".
     pub fn new(ledger: &Ledger, you: Option<Seat>) -> Self {
@@ -122,8 +132,23 @@ impl Review {
         you: Option<Seat>,
         rounds: Vec<PastRound>,
     ) -> Self {
-        let you = you.filter(|&seat| seat < names.len());
+        let you = you.filter(|&seat| seat.index() < names.len());
         Self { game, rules, speech: Names::new(names.clone(), you), names, you, rounds }
+    }
+
+    /// Leaves the rounds that need the solved endgames unjudged, and says so, in a browser that could
+    /// not fetch them. Any figures for those moves would differ from everyone else's.
+    pub fn leave_out_endgames(&mut self) {
+        for round in &mut self.rounds {
+            if round.decisions.iter().any(Decision::is_endgame) {
+                round.decisions.clear();
+                round.is_left_out = true;
+            }
+        }
+    }
+
+    fn is_partial(&self) -> bool {
+        self.rounds.iter().any(|round| round.is_left_out)
     }
 
     /// The players' names, by seat. An appointed witness is not among them.
@@ -136,7 +161,7 @@ impl Review {
         self.you
     }
 
-    /// The player whom `typed` names, or `None` for [everyone](Self::EVERYONE). The error is a
+    /// The player whom `typed` names, or `None` for [everyone](Self::everyone). The error is a
     /// sentence that lists the choices.
     pub fn player(&self, typed: &str) -> Result<Option<Seat>, String> {
         player_named(&self.names, typed)
@@ -159,17 +184,21 @@ pub(crate) fn player_named(names: &[String], typed: &str) -> Result<Option<Seat>
     let typed = typed.trim();
     let lower = typed.to_lowercase();
     let only = |fits: &dyn Fn(&str) -> bool| {
-        let mut fitting = (0..names.len()).filter(|&seat| fits(&names[seat]));
+        let mut fitting = Seat::all(names.len()).filter(|&seat| fits(&names[seat]));
         fitting.next().filter(|_| fitting.next().is_none())
     };
     let named = only(&|name| name == typed).or(only(&|name| name.to_lowercase() == lower));
-    if named.is_none() && [Review::EVERYONE, "all"].contains(&lower.as_str()) {
+    if named.is_none() && [Review::everyone(), "everyone", "all"].contains(&lower.as_str()) {
         return Ok(None);
     }
-    let numbered = typed.parse().ok().filter(|&seat: &Seat| seat < names.len());
+    let numbered = typed.parse().ok().filter(|&seat| seat < names.len()).map(Seat);
     let begun = only(&|name| name.to_lowercase().starts_with(&lower));
     named.or(numbered).or(begun).map(Some).ok_or_else(|| {
-        let (names, everyone) = (names.join(", "), Review::EVERYONE);
-        format!("That names no single player of this game. Choose {names} or {everyone}.")
+        let (names, everyone) = (names.join(", "), Review::everyone());
+        t!(
+            "That names no single player of this game. Choose {names} or {everyone}.",
+            names,
+            everyone
+        )
     })
 }

@@ -1,5 +1,6 @@
 //! The costliest moments of a game, in a sentence each.
 
+use liars_dice_language::{t, tp};
 use liars_dice_rules::{
     Hand, Move, RuleSet, Seat,
     words::{self, percent},
@@ -27,66 +28,103 @@ impl Review {
     }
 
     fn moment(&self, decision: &Decision) -> String {
-        let found = decision.assessment();
+        let (found, who) = (decision.assessment(), self.speech.name(decision.seat));
+        let (best, standing) = (self.spoken(found.best), self.standing(decision));
         let better = match found.best {
-            Move::Bid(_) => format!("bidding {}", self.spoken(found.best)),
-            Move::Call(_) => format!("calling {}", self.spoken(found.best)),
-            best if decision.mv.is_challenge() => format!("calling {best}"),
-            best => format!("calling {best} on {}", self.standing(decision)),
+            Move::Bid(_) => t!("bidding {bid}", bid = best),
+            call if !call.is_challenge() || decision.mv.is_challenge() => {
+                t!("calling {call}", call = best)
+            }
+            _ => t!("calling {call} on {standing}", call = best, standing),
         };
-        format!(
-            "In round {}, holding {}, {} {}; {better} would have lifted {} chance of winning the \
-             round from {} to {}.",
-            decision.round,
-            self.cup(decision),
-            self.speech.whom(decision.seat),
-            self.deed(decision),
-            self.their(decision.seat),
-            percent(found.win),
-            percent((found.win + found.cost).min(1.0)),
-        )
+        let (round, cup, flaw) = (decision.round, self.cup(decision), self.flaw(decision));
+        let made = self.spoken(decision.mv);
+        let played = match decision.mv {
+            Move::Bid(_) => tp!(
+                who,
+                "In round {round}, holding {cup}, you bid {bid}, {flaw}",
+                "In round {round}, holding {cup}, {name} bid {bid}, {flaw}",
+                bid = made,
+                round,
+                cup,
+                flaw
+            ),
+            Move::Call(_) => tp!(
+                who,
+                "In round {round}, holding {cup}, you called {hand}, {flaw}",
+                "In round {round}, holding {cup}, {name} called {hand}, {flaw}",
+                hand = made,
+                round,
+                cup,
+                flaw
+            ),
+            _ => tp!(
+                who,
+                "In round {round}, holding {cup}, you called {call} on {standing}, {flaw}",
+                "In round {round}, holding {cup}, {name} called {call} on {standing}, {flaw}",
+                call = made,
+                round,
+                cup,
+                standing,
+                flaw
+            ),
+        };
+        let (from, to) = (percent(found.win), percent((found.win + found.cost).min(1.0)));
+        let gain = match who {
+            None => t!(
+                "{better} would have lifted your chance of winning the round from {from} to {to}.",
+                better,
+                from,
+                to
+            ),
+            Some(_) => t!(
+                "{better} would have lifted their chance of winning the round from {from} to {to}.",
+                better,
+                from,
+                to
+            ),
+        };
+        format!("{played}; {gain}")
     }
 
-    /// What the player did, and what was wrong with it.
-    fn deed(&self, decision: &Decision) -> String {
-        let (found, their) = (decision.assessment(), self.their(decision.seat));
-        let likely = |chance: f64, what| {
-            let only = if (0.01..0.35).contains(&chance) { "only " } else { "" };
-            let is_telling = (found.read - found.chance).abs() >= TELLING;
-            let source = if is_telling { "the bidding made" } else { "was" };
-            let chance = percent(chance).replace('<', "under ").replace('>', "over ");
-            format!("which {source} {only}{chance} likely to be {what}")
-        };
-        let own_cup_only = decision.sight.bidding().own_cup_only();
-        let (what, flaw) = match decision.mv {
-            Move::Liar | Move::Exact => {
-                let flaw = match decision.mv {
-                    Move::Liar if found.chance == 0.0 => format!("which {their} own cup made true"),
-                    Move::Liar => likely(1.0 - found.read, "true"),
-                    _ if found.chance == 0.0 => format!("which {their} own cup ruled out"),
-                    _ => likely(found.read, "just right"),
-                };
-                (format!("called {} on {}", decision.mv, self.standing(decision)), flaw)
-            }
-            mv => {
-                let flaw = match found.read {
-                    0.0 if own_cup_only => "which was a bluff".to_owned(),
-                    0.0 => "which could not be true".to_owned(),
-                    read @ 0.7.. if found.win < read => "which was safe but easy to raise".into(),
-                    read => likely(read, "true"),
-                };
-                let verb = if matches!(mv, Move::Call(_)) { "called" } else { "bid" };
-                (format!("{verb} {}", self.spoken(mv)), flaw)
+    /// What was wrong with the bid that the player made or challenged.
+    fn flaw(&self, decision: &Decision) -> String {
+        let (found, is_you) = (decision.assessment(), self.speech.is_you(decision.seat));
+        let likely = |odds: f64| {
+            let chance = match percent(odds) {
+                _ if (0.01..0.35).contains(&odds) => t!("only {chance}", chance = percent(odds)),
+                shown if shown.starts_with('<') => t!("under 1%").to_owned(),
+                shown if shown.starts_with('>') => t!("over 99%").to_owned(),
+                shown => shown,
+            };
+            match ((found.read - found.chance).abs() >= TELLING, decision.mv == Move::Exact) {
+                (true, true) => {
+                    t!("which the bidding made {chance} likely to be just right", chance)
+                }
+                (true, false) => t!("which the bidding made {chance} likely to be true", chance),
+                (false, true) => t!("which was {chance} likely to be just right", chance),
+                (false, false) => t!("which was {chance} likely to be true", chance),
             }
         };
-        format!("{what}, {flaw}")
+        let flaw = match (decision.mv, found.read) {
+            (Move::Liar, read) if found.chance != 0.0 => return likely(1.0 - read),
+            (Move::Exact, read) if found.chance != 0.0 => return likely(read),
+            (Move::Liar, _) if is_you => t!("which your own cup made true"),
+            (Move::Liar, _) => t!("which their own cup made true"),
+            (Move::Exact, _) if is_you => t!("which your own cup ruled out"),
+            (Move::Exact, _) => t!("which their own cup ruled out"),
+            (_, 0.0) if decision.sight.bidding().own_cup_only() => t!("which was a bluff"),
+            (_, 0.0) => t!("which could not be true"),
+            (_, read @ 0.7..) if found.win < read => t!("which was safe but easy to raise"),
+            (_, read) => return likely(read),
+        };
+        flaw.to_owned()
     }
 
     /// The bid that the player faced: "Bob's four fives".
     fn standing(&self, decision: &Decision) -> String {
-        let whose = |(bidder, bid)| match self.speech.is_you(bidder) {
-            true => format!("your {}", self.spoken(bid)),
-            false => format!("{} {}", self.speech.whose(bidder), self.spoken(bid)),
+        let whose = |(bidder, bid)| {
+            tp!(self.speech.name(bidder), "your {bid}", "{name}'s {bid}", bid = self.spoken(bid))
         };
         decision.sight.bidding().standing().map(whose).unwrap_or_default()
     }
@@ -100,10 +138,6 @@ impl Review {
             }
             _ => words::spaced(cup),
         }
-    }
-
-    fn their(&self, seat: Seat) -> &'static str {
-        if self.speech.is_you(seat) { "your" } else { "their" }
     }
 
     fn spoken(&self, mv: Move) -> String {

@@ -1,16 +1,17 @@
 //! A review in words, for one player or for the whole table.
 
+use liars_dice_language::{t, tp};
 use liars_dice_rules::{
     Seat,
     words::{self, percent},
 };
+use serde::{Deserialize, Serialize};
 
 use super::{Decision, PastRound, Review, luck::MISTAKE};
 use crate::{Mood, Phrase};
 
 /// Everything that a review says, in the order in which to show it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReviewPage {
     /// Which game it is, and whose moves.
     pub title: String,
@@ -19,18 +20,17 @@ pub struct ReviewPage {
     /// The three costliest moves at most, from the costliest, in a sentence each.
     pub moments: Vec<String>,
     /// What stands in their place if there are none.
-    pub no_moments: Option<&'static str>,
+    pub no_moments: Option<String>,
     /// Which rounds were lost by bad play and which by bad luck, a sentence a line.
     pub luck: Vec<Phrase>,
     /// The headings of a [`MoveRow`]'s cells.
-    pub columns: [&'static str; 6],
+    pub columns: [String; 6],
     /// The rounds in which there is anything to tell.
     pub rounds: Vec<RoundReview>,
 }
 
 /// One round of a review.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoundReview {
     /// "Round 3."
     pub heading: String,
@@ -45,8 +45,7 @@ pub struct RoundReview {
 }
 
 /// One move of a review.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MoveRow {
     /// The bid that it answered or, in the whole table's review, who made it; then the move, its two
     /// chances, `captain`'s move and the cost.
@@ -56,38 +55,75 @@ pub struct MoveRow {
 }
 
 impl ReviewPage {
-    pub(super) const FACING: &str = "facing";
+    pub(super) fn facing() -> &'static str {
+        t!("column" | "facing")
+    }
+
     /// The heading of [`luck`](Self::luck).
-    pub const LUCK: &str = "Luck or play?";
+    pub fn luck_heading() -> &'static str {
+        t!("Luck or play?")
+    }
+
     /// The heading of [`rounds`](Self::rounds).
-    pub const MOVES: &str = "Every move";
+    pub fn moves_heading() -> &'static str {
+        t!("Every move")
+    }
+
     /// What the columns mean.
-    pub const LEGEND: &[&str] = &[
-        "Own cup: the chance of being right, from the player's dice alone.",
-        "Bids read: the same, with what the bids said of the other cups.",
-        "Captain: what the strongest bot would have played, with that cup.",
-        "Cost: the lost chance of winning the round. From 10%, it is a mistake.",
-    ];
+    pub fn legend() -> [&'static str; 4] {
+        [
+            t!("Own cup: the chance of being right, from the player's dice alone."),
+            t!("Bids read: the same, with what the bids said of the other cups."),
+            t!("Captain: what the strongest bot would have played, with that cup."),
+            t!("Cost: the lost chance of winning the round. From 10%, it is a mistake."),
+        ]
+    }
 }
 
 impl Review {
     /// The review of one player's moves, or of everyone's. It judges any that are not yet judged.
     pub fn page(&self, player: Option<Seat>) -> ReviewPage {
-        let whose = player.map_or("Everyone's".to_owned(), |seat| self.speech.whose(seat));
+        let moments_heading = match player {
+            Some(seat) => {
+                tp!(self.speech.name(seat), "Your costliest moments", "{name}'s costliest moments")
+            }
+            None => t!("Everyone's costliest moments").to_owned(),
+        };
         let moments = self.moments(player);
         let no_moments = match self.decisions(player).next() {
-            None => "There is nothing to judge: no move was made in a round that was revealed.",
-            Some(_) => "There were none: no move was worse than captain's.",
+            _ if self.is_partial() => t!("There were none among the moves that could be judged."),
+            None => t!("There is nothing to judge: no move was made in a round that was revealed."),
+            Some(_) => t!("There were none: no move was worse than captain's."),
         };
-        let first = if player.is_some() { ReviewPage::FACING } else { "player" };
-        let name = player.map_or(Self::EVERYONE, |seat| &self.names[seat]);
+        let first = if player.is_some() { ReviewPage::facing() } else { t!("column" | "player") };
+        let name = player.map_or(Self::everyone(), |seat| &self.names[seat]);
+        let luck = player.map_or_else(|| self.luck_of_everyone(), |seat| self.luck_of(seat));
+        let left_out = self.is_partial().then(|| {
+            Mood::Notable.say(t!(
+                "The last rounds are not judged, because the solved endgames could not be \
+    fetched. Open the review again when you are online."
+            ))
+        });
         ReviewPage {
-            title: format!("Review of game {:.8} ({}), for {name}", self.game, self.rules.set),
-            moments_heading: format!("{whose} costliest moments"),
-            no_moments: moments.is_empty().then_some(no_moments),
+            title: t!(
+                "Review of game {game} ({rules}), for {name}",
+                game = format_args!("{:.8}", self.game),
+                rules = self.rules.set,
+                name
+            ),
+            moments_heading,
+            no_moments: moments.is_empty().then(|| no_moments.to_owned()),
             moments,
-            luck: player.map_or_else(|| self.luck_of_everyone(), |seat| self.luck_of(seat)),
-            columns: [first, "move", "own cup", "bids read", "captain", "cost"],
+            luck: left_out.into_iter().chain(luck).collect(),
+            columns: [
+                first,
+                t!("column" | "move"),
+                t!("column" | "own cup"),
+                t!("column" | "bids read"),
+                t!("column" | "captain"),
+                t!("column" | "cost"),
+            ]
+            .map(String::from),
             rounds: self.rounds.iter().filter_map(|round| self.round(round, player)).collect(),
         }
     }
@@ -99,25 +135,36 @@ impl Review {
             return None;
         }
         let mut told = RoundReview {
-            heading: format!("Round {}.", round.number),
+            heading: t!("Round {round}.", round = round.number),
             setting: String::new(),
             rows: round.decisions(player).map(|it| self.row(it, player)).collect(),
-            ending: "The cups were never revealed, so its moves cannot be judged.".to_owned(),
+            ending: t!("The cups were never revealed, so its moves cannot be judged.").to_owned(),
             fortune: fortune.map(|fortune| fortune.phrase()).unwrap_or_default(),
         };
         if let Some((closing, outcome)) = &round.showdown {
             let held = |seat| {
                 let cup = self.cup(round.decisions(Some(seat)).next()?);
-                Some(format!(" {} held {cup}.", self.speech.who(seat)))
+                Some(format!(
+                    " {}",
+                    tp!(self.speech.name(seat), "You held {cup}.", "{name} held {cup}.", cup)
+                ))
             };
-            let seats = (0..self.names.len()).filter(|&seat| is_shown(seat));
+            let seats = Seat::all(self.names.len()).filter(|&seat| is_shown(seat));
             let cups: String = seats.filter_map(held).collect();
-            let special = match closing.is_special() {
-                true => format!(", {}: nothing is wild", words::special_round(self.rules).0),
-                false => String::new(),
-            };
-            told.setting = format!("{} dice in play{special}.{cups}", closing.total_dice());
+            let total = closing.total_dice();
+            told.setting = match closing.is_special() {
+                true => t!(
+                    "{total} dice in play, {special}: nothing is wild.",
+                    special = words::special_round(self.rules),
+                    total
+                ),
+                false => t!("{total} dice in play.", total),
+            } + &cups;
             told.ending = self.speech.showdown(closing, outcome, false);
+        }
+        if round.is_left_out {
+            told.fortune =
+                Mood::Notable.say(t!("Its moves cannot be judged without the endgames."));
         }
         Some(told)
     }
@@ -126,7 +173,7 @@ impl Review {
         let found = decision.assessment();
         let first = match (player, decision.sight.bidding().standing()) {
             (None, _) => self.speech.who(decision.seat).to_owned(),
-            (_, Some((_, bid))) => bid.to_string(),
+            (_, Some((_, bid))) => words::written(bid),
             (_, None) => "-".to_owned(),
         };
         let mood = match found.cost {
@@ -135,7 +182,14 @@ impl Review {
         };
         let [chance, read, cost] = [found.chance, found.read, found.cost].map(percent);
         MoveRow {
-            cells: [first, decision.mv.to_string(), chance, read, found.best.to_string(), cost],
+            cells: [
+                first,
+                words::written(decision.mv),
+                chance,
+                read,
+                words::written(found.best),
+                cost,
+            ],
             mood,
         }
     }

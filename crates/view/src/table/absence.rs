@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use liars_dice_language::{t, tn, tp};
 use liars_dice_protocol::{Event, Overdue, Pause, Seats, Shortage, Time, Wait};
 use liars_dice_rules::{Seat, words};
 
@@ -20,15 +21,18 @@ pub(super) struct Absences {
     pause: Option<(Pause, Time)>,
     pause_began: Time,
     shortage: Option<Shortage>,
-    /// The seats that have stopped their own clock with no pause of the table.
+    /// The seats that have stopped their own clock alone.
     pub paused_alone: Seats,
     pub stalled: bool,
+    /// Whether a rematch may leave the game unfinished.
+    pub stuck: bool,
 }
 
 impl Absences {
     /// Forgets what belonged to the last step of play.
     pub fn move_on(&mut self) {
-        (self.accused, self.stalled) = (None, false);
+        self.accused = None;
+        self.stalled = false;
     }
 
     /// The time left of a pause, or of the reserve for a late player.
@@ -50,25 +54,37 @@ impl TableView {
             Event::Overdue(overdue) => absences.overdue = overdue.map(|overdue| (overdue, now)),
             Event::Shortage(shortage) => absences.shortage = shortage,
             Event::Stalled => absences.stalled = true,
+            Event::Stuck(stuck) => absences.stuck = stuck,
             Event::TablePause(pause) => {
                 let before =
                     std::mem::replace(&mut absences.pause, pause.map(|pause| (pause, now)));
                 let Some(pause) = pause else {
-                    return Some("The clocks are running again.".to_owned());
+                    return Some(t!("The clocks are running again.").to_owned());
                 };
-                if !pause.ending && before.is_none_or(|(before, _)| before.ending) {
+                if !pause.ending && before.is_none_or(|(it, _)| it.ending || it.by != pause.by) {
                     absences.pause_began = now;
-                    return Some(format!("{} called a pause.", speech.who(pause.by)));
+                    return Some(tp!(
+                        speech.name(pause.by),
+                        "You called a pause.",
+                        "{name} called a pause."
+                    ));
                 }
             }
-            // During a pause of the table every seat says this, and it is no news.
-            Event::Paused(seat, true) if absences.pause.is_none() => {
+            Event::Paused(seat, true) => {
                 absences.paused_alone = absences.paused_alone.with(seat);
-                return Some(format!("{} paused, and will time nobody out.", speech.who(seat)));
+                return Some(tp!(
+                    speech.name(seat),
+                    "You paused, and will time nobody out.",
+                    "{name} paused, and will time nobody out."
+                ));
             }
             Event::Paused(seat, false) if absences.paused_alone.contains(seat) => {
                 absences.paused_alone = absences.paused_alone.without(seat);
-                return Some(format!("{} started the clock again.", speech.who(seat)));
+                return Some(tp!(
+                    speech.name(seat),
+                    "You started the clock again.",
+                    "{name} started the clock again."
+                ));
             }
             _ => {}
         }
@@ -79,12 +95,18 @@ impl TableView {
         let seated = self.is_seated() && !self.is_over() && self.halt.is_none();
         let late = self.absences.overdue.map(|(overdue, _)| overdue);
         let paused = self.absences.pause.is_some_and(|(pause, _)| !pause.ending);
+        let own = paused && self.absences.pause.map(|(pause, _)| pause.by) == self.own_seat();
+        let holds_dice = |seat| Some(self.genesis.person(seat)) == self.me;
+        // The offers must not give away how a reveal will end.
+        let has_a_say =
+            self.seems_in_play() || self.game.players().any(holds_dice) || self.is_witness();
+        let may_pause = has_a_say && self.terms().clock().is_some();
         let offers = [
             (late.is_some_and(|late| !late.chose_to_wait), Offer::Wait),
             (late.is_some(), Offer::PutOut),
-            (paused, Offer::GoOn),
+            (own, Offer::GoOn),
             (!paused && self.awaits_return(), Offer::StartClock),
-            (!paused && !self.awaits_return() && self.terms().clock().is_some(), Offer::Pause),
+            (may_pause && !own && (paused || !self.awaits_return()), Offer::Pause),
         ];
         offers
             .into_iter()
@@ -95,24 +117,24 @@ impl TableView {
     /// "Put Ann out?", while the player could vote for that.
     pub fn put_out_question(&self) -> Option<String> {
         let (overdue, _) = self.absences.overdue?;
-        Some(format!("Put {} out?", self.speech.list(overdue.seats.iter())))
+        Some(t!("Put {names} out?", names = self.speech.list(overdue.seats.iter())))
     }
 
     /// Whether this player's one opponent has stopped, with nobody there to put them out. Leaving
     /// now would hand the win to whoever stalled.
     pub fn is_held_up(&self) -> bool {
         let stuck = self.absences.shortage.is_some_and(|shortage| shortage.overdue);
-        stuck && self.in_play() && self.game.players().count() == 2
+        stuck && self.in_play() && self.is_heads_up()
     }
 
     /// Why the player might regret leaving now.
     pub(crate) fn leaving_warning(&self) -> Option<&'static str> {
         if self.is_held_up() {
-            Some("It is your opponent who has stopped, but leaving concedes the game to them.")
+            Some(t!("It is your opponent who has stopped, but leaving concedes the game to them."))
         } else {
-            self.is_witness().then_some(
-                "You are the witness. Without you, a player who walks out cannot be made to lose.",
-            )
+            self.is_witness().then_some(t!(
+                "You are the witness. Without you, a player who walks out cannot be made to lose."
+            ))
         }
     }
 
@@ -122,7 +144,18 @@ impl TableView {
         let left = absences.countdown(now).unwrap_or_default();
         Some(match (absences.pause, absences.shortage, absences.overdue) {
             (Some((pause, _)), ..) => self.pause_status(pause, left, now),
-            _ if absences.stalled && !self.is_held_up() => Mood::Bad.say(self.stall_status()),
+            _ if absences.stuck && self.offers_rematch() => Mood::Bad.say(t!(
+                "Too few are here to end this game: wait, or {press} to set it aside.",
+                press = self.controls.how_to(Offer::Rematch)
+            )),
+            (.., None) if absences.stalled && !self.is_held_up() => {
+                Mood::Bad.say(self.stall_status())
+            }
+            (_, Some(Shortage { missing, .. }), Some(_)) => Mood::Bad.say(t!(
+                "The table is missing {names}. A vote to put anyone out counts once enough are \
+                 back.",
+                names = self.speech.list(missing.iter())
+            )),
             (_, Some(shortage), _) => Mood::Bad.say(self.shortage_status(shortage)),
             (.., Some((overdue, _))) => Mood::Bad.say(self.overdue_status(overdue, left)),
             _ => Mood::Bad.say(self.accusation_status(absences.accused?)),
@@ -130,25 +163,62 @@ impl TableView {
     }
 
     fn pause_status(&self, pause: Pause, left: Duration, now: Time) -> Phrase {
-        let (speech, who) = (&self.speech, self.speech.who(pause.by));
+        let (speech, who) = (&self.speech, self.speech.name(pause.by));
         if pause.ending {
-            let ended = pause.ended_by.map(|seat| format!("{} ended the pause.", speech.who(seat)));
-            let ended = ended.unwrap_or("The pause is over.".to_owned());
-            return Mood::Notable
-                .say(format!("{ended} The clocks start in {}.", words::seconds(left)));
+            let ended = pause.ended_by.map(|seat| {
+                tp!(speech.name(seat), "You ended the pause.", "{name} ended the pause.")
+            });
+            let ended = ended.unwrap_or(t!("The pause is over.").to_owned());
+            return Mood::Notable.say(
+                ended
+                    + &format!(
+                        " {}",
+                        t!("The clocks start in {time}.", time = words::seconds(left))
+                    ),
+            );
         }
-        let go_on = self
-            .own_seat()
-            .map(|_| format!(" {} to end the pause.", self.controls.instruct(Offer::GoOn)));
-        let go_on = go_on.unwrap_or_default();
+        let go_on = match self.own_seat() == Some(pause.by) {
+            true => format!(
+                " {}",
+                t!("{Press} to end the pause.", Press = self.controls.instruct(Offer::GoOn))
+            ),
+            false => String::new(),
+        };
         match pause.counting.len() {
-            0 => Mood::Notable.say(format!("{who} paused the table, for {} at most.{go_on}", span(left))),
-            _ if now < self.absences.pause_began + ANSWER_TIME => Mood::Notable.say(format!("{who} called a pause…")),
-            count => Mood::Bad.say(format!(
-                "{who} called a pause, but {} may still be counting: {} away or on an older version.{go_on}",
-                speech.list(pause.counting.iter()),
-                if count == 1 { "that player is" } else { "they are" },
-            )),
+            0 => Mood::Notable.say(
+                tp!(
+                    who,
+                    "You paused the table, for {time} at most.",
+                    "{name} paused the table, for {time} at most.",
+                    time = span(left)
+                ) + &go_on,
+            ),
+            _ if now < self.absences.pause_began + ANSWER_TIME => {
+                Mood::Notable.say(tp!(who, "You called a pause…", "{name} called a pause…"))
+            }
+            count => {
+                let names = speech.list(pause.counting.iter());
+                let doubt = match who {
+                    None => tn!(
+                        count,
+                        "You called a pause, but {names} may still be counting: that player is \
+                         out of reach.",
+                        "You called a pause, but {names} may still be counting: they are out of \
+                         reach.",
+                        names
+                    ),
+                    Some(name) => tn!(
+                        count,
+                        "{name} called a pause, but {names} may still be counting: that player \
+                         is out of reach.",
+                        "{name} called a pause, but {names} may still be counting: they are out \
+                         of reach.",
+                        name,
+                        names
+                    ),
+                };
+                Mood::Bad.say(doubt + &go_on)
+            }
         }
     }
 
@@ -157,63 +227,105 @@ impl TableView {
             Some((Wait::For { seats, .. } | Wait::Return(seats), _)) => {
                 self.speech.list(seats.iter())
             }
-            _ => "the others".to_owned(),
+            _ => t!("the others").to_owned(),
         };
-        format!(
+        t!(
             "The game has stalled, waiting for {awaited}. It goes on if enough players come back; \
-             or {} to step away and resume it later.",
-            self.controls.how_to_step_away()
+             or {press} to step away and resume it later.",
+            awaited,
+            press = self.controls.how_to_step_away()
         )
     }
 
     fn shortage_status(&self, Shortage { missing, overdue, .. }: Shortage) -> String {
         let (who, away) = (self.speech.list(missing.iter()), self.controls.how_to_step_away());
-        let is = if missing.len() == 1 { "is" } else { "are" };
-        let (state, why) = match self.game.players().count() {
-            2 if overdue && missing.len() == 1 => {
-                ("out of time", "With two players and no witness, nobody can be put out")
-            }
-            _ => ("missing", "Too few are left to put anyone out"),
+        let is_stuck = self.is_heads_up() && overdue && missing.len() == 1;
+        let state = match self.terms().clock() {
+            _ if !is_stuck => tn!(missing.len(), "{who} is missing.", "{who} are missing.", who),
+            Some(_) => t!("{who} is out of time.", who),
+            None => t!("{who} is out of reach.", who),
         };
-        format!("{who} {is} {state}. {why}: wait, or {away} to step away.")
+        let advice = match is_stuck {
+            true => t!(
+                "With two players and no witness, nobody can be put out: wait, or {press} to \
+                 step away.",
+                press = away
+            ),
+            false => t!(
+                "Too few are left to put anyone out: wait, or {press} to step away.",
+                press = away
+            ),
+        };
+        format!("{state} {advice}")
     }
 
     fn overdue_status(&self, overdue: Overdue, left: Duration) -> String {
         let (controls, who) = (self.controls, self.speech.list(overdue.seats.iter()));
-        let votes = self
+        let votes = self.absences.accused.map(|(_, by, needed)| {
+            format!(" {}", t!("({by} of {needed} votes so far)", by, needed))
+        });
+        let votes = votes.unwrap_or_default();
+        if overdue.chose_to_wait {
+            return t!(
+                "You are giving {who} {time} more{votes}. {Press} to vote now.",
+                who,
+                time = span(left),
+                votes,
+                Press = controls.instruct(Offer::PutOut)
+            );
+        }
+        let choice = match controls {
+            Controls::Buttons => t!("Wait, or put them out?").to_owned(),
+            _ => t!(
+                "{Press} to wait, or {key} to put them out.",
+                Press = controls.instruct(Offer::Wait),
+                key = controls.name(Offer::PutOut)
+            ),
+        };
+        if !overdue.unheard.is_empty() {
+            return format!("{}{votes}. {choice}", self.unheard_warning(overdue.unheard));
+        }
+        let seconding = self
             .absences
             .accused
-            .map(|(_, by, needed)| format!(" ({by} of {needed} votes so far)"));
-        let (votes, left) = (votes.unwrap_or_default(), span(left));
-        match (overdue.chose_to_wait, controls) {
-            (true, _) => format!(
-                "You are giving {who} {left} more{votes}. {} to vote now.",
-                controls.instruct(Offer::PutOut)
-            ),
-            (false, Controls::Buttons) => {
-                format!(
-                    "Time is up for {who}{votes}. Wait, or put them out? With no answer you vote in {left}."
-                )
-            }
-            (false, _) => format!(
-                "Time is up for {who}{votes}. {} to wait, or {} to put them out. With no answer you vote in {left}.",
-                controls.instruct(Offer::Wait),
-                controls.name(Offer::PutOut)
-            ),
-        }
+            .map(|_| format!(" {}", t!("With no answer you vote in {time}.", time = span(left))));
+        let news = match self.terms().clock() {
+            Some(_) => t!("Time is up for {who}", who),
+            None => t!("The table has lost touch with {who}", who),
+        };
+        format!("{news}{votes}. {choice}{}", seconding.unwrap_or_default())
+    }
+
+    fn unheard_warning(&self, seats: Seats) -> String {
+        let who = self.speech.list(seats.iter());
+        t!(
+            "No word from {who} since the game was interrupted: they may have waited and given up",
+            who
+        )
     }
 
     fn accusation_status(&self, (seat, by, needed): (Seat, usize, usize)) -> String {
-        let tally = format!("{by} of the {needed} votes needed");
-        match (
-            self.speech.is_you(seat),
-            self.game.players().count() > 2 || self.witness().is_some(),
-        ) {
-            (true, true) => format!("Your time is up, with {tally} to put you out. Move now!"),
-            (true, false) => "Your time is up. Please move.".to_owned(),
-            (false, _) => {
-                format!("{} is out of time, with {tally} to put them out.", self.speech.who(seat))
+        match (self.speech.name(seat), self.terms().clock()) {
+            (None, _) if self.is_heads_up() && self.witness.is_none() => {
+                t!("Your time is up. Please move.").to_owned()
             }
+            (None, _) => t!(
+                "Your time is up, with {by} of the {needed} votes needed to put you out. Move now!",
+                by,
+                needed
+            ),
+            (Some(name), Some(_)) => t!(
+                "{name} is out of time, with {by} of the {needed} votes needed to put them out.",
+                name,
+                by,
+                needed
+            ),
+            (Some(name), None) => t!(
+                "{name} is out of reach, with {by} of the {needed} votes needed to put them out.",
+                name,
+                by,
+                needed
+            ),
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The heading of the table and its middle: the standing bid, and then the count.
 
-use liars_dice_protocol::Time;
-use liars_dice_rules::{Bidding, Hand, Move, Seat, words};
+use liars_dice_language::{t, tn, tp};
+use liars_dice_protocol::{RoundSoFar, Time};
+use liars_dice_rules::{Bidding, Hand, Move, Outcome, RuleSet, Seat, words};
 
 use super::{Die, RevealShow, TableView, Tone};
-use crate::{Mood, Phrase, RoundSoFar};
+use crate::{Mood, Phrase};
 
 /// The line above the table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Heading {
     /// The rule set.
     pub rules: &'static str,
@@ -16,13 +16,12 @@ pub struct Heading {
     pub round: Option<String>,
     /// In a one-die or palifico round, a banner that says what is different.
     pub special: Option<String>,
-    /// "✓ round 2 verified", once one is.
-    pub verified: Option<String>,
+    /// Whether the last reveal has been checked. It is false again while the cups come up.
+    pub is_fair: bool,
 }
 
 /// What lies in the middle of the table, from the top.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Felt {
     /// Who said what.
     pub caption: Phrase,
@@ -40,7 +39,6 @@ pub struct Felt {
 
 /// The large picture on the felt.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Figure {
     /// There is none.
     #[default]
@@ -61,15 +59,20 @@ impl TableView {
     /// The line above the table.
     pub fn heading(&self, now: Time) -> Heading {
         let rules = self.rules().set.name();
-        let Some(round) = self.shown() else { return Heading { rules, ..Heading::default() } };
-        let settled = self.reveal.as_ref().is_none_or(|reveal| reveal.is_decided(now));
-        let checked = self.checked.as_ref().filter(|_| settled);
+        let Some(round) = self.shown() else {
+            return Heading { rules, is_fair: self.is_fair(now), ..Heading::default() };
+        };
         Heading {
             rules,
-            round: Some(format!("round {}", round.number)),
+            round: Some(t!("round {round}", round = round.number)),
             special: special_banner(&round.bidding),
-            verified: checked.map(|(number, ..)| format!("✓ round {number} verified")),
+            is_fair: self.is_fair(now),
         }
+    }
+
+    fn is_fair(&self, now: Time) -> bool {
+        let is_settled = self.reveal.as_ref().is_none_or(|reveal| reveal.is_decided(now));
+        self.checked.is_some() && is_settled && self.halt.is_none()
     }
 
     /// The middle of the table.
@@ -78,8 +81,8 @@ impl TableView {
         let felt = match (&self.reveal, &self.round) {
             (Some(reveal), _) => self.counting(reveal, now),
             (_, Some(round)) => self.bidding(round),
-            _ if self.awaits_return() => caption("Gathering the table…"),
-            _ => caption("Rolling…"),
+            _ if self.awaits_return() => caption(t!("Gathering the table…")),
+            _ => caption(t!("Rolling…")),
         };
         Felt { special: self.shown().is_some_and(|round| round.bidding.is_special()), ..felt }
     }
@@ -108,27 +111,35 @@ impl TableView {
                 return self.shout(bidding.turn(), challenge, bidder, bid);
             }
             (Some((bidder, bid)), None) => {
-                let verb = if self.calls_hands() { "call" } else { "bid" };
-                let note = match bidding.dice()[bidder].into() {
-                    _ if self.calls_hands() => "or better, in that cup alone".to_owned(),
-                    held if bidding.own_cup_only() => {
-                        format!("in that cup of {} alone", words::count(held, "die"))
+                let note = match bidding.dice()[bidder] {
+                    _ if self.calls_hands() => {
+                        t!("36 columns" | "or better, in that cup alone").to_owned()
                     }
-                    _ => format!("of {} dice · {wild}", bidding.total_dice()),
+                    held if bidding.own_cup_only() => {
+                        tn!(held, "in that cup of {n} die alone", "in that cup of {n} dice alone")
+                    }
+                    _ => t!(
+                        "15 columns" | "of {total} dice · {wild}",
+                        total = bidding.total_dice(),
+                        wild
+                    ),
                 };
-                (
-                    format!("{} {}", self.speech.does(bidder, verb), self.spoken(bid)),
-                    self.claim(bid),
-                    note,
-                )
+                let (who, said) = (self.speech.name(bidder), self.spoken(bid));
+                let caption = match self.calls_hands() {
+                    true => tp!(who, "You call {hand}", "{name} calls {hand}", hand = said),
+                    false => tp!(who, "You bid {bid}", "{name} bids {bid}", bid = said),
+                };
+                (caption, self.claim(bid), note)
             }
             _ => {
                 let note = match bidding.own_cup_only() {
-                    true => "bids are on the bidder's own cup".to_owned(),
-                    false => format!("dice in play · {wild}"),
+                    true => t!("36 columns" | "bids are on the bidder's own cup").to_owned(),
+                    false => t!("17 columns" | "dice in play · {wild}", wild),
                 };
-                let figure = Figure::InPlay(bidding.max_quantity(), Die::Hidden(bidding.turn()));
-                (format!("{} the bidding", self.speech.does(bidding.turn(), "open")), figure, note)
+                let figure =
+                    Figure::InPlay(bidding.max_quantity(), self.hidden_die(bidding.turn()));
+                let opener = self.speech.name(bidding.turn());
+                (tp!(opener, "You open the bidding", "{name} opens the bidding"), figure, note)
             }
         };
         let trail = round.moves.iter().map(|&(_, mv)| mv).collect();
@@ -138,15 +149,22 @@ impl TableView {
 
     fn shout(&self, by: Seat, challenge: Move, bidder: Seat, bid: Move) -> Felt {
         Felt {
-            caption: Mood::Strong.say(format!("{} {challenge}!", self.speech.does(by, "call"))),
-            figure: Figure::Shout(format!("{challenge}!").to_uppercase()),
+            caption: Mood::Strong.say(self.challenge(by, challenge)),
+            figure: Figure::Shout(words::shouted(challenge).to_uppercase()),
             note: Mood::Plain.say(self.said(bidder, bid)),
             ..Felt::default()
         }
     }
 
     fn said(&self, bidder: Seat, bid: Move) -> String {
-        format!("{} said {}", self.speech.who(bidder), self.spoken(bid))
+        tp!(self.speech.name(bidder), "You said {bid}", "{name} said {bid}", bid = self.spoken(bid))
+    }
+
+    pub(crate) fn challenge(&self, by: Seat, challenge: Move) -> String {
+        match challenge {
+            Move::Exact => tp!(self.speech.name(by), "You call exact!", "{name} calls exact!"),
+            _ => tp!(self.speech.name(by), "You call liar!", "{name} calls liar!"),
+        }
     }
 
     fn counting(&self, reveal: &RevealShow, now: Time) -> Felt {
@@ -156,15 +174,15 @@ impl TableView {
         }
         let (figure, beads) = match outcome.bid {
             Move::Bid(bid) => {
-                let tally = reveal.tally(now);
-                let beads = "●".repeat(tally)
-                    + &"○".repeat(usize::from(bid.quantity).saturating_sub(tally));
-                (Figure::Count(tally, bid.quantity, self.die(bid.face, Tone::Lit)), beads)
+                let counted = reveal.counted(now);
+                let beads = "●".repeat(counted)
+                    + &"○".repeat(usize::from(bid.quantity).saturating_sub(counted));
+                (Figure::Count(counted, bid.quantity, self.die(bid.face, Tone::Lit)), beads)
             }
             _ if lifted.contains(&outcome.bidder) => {
                 let cup =
                     reveal.cups[outcome.bidder].iter().map(|&face| Die::Face(face, Tone::Lit));
-                let label = format!("the cup holds {}", words::hand(outcome.hand));
+                let label = t!("the cup holds {hand}", hand = words::hand(outcome.hand));
                 (Figure::Hand(label, cup.collect()), String::new())
             }
             call => (self.claim(call), String::new()),
@@ -173,10 +191,21 @@ impl TableView {
         Felt {
             caption: Mood::Strong.say(self.said(outcome.bidder, outcome.bid)),
             figure,
-            note: Mood::Notable.say(if decided { words::truth(&outcome) } else { &beads }),
-            price: decided.then(|| self.speech.price(&reveal.round.bidding, &outcome)),
+            note: Mood::Notable.say(if decided { self.verdict(&outcome) } else { beads }),
+            price: decided.then(|| self.speech.price(&reveal.round.bidding, &outcome, false)),
             ..Felt::default()
         }
+    }
+
+    /// What the cups made of the bid, and who was right.
+    fn verdict(&self, outcome: &Outcome) -> String {
+        let who = match was_right(outcome) {
+            Some(seat) => tp!(self.speech.name(seat), "You were right.", "{name} was right."),
+            None => {
+                tp!(self.speech.name(outcome.challenger), "You were wrong.", "{name} was wrong.")
+            }
+        };
+        format!("{} {who}", words::truth(outcome))
     }
 
     fn claim(&self, bid: Move) -> Figure {
@@ -184,16 +213,27 @@ impl TableView {
             Move::Bid(bid) => Figure::Bid(bid.quantity, self.die(bid.face, Tone::Plain)),
             Move::Call(hand) => {
                 let die = |face| if face == 0 { Die::Gone } else { Die::Face(face, Tone::Plain) };
-                Figure::Hand("a hand such as".into(), example(hand).map(die).into())
+                Figure::Hand(t!("a hand such as").into(), example(hand).map(die).into())
             }
             _ => Figure::Blank,
         }
     }
 }
 
+/// A wrong exact call does not make the bid true, so then nobody was.
+pub(super) fn was_right(outcome: &Outcome) -> Option<Seat> {
+    (outcome.challenge == Move::Liar || outcome.loser.is_none()).then(|| outcome.winner())
+}
+
 fn special_banner(bidding: &Bidding) -> Option<String> {
-    let (name, rule) = words::special_round(bidding.rules());
-    bidding.is_special().then(|| format!("{}: nothing is wild; {rule}", name.to_uppercase()))
+    let banner = match bidding.rules().set {
+        RuleSet::Perudo => {
+            t!("79 columns" | "PALIFICO: nothing is wild; the opening face is locked for everyone")
+        }
+        _ => t!("79 columns"
+            | "ONE-DIE ROUND: nothing is wild; only players with one die may change the face"),
+    };
+    bidding.is_special().then(|| banner.to_owned())
 }
 
 /// Dice that make `hand`; 0 for one that plays no part.

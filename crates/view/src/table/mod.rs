@@ -1,37 +1,45 @@
 //! One game as its player sees it, folded from events. The other files here describe its parts.
 
 mod absence;
+mod awards;
+mod cue;
 mod ending;
 mod felt;
 mod pages;
 mod picker;
 mod reveal;
+mod sayings;
 mod seats;
+mod side_calls;
 mod status;
 mod turn;
 mod witness;
 
 use std::{sync::Arc, time::Duration};
 
+use liars_dice_language::{t, tp};
 use liars_dice_protocol::{
-    Event, Finish, Genesis, Halt, Out, Step, Terms, Time, Wait, round::Showdown,
+    Event, Finish, Genesis, Halt, Out, RoundSoFar, Step, Terms, Time, Wait, round::Showdown,
 };
 use liars_dice_rules::{
     Bidding, Game, Move, Outcome, RuleSet, Rules, Seat,
     words::{self, Names},
 };
 
-use self::{absence::Absences, reveal::RevealShow};
+use self::{absence::Absences, reveal::RevealShow, sayings::Sayings, side_calls::SideCalls};
 pub use self::{
+    awards::Award,
+    cue::Cue,
     ending::Placing,
     felt::{Felt, Figure, Heading},
-    pages::{BidView, PlayerView, Proof, ProofRow},
+    pages::{BidView, PlayerView, Proof, ProofRow, fair_play},
     picker::Picker,
     reveal::reveal_length,
-    seats::{Deed, Die, SeatView, Tone},
+    sayings::{Saying, exclamation},
+    seats::{Die, LastAction, SeatView, Tone},
     turn::{Aside, MoveOffer},
 };
-use crate::{Controls, Offer, RoundSoFar};
+use crate::{Avatar, Controls, Offer, evening};
 
 /// Reveals closer together than this are old news being caught up on, and are not played.
 const CATCHING_UP: Duration = Duration::from_millis(250);
@@ -47,11 +55,13 @@ pub(crate) struct Manner {
     pub shorten: fn(&str) -> String,
     /// Whether a bot plays the seat, even if the genesis names a person.
     pub bot_plays: bool,
+    /// Whether the player has asked to see the odds, or not to.
+    pub wants_odds: Option<bool>,
 }
 
 impl Manner {
     pub fn new(controls: Controls) -> Self {
-        Self { controls, shorten: str::to_owned, bot_plays: false }
+        Self { controls, shorten: str::to_owned, bot_plays: false, wants_odds: None }
     }
 }
 
@@ -67,6 +77,8 @@ pub struct TableView {
     /// The seat in which this visitor plays. An appointed witness has none, and is `witnessing`.
     pub(crate) me: Option<Seat>,
     witnessing: bool,
+    /// Who witnesses for the last two.
+    witness: Option<Seat>,
     pub(crate) game: Game,
     /// The round in play, once it is dealt.
     pub(crate) round: Option<RoundSoFar>,
@@ -88,6 +100,12 @@ pub struct TableView {
     pub(crate) club_changes: Vec<liars_dice_club::Change>,
     rematch: Option<Seat>,
     pub(crate) cup_hidden: bool,
+    /// Whether the odds are shown unasked, if the terms allow any.
+    pub(crate) wants_odds: bool,
+    sayings: Sayings,
+    side_calls: SideCalls,
+    /// For a spectator who could have a seat in the next game, whether they want it.
+    pub(crate) wants_seat: Option<bool>,
 }
 
 impl TableView {
@@ -102,7 +120,11 @@ impl TableView {
         let is_person = |&me: &Seat| genesis.signer(me).is_some_and(|me| me.owner.is_none());
         let you = me.filter(|me| !manner.bot_plays && is_person(me));
         let witnessing = me.is_some() && me == genesis.witness_seat();
+        let people = genesis.players.iter().filter(|player| player.owner.is_none()).count();
         Self {
+            wants_odds: manner.wants_odds.unwrap_or(people <= 1),
+            sayings: Sayings::default(),
+            side_calls: SideCalls::default(),
             speech: Names::new(names.iter().map(|name| (manner.shorten)(name)).collect(), you),
             names,
             controls: manner.controls,
@@ -110,6 +132,7 @@ impl TableView {
             genesis,
             me: me.filter(|_| !witnessing),
             witnessing,
+            witness: None,
             game,
             round: None,
             picker: None,
@@ -124,6 +147,7 @@ impl TableView {
             club_changes: Vec::new(),
             rematch: None,
             cup_hidden: false,
+            wants_seat: None,
         }
     }
 
@@ -132,7 +156,8 @@ impl TableView {
         let ended = matches!(event, Event::Reveal(_)).then(|| self.round.take()).flatten();
         RoundSoFar::follow(&mut self.round, event);
         if self.round.is_none() || matches!(event, Event::Round { .. } | Event::Move(..)) {
-            (self.picker, self.sent) = (None, None);
+            self.picker = None;
+            self.sent = None;
         }
         match *event {
             Event::Round { .. } => self.absences.move_on(),
@@ -152,27 +177,42 @@ impl TableView {
                 let cups = showdown.cups.clone();
                 self.reveal = round.map(|r| RevealShow::new(r, cups, showdown.outcome, self, now));
                 self.game = reveal.game.clone();
+                self.side_calls.settle(reveal);
                 return Some(self.showdown(&showdown.closing, &showdown.outcome));
             }
             Event::Out(seat, why) => return Some(self.put_out(seat, why)),
+            Event::Witness(witness) => return self.call_on(witness),
             Event::Cheated(seat, kind) => {
-                let who = self.speech.who(seat);
-                return Some(format!("{who} cheated: {kind}. The log has the proof."));
+                let news = Out::Cheating(kind).sentence(self.speech.name(seat));
+                return Some(format!("{news} {}", t!("The log has the proof.")));
             }
             Event::Waiting(wait) => {
                 let step = |wait: Wait| match wait {
                     Wait::For { step, .. } => Some(step),
-                    _ => None,
+                    Wait::Votes | Wait::Return(_) => None,
                 };
                 if self.wait.replace((wait, now)).map(|(old, _)| step(old)) != Some(step(wait)) {
                     self.absences.move_on();
                 }
             }
-            Event::Halted(halt) => (self.halt, self.picker, self.wait) = (Some(halt), None, None),
-            Event::End(ref finish) => {
-                (self.finish, self.picker, self.wait) = (Some(finish.clone()), None, None);
+            Event::Halted(halt) => {
+                self.halt = Some(halt);
+                self.picker = None;
+                self.wait = None;
             }
+            Event::End(ref finish) => {
+                self.finish = Some(finish.clone());
+                self.picker = None;
+                self.wait = None;
+            }
+            Event::Chat(seat, ref text) => self.sayings.chat(seat, text, now),
+            Event::Reaction(seat, reaction) => self.sayings.react(seat, reaction, now),
+            Event::SideScore(seat, score) => return self.hear_side_score(seat, score),
             Event::RematchOffered(seat) => self.rematch = Some(seat),
+            Event::WantsSeat(wants_seat) => {
+                self.wants_seat = Some(wants_seat);
+                return Some(evening::wish(wants_seat).to_owned());
+            }
             _ => return self.note_absence(event, now),
         }
         None
@@ -197,10 +237,7 @@ impl TableView {
 
     fn put_out(&mut self, seat: Seat, why: Out) -> String {
         self.out.push((seat, why));
-        let mut news = self.departure(seat, why);
-        if self.is_witness() && !self.witnessing {
-            news += " You stay as the witness, so that the last two can settle a timeout.";
-        }
+        let news = self.departure(seat, why);
         if why == Out::Dice {
             return news;
         }
@@ -208,18 +245,34 @@ impl TableView {
         self.absences.move_on();
         match self.game.winner() {
             Some(_) => news,
-            None => format!("{news} The round is rolled again."),
+            None => format!("{news} {}", t!("The round is rolled again.")),
         }
     }
 
     /// Why a player is out, in a sentence.
     pub(crate) fn departure(&self, seat: Seat, why: Out) -> String {
-        let (who, is) =
-            (self.speech.who(seat), if self.speech.is_you(seat) { "are" } else { "is" });
+        let who = self.speech.name(seat);
         match why {
-            Out::Cheating(_) => format!("{who} {is} out for cheating."),
-            Out::Dice if self.calls_hands() => format!("{who} lost the match."),
-            _ => format!("{who} {why} and {is} out."),
+            Out::Cheating(_) => {
+                tp!(who, "You are out for cheating.", "{name} is out for cheating.")
+            }
+            Out::Dice if self.calls_hands() => {
+                tp!(who, "You lost the match.", "{name} lost the match.")
+            }
+            Out::Dice => tp!(
+                who,
+                "You lost the last die and are out.",
+                "{name} lost the last die and is out."
+            ),
+            Out::Left => {
+                tp!(who, "You left the table and are out.", "{name} left the table and is out.")
+            }
+            Out::Timeout(step) => tp!(
+                who,
+                "You did not {step} in time and are out.",
+                "{name} did not {step} in time and is out.",
+                step = words::step(step)
+            ),
         }
     }
 
@@ -229,8 +282,9 @@ impl TableView {
 
     /// When the picture next changes by itself.
     pub fn deadline(&self, now: Time) -> Option<Time> {
+        let saying = self.sayings.deadline(now).into_iter();
         if let Some(reveal) = &self.reveal {
-            return Some(reveal.next_change(now));
+            return saying.chain([reveal.next_change(now)]).min();
         }
         let left =
             self.absences.countdown(now).or(self.time_left(now)).filter(|left| !left.is_zero());
@@ -238,7 +292,7 @@ impl TableView {
             0 => now + Duration::from_secs(1),
             part => now + Duration::from_nanos(part.into()),
         });
-        second.into_iter().chain(self.noticed().filter(|&at| at > now)).min()
+        saying.chain(second).chain(self.noticed().filter(|&at| at > now)).min()
     }
 
     /// The time left for the step in hand, if a clock is running.
@@ -265,6 +319,11 @@ impl TableView {
         self.me
     }
 
+    /// The looks of whoever has this seat, which may be the witness's.
+    pub fn avatar(&self, seat: Seat) -> Avatar {
+        Avatar::of(self.genesis.signer(seat).map(|player| player.key).unwrap_or_default())
+    }
+
     /// How many seats there are, those that are out included. A witness is not counted.
     pub fn seat_count(&self) -> usize {
         self.genesis.players.len()
@@ -273,11 +332,6 @@ impl TableView {
     /// How the game ended for this player, once it has.
     pub fn finish(&self) -> Option<&Finish> {
         self.finish.as_ref()
-    }
-
-    /// Whether nothing has happened for so long that the game counts as suspended.
-    pub fn is_stalled(&self) -> bool {
-        self.absences.stalled
     }
 
     /// Whether a reveal is playing.
@@ -327,23 +381,44 @@ impl TableView {
         words::spoken(self.rules(), mv)
     }
 
+    /// The same beside the name of whoever made it, where "liar" alone would seem to describe them.
+    pub fn as_made(&self, mv: Move) -> String {
+        match mv {
+            Move::Liar => t!("a seat" | "called liar").to_owned(),
+            Move::Exact => t!("a seat" | "called exact").to_owned(),
+            _ => self.spoken(mv),
+        }
+    }
+
     pub(crate) fn offers(&self, invites: bool) -> Vec<Offer> {
         let may = |mv| self.picker().is_some_and(|picker| picker.bidding().check(mv).is_ok());
         let playing = self.seems_in_play() && self.halt.is_none();
+        let has_odds = self.terms().hints && !self.is_over() && !self.cup_hidden;
         let offers = [
             (self.picker().is_some_and(|picker| picker.pick().is_some()), Offer::Bid),
             (may(Move::Liar), Offer::Liar),
             (may(Move::Exact), Offer::Exact),
+            (self.callable_bid().is_some(), Offer::CallTrue),
+            (self.callable_bid().is_some(), Offer::CallBluff),
             (self.is_revealing(), Offer::Skip),
             (self.offers_rematch(), Offer::Rematch),
             (self.is_over(), Offer::Review),
             (
-                self.offers_rematch() && self.me.is_some() && self.rematch.is_none(),
+                self.is_over()
+                    && self.offers_rematch()
+                    && self.me.is_some()
+                    && self.rematch.is_none(),
                 Offer::ChangeTerms,
             ),
+            (self.wants_seat == Some(false), Offer::TakeSeat),
+            (self.wants_seat == Some(true), Offer::Watch),
+            (!self.is_seated(), Offer::Rename),
             (self.is_seated() || self.terms().spectator_chat, Offer::Chat),
             (playing, Offer::HideCup),
-            (self.checked.is_some(), Offer::Proof),
+            (self.me.is_some(), Offer::React),
+            (has_odds && !self.wants_odds, Offer::ShowOdds),
+            (has_odds && self.wants_odds, Offer::HideOdds),
+            (true, Offer::Proof),
             (!self.is_over(), Offer::Bids),
             (invites, Offer::ShowInvite),
             (true, Offer::Quit),
@@ -365,7 +440,12 @@ impl TableView {
     }
 
     fn offers_rematch(&self) -> bool {
-        self.is_over() && self.me.is_some() && self.finish.as_ref().is_some_and(|end| end.over)
+        let may_open = self.wants_seat == Some(true) && self.terms().club.is_none();
+        let is_due = match &self.finish {
+            Some(end) => self.is_over() && end.over,
+            None => self.absences.stuck,
+        };
+        is_due && (self.me.is_some() || may_open)
     }
 
     /// Whether this player still has something to lose by leaving.

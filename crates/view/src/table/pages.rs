@@ -1,14 +1,14 @@
 //! The table at length: every bid of the round, who is playing, and what was checked.
 
+use liars_dice_language::t;
 use liars_dice_protocol::{Body, Player, Time, dice, round::Showdown};
 use liars_dice_rules::{Move, Seat};
 
 use super::TableView;
-use crate::{Company, Mood, Phrase};
+use crate::{Contacts, Mood, Phrase};
 
 /// One move of the round on the screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct BidView {
     /// Who made it.
     pub seat: Seat,
@@ -22,7 +22,6 @@ pub struct BidView {
 
 /// Who sits in a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct PlayerView {
     /// The seat.
     pub seat: Seat,
@@ -38,7 +37,6 @@ pub struct PlayerView {
 
 /// What this player's own copy of the game checked in the last showdown.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Proof {
     /// The sentence that leads to the checks.
     pub introduction: String,
@@ -52,7 +50,6 @@ pub struct Proof {
 
 /// From one seat's committed rolls to its faces.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ProofRow {
     /// The seat.
     pub seat: Seat,
@@ -70,12 +67,41 @@ pub struct ProofRow {
 
 impl ProofRow {
     /// The headings of `commit`, `rolled`, `turned` and `faces`.
-    pub const HEADINGS: [&str; 4] = ["commit", "rolled", "+ turned by", "= cup"];
+    pub fn headings() -> [&'static str; 4] {
+        [
+            t!("column" | "commit"),
+            t!("column" | "rolled"),
+            t!("column" | "+ turned by"),
+            t!("column" | "= cup"),
+        ]
+    }
+}
+
+/// Why nobody could have cheated, in three steps, each with its title.
+pub fn fair_play() -> [(&'static str, &'static str); 3] {
+    [
+        (
+            t!("Sealed"),
+            t!(
+                "Before each round, everyone seals their dice. A seal hides them, and fits no others."
+            ),
+        ),
+        (
+            t!("Shaken by all"),
+            t!("Then everyone gives every die a secret turn, so nobody can choose a face."),
+        ),
+        (
+            t!("Checked by you"),
+            t!("When the cups come up, your own device checks each against its seal."),
+        ),
+    ]
 }
 
 impl TableView {
     /// What to say in place of an empty list of [`bids`](Self::bids).
-    pub const NO_BIDS: &str = "No bids yet.";
+    pub fn no_bids() -> &'static str {
+        t!("No bids yet.")
+    }
 
     /// The moves of the round on the screen.
     pub fn bids(&self, now: Time) -> Vec<BidView> {
@@ -86,8 +112,10 @@ impl TableView {
             // A bid is judged as it was made, since a later one may have ended the aces' wildness.
             bidding = bidding.play(mv).unwrap_or(bidding);
             let truth = match open.filter(|_| !mv.is_challenge()) {
-                Some(open) if bidding.holds(&open.cups, seat, mv) => Mood::Good.say("true"),
-                Some(_) => Mood::Bad.say("bluff"),
+                Some(open) if bidding.holds(&open.cups, seat, mv) => {
+                    Mood::Good.say(t!("a bid" | "true"))
+                }
+                Some(_) => Mood::Bad.say(t!("a bid" | "bluff")),
                 None => Phrase::default(),
             };
             BidView { seat, name: self.names[seat].clone(), mv, truth }
@@ -96,42 +124,49 @@ impl TableView {
     }
 
     /// Who sits in each seat. An appointed witness comes last.
-    pub fn players(&self, company: &Company) -> Vec<PlayerView> {
+    pub fn players(&self, contacts: &Contacts) -> Vec<PlayerView> {
         let view = |(seat, player): (Seat, &Player)| PlayerView {
             seat,
             name: self.names[seat].clone(),
             fingerprint: player.key.fingerprint(),
-            link: match self.own_seat() == Some(seat) {
-                true => Mood::Plain.say("you"),
-                false => self.link_of(seat, company),
+            link: match self.link_of(seat, contacts) {
+                _ if self.own_seat() == Some(seat) => Mood::Plain.say(t!("a note" | "you")),
+                link if link.is_empty() => contacts.route_to(player.key),
+                link => link,
             },
             mark: match self.genesis.witness_seat() == Some(seat) {
-                true => Mood::Quiet.say("the witness"),
-                false => company.mark_of(player.key, &player.name),
+                true => Mood::Quiet.say(t!("the witness")),
+                false => contacts.mark_of(player.key, &player.name),
             },
         };
-        self.genesis.signers().enumerate().map(view).collect()
+        Seat::each(self.genesis.signers()).map(view).collect()
     }
 
     /// What was checked in the last showdown, if there has been one.
     pub fn proof(&self) -> Option<Proof> {
         let (round, showdown, _) = self.checked.as_ref()?;
         Some(Proof {
-            introduction: format!("Your own copy of the game checked round {round}:"),
+            introduction: t!("Your own copy of the game checked round {round}:", round),
             checks: vec![
-                format!("All {} messages bear their player's signature.", showdown.messages.len()),
-                "Every roll was committed before the cut, and its reveal matched.".to_owned(),
-                format!(
-                    "The beacon, {:.8}, mixes a secret of each player's, and turns each die.",
-                    showdown.beacon
+                t!(
+                    "All {count} messages bear their player's signature.",
+                    count = showdown.messages.len()
                 ),
-                "Every bid was legal and in turn, and the table agreed on the result.".to_owned(),
+                t!("Every roll was committed before the cut, and its reveal matched.").to_owned(),
+                t!(
+                    "The beacon, {beacon}, mixes a secret of each player's, and turns each die.",
+                    beacon = format_args!("{:.8}", showdown.beacon)
+                ),
+                t!("Every bid was legal and in turn, and the table agreed on the result.")
+                    .to_owned(),
             ],
-            rows: (0..self.seat_count())
+            rows: Seat::all(self.seat_count())
                 .filter_map(|seat| self.arithmetic(showdown, seat))
                 .collect(),
-            conclusion: "Past 6, a die wraps round to 1. If your own secret was random, nobody could \
-                         choose a face. No check can show that players kept their cups to themselves.",
+            conclusion: t!(
+                "Past 6, a die wraps round to 1. If your own secret was random, nobody could \
+                         choose a face. No check can show that players kept their cups to themselves."
+            ),
         })
     }
 

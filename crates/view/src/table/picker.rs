@@ -1,6 +1,7 @@
 //! Choosing a move step by step, through legal bids only.
 
-use liars_dice_rules::{Bid, Bidding, Move};
+use liars_dice_language::{fold, t, unaccented};
+use liars_dice_rules::{Bid, Bidding, Move, words};
 
 /// The raise that a player has picked, and the ways to change it.
 #[derive(Clone, Debug)]
@@ -99,21 +100,32 @@ impl Picker {
     pub fn resolve(&self, typed: &str) -> Result<Move, String> {
         let (typed, advice) = (typed.trim().to_lowercase(), || self.bidding.advice());
         if typed.is_empty() {
-            let none_left = "No raise is left: press l, then enter, to call liar.";
+            let none_left = t!("No raise is left: press l, then enter, to call liar.");
             return self.pick.ok_or_else(|| none_left.to_owned());
         }
-        let challenge =
-            [Move::Liar, Move::Exact].into_iter().find(|c| c.to_string().starts_with(&typed));
+        let start = String::from_iter(typed.chars().map(unaccented));
+        let begun = |&call: &Move| {
+            [call.to_string(), fold(&words::written(call))]
+                .iter()
+                .any(|name| name.starts_with(&start))
+        };
+        let challenge = [Move::Liar, Move::Exact].into_iter().find(begun);
         let mv = challenge.map_or_else(|| typed.parse(), Ok).map_err(|_| {
-            let example = self.pick.unwrap_or(Move::Liar);
-            format!(
-                "That is not a move: use the arrows, or type one such as {example}. {}",
-                advice()
+            let example = words::written(self.pick.unwrap_or(Move::Liar));
+            t!(
+                "That is not a move: use the arrows, or type one such as {example}. {advice}",
+                example,
+                advice = advice()
             )
         })?;
         match self.bidding.check(mv) {
             Ok(()) => Ok(mv),
-            Err(why) => Err(format!("You cannot play {mv}: {why}. {}", advice())),
+            Err(why) => Err(t!(
+                "You cannot play {mv}: {why}. {advice}",
+                mv = words::written(mv),
+                advice = advice(),
+                why
+            )),
         }
     }
 }
@@ -122,7 +134,7 @@ impl Picker {
 mod tests {
     use std::collections::BTreeSet;
 
-    use liars_dice_rules::{RuleSet, Rules};
+    use liars_dice_rules::{RuleSet, Rules, Seat};
 
     use super::*;
 
@@ -145,10 +157,10 @@ mod tests {
 
     #[test]
     fn the_arrows_reach_every_legal_raise_and_nothing_else() {
-        for set in RuleSet::ALL {
+        for &set in RuleSet::KNOWN {
             let dice: &[u8] = if set == RuleSet::CommonHand { &[5, 5] } else { &[1, 3, 4] };
-            for special in [false, set.has_wild_aces()] {
-                let opening = Bidding::new(Rules::new(set), dice, 0, special).unwrap();
+            for special in [false, set.has_special_rounds()] {
+                let opening = Bidding::new(Rules::new(set), dice, Seat(0), special).unwrap();
                 let after = opening.raises().into_iter().map(|mv| opening.play(mv).unwrap());
                 for bidding in after.chain([opening]) {
                     let legal = bidding.raises().into_iter().collect();
@@ -160,7 +172,7 @@ mod tests {
 
     #[test]
     fn enter_alone_never_challenges() {
-        let opening = Bidding::new(Rules::new(RuleSet::Classic), &[1, 1], 0, false).unwrap();
+        let opening = Bidding::new(Rules::new(RuleSet::Classic), &[1, 1], Seat(0), false).unwrap();
         let picker = Picker::new(opening.play(Move::bid(2, 6)).unwrap());
         assert!(picker.resolve("").is_err());
         assert_eq!(picker.resolve("L"), Ok(Move::Liar));

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use liars_dice_protocol::{Terms, Time};
+use liars_dice_protocol::{Cup, LastReveal, Reveal, RoundSoFar, Terms, Time};
 use liars_dice_rules::{Game, Outcome, Seat};
 
-use super::TableView;
-use crate::RoundSoFar;
+use super::{CATCHING_UP, TableView};
+use crate::Controls;
 
 const SHOUT: Duration = Duration::from_millis(1100);
 const LIFT: Duration = Duration::from_millis(750);
@@ -32,6 +32,31 @@ pub(crate) struct RevealShow {
     order: Vec<Seat>,
     /// When each cup lifts, the verdict falls, the die goes and the show ends.
     beats: Vec<Time>,
+}
+
+impl TableView {
+    /// Takes in the showdown that a resumed game has just had, and returns it as news. If the others
+    /// may still be looking at it, it is shown from its verdict on.
+    pub(crate) fn recall_reveal(&mut self, last: &LastReveal, now: Time) -> String {
+        let Reveal { round: number, showdown, .. } = &last.reveal;
+        self.checked = Some((*number, showdown.clone(), now.saturating_sub(CATCHING_UP)));
+        if last.is_fresh && self.controls != Controls::Lines {
+            let round = RoundSoFar {
+                number: *number,
+                opening: showdown.opening,
+                bidding: showdown.closing,
+                moves: showdown.moves.clone(),
+                cup: Cup(self.me.map(|me| showdown.cups[me].clone()).unwrap_or_default()),
+            };
+            let mut show =
+                RevealShow::new(round, showdown.cups.clone(), showdown.outcome, self, now);
+            let skipped = show.beats[show.order.len()] - now;
+            show.beats.iter_mut().for_each(|beat| *beat = beat.saturating_sub(skipped));
+            show.before = last.before.clone();
+            self.reveal = Some(show);
+        }
+        self.showdown(&showdown.closing, &showdown.outcome)
+    }
 }
 
 impl RevealShow {
@@ -92,7 +117,7 @@ impl RevealShow {
         self.cups[seat].iter().filter(|&&die| self.counts(seat, die)).count()
     }
 
-    pub(super) fn tally(&self, now: Time) -> usize {
+    pub(super) fn counted(&self, now: Time) -> usize {
         self.lifted(now).iter().map(|&seat| self.found_in(seat)).sum()
     }
 

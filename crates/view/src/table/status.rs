@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use liars_dice_language::{t, tp};
 use liars_dice_protocol::{Step, Time, Wait};
 use liars_dice_rules::{Move, words};
 
 use super::{Picker, TableView};
-use crate::{Controls, Mood, Offer, Phrase};
+use crate::{Controls, Mood, Offer, Phrase, evening};
 
 /// Commits, cuts, reveals and votes take milliseconds. Only a longer wait is put down to anyone.
 const NOTICEABLE: Duration = Duration::from_secs(1);
@@ -18,7 +19,7 @@ impl TableView {
             Some(reveal) if reveal.is_decided(now) => {
                 Mood::Strong.say(self.showdown(&reveal.round.bidding, &reveal.outcome))
             }
-            Some(_) => Mood::Quiet.say("The cups come up…"),
+            Some(_) => Mood::Quiet.say(t!("The cups come up…")),
             None if self.is_over() => Mood::Strong.say(self.afterwards()),
             None => self.trouble(now).unwrap_or_else(|| Mood::Strong.say(self.waiting(now))),
         }
@@ -30,7 +31,10 @@ impl TableView {
         match self.controls {
             Controls::Buttons => next,
             controls => {
-                format!("{next} {} for the coach's review.", controls.instruct(Offer::Review))
+                next + &format!(
+                    " {}",
+                    t!("{Press} for the coach's review.", Press = controls.instruct(Offer::Review))
+                )
             }
         }
     }
@@ -40,36 +44,37 @@ impl TableView {
         let (again, quit) = (Offer::Rematch, Offer::Quit);
         match (self.rematch.filter(|_| self.offers_rematch()), controls) {
             (Some(seat), _) => {
-                format!(
-                    "{} a rematch: {} to play.",
-                    self.speech.does(seat, "want"),
-                    controls.how_to(again)
+                tp!(
+                    self.speech.name(seat),
+                    "You want a rematch: {press} to play.",
+                    "{name} wants a rematch: {press} to play.",
+                    press = controls.how_to(again)
                 )
             }
-            (None, Controls::Buttons) => String::new(),
-            _ if !self.is_seated() => {
-                format!("Stay for a rematch, or {} to quit.", controls.how_to(quit))
+            (None, Controls::Buttons) => {
+                self.wants_seat.map(evening::wish).unwrap_or_default().to_owned()
             }
-            _ if !self.offers_rematch() => format!("{} to quit.", controls.instruct(quit)),
-            _ => format!(
-                "{} for a rematch, or {} to quit.",
-                controls.instruct(again),
-                controls.name(quit)
+            _ if !self.is_seated() => {
+                t!("Stay for a rematch, or {press} to quit.", press = controls.how_to(quit))
+            }
+            _ if !self.offers_rematch() => t!("{Press} to quit.", Press = controls.instruct(quit)),
+            _ => t!(
+                "{Press} for a rematch, or {key} to quit.",
+                Press = controls.instruct(again),
+                key = controls.name(quit)
             ),
         }
     }
 
     /// What has gone wrong, if anything has.
     pub(crate) fn trouble(&self, now: Time) -> Option<Phrase> {
-        let halt = self.halt.map(|halt| Mood::Bad.say(format!("The game has halted: {halt}.")));
+        let halt = self.halt.map(|halt| Mood::Bad.say(t!("The game has halted: {halt}.", halt)));
         halt.or_else(|| self.absence_status(now))
     }
 
     fn waiting(&self, now: Time) -> String {
         match &self.picker {
-            Some(picker) if !self.awaits_return() => {
-                prompt(picker).to_owned() + &self.clock_clause(now)
-            }
+            Some(picker) if !self.awaits_return() => self.with_clock(prompt(picker), now),
             _ if self.noticed().is_none_or(|at| now < at) => String::new(),
             _ => self.awaited(now).unwrap_or_default(),
         }
@@ -78,34 +83,37 @@ impl TableView {
     /// Who is being waited for, in a sentence.
     pub(crate) fn awaited(&self, now: Time) -> Option<String> {
         Some(match self.wait?.0 {
-            Wait::Return(seats) => format!(
-                "Waiting for {} to come back. {} to start the clock anyway.",
-                self.speech.list(seats.iter()),
-                match self.controls {
-                    Controls::Buttons => "Press the button".to_owned(),
+            Wait::Return(seats) => t!(
+                "Waiting for {names} to come back. {Press} to start the clock anyway.",
+                names = self.speech.list(seats.iter()),
+                Press = match self.controls {
+                    Controls::Buttons => t!("Press the button").to_owned(),
                     controls => controls.instruct(Offer::StartClock),
                 }
             ),
             Wait::For { seats, step, .. } => {
-                format!(
-                    "Waiting for {} to {step}{}",
-                    self.speech.list(seats.iter()),
-                    self.clock_clause(now)
-                )
+                let names = self.speech.list(seats.iter());
+                let wait = match step {
+                    Step::Commit => t!("Waiting for {names} to roll", names),
+                    Step::Cut => t!("Waiting for {names} to shake", names),
+                    Step::Turn(_) => t!("Waiting for {names} to bid", names),
+                    Step::Reveal => t!("Waiting for {names} to reveal", names),
+                };
+                self.with_clock(&wait, now)
             }
-            _ => "Waiting for the table to agree on how the round ended.".to_owned(),
+            _ => t!("Waiting for the table to agree on how the round ended.").to_owned(),
         })
     }
 
-    /// The end of a sentence about a wait, with what the clock says of it.
-    fn clock_clause(&self, now: Time) -> String {
+    /// Ends a sentence about a wait with what the clock says of it.
+    fn with_clock(&self, wait: &str, now: Time) -> String {
         match self.time_left(now) {
-            Some(Duration::ZERO) => ": time is up.".to_owned(),
-            Some(left) => format!(": {} left.", words::seconds(left)),
+            Some(Duration::ZERO) => t!("{wait}: time is up.", wait),
+            Some(left) => t!("{wait}: {time} left.", wait, time = words::seconds(left)),
             None if self.picker.is_some() && self.terms().clock().is_some() => {
-                ": your time may be short.".to_owned()
+                t!("{wait}: your time may be short.", wait)
             }
-            None => ".".to_owned(),
+            None => format!("{wait}."),
         }
     }
 
@@ -126,10 +134,10 @@ impl TableView {
 fn prompt(picker: &Picker) -> &'static str {
     let (bidding, may_raise) = (picker.bidding(), picker.pick().is_some());
     match (bidding.standing(), may_raise, bidding.check(Move::Exact).is_ok()) {
-        (None, ..) => "Your turn to open the bidding",
-        (_, false, false) => "Your turn to call liar",
-        (_, false, true) => "Your turn to call liar or exact",
-        (_, true, false) => "Your turn to raise, or call liar",
-        (_, true, true) => "Your turn to raise, or call liar or exact",
+        (None, ..) => t!("Your turn to open the bidding"),
+        (_, false, false) => t!("Your turn to call liar"),
+        (_, false, true) => t!("Your turn to call liar or exact"),
+        (_, true, false) => t!("Your turn to raise, or call liar"),
+        (_, true, true) => t!("Your turn to raise, or call liar or exact"),
     }
 }

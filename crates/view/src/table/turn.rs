@@ -3,18 +3,18 @@
 use std::time::Duration;
 
 use liars_dice_bots::odds;
-use liars_dice_protocol::Time;
+use liars_dice_language::{t, tp};
+use liars_dice_protocol::{RoundSoFar, Time};
 use liars_dice_rules::{Bid, Bidding, Move, Seat, words};
 
 use super::TableView;
-use crate::{Mood, Offer, Phrase, RoundSoFar};
+use crate::{Mood, Offer, Phrase};
 
 /// With this little left, the clock turns red and gains a mark.
 const HURRY: Duration = Duration::from_secs(10);
 
 /// A move that the player could make now.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct MoveOffer {
     /// [`Offer::Bid`], [`Offer::Liar`] or [`Offer::Exact`].
     pub offer: Offer,
@@ -30,7 +30,6 @@ pub struct MoveOffer {
 
 /// What stands in the picker's place while the player is not asked for a move.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Aside {
     /// "Reveal", "Waiting" or "Watching".
     pub title: &'static str,
@@ -46,7 +45,9 @@ type Odds = fn(&Bidding, Seat, &[u8], Seat, Move) -> f64;
 
 impl TableView {
     /// What the percentage beside a move means.
-    pub const ODDS_LEGEND: &str = "% = chance you are right";
+    pub fn odds_legend() -> &'static str {
+        t!("29 columns" | "% = chance you are right")
+    }
 
     /// The moves to offer: `raise`, which is usually the picker's, and then each legal challenge.
     pub fn moves(&self, raise: Option<Move>) -> Vec<MoveOffer> {
@@ -57,9 +58,15 @@ impl TableView {
             let chance = self.chance(mv);
             let (words, question) = match bidding.standing().filter(|_| mv.is_challenge()) {
                 Some((_, bid)) => {
-                    let odds = chance.map(|p| format!("{} that you are right", words::percent(p)));
-                    let question = [format!("Call {mv}?"), format!("on {}", self.spoken(bid))];
-                    (format!("call {mv}"), question.into_iter().chain(odds).collect())
+                    let odds = chance.map(|p| {
+                        t!("23 columns" | "{chance} that you are right", chance = words::percent(p))
+                    });
+                    let (words, question) = match mv {
+                        Move::Exact => (t!("call exact"), t!("Call exact?")),
+                        _ => (t!("call liar"), t!("Call liar?")),
+                    };
+                    let question = [question.to_owned(), t!("on {bid}", bid = self.spoken(bid))];
+                    (words.to_owned(), question.into_iter().chain(odds).collect())
                 }
                 None => (self.spoken(mv), Vec::new()),
             };
@@ -80,64 +87,85 @@ impl TableView {
     /// What to show while the player is not asked for a move.
     pub fn aside(&self, now: Time) -> Aside {
         let title = match self.me {
-            _ if self.reveal.is_some() => "Reveal",
-            Some(me) if self.in_play() && self.speech.is_you(me) => "Waiting",
-            _ if self.witnessing => "Witnessing",
-            _ => "Watching",
+            _ if self.reveal.is_some() => t!("Reveal"),
+            Some(me) if self.in_play() && self.speech.is_you(me) => t!("Waiting"),
+            _ if self.witnessing => t!("Witnessing"),
+            _ => t!("Watching"),
         };
-        let wager = self.terms().wager.as_ref().map(|wager| format!("Wager: {wager}"));
+        let wager = self.terms().describe_wager().filter(|_| self.reveal.is_none());
         let mut aside = Aside { title, wager, ..Aside::default() };
         if let Some(reveal) = &self.reveal {
-            let (aces, bidding) = (words::aces(self.rules()), &reveal.round.bidding);
-            aside.lines.push(Mood::Plain.say(match reveal.outcome.bid {
-                _ if bidding.own_cup_only() => "Only the bidder's cup counts.".to_owned(),
-                Move::Bid(bid) if bidding.aces_wild() && bid.face != 1 => {
-                    format!("Count the {}s and the {aces}.", bid.face)
-                }
-                Move::Bid(Bid { face: 1, .. }) => format!("Only {aces} count."),
-                _ => "Nothing is wild.".to_owned(),
-            }));
+            let (rules, bidding) = (self.rules(), &reveal.round.bidding);
+            aside.lines.push(
+                Mood::Plain.say(match reveal.outcome.bid {
+                    _ if bidding.own_cup_only() => t!("Only the bidder's cup counts.").to_owned(),
+                    Move::Bid(bid) if bidding.aces_wild() && bid.face != 1 => {
+                        let face = bid.face;
+                        words::by_aces(
+                            rules,
+                            [
+                                t!("Count the {face}s and the skulls.", face),
+                                t!("Count the {face}s and the ones.", face),
+                                t!("Count the {face}s and the aces.", face),
+                            ],
+                        )
+                    }
+                    Move::Bid(Bid { face: 1, .. }) => words::by_aces(
+                        rules,
+                        [t!("Only skulls count."), t!("Only ones count."), t!("Only aces count.")],
+                    )
+                    .to_owned(),
+                    _ => t!("Nothing is wild.").to_owned(),
+                }),
+            );
             if self.picker.is_some() && reveal.is_decided(now) {
-                aside.lines.push(Mood::Notable.say("Your turn is next."));
+                aside.lines.push(Mood::Notable.say(t!("Your turn is next.")));
             }
         } else if let Some((round, turn)) = self.round.as_ref().zip(self.bidder()) {
-            if self.is_seated() && !self.in_play() {
-                let quit = self.controls.how_to(Offer::Quit);
-                aside.lines.push(Mood::Notable.say(match self.is_witness() {
-                    true => "You are the witness. Please stay.".to_owned(),
-                    false => format!("You are out. Stay, or {quit}."),
-                }));
+            if self.is_witness() {
+                aside.lines.push(Mood::Notable.say(t!("You are the witness. Please stay.")));
             }
-            let next = match round.bidding.after(turn) {
-                next if self.speech.is_you(next) => "You are next.".to_owned(),
-                next => format!("Then {}.", self.speech.who(next)),
-            };
-            aside.lines.push(Mood::Plain.say(format!("{} to move. {next}", self.speech.who(turn))));
-            let source = if round.cup.is_empty() { "Blind odds" } else { "Your odds" };
-            aside.odds = round.bidding.standing().filter(|_| self.shows_odds()).map(|(by, bid)| {
-                (format!("{source} that it is true:"), self.odds(round, odds::chance, by, bid))
+            let next =
+                tp!(self.speech.name(round.bidding.after(turn)), "You are next.", "Then {name}.");
+            let now = tp!(self.speech.name(turn), "You to move.", "{name} to move.");
+            aside.lines.push(match self.is_on_the_side() {
+                true => self.side_call_prompt(),
+                false => Mood::Plain.say(format!("{now} {next}")),
             });
+            let label = match round.cup.is_empty() {
+                true => t!("Blind odds that it is true:"),
+                false => t!("Your odds that it is true:"),
+            };
+            aside.odds = round
+                .bidding
+                .standing()
+                .filter(|_| self.shows_odds())
+                .map(|(by, bid)| (label.to_owned(), self.odds(round, odds::chance, by, bid)));
         }
         aside
     }
 
     /// The chance of a bid of one's own, or else of the standing bid, in a sentence.
     pub(crate) fn odds_sentence(&self, bid: Option<Move>) -> String {
-        let Some(round) = &self.round else { return "The dice are not dealt yet.".to_owned() };
+        let Some(round) = &self.round else { return t!("The dice are not dealt yet.").to_owned() };
         match bid.map(|bid| (self.me.unwrap_or_default(), bid)).or(round.bidding.standing()) {
-            _ if !self.terms().hints => "This table's terms allow no odds.".to_owned(),
-            _ if self.cup_hidden => "The odds are hidden with your cup.".to_owned(),
+            _ if !self.terms().hints => t!("This table's terms allow no odds.").to_owned(),
+            _ if self.cup_hidden => t!("The odds are hidden with your cup.").to_owned(),
             Some((bidder, bid)) if !bid.is_challenge() => {
                 let chance = words::percent(self.odds(round, odds::chance, bidder, bid));
-                format!("From your dice alone, {bid} is {chance} likely.")
+                t!(
+                    "From your dice alone, {bid} is {chance} likely.",
+                    bid = words::written(bid),
+                    chance
+                )
             }
-            _ => "Name a bid, as in /odds 3x5.".to_owned(),
+            _ => t!("Name a bid, as in /odds 3x5.").to_owned(),
         }
     }
 
     /// Odds would give away a hidden cup, so they hide with it.
     pub(crate) fn shows_odds(&self) -> bool {
-        self.terms().hints && !self.cup_hidden
+        self.terms().hints && self.wants_odds && !self.cup_hidden
     }
 
     /// The chance that one's own `mv` would be right.

@@ -1,6 +1,7 @@
 //! Who the witness is, and whether it is the person at the screen.
 
-use liars_dice_protocol::Out;
+use liars_dice_language::t;
+use liars_dice_protocol::Seats;
 use liars_dice_rules::Seat;
 
 use super::TableView;
@@ -20,29 +21,39 @@ impl TableView {
         self.own_seat().is_some()
     }
 
-    /// The appointed witness, or else the player whose lost last die left two.
-    pub(super) fn witness(&self) -> Option<Seat> {
-        let stays = self.terms().witness && self.game.players().count() == 2;
-        let last_out = self.out.last().filter(|(_, why)| stays && *why == Out::Dice);
-        self.genesis.witness_seat().or(last_out.map(|&(seat, _)| seat))
-    }
-
     /// Whether the last two need the visitor in order to settle a timeout, or will need them.
     pub(crate) fn is_witness(&self) -> bool {
-        let needed = self.witnessing || self.terms().clock().is_some();
-        needed && self.is_seated() && self.own_seat() == self.witness() && self.finish.is_none()
+        let has_the_job = self.is_seated() && self.own_seat() == self.witness;
+        (self.witnessing || has_the_job) && self.finish.is_none()
+    }
+
+    /// Notes who the witness now is, and tells a player who has just been given the job.
+    pub(super) fn call_on(&mut self, witness: Option<Seat>) -> Option<String> {
+        self.witness = witness;
+        let news = t!("You stay as the witness, so that the last two can settle a timeout.");
+        (self.is_witness() && !self.witnessing).then(|| news.to_owned())
+    }
+
+    /// Whether only two people still have dice, in their own cups or their bots'.
+    pub(super) fn is_heads_up(&self) -> bool {
+        self.genesis.voters(self.game.players().collect()).len() == 2
+    }
+
+    /// How many people still have dice, in their own cups or their bots'.
+    pub(crate) fn people_in_play(&self) -> usize {
+        Seats::from_iter(self.game.players().map(|seat| self.genesis.person(seat))).len()
     }
 
     /// Who the appointed witness is, in a sentence or two.
     pub(crate) fn introduce_witness(&self) -> Option<String> {
-        let name = self.names.get(self.genesis.witness_seat()?)?;
+        let name = self.names.get(self.genesis.witness_seat()?.index())?;
         Some(match self.witnessing {
             true => {
-                "You are the witness. You hold no dice, and your vote lets the last two settle \
-                     a timeout, so please stay to the end."
-                    .to_owned()
+                t!("You are the witness. You hold no dice, and your vote lets the last two settle \
+                     a timeout, so please stay to the end.")
+                .to_owned()
             }
-            false => format!("{name} is the witness."),
+            false => t!("{name} is the witness.", name),
         })
     }
 }

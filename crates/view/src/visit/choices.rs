@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use liars_dice_bots::Level;
+use liars_dice_language::t;
 use liars_dice_protocol::Intent;
 use liars_dice_rules::{Seat, words};
 
@@ -12,11 +13,8 @@ use crate::{
     typed_terms,
 };
 
-const NO_TABLE: &str = "The table has not been found yet.";
-
 /// What to ask a player who wants to quit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct QuitChoices {
     /// The question.
     pub question: &'static str,
@@ -55,21 +53,29 @@ impl Visit {
         if !self.offers().contains(&offer) {
             let why = match offer {
                 Offer::Pause if self.terms()?.clock().is_none() => {
-                    "This table has no clock: take your time."
+                    t!("This table has no clock: take your time.")
                 }
-                Offer::Wait | Offer::PutOut => "Nobody's time is up.",
-                Offer::Proof => "No round has been revealed yet.",
+                Offer::Wait | Offer::PutOut => t!("Nobody's time is up."),
+                Offer::CallTrue | Offer::CallBluff => {
+                    t!("You can call a bid once you are out, until it is raised or challenged.")
+                }
                 _ => return None,
             };
             self.reply(why);
             return None;
         }
         match offer {
-            Offer::SitDown | Offer::Ready | Offer::StartClock | Offer::GoOn => {
-                Some(Action::Send(Intent::Ready))
-            }
+            Offer::SitDown
+            | Offer::Ready
+            | Offer::AcceptWitness
+            | Offer::StartClock
+            | Offer::GoOn => Some(Action::Send(Intent::Ready)),
+            Offer::NotReady => Some(Action::Send(Intent::NotReady)),
             Offer::Pause => Some(Action::Send(Intent::PauseTable)),
+            Offer::Withdraw => Some(Action::Club(liars_dice_club::ClubRequest::Withdraw)),
             Offer::Witness => Some(Action::Send(Intent::Witness)),
+            Offer::Watch => Some(Action::Send(Intent::Watch)),
+            Offer::TakeSeat => Some(Action::Send(Intent::TakeSeat)),
             Offer::Wait => Some(Action::Send(Intent::Wait)),
             Offer::PutOut => Some(Action::Send(Intent::PutOut)),
             Offer::Rematch => Some(Action::Send(Intent::Rematch)),
@@ -79,6 +85,18 @@ impl Visit {
             }
             Offer::HideCup => {
                 self.table_mut()?.cup_hidden ^= true;
+                None
+            }
+            Offer::ShowOdds | Offer::HideOdds => {
+                self.manner.wants_odds = Some(offer == Offer::ShowOdds);
+                self.table_mut()?.wants_odds = offer == Offer::ShowOdds;
+                None
+            }
+            Offer::CallTrue | Offer::CallBluff => {
+                let table = self.table_mut()?;
+                table.make_side_call(offer == Offer::CallTrue);
+                let call = table.side_call_prompt().text;
+                self.narrate(|narration, _| narration.say(call));
                 None
             }
             Offer::Skip => {
@@ -107,8 +125,10 @@ impl Visit {
             (Command::Intend(Intent::Leave), Some(warning)) if !warned => {
                 self.warned = true;
                 let away = self.manner.controls.how_to_step_away();
-                self.reply(&format!(
-                    "{warning} To leave all the same, type /leave again; to sign nothing, {away}."
+                self.reply(&t!(
+                    "{warning} To leave all the same, type /leave again; to sign nothing, {away}.",
+                    warning,
+                    away
                 ));
                 None
             }
@@ -127,47 +147,50 @@ impl Visit {
                 }
                 Some(Action::Send(intent))
             }
+            Command::SideCall(true) => self.take_up(Offer::CallTrue),
+            Command::SideCall(false) => self.take_up(Offer::CallBluff),
             Command::AddBot(level) => Some(self.add_bot(level)?),
             Command::Remove(name) => {
                 let key = self.lobby().and_then(|lobby| lobby.key_of(&name));
-                let key = key.ok_or("Nobody in a lobby here has that name; /who lists them.")?;
+                let key =
+                    key.ok_or(t!("Nobody in a lobby here has that name; /who lists them."))?;
                 Some(Action::Send(Intent::Remove(key)))
             }
             Command::InvitePhones => match &self.invitation {
-                None => return Err("There is nobody to invite to this table.".to_owned()),
+                None => return Err(t!("There is nobody to invite to this table.").to_owned()),
                 Some(invitation) if invitation.url.is_none() => Some(Action::ServePage),
                 Some(invitation) => {
                     let invitation = invitation.clone();
-                    self.narrate(|narration, visit| narration.link_for_phones(visit, &invitation));
+                    self.narrate(|narration, visit| narration.url_for_phones(visit, &invitation));
                     None
                 }
             },
             Command::ChangeTerms(typed) => {
-                let terms = self.terms().ok_or(NO_TABLE)?.clone();
+                let terms = self.terms().ok_or(t!("The table has not been found yet."))?.clone();
                 let terms = typed_terms::apply(terms, &typed).map_err(words::sentence)?;
                 Some(Action::Send(Intent::ChangeTerms(terms)))
             }
             Command::SaveTable(_, true) if self.arrival != Arrival::Opening => {
                 return Err(
-                    "Only whoever opened a table to friends can keep its invite.".to_owned()
+                    t!("Only whoever opened a table to friends can keep its invite.").to_owned()
                 );
             }
-            Command::SaveTable(name, keeps_invite) => {
-                Some(Action::SaveTable(name, self.terms().ok_or(NO_TABLE)?.clone(), keeps_invite))
-            }
+            Command::SaveTable(name, keeps_invite) => Some(Action::SaveTable(
+                name,
+                self.terms().ok_or(t!("The table has not been found yet."))?.clone(),
+                keeps_invite,
+            )),
             Command::Review(who, every_move) => {
                 let table = self.table().filter(|_| self.offers().contains(&Offer::Review));
-                let table = table.ok_or("A game can be reviewed once it is over.")?;
+                let table = table.ok_or(t!("A game can be reviewed once it is over."))?;
                 let player = match who.trim() {
                     "" => table.me(),
                     who => review::player_named(&table.names[..table.seat_count()], who)?,
                 };
                 Some(Action::Review(player, every_move))
             }
-            Command::ClaimMembership(name) => Some(Action::ClaimMembership(name)),
-            Command::ApproveTie(digits) => Some(Action::ApproveTie(
-                self.club().ok_or("This table has no club.")?.asker(&digits)?,
-            )),
+            Command::Club(request) => Some(Action::Club(request)),
+            Command::Answer(whom, approves) => Some(self.answer_application(&whom, approves)?),
             Command::Ask(question) => {
                 self.answer(question);
                 None
@@ -175,14 +198,28 @@ impl Visit {
         })
     }
 
+    /// Hides the player's cup in the game that has begun, as they had it before.
+    pub fn hide_cup(&mut self) {
+        if let Some(table) = self.table_mut() {
+            table.cup_hidden = true;
+        }
+    }
+
     /// Tells the player that an [`Action::SaveTable`] has been done.
     pub fn note_saved(&mut self, name: &liars_dice_protocol::Text, keeps_invite: bool) {
-        let rest = match (keeps_invite, self.manner.controls) {
-            (true, _) => ", with this invite. It will work whenever you open that table".to_owned(),
-            (false, Controls::Buttons) => String::new(),
-            (false, _) => format!(". To keep this invite with it, type /keep {name}"),
+        let said = match (keeps_invite, self.manner.controls) {
+            (true, _) => t!(
+                "The table is saved as {name}, with this invite. It will work whenever you open \
+                 that table.",
+                name
+            ),
+            (false, Controls::Buttons) => t!("The table is saved as {name}.", name),
+            (false, _) => t!(
+                "The table is saved as {name}. To keep this invite with it, type /keep {name}.",
+                name
+            ),
         };
-        self.reply(&format!("The table is saved as {name}{rest}."));
+        self.reply(&said);
     }
 
     /// Answers an [`Action::Review`] in the narration, with the review or a sentence on why there
@@ -197,7 +234,8 @@ impl Visit {
             Ok(review) => review.page(player),
             Err(why) => return self.reply(&why),
         };
-        let more = Mood::Plain.say("Type /moves for every move. Add a name for another player's.");
+        let more =
+            Mood::Plain.say(t!("Type /moves for every move. Add a name for another player's."));
         let lines = if every_move { page.every_move() } else { [page.lead(), vec![more]].concat() };
         let lines = [page.title].into_iter().chain(lines.into_iter().map(|line| line.text));
         self.narrate(|narration, _| lines.for_each(|line| narration.say(line)));
@@ -205,10 +243,15 @@ impl Visit {
 
     fn add_bot(&self, level: Level) -> Result<Action, &'static str> {
         match self.lobby() {
-            None => Err("A bot can only be added in the lobby."),
-            Some(lobby) if lobby.is_full() => Err("The table is full."),
+            None => Err(t!("A bot can only be added in the lobby.")),
+            Some(lobby) if lobby.is_full() => Err(t!("The table is full.")),
             Some(_) => Ok(Action::AddBot(level)),
         }
+    }
+
+    /// Everyone at the table with their fingerprint, a sentence each.
+    pub fn who(&self) -> Vec<String> {
+        narration::answer(self, Question::Who)
     }
 
     fn answer(&mut self, question: Question) {
@@ -220,7 +263,7 @@ impl Visit {
     /// What to ask before quitting; `None` if there is nothing to lose, and the visit can just close.
     pub fn quit_choices(&self) -> Option<QuitChoices> {
         let Some(table) = self.table() else {
-            let (question, leave, stay) = ("Leave this table?", "Leave", "Stay");
+            let (question, leave, stay) = (t!("Leave this table?"), t!("Leave"), t!("Stay"));
             return self.is_seated().then_some(QuitChoices {
                 question,
                 leave,
@@ -229,22 +272,28 @@ impl Visit {
                 warning: None,
             });
         };
-        let later = "Step away, and resume later";
+        let later = t!("Step away, and resume later");
+        let give_up = match table.people_in_play() > 2 {
+            true => t!("Go home, placed where you stand"),
+            false => t!("Leave for good, and lose"),
+        };
         let (leave, step_away) = match (table.in_play(), table.terms().clock()) {
             _ if !table.is_seated() || table.finish().is_some() => return None,
-            _ if table.is_held_up() => ("Concede: give them the win", "Quit, and sign nothing"),
-            _ if table.is_witness() => ("Leave the last two with no witness", later),
-            (true, Some(_)) if table.halt.is_none() => {
-                ("Leave for good, and lose", "Step away: resume before your time runs out")
+            _ if table.is_held_up() => {
+                (t!("Concede: give them the win"), t!("Quit, and sign nothing"))
             }
-            (true, _) => ("Leave for good, and lose", later),
-            (false, _) => ("Leave; the others play on", later),
+            _ if table.is_witness() => (t!("Leave the last two with no witness"), later),
+            (true, Some(_)) if table.halt.is_none() => {
+                (give_up, t!("Step away: resume before your time runs out"))
+            }
+            (true, _) => (give_up, later),
+            (false, _) => (t!("Leave; the others play on"), later),
         };
         Some(QuitChoices {
-            question: "Quit this game?",
+            question: t!("Quit this game?"),
             leave,
             step_away: Some(step_away),
-            stay: if table.is_appointed_witness() { "Stay" } else { "Keep playing" },
+            stay: if table.is_appointed_witness() { t!("Stay") } else { t!("Keep playing") },
             warning: table.leaving_warning(),
         })
     }

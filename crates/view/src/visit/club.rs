@@ -1,9 +1,12 @@
 //! A visit to a club's table.
 
-use liars_dice_club::{ClubTable, Standings};
+use std::sync::Arc;
+
+use liars_dice_club::{ClubRequest, ClubTable, Standings};
+use liars_dice_language::t;
 
 use super::{Stage, Visit};
-use crate::{LobbyView, Offer, TieQuestion, club::ClubView};
+use crate::{Action, ApplicationQuestion, LobbyView, Offer, club::ClubView};
 
 /// A long fetch of games is mentioned each time that so many more have come.
 const REPORTED_GAMES: usize = 25;
@@ -13,17 +16,22 @@ impl Visit {
     pub fn club_news(&mut self, table: ClubTable) {
         let (told, progress) =
             (self.club_sentences(), self.club().and_then(|it| it.table.progress));
+        let mut correction = None;
         if let Stage::Table(game) = &mut self.stage {
+            let was_provisional = game.club_changes.iter().any(|it| it.provisional);
             game.club_changes = table.changes.clone();
+            if was_provisional && table.changes.iter().all(|it| !it.provisional) {
+                correction = game.finish().and(game.club_outcome());
+            }
         }
         let club = ClubView { table, controls: self.manner.controls };
         let mut news = Vec::from_iter(match (progress, club.table.progress) {
             (Some(was), None) if was.total > 1 && was.done + 1 >= was.total => {
-                Some("The club's games have been fetched.".to_owned())
+                Some(t!("The club's games have been fetched.").to_owned())
             }
-            (Some(was), None) if was.total > 1 => {
-                Some("The rest of the club's games will be fetched at the next chance.".to_owned())
-            }
+            (Some(was), None) if was.total > 1 => Some(
+                t!("The rest of the club's games will be fetched at the next chance.").to_owned(),
+            ),
             (None, Some(now)) if now.total > 1 => club.progress(),
             (Some(was), Some(now)) if now.done / REPORTED_GAMES > was.done / REPORTED_GAMES => {
                 club.progress()
@@ -33,8 +41,9 @@ impl Visit {
         if let Stage::Table(_) = self.stage {
             news.iter().for_each(|news| self.talk.push(None, news, false));
         }
-        self.company.club_names = club.table.names.clone();
+        self.contacts.club_names = club.table.names.clone();
         self.club = Some(club);
+        news.extend(correction);
         news.extend(self.club_sentences().into_iter().filter(|it| !told.contains(it)));
         self.narrate(|narration, _| news.into_iter().for_each(|news| narration.say(news)));
     }
@@ -61,15 +70,21 @@ impl Visit {
     }
 
     /// The club's standings, for a member.
-    pub fn standings(&self) -> Option<&Standings> {
-        self.club()?.table.standings.as_deref()
+    pub fn standings(&self) -> Option<&Arc<Standings>> {
+        self.club()?.table.standings.as_ref()
+    }
+
+    /// What must be said above them.
+    pub fn standings_notices(&self) -> Vec<String> {
+        self.club().map(ClubView::notices).unwrap_or_default()
     }
 
     /// The same as lines of text.
     pub fn standings_lines(&self) -> Vec<String> {
         let lines = self.club().and_then(ClubView::standings);
-        lines
-            .unwrap_or_else(|| vec!["Only a member at a club's table has standings to see.".into()])
+        lines.unwrap_or_else(|| {
+            vec![t!("Only a member at a club's table has standings to see.").into()]
+        })
     }
 
     /// The members whom the player could say that they are, for [`Offer::Tie`].
@@ -77,8 +92,18 @@ impl Visit {
         self.club().map_or(&[], |club| &club.table.others)
     }
 
-    /// What to ask before taking up [`Offer::Approve`].
-    pub fn tie_question(&self) -> Option<TieQuestion> {
-        self.club()?.tie_question()
+    /// What the player is asked, for [`Offer::Approve`].
+    pub fn application_questions(&self) -> Vec<ApplicationQuestion> {
+        self.club().map(ClubView::questions).unwrap_or_default()
+    }
+
+    /// Whether this table is only for the player's move to another device.
+    pub fn is_moving(&self) -> bool {
+        self.club().is_some_and(|club| club.table.moving.is_some())
+    }
+
+    pub(super) fn answer_application(&self, whom: &str, approves: bool) -> Result<Action, String> {
+        let id = self.club().ok_or(t!("This table has no club."))?.application(whom)?;
+        Ok(Action::Club(if approves { ClubRequest::Approve(id) } else { ClubRequest::Refuse(id) }))
     }
 }

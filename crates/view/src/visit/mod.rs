@@ -5,22 +5,22 @@ mod club;
 
 use std::time::Duration;
 
-use liars_dice_protocol::{Event, Key, NewerTerm, Spectator, Terms, Text, Time, TurnedAway};
-use liars_dice_rules::words;
+use liars_dice_language::t;
+use liars_dice_net_status::DirectPath;
+use liars_dice_protocol::{
+    Event, Intent, Key, NewerTerm, Spectator, Terms, Text, Time, TurnedAway,
+};
+use liars_dice_rules::{Seat, words};
 
 pub use self::choices::QuitChoices;
 use crate::{
-    Action, Company, Controls, Invitation, Known, Link, LobbyView, Mood, Phrase, Picker, Remark,
-    TableView, club::ClubView, evening, narration::Narration, reveal_length, table::Manner,
-    talk::Talk,
+    Acquaintance, Action, Avatar, Contacts, Controls, Invitation, Link, LobbyView, Mood, Phrase,
+    Picker, Problem, Remark, TableView, club::ClubView, evening, narration::Narration,
+    reveal_length, table::Manner, talk::Talk, unusual,
 };
-
-const LATE: &str =
-    "This game has begun without you. Watch it, and you will be offered a seat in the next.";
 
 /// How a visitor comes to the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Arrival {
     /// They open it to friends.
     Opening,
@@ -38,16 +38,15 @@ impl Arrival {
     /// What to say until there is a lobby or a game to show.
     pub fn waiting(self) -> &'static str {
         match self {
-            Self::Opening | Self::AgainstBots => "Setting the table…",
-            Self::Joining => "Looking for the table…",
-            Self::Watching => "Looking for the table, and waiting for its game to begin…",
-            Self::Resuming => "Returning to the table…",
+            Self::Opening | Self::AgainstBots => t!("Setting the table…"),
+            Self::Joining => t!("Looking for the table…"),
+            Self::Watching => t!("Looking for the table, and waiting for its game to begin…"),
+            Self::Resuming => t!("Returning to the table…"),
         }
     }
 }
 
 /// How far a visit has come.
-#[non_exhaustive]
 pub enum Stage {
     /// There is nothing to show yet.
     Outside,
@@ -62,9 +61,13 @@ pub struct Visit {
     arrival: Arrival,
     manner: Manner,
     stage: Stage,
-    company: Company,
+    contacts: Contacts,
     invitation: Option<Invitation>,
+    relays: String,
+    direct_path: Option<DirectPath>,
     spectators: Vec<Spectator>,
+    /// Those who have left the lobby and are still connected, as one is who reloads or only watches.
+    unseated: Vec<(Key, String)>,
     club: Option<ClubView>,
     talk: Talk,
     narration: Option<Narration>,
@@ -89,9 +92,12 @@ impl Visit {
             arrival,
             manner: Manner::new(controls),
             stage: Stage::Outside,
-            company: Company::default(),
+            contacts: Contacts::default(),
             invitation: None,
+            relays: String::new(),
+            direct_path: None,
             spectators: Vec::new(),
+            unseated: Vec::new(),
             club: None,
             talk: Talk::default(),
             narration: None,
@@ -129,7 +135,16 @@ impl Visit {
         match (event, &mut self.stage) {
             (Event::Lobby(room), _) => {
                 let next = LobbyView::new(room.clone(), self.manner.controls);
-                news.extend(self.lobby().iter().flat_map(|lobby| lobby.departures(&next)));
+                let departures = self.lobby().map(|lobby| lobby.departures(&next));
+                for (member, name) in departures.unwrap_or_default() {
+                    match member.owner.is_some_and(|owner| owner != member.key) {
+                        true => news.push(t!("{name} has gone.", name)),
+                        false => self.unseated.push((member.key, name)),
+                    }
+                }
+                self.unseated.retain(|(key, _)| next.everyone().all(|member| member.key != *key));
+                news.extend(self.take_departures());
+                news.extend(self.lobby().and_then(|lobby| lobby.handover(&next)));
                 news.extend(self.lobby().iter().flat_map(|lobby| lobby.renamings(&next)));
                 let before = self.lobby().map(LobbyView::room);
                 if self.arrival != Arrival::AgainstBots {
@@ -140,7 +155,7 @@ impl Visit {
                         room.gone
                             .iter()
                             .filter(|_| before.is_none())
-                            .map(|name| format!("{name} has gone.")),
+                            .map(|name| t!("{name} has gone.", name)),
                     );
                 }
                 let changed = self.terms().filter(|terms| **terms != room.terms);
@@ -150,30 +165,36 @@ impl Visit {
             (Event::Start(start), _) => {
                 let (genesis, game, out) =
                     (start.genesis.clone(), start.game.clone(), start.out.clone());
-                let table = TableView::new(genesis, start.me, game, out, self.manner);
+                let mut table = TableView::new(genesis, start.me, game, out, self.manner);
+                table.wants_seat = start.may_sit.then_some(start.late);
+                news.extend(start.last_reveal.as_ref().map(|last| table.recall_reveal(last, now)));
                 left_behind = Some(self.enter(Stage::Table(Box::new(table))));
+                self.unseated.clear();
                 if start.late {
-                    news.push(LATE.to_owned());
+                    news.push(evening::wish(true).to_owned());
                 }
                 news.extend(self.audience());
             }
             (Event::Spectators(spectators), _) => {
-                news.extend(evening::arrivals(&self.spectators, spectators));
+                let before = self.onlookers();
                 self.spectators = spectators.clone();
+                news.extend(evening::arrivals(&before, &self.onlookers()));
             }
             (Event::SpectatorChat(who, text), _) => {
-                news.push(format!("{} says: {text}", evening::spectator(who)));
+                news.push(t!("{name} says: {text}", name = evening::spectator(who), text));
             }
             (Event::TurnedAway(why), _) => self.turned_away = Some(*why),
             (Event::NewerTerm(term), _) => self.newer_term = Some(*term),
             (Event::Rejected(why), _) => self.reply(why),
             (Event::Chat(seat, text), _) => {
-                let speaker = (*seat, (self.manner.shorten)(self.name_of(*seat)));
+                let speaker = (self.avatar_of(*seat), (self.manner.shorten)(self.name_of(*seat)));
                 self.talk.push(Some(speaker), &text.to_string(), false);
+                self.table_mut().and_then(|table| table.apply(event, now));
             }
             (_, Stage::Table(table)) => {
                 if matches!(event, Event::Move(..) | Event::Round { .. } | Event::End(_)) {
-                    (self.reply, self.rung) = (None, false);
+                    self.reply = None;
+                    self.rung = false;
                 }
                 if let Event::Reveal(reveal) = event {
                     let cups = reveal.showdown.opening.players();
@@ -183,9 +204,17 @@ impl Visit {
             }
             _ => {}
         }
-        let spoiler = matches!(event, Event::Reveal(_) | Event::Out(..));
+        let spoiler = matches!(event, Event::Reveal(_) | Event::Out(..) | Event::SideScore(..));
         news.iter().for_each(|news| self.talk.push(None, news, spoiler));
         self.narrate(|narration, visit| narration.event(visit, event, news, left_behind, now));
+    }
+
+    /// A sentence for each who has left the lobby, and is no longer connected either.
+    fn take_departures(&mut self) -> Vec<String> {
+        let links = &self.contacts.links;
+        let has_gone = |key: &Key| links.get(key).is_none_or(|link| *link == Link::Lost);
+        let gone = self.unseated.extract_if(.., |(key, _)| has_gone(key));
+        gone.map(|(_, name)| t!("{name} has gone.", name)).collect()
     }
 
     /// Moves to `stage`, and returns the stage before.
@@ -194,7 +223,8 @@ impl Visit {
             self.talk.forget_news();
         }
         if self.table().is_some() || matches!(stage, Stage::Table(_)) {
-            (self.reply, self.rung) = (None, false);
+            self.reply = None;
+            self.rung = false;
         }
         std::mem::replace(&mut self.stage, stage)
     }
@@ -206,10 +236,16 @@ impl Visit {
         }
     }
 
-    pub(crate) fn name_of(&self, seat: usize) -> &str {
+    fn avatar_of(&self, seat: Seat) -> Avatar {
+        let member = self.lobby().and_then(|lobby| lobby.everyone().nth(seat.index()));
+        let in_lobby = || Avatar::of(member.map(|member| member.key).unwrap_or_default());
+        self.table().map_or_else(in_lobby, |table| table.avatar(seat))
+    }
+
+    pub(crate) fn name_of(&self, seat: Seat) -> &str {
         let name = match &self.stage {
-            Stage::Lobby(lobby) => lobby.names.get(seat),
-            Stage::Table(table) => table.names.get(seat),
+            Stage::Lobby(lobby) => lobby.names.get(seat.index()),
+            Stage::Table(table) => table.names.get(seat.index()),
             Stage::Outside => None,
         };
         name.map_or("?", String::as_str)
@@ -234,15 +270,39 @@ impl Visit {
         }
     }
 
+    /// Notes which of the table's Nostr relays carry its messages, and which do not.
+    pub fn note_relays(&mut self, answering: &[String], failing: &[String]) {
+        let lists =
+            [(t!("Relays that answer"), answering), (t!("Relays that do not answer"), failing)];
+        let lists = lists.into_iter().filter(|(_, relays)| !relays.is_empty());
+        let lines: Vec<_> =
+            lists.map(|(title, all)| format!("{title}: {}.", all.join(", "))).collect();
+        self.relays = lines.join(" ");
+    }
+
+    /// Notes whether a tab is likely to reach other tabs without the relays.
+    pub fn note_direct_path(&mut self, path: DirectPath) {
+        self.direct_path = Some(path);
+    }
+
+    /// Which Nostr relays answer and whether a direct path is likely, in sentences. It is empty at a
+    /// table that has no such relays.
+    pub fn relays(&self) -> String {
+        let path = self.direct_path.map(crate::describe_direct_path).unwrap_or_default();
+        format!("{} {path}", self.relays).trim().to_owned()
+    }
+
     /// Notes how a player is reached, and says whether that changes the picture.
     pub fn link(&mut self, key: Key, link: Link) -> bool {
         self.narrate(|narration, visit| narration.link(visit, key, link));
-        self.company.link(key, link)
+        let has_changed = self.contacts.link(key, link);
+        self.take_departures().iter().for_each(|news| self.notice(news));
+        has_changed
     }
 
     /// Notes what earlier games say of a player.
-    pub fn recognise(&mut self, key: Key, known: Known) {
-        self.company.known.insert(key, known);
+    pub fn recognise(&mut self, key: Key, known: Acquaintance) {
+        self.contacts.known.insert(key, known);
     }
 
     /// Adds a line of news to the table talk.
@@ -276,6 +336,10 @@ impl Visit {
         if !table.is_revealing() {
             self.talk.release();
             self.narration.iter_mut().for_each(Narration::release);
+        }
+        if let Some((score, news)) = table.take_side_score() {
+            self.notice(&news);
+            return Some(Action::Send(Intent::TellSideScore(score)));
         }
         (table.picker().is_some() && !std::mem::replace(&mut self.rung, true))
             .then_some(Action::Bell)
@@ -361,16 +425,29 @@ impl Visit {
 
     /// Who else is watching, in a sentence.
     pub fn audience(&self) -> Option<String> {
-        evening::audience(&self.spectators)
+        evening::audience(&self.onlookers())
     }
 
-    /// What a lobby shows as its terms, a line each: any change in them, the terms themselves, the
-    /// score, and who is watching.
-    pub fn lobby_terms(&self) -> Vec<String> {
+    /// In a lobby, those who want a seat are about to take one, and its status names them.
+    fn onlookers(&self) -> Vec<Spectator> {
+        let looks_on = |it: &&Spectator| !it.wants_seat || self.lobby().is_none();
+        self.spectators.iter().filter(looks_on).cloned().collect()
+    }
+
+    /// The evening's score as the game in hand began, a sentence a line. It is empty at first.
+    pub fn score(&self) -> Vec<String> {
+        let table = self.table().filter(|table| !table.is_over());
+        table.map(|it| evening::score(&it.genesis.score(), self.manner.shorten)).unwrap_or_default()
+    }
+
+    /// What a lobby shows of its terms, a line each: any change in them, its club, what is unusual,
+    /// the score, and who is watching.
+    pub fn lobby_summary(&self) -> Vec<String> {
         let Some(lobby) = self.lobby() else { return Vec::new() };
         let (change, room) = (lobby.change_of_terms().into_iter(), lobby.room());
         let score = evening::score(&room.score, self.manner.shorten);
-        let mut terms = room.terms.describe();
+        let of_club = room.terms.describe().into_iter().take(room.terms.club.iter().len());
+        let mut terms: Vec<_> = of_club.chain(unusual::lines(&room.terms)).collect();
         if let Some(club) = self.club() {
             // The club's own line comes first, and is the one that a short panel must not lose.
             club.progress()
@@ -382,8 +459,8 @@ impl Visit {
     }
 
     /// How the others are reached.
-    pub fn company(&self) -> &Company {
-        &self.company
+    pub fn contacts(&self) -> &Contacts {
+        &self.contacts
     }
 
     /// What to send a friend.
@@ -401,11 +478,22 @@ impl Visit {
         self.reply.as_deref()
     }
 
+    /// The same in place of the status, unless that is a warning, which then stays before it.
+    pub fn reply_or_status(&self, now: Time) -> Phrase {
+        match (self.status(now), self.last_reply()) {
+            (status, None) => status,
+            (status, Some(reply)) if status.mood == Mood::Bad => {
+                Mood::Bad.say(format!("{} {reply}", status.text))
+            }
+            (_, Some(reply)) => Mood::Notable.say(reply),
+        }
+    }
+
     /// What the visit is waiting for, and what to do about it.
     pub fn status(&self, now: Time) -> Phrase {
         match self.stage() {
             Stage::Outside => Mood::Strong.say(self.arrival.waiting()),
-            _ if self.leaving => Mood::Strong.say("Telling the table that you are leaving…"),
+            _ if self.leaving => Mood::Strong.say(t!("Telling the table that you are leaving…")),
             Stage::Lobby(lobby) => {
                 let of_club = self.club().and_then(|club| club.status(lobby.room()));
                 Mood::Strong.say(of_club.unwrap_or_else(|| lobby.status()))
@@ -419,9 +507,10 @@ impl Visit {
         self.turned_away
     }
 
-    /// The term that [`TurnedAway::Newer`] speaks of.
-    pub fn newer_term(&self) -> Option<NewerTerm> {
-        self.newer_term
+    /// The same, unless the visitor left of their own accord.
+    pub fn refusal(&self) -> Option<Problem> {
+        let turned_away = self.turned_away.filter(|&why| why != TurnedAway::Left);
+        self.newer_term.map(Problem::NewerTerm).or(turned_away.map(Problem::TurnedAway))
     }
 
     /// Why this peer stopped signing, if it did and has not since left the game.

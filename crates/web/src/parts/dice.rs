@@ -3,21 +3,21 @@
 use liars_dice_view::{Die, Tone, page};
 use yew::prelude::*;
 
-use super::seat_colour;
+use super::colour;
 
 /// One die, for the eye alone.
 pub fn die(die: Die) -> Html {
     let tone = |tone| match tone {
         Tone::Lit => classes!("lit"),
         Tone::Dull => classes!("dull"),
-        _ => classes!(),
+        Tone::Plain => classes!(),
     };
     let (picture, class) = match die {
         Die::Face(face, its) => (format!("#d{face}"), tone(its)),
         Die::Skull(its) => ("#skull".to_owned(), tone(its)),
-        Die::Hidden(seat) => ("#unseen".to_owned(), classes!("unseen", seat_colour(seat))),
+        Die::Hidden(its) => ("#unseen".to_owned(), classes!("unseen", colour(its))),
         Die::Going => ("#going".to_owned(), classes!("going")),
-        _ => ("#side".to_owned(), classes!("gone")),
+        Die::Gone => ("#side".to_owned(), classes!("gone")),
     };
     html! {
         <svg class={classes!("die", class)} viewBox="0 0 24 24" aria-hidden="true">

@@ -1,11 +1,12 @@
 //! Small pieces that several screens draw.
 
+mod avatar;
 mod dice;
+mod language;
 mod sheet;
 mod standings;
 mod text_form;
 
-use liars_dice_rules::Seat;
 use liars_dice_view::{
     Mood, Phrase,
     page::{self, Server, label},
@@ -13,9 +14,11 @@ use liars_dice_view::{
 use yew::prelude::*;
 
 pub use self::{
+    avatar::{Layer, colour, face, layers, player},
     dice::{dice, die},
+    language::language_picker,
     sheet::Sheet,
-    standings::standings,
+    standings::StandingsTable,
     text_form::{TextForm, on_typing},
 };
 use crate::route::Route;
@@ -25,7 +28,7 @@ pub fn phrase(class: &'static str, phrase: &Phrase) -> Html {
     if phrase.is_empty() {
         return Html::default();
     }
-    html! { <span class={classes!(class, mood(phrase.mood))}>{ &phrase.text }</span> }
+    html! { <span class={classes!(class, mood(phrase.mood))}>{ page::in_reading_order(&phrase.text) }</span> }
 }
 
 pub fn mood(mood: Mood) -> &'static str {
@@ -35,23 +38,13 @@ pub fn mood(mood: Mood) -> &'static str {
         Mood::Notable => "notable",
         Mood::Good => "good",
         Mood::Bad => "bad",
-        _ => "plain",
+        Mood::Plain => "plain",
     }
-}
-
-/// The class that gives a seat its colour.
-pub fn seat_colour(seat: Seat) -> String {
-    format!("s{seat}")
-}
-
-/// A name after its seat's colour. `bdi` keeps its direction from the text around it.
-pub fn player(seat: Seat, name: &str) -> Html {
-    html! { <span class={classes!("who", seat_colour(seat))}><bdi>{ name }</bdi></span> }
 }
 
 /// A picture from the sprite in `index.html`.
 pub fn icon(name: &str) -> Html {
-    html! { <svg class="icon" aria-hidden="true"><use href={format!("#{name}")} /></svg> }
+    html! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><use href={format!("#{name}")} /></svg> }
 }
 
 pub fn button(class: &'static str, text: &str, onclick: Callback<MouseEvent>) -> Html {
@@ -73,17 +66,18 @@ pub fn icon_button(name: &'static str, text: &str, onclick: Callback<MouseEvent>
     }
 }
 
-/// A link that looks like a button.
-pub fn link(text: &str, to: &Route) -> Html {
+/// An anchor that looks like a button.
+pub fn anchor(text: &str, to: &Route) -> Html {
     html! { <a class="button" href={to.to_string()}>{ text }</a> }
 }
 
 pub fn paragraphs(lines: impl IntoIterator<Item = String>) -> Html {
-    lines.into_iter().map(|line| html! { <p>{ line }</p> }).collect()
+    lines.into_iter().map(|line| html! { <p>{ page::in_reading_order(&line) }</p> }).collect()
 }
 
 pub fn bullets(class: &'static str, lines: impl IntoIterator<Item = String>) -> Html {
-    html! { <ul {class}>{ for lines.into_iter().map(|line| html! { <li>{ line }</li> }) }</ul> }
+    let item = |line: String| html! { <li>{ page::in_reading_order(&line) }</li> };
+    html! { <ul {class}>{ for lines.into_iter().map(item) }</ul> }
 }
 
 pub fn card(class: &'static str, title: &str, body: Html) -> Html {
@@ -97,7 +91,7 @@ pub fn bar(before: Html, title: Html, after: Html) -> Html {
 
 /// The same, with a way back to the start screen.
 pub fn titled_bar(title: &str) -> Html {
-    let back = icon_button("back", label::BACK, Callback::from(|_| Route::Start.follow()));
+    let back = icon_button("back", label::back(), Callback::from(|_| Route::Start.follow()));
     bar(back, title.into(), Html::default())
 }
 

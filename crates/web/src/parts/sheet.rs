@@ -20,6 +20,7 @@ pub struct SheetProps {
 pub fn Sheet(props: &SheetProps) -> Html {
     let node = use_node_ref();
     use_effect_with(node.clone(), |node| {
+        crate::device::catch_back();
         let dialog = node.cast::<HtmlDialogElement>();
         let _ = dialog.as_ref().map(HtmlDialogElement::show_modal);
     });
@@ -33,7 +34,7 @@ pub fn Sheet(props: &SheetProps) -> Html {
             aria-label={&props.title}
             onclose={props.on_close.reform(drop)}
         >
-            <header><h2>{ &props.title }</h2>{ icon_button("close", label::CLOSE, close) }</header>
+            <header><h2>{ &props.title }</h2>{ icon_button("close", label::close(), close) }</header>
             <div class="contents">{ props.children.clone() }</div>
         </dialog>
     }

@@ -23,11 +23,11 @@ pub fn JoinScreen() -> Html {
             { titled_bar(StartItem::Join.describe(0).0) }
             <main class="column">
                 <section class="card">
-                    <p>{ label::INVITE_HINT }</p>
+                    <p>{ label::invite_hint() }</p>
                     <TextForm
                         class="stacked"
-                        label={label::INVITE_FIELD}
-                        button={label::JOIN}
+                        label={label::invite_field()}
+                        button={label::join()}
                         {on_submit}
                     />
                     <p class="bad" role="alert">{ &*refusal }</p>

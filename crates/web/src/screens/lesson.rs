@@ -1,14 +1,14 @@
 //! The list of lessons, and one lesson.
 
 use gloo::{events::EventListener, timers::callback::Timeout};
-use liars_dice_view::{Company, Controls, Die, Lesson, StartItem, Tone, Topic, page::label};
+use liars_dice_view::{Contacts, Controls, Die, Lesson, StartItem, Tone, Topic, page::label};
 use web_time::Instant;
 use yew::prelude::*;
 
 use crate::{
-    driver::milliseconds,
-    parts::{bar, button, die, icon_button, link, titled_bar},
+    parts::{anchor, bar, button, die, icon_button, titled_bar},
     route::Route,
+    runtime::milliseconds,
     storage::preferences,
     table::{self, Choice, Turn},
 };
@@ -88,15 +88,16 @@ impl Component for LessonScreen {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (view, company, now) = (self.lesson.table(), &Company::default(), self.epoch.elapsed());
+        let (view, contacts, now) =
+            (self.lesson.table(), &Contacts::default(), self.epoch.elapsed());
         let picker = self.turn.view(view, &context.link().callback(LessonMessage::Choose));
         let topic = self.lesson.topic();
-        let back = icon_button("back", label::BACK, Callback::from(|_| Route::Lessons.follow()));
+        let back = icon_button("back", label::back(), Callback::from(|_| Route::Lessons.follow()));
         let next = if self.lesson.is_finished(now) {
-            let next = topic.next().map(|next| link(label::NEXT_LESSON, &Route::Lesson(next)));
-            [link(label::FINISH, &Route::Start)].into_iter().chain(next).collect()
+            let next = topic.next().map(|next| anchor(label::next_lesson(), &Route::Lesson(next)));
+            [anchor(label::finish(), &Route::Start)].into_iter().chain(next).collect()
         } else if self.lesson.waits() {
-            button("primary", label::GO_ON, context.link().callback(|_| LessonMessage::GoOn))
+            button("primary", label::go_on(), context.link().callback(|_| LessonMessage::GoOn))
         } else {
             Html::default()
         };
@@ -105,10 +106,10 @@ impl Component for LessonScreen {
                 { bar(back, topic.describe().0.into(), Html::default()) }
                 <main class="game lesson">
                     <div class="play">
-                        { table::board(view, company, now) }
-                        { table::own_cup(view, company, now, Html::default()) }
+                        { table::board(view, contacts, now) }
+                        { table::own_cup(view, contacts, now) }
                         <p class="coach" aria-live="polite">
-                            <b>{ label::COACH }</b>
+                            <b>{ label::coach() }</b>
                             { " " }
                             { self.lesson.coach(now) }
                         </p>

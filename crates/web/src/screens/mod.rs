@@ -10,13 +10,11 @@ mod saved_tables;
 mod setup;
 mod start;
 
-use liars_dice_view::{
-    Die, Tone,
-    page::{Mishap, label},
-};
+use liars_dice_view::{Die, Problem, Reader, Tone, page::label};
 use yew::prelude::*;
 
 pub use self::{
+    clubs::{ClubScreen, ClubsScreen, WayToClub, club_table},
     history::HistoryScreen,
     join::JoinScreen,
     lesson::{LessonScreen, lessons},
@@ -26,17 +24,20 @@ pub use self::{
     start::StartScreen,
 };
 use crate::{
-    parts::{die, link},
+    parts::{anchor, die},
     route::Route,
 };
 
 /// Says what went wrong. `remedies` are buttons, which come before the way to the start screen.
-pub fn mishap(mishap: &Mishap, remedies: Html) -> Html {
+pub fn problem(problem: &Problem, remedies: Html) -> Html {
+    // A table or a link may be of a newer version, which a copy on the device would never become.
+    crate::device::upgrade(true);
+    let words = problem.explain(&Reader::Browser);
     html! {
         <main class="notice">
             <div class="dice">{ die(Die::Skull(Tone::Plain)) }</div>
-            <div role="alert"><h1>{ mishap.title() }</h1><p>{ mishap.advice() }</p></div>
-            <div class="buttons">{ remedies }{ link(label::HOME, &Route::Start) }</div>
+            <div role="alert"><h1>{ problem.title() }</h1><p>{ words }</p></div>
+            <div class="buttons">{ remedies }{ anchor(label::home(), &Route::Start) }</div>
         </main>
     }
 }

@@ -1,15 +1,14 @@
 //! The saved tables, above the form for a new one.
 
+use liars_dice_client::tables::{self, SavedTable};
 use liars_dice_net::Invite;
-use liars_dice_view::{Setup, page::label};
+use liars_dice_view::{Problem, Reader, Setup, page::label};
 use yew::prelude::*;
 
+use super::use_loaded;
 use crate::{
     parts::{Sheet, button, card},
-    storage::{
-        preferences,
-        saved_tables::{self, SavedTable},
-    },
+    storage::{TabStore, preferences},
 };
 
 #[derive(PartialEq, Properties)]
@@ -21,15 +20,16 @@ pub struct SavedTablesProps {
 /// What loses a table's standing link, and so is asked about first.
 #[derive(Clone, Copy)]
 enum Loss {
-    NewLink,
+    NewUrl,
     Forget,
 }
 
 #[component]
 pub fn SavedTables(props: &SavedTablesProps) -> Html {
+    let loaded = use_loaded(load());
     let asked = use_state(|| None::<(SavedTable, Loss)>);
     let open = props.on_open.reform(|table: SavedTable| {
-        let invite = table.code.and_then(|code| code.parse().ok());
+        let invite = table.standing_invite().ok().flatten();
         (Setup::new(preferences::name_or_stand_in(), table.terms), invite)
     });
     let ask = |question: Option<(SavedTable, Loss)>| {
@@ -42,41 +42,57 @@ pub fn SavedTables(props: &SavedTablesProps) -> Html {
         html! {
             <div class="saved">
                 { button("primary", &table.name.to_string(), open.reform(move |_| opened.clone())) }
-                { button("", label::NEW_LINK, about(Loss::NewLink)) }
-                { button("", label::FORGET, about(Loss::Forget)) }
+                { button("", label::new_url(), about(Loss::NewUrl)) }
+                { button("", label::forget(), about(Loss::Forget)) }
             </div>
         }
     };
     let question = (*asked).clone().map(|(table, loss)| {
         let (answer, warning) = match loss {
-            Loss::NewLink => (label::NEW_LINK, label::NEW_LINK_WARNING),
-            Loss::Forget => (label::FORGET, label::FORGET_WARNING),
+            Loss::NewUrl => (label::new_url(), label::new_url_warning()),
+            Loss::Forget => (label::forget(), label::forget_warning()),
         };
         let (title, open, close) = (table.name.to_string(), open.clone(), ask(None));
-        let confirm = Callback::from(move |_| match loss {
-            Loss::NewLink => {
-                let table = SavedTable { code: Some(Invite::generate().code()), ..table.clone() };
-                saved_tables::save(table.clone());
-                open.emit(table);
-            }
-            Loss::Forget => {
-                saved_tables::forget(&table.name);
-                close.emit(());
-            }
+        let loaded = loaded.setter();
+        let confirm = Callback::from(move |_| {
+            let (mut table, open, loaded) = (table.clone(), open.clone(), loaded.clone());
+            close.emit(());
+            wasm_bindgen_futures::spawn_local(async move {
+                let store = TabStore::default();
+                let done = match loss {
+                    Loss::NewUrl => tables::renew_invite(&store, &mut table).await,
+                    Loss::Forget => tables::forget(&store, &table.name).await,
+                };
+                let (tables, mut problems) = load().await;
+                match (done, loss) {
+                    (Ok(()), Loss::NewUrl) => return open.emit(table),
+                    (done, _) => problems.extend(done.err()),
+                }
+                loaded.set(Some((tables, problems)));
+            });
         });
         html! {
             <Sheet class="question" {title} on_close={ask(None)}>
                 <p>{ warning }</p>
                 <div class="buttons">
-                    { button("", label::CANCEL, ask(None).reform(drop)) }
+                    { button("", label::cancel(), ask(None).reform(drop)) }
                     { button("danger", answer, confirm) }
                 </div>
             </Sheet>
         }
     });
-    let tables = saved_tables::all();
-    if tables.is_empty() {
-        return Html::default();
+    let (tables, problems) = (*loaded).clone().unwrap_or_default();
+    let told =
+        problems.iter().map(|why| html! { <p class="bad">{ why.explain(&Reader::Browser) }</p> });
+    let rows: Vec<Html> = tables.into_iter().map(row).chain(told).collect();
+    html! {
+        if !rows.is_empty() {
+            { card("", label::saved_tables(), rows.into_iter().collect()) }
+            { question }
+        }
     }
-    html! { <>{ card("", label::SAVED_TABLES, tables.into_iter().map(row).collect()) }{ question }</> }
+}
+
+async fn load() -> (Vec<SavedTable>, Vec<Problem>) {
+    tables::all(&TabStore::open().await).await.unwrap_or_else(|why| (Vec::new(), vec![why]))
 }

@@ -1,5 +1,6 @@
 //! The form for a game against bots or a new table. It draws whatever rows the view lists.
 
+use liars_dice_client::clubs;
 use liars_dice_net::Invite;
 use liars_dice_protocol::{ClubTerm, Terms, Text};
 use liars_dice_view::{Offer, Setting, Setup, StartItem, page::label};
@@ -8,7 +9,7 @@ use yew::prelude::*;
 use super::saved_tables::SavedTables;
 use crate::{
     parts::{icon_button, on_typing, slot, titled_bar},
-    storage::{clubs, preferences},
+    storage::{TabStore, preferences},
 };
 
 #[derive(PartialEq, Properties)]
@@ -52,7 +53,7 @@ impl Component for SetupScreen {
         }
         if context.props().open {
             context.link().send_future(async {
-                SetupMessage::Clubs(clubs::all().await.iter().map(|club| club.term()).collect())
+                SetupMessage::Clubs(clubs::terms(&TabStore::open().await).await)
             });
         }
         let stand_in = preferences::name_or_stand_in();
@@ -72,9 +73,13 @@ impl Component for SetupScreen {
                 self.explained = setting;
             }
             SetupMessage::Type(Setting::Name, text) => {
-                (self.name, self.explained) = (text, Setting::Name)
+                self.name = text;
+                self.explained = Setting::Name;
             }
-            SetupMessage::Type(setting, text) => (self.wager, self.explained) = (text, setting),
+            SetupMessage::Type(setting, text) => {
+                self.wager = text;
+                self.explained = setting;
+            }
             SetupMessage::Clubs(clubs) => self.setup.clubs = clubs,
             SetupMessage::Submit => match self.setup.fill_in(&self.name, &self.wager) {
                 Ok(()) => {
@@ -92,7 +97,7 @@ impl Component for SetupScreen {
     fn view(&self, context: &Context<Self>) -> Html {
         let open = context.props().open;
         let (item, submit) =
-            if open { (StartItem::Open, label::OPEN) } else { (StartItem::Play, label::PLAY) };
+            if open { (StartItem::Open, label::open()) } else { (StartItem::Play, label::play()) };
         let onsubmit = context.link().callback(|event: SubmitEvent| {
             event.prevent_default();
             SetupMessage::Submit
@@ -117,8 +122,16 @@ impl Component for SetupScreen {
         if changes {
             return form;
         }
-        let saved = open.then(|| html! { <SavedTables on_open={&context.props().on_reopen} /> });
-        html! { <>{ titled_bar(item.describe(0).0) }<main class="column">{ saved }{ form }</main></> }
+        let typed = Text::name(&self.name).ok();
+        let on_open = context.props().on_reopen.reform(move |(mut setup, invite): (Setup, _)| {
+            if let Some(name) = &typed {
+                preferences::set_name(&name.to_string());
+                setup.name = name.clone();
+            }
+            (setup, invite)
+        });
+        let saved = open.then(|| html! { <SavedTables {on_open} /> });
+        html! { <>{ titled_bar(item.describe(0).0) }<main class="column">{ saved }{ form }{ open.then(super::clubs::found_anchor) }</main></> }
     }
 }
 
@@ -146,9 +159,9 @@ impl SetupScreen {
                 return html! {
                     <div class="setting" key={row.label} role="group" aria-label={row.label}>
                         <span>{ row.label }</span>
-                        { icon_button("back", label::PREVIOUS, step(false)) }
+                        { icon_button("back", label::previous(), step(false)) }
                         <output>{ row.value }</output>
-                        { icon_button("forward", label::NEXT, step(true)) }
+                        { icon_button("forward", label::next(), step(true)) }
                     </div>
                 };
             }

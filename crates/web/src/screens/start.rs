@@ -1,16 +1,18 @@
 //! The start screen, for a page that was opened with no table's link.
 
+use liars_dice_client::seats::{self, SavedSeat};
+use liars_dice_verify::history::Digest;
 use liars_dice_view::{
-    Die, MOTTO, StartItem, Tone,
+    Die, StartItem, Tone, motto,
     page::{self, Server, label},
 };
 use yew::prelude::*;
 
 use super::use_loaded;
 use crate::{
-    parts::{die, provenance},
+    parts::{die, language_picker, provenance},
     route::Route,
-    storage,
+    storage::TabStore,
 };
 
 #[derive(PartialEq, Properties)]
@@ -20,7 +22,7 @@ pub struct StartProps {
 
 #[component]
 pub fn StartScreen(&StartProps { server }: &StartProps) -> Html {
-    let unfinished = use_loaded(storage::unfinished_games());
+    let unfinished = use_loaded(async { seats::resumable(&TabStore::open().await).await });
     let entry = |picture: Die, name: &str, about: &str, href: Option<String>| {
         html! {
             <a class="entry" aria-disabled={href.is_none().then_some("true")} {href}>
@@ -28,13 +30,18 @@ pub fn StartScreen(&StartProps { server }: &StartProps) -> Html {
             </a>
         }
     };
-    let resume = |(address, title): &(String, String)| {
-        entry(Die::Skull(Tone::Lit), label::RESUME, title, Some(address.clone()))
+    let resume = |seat: &SavedSeat| {
+        let invite = seat.invite().filter(|_| !seat.is_private());
+        let route = invite.map_or(Route::Bots(seat.game().to_string()), |invite| {
+            Route::Table(invite.to_string())
+        });
+        let title = page::game_title(&Digest::unplayed(&seat.genesis));
+        entry(Die::Skull(Tone::Lit), label::resume(), &title, Some(route.to_string()))
     };
     let items = [
         (StartItem::Play, Some(Route::BotsForm)),
         (StartItem::Learn, Some(Route::Lessons)),
-        (StartItem::Open, (server == Some(Server::Relay)).then_some(Route::OpenForm)),
+        (StartItem::Open, page::opens_tables(server).then_some(Route::OpenForm)),
         (StartItem::Join, Some(Route::JoinForm)),
         (StartItem::History, Some(Route::History)),
     ];
@@ -47,12 +54,14 @@ pub fn StartScreen(&StartProps { server }: &StartProps) -> Html {
         <>
             <header class="hero">
                 <div class="dice">{ for hand.map(die) }</div>
-                <h1>{ label::GAME }</h1>
-                <p>{ MOTTO }</p>
+                <h1>{ label::game() }</h1>
+                <p>{ motto() }</p>
+                { language_picker() }
             </header>
             <main class="column">
                 <nav class="entries">
-                    { for unfinished.iter().flatten().flatten().map(resume) }
+                    { for unfinished.iter().flatten().map(resume) }
+                    <super::clubs::ClubEntries />
                     { for (1..).zip(items).map(item) }
                 </nav>
                 { provenance(server) }

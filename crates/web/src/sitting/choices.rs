@@ -1,12 +1,18 @@
 //! What comes of each thing that the player does.
 
-use liars_dice_protocol::{Intent, Text};
+use liars_dice_client::{self as client, seats};
+use liars_dice_protocol::{Hash, Intent, Text};
 use liars_dice_rules::words;
 use liars_dice_view::{Command, Offer, page::label};
 use yew::Callback;
 
 use super::{Overlay, Sitting, SittingMessage};
-use crate::{device, driver::Input, route::Route, storage::preferences, table::Choice};
+use crate::{
+    device,
+    route::Route,
+    storage::{TabStore, preferences},
+    table::{self, Choice},
+};
 
 /// Something that the player has asked for.
 #[derive(Clone)]
@@ -24,9 +30,13 @@ pub enum Request {
     Named(String, fn(Text) -> Command),
     Show(Option<Overlay>),
     ToggleSound,
+    /// Share a picture of how the game ended.
+    Share,
     StepAway,
-    /// Delete a saved seat that cannot be played.
-    GiveUp,
+    /// The browser's Back, with no sheet open.
+    Back,
+    /// Delete the saved seat of this game, which cannot be played.
+    GiveUp(Hash),
 }
 
 impl Sitting {
@@ -67,12 +77,15 @@ impl Sitting {
             }
             Request::SitDown(name) => {
                 if let Some(name) = self.adopt_name(&name) {
-                    self.send(Input::SitDownAs(name));
+                    self.send(match self.offers(Offer::Tie) {
+                        true => client::Request::Club(liars_dice_club::ClubRequest::Join(name)),
+                        false => client::Request::SitDownAs(name),
+                    });
                 }
             }
             Request::Witness(name) => {
                 if let Some(name) = self.adopt_name(&name) {
-                    self.send(Input::Intent(Intent::Rename(name)));
+                    self.send(client::Request::Intent(Intent::Rename(name)));
                     self.take_up(Offer::Witness);
                 }
             }
@@ -83,16 +96,16 @@ impl Sitting {
             },
             Request::Named(typed, command) => self.on_named(&typed, command),
             Request::Show(overlay) => self.overlay = overlay,
-            Request::ToggleSound => {
-                self.sound ^= true;
-                preferences::set_sound(self.sound);
-            }
+            Request::ToggleSound => self.sounds.toggle(),
+            Request::Share => self.visit.table().into_iter().for_each(table::share),
             Request::StepAway => self.close(),
-            Request::GiveUp => {
-                let plan = self.plan.clone();
+            Request::Back if self.visit.quit_choices().is_some() => self.take_up(Offer::Quit),
+            Request::Back if self.visit.table().is_some() => self.overlay = Some(Overlay::Leave),
+            Request::Back => self.close(),
+            Request::GiveUp(game) => {
                 wasm_bindgen_futures::spawn_local(async move {
                     // If this fails, the start screen still lists the game.
-                    let _ = plan.give_up().await;
+                    let _ = seats::give_up(&TabStore::default(), game).await;
                     Route::Start.follow();
                 });
             }
@@ -118,8 +131,6 @@ impl Sitting {
             Offer::SaveTable => Some(Overlay::SaveTable),
             Offer::Rename => Some(Overlay::Rename),
             Offer::Standings => Some(Overlay::Standings),
-            Offer::Tie => Some(Overlay::WhichMember),
-            Offer::Approve => self.visit.tie_question().map(Overlay::Approve),
             Offer::Proof => Some(Overlay::Proof),
             Offer::Review => Some(Overlay::Review),
             Offer::Bids => Some(Overlay::Bids),
@@ -130,18 +141,21 @@ impl Sitting {
             }
             Offer::Quit if self.visit.quit_choices().is_some() => Some(Overlay::Quit),
             Offer::Quit => return self.close(),
-            Offer::CopyInvite => return self.copy_link(),
+            Offer::CopyInvite => return self.copy_url(),
             _ => {
                 self.visit.take_up(offer).into_iter().for_each(|action| self.act(action));
+                if let Some(table) = self.visit.table().filter(|_| offer == Offer::HideCup) {
+                    preferences::set_cup_hidden(table.is_cup_hidden());
+                }
                 None
             }
         };
     }
 
-    fn copy_link(&mut self) {
+    fn copy_url(&mut self) {
         let Some(invitation) = self.visit.invitation() else { return };
         let is_copied = device::copy(invitation.url.as_ref().unwrap_or(&invitation.command));
-        self.visit.reply(if is_copied { label::COPIED } else { label::NOT_COPIED });
+        self.visit.reply(if is_copied { label::copied() } else { label::not_copied() });
     }
 
     fn obey(&mut self, command: Command) {

@@ -1,19 +1,12 @@
 //! The sheets for changing the terms, saving the table and changing one's name.
 
-use liars_dice_protocol::{Intent, Terms, Text};
+use liars_dice_protocol::{Intent, Text};
 use liars_dice_rules::words;
-use liars_dice_view::{Arrival, Command, Offer, Setup, page::label};
+use liars_dice_view::{Arrival, Command, Setup, page::label};
 use yew::prelude::*;
 
 use super::{Request, Sitting};
-use crate::{
-    parts::TextForm,
-    screens::SetupScreen,
-    storage::{
-        preferences,
-        saved_tables::{self, SavedTable},
-    },
-};
+use crate::{parts::TextForm, screens::SetupScreen, storage::preferences};
 
 impl Sitting {
     pub(super) fn terms_form(&self) -> Html {
@@ -23,27 +16,27 @@ impl Sitting {
         html! { <SetupScreen open=true terms={self.visit.terms().cloned()} {on_settle} /> }
     }
 
-    pub(super) fn name_form(&self) -> Html {
+    pub(super) fn name_form(&self, button: String) -> Html {
         let on_submit = self.on_value(|name| Request::Named(name, rename));
-        let (button, initial) = (Offer::Rename.button(), preferences::name());
-        let (label, limit) = (label::NAME_FIELD, Text::MAX_NAME);
+        let initial = preferences::name();
+        let (label, limit) = (label::name_field(), Text::MAX_NAME);
         html! { <TextForm class="stacked" {label} {button} {initial} {limit} {on_submit} /> }
     }
 
     pub(super) fn saving_form(&self) -> Html {
         let terms_alone =
             self.on_value(|name| Request::Named(name, |name| Command::SaveTable(name, false)));
-        let with_link =
+        let with_url =
             self.on_value(|name| Request::Named(name, |name| Command::SaveTable(name, true)));
-        let is_opener = self.visit.arrival() == Arrival::Opening;
+        let is_organiser = self.visit.arrival() == Arrival::Opening;
         html! {
             <TextForm
                 class="stacked"
-                label={label::TABLE_FIELD}
-                button={label::SAVE_TERMS}
+                label={label::table_field()}
+                button={label::save_terms()}
                 limit={Text::MAX_NAME}
                 on_submit={terms_alone}
-                alternative={is_opener.then(|| (label::SAVE_WITH_LINK.to_owned(), with_link))}
+                alternative={is_organiser.then(|| (label::save_with_url().to_owned(), with_url))}
             />
         }
     }
@@ -54,14 +47,6 @@ impl Sitting {
         match Text::name(typed) {
             Ok(name) => self.on_request(Request::Command(command(name))),
             Err(why) => self.visit.reply(&words::sentence(why)),
-        }
-    }
-
-    pub(super) fn save_table(&mut self, name: Text, terms: Terms, keeps_invite: bool) {
-        let code = self.plan.invite().filter(|_| keeps_invite).map(|invite| invite.code());
-        match saved_tables::save(SavedTable { name: name.clone(), terms, code }) {
-            true => self.visit.note_saved(&name, keeps_invite),
-            false => self.visit.reply(label::NOT_SAVED),
         }
     }
 }

@@ -1,5 +1,6 @@
-//! A visit to a table: the session's updates go into a [`Visit`], and its actions go back.
+//! A visit to a table: the client's updates go into a [`Visit`], and its actions go back.
 
+mod banter;
 mod choices;
 mod club;
 mod evening;
@@ -8,28 +9,35 @@ mod invitation;
 mod lobby;
 mod offers;
 mod overlays;
+mod room;
+mod sounds;
 mod talk;
 
-use std::rc::Rc;
+use std::{
+    cell::OnceCell,
+    rc::{Rc, Weak},
+};
 
 use gloo::{events::EventListener, timers::callback::Timeout, utils::document};
-use liars_dice_protocol::{Event, Intent, Time, TurnedAway};
+use liars_dice_client::{self as client, Client, Update};
+use liars_dice_protocol::{Event, Time};
 use liars_dice_view::{
-    Action, Arrival, Controls, Offer, Stage, Visit,
-    page::{Mishap, Server, label},
+    Action, Arrival, Controls, Offer, Problem, Stage, Visit,
+    page::{Server, label},
 };
-use tokio::sync::mpsc::UnboundedSender;
-use web_time::Instant;
+use wasm_bindgen::{JsCast, closure::Closure};
 use yew::{html::Scope, prelude::*};
 
-use self::{choices::Request, overlays::Overlay, talk::Announcements};
+use self::{choices::Request, overlays::Overlay, sounds::Sounds, talk::Announcements};
 use crate::{
     device,
-    driver::{self, Input, Plan, Update, milliseconds},
+    log::Log,
     parts::{self, button, slot},
+    plan::Plan,
     route::Route,
+    runtime::milliseconds,
     screens,
-    storage::{Log, preferences},
+    storage::{TableClaim, preferences},
     table::{self, Turn},
 };
 
@@ -54,19 +62,18 @@ pub struct Sitting {
     link: Scope<Self>,
     plan: Rc<Plan>,
     visit: Visit,
-    /// `None` once the session has been closed.
-    inputs: Option<UnboundedSender<Input>>,
-    epoch: Instant,
+    /// Empty until it has started, and `None` once it has been closed.
+    client: Option<Rc<OnceCell<Client>>>,
+    /// Marks the table as this tab's, once it has been found.
+    claim: Option<TableClaim>,
     turn: Turn,
     overlay: Option<Overlay>,
     announcements: Announcements,
     /// Whether someone has spoken since the player last opened the table talk.
     unread: bool,
-    sound: bool,
+    sounds: Sounds,
     log: Option<Rc<Log>>,
-    /// The game that an earlier visit played at this table.
-    last_game: Option<String>,
-    mishap: Option<Mishap>,
+    problem: Option<Problem>,
     /// Whether the player's turn has begun since the screen was last drawn.
     turn_began: bool,
     timer: Option<Timeout>,
@@ -77,7 +84,10 @@ pub struct Sitting {
 
 #[expect(clippy::large_enum_variant, reason = "most messages are the large one")]
 pub enum SittingMessage {
+    Arrived(Arrival),
     Update(Update),
+    Logged(Log),
+    Stopped(Option<Problem>),
     Request(Request),
     Tick,
 }
@@ -89,23 +99,21 @@ impl Component for Sitting {
     fn create(context: &Context<Self>) -> Self {
         let (link, plan) = (context.link().clone(), context.props().plan.clone());
         let request = link.callback(SittingMessage::Request);
-        device::stay_awake(true);
+        hold_screen(Some(request.reform(|()| Request::Back)));
+        let client = Rc::default();
+        let visiting = visit(plan.clone(), Rc::downgrade(&client), link.clone());
+        link.send_future(async { SittingMessage::Stopped(visiting.await.err()) });
         Self {
-            visit: new_visit(if plan.invite().is_some() {
-                Arrival::Joining
-            } else {
-                Arrival::AgainstBots
-            }),
-            inputs: Some(driver::start(plan.clone(), link.callback(SittingMessage::Update))),
-            epoch: Instant::now(),
+            visit: new_visit(plan.invite().map_or(Arrival::AgainstBots, |_| Arrival::Joining)),
+            client: Some(client),
+            claim: None,
             turn: Turn::default(),
             overlay: None,
             announcements: Announcements::default(),
             unread: false,
-            sound: preferences::sound(),
+            sounds: Sounds::new(),
             log: None,
-            last_game: None,
-            mishap: None,
+            problem: None,
             turn_began: false,
             timer: None,
             redraw: None,
@@ -122,14 +130,20 @@ impl Component for Sitting {
                 .is_some_and(|table| table.picker().is_some() && table.unanswered_turn().is_none())
         };
         let waits = match message {
-            SittingMessage::Update(Update::Link(key, link)) => {
-                if !self.visit.link(key, link) {
-                    return false;
-                }
+            SittingMessage::Arrived(arrival) => {
+                self.visit = new_visit(arrival);
                 true
             }
-            SittingMessage::Update(update) => {
-                self.on_update(update);
+            SittingMessage::Update(update) => match self.show(&update) {
+                true => true,
+                false => return false,
+            },
+            SittingMessage::Logged(log) => {
+                self.log = Some(Rc::new(log));
+                true
+            }
+            SittingMessage::Stopped(problem) => {
+                self.on_stop(problem);
                 true
             }
             SittingMessage::Request(request) => {
@@ -157,15 +171,20 @@ impl Component for Sitting {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let SittingProps { server, on_retry, .. } = context.props();
-        if let Some(mishap) = &self.mishap {
-            return screens::mishap(mishap, self.remedies(mishap, on_retry));
+        if let Some(problem) = &self.problem {
+            return screens::problem(problem, self.remedies(problem, on_retry));
         }
         let screen = match self.visit.stage() {
+            _ if matches!(*self.plan, Plan::Screen(_)) => self.room_screen(),
             Stage::Lobby(lobby) => self.lobby(lobby, *server),
             Stage::Table(table) => self.game(table),
-            _ => {
+            Stage::Outside => {
                 let below = html! {
-                    <>{ self.last_remark() }{ parts::link(label::CANCEL, &Route::Start) }</>
+                    <>
+                        { self.last_remark() }
+                        <screens::WayToClub invite={self.plan.invite().map(ToString::to_string)} />
+                        { parts::anchor(label::cancel(), &Route::Start) }
+                    </>
                 };
                 screens::waiting(&self.visit.status(self.now()).text, below)
             }
@@ -174,9 +193,9 @@ impl Component for Sitting {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        let is_asked = self.mishap.is_none()
+        let is_asked = self.problem.is_none()
             && self.visit.table().is_some_and(|table| table.picker().is_some());
-        let title = if is_asked { label::YOUR_TURN_TITLE } else { label::GAME };
+        let title = if is_asked { label::your_turn_title() } else { label::game() };
         if document().title() != title {
             document().set_title(title);
         }
@@ -187,80 +206,79 @@ impl Component for Sitting {
 
     fn destroy(&mut self, _: &Context<Self>) {
         self.close();
-        device::stay_awake(false);
-        document().set_title(label::GAME);
+        hold_screen(None);
+        document().set_title(label::game());
     }
 }
 
 impl Sitting {
     fn now(&self) -> Time {
-        self.epoch.elapsed()
+        device::now()
     }
 
-    fn on_update(&mut self, update: Update) {
-        match update {
-            Update::Arrived { arrival, last_game } => {
-                (self.visit, self.last_game) = (new_visit(arrival), last_game)
+    /// Says whether the picture has changed.
+    fn show(&mut self, update: &Update) -> bool {
+        let (stage, now) = (std::mem::discriminant(self.visit.stage()), self.now());
+        let has_changed = update.show(&mut self.visit, now);
+        if stage != std::mem::discriminant(self.visit.stage()) {
+            if self.claim.is_none() && self.visit.arrival() != Arrival::Watching {
+                self.claim = self.plan.invite().map(TableClaim::new);
+                device::keep_storage();
             }
-            Update::Game(event) => {
-                let stage = std::mem::discriminant(self.visit.stage());
-                self.visit.event(&event, self.now());
-                if stage != std::mem::discriminant(self.visit.stage()) {
-                    self.overlay = None;
-                    gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0);
-                }
-                if let Event::Chat(seat, _) = event {
-                    let is_others =
-                        self.visit.table().is_some_and(|table| table.me() != Some(seat));
-                    self.unread |= is_others && !matches!(self.overlay, Some(Overlay::Talk));
-                }
-            }
-            Update::Invite { code, command, url } => self.visit.invite(code, command, url),
-            Update::Club(table) => self.visit.club_news(*table),
-            Update::Notice(notice) => self.visit.notice(&notice),
-            Update::Logged(log) => self.log = Some(log),
-            Update::Link(..) => {}
-            Update::Stopped(outcome) => self.on_stop(outcome),
+            self.overlay = None;
+            gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0);
         }
+        if let Update::Game(Event::Start(seating)) = update {
+            if self.plan.invite().is_none() {
+                Route::Bots(seating.id.to_string()).replace();
+                device::catch_back();
+            }
+            if preferences::is_cup_hidden() {
+                self.visit.hide_cup();
+            }
+            if seating.late && preferences::name().is_empty() {
+                self.overlay = Some(Overlay::Introduction);
+            }
+        }
+        if matches!(update, Update::Game(Event::Reaction(..))) {
+            self.sounds.play("reaction", 0);
+        }
+        if let &Update::Game(Event::Chat(seat, _)) = update {
+            let is_others = self.visit.table().is_some_and(|table| table.me() != Some(seat));
+            self.unread |= is_others && !matches!(self.overlay, Some(Overlay::Talk));
+        }
+        has_changed
     }
 
-    fn on_stop(&mut self, outcome: Result<(), Mishap>) {
-        let turned_away = self.visit.turned_away().filter(|&why| why != TurnedAway::Left);
-        let is_back_too_late = self.last_game.is_some()
-            && self.visit.arrival() == Arrival::Joining
-            && self.visit.terms().is_none();
-        self.mishap = match outcome.err().or(turned_away.map(Mishap::TurnedAway)) {
-            Some(Mishap::Unreachable(_) | Mishap::TurnedAway(TurnedAway::Seated))
-                if is_back_too_late =>
-            {
-                Some(Mishap::GameOver)
-            }
-            mishap => mishap,
-        };
-        self.inputs = None;
-        device::stay_awake(false);
-        if self.mishap.is_none() {
-            Route::Start.follow();
+    fn on_stop(&mut self, problem: Option<Problem>) {
+        self.problem = problem.or(self.visit.refusal());
+        self.problem.take_if(|problem| matches!(problem, Problem::NothingToResume(..)));
+        self.client = None;
+        self.claim = None;
+        hold_screen(None);
+        if self.problem.is_none() {
+            Route::Start.redirect();
         }
     }
 
     /// Does whatever the visit has due, and sets the timer for the next.
     fn catch_up(&mut self) {
         let now = self.now();
-        while self.inputs.is_some()
+        while self.client.is_some()
             && let Some(action) = self.visit.tick(now)
         {
             self.act(action);
         }
-        if let Some(hold) = self.visit.take_bots_hold() {
-            self.send(Input::HoldBots(hold));
+        if let Some(client) = self.client.as_ref().and_then(|client| client.get()) {
+            client.pace_bots(&mut self.visit);
         }
+        self.sounds.follow(self.visit.table().and_then(|table| table.cue(now)));
         // A question that has lapsed must not come back by itself with the next late player.
         let is_late = self.offers(Offer::PutOut);
         self.overlay.take_if(|overlay| matches!(overlay, Overlay::PutOut) && !is_late);
         self.announcements.extend(self.visit.take_narration());
         let link = self.link.clone();
-        self.timer = self.visit.deadline(now).filter(|_| self.inputs.is_some()).map(|due| {
+        self.timer = self.visit.deadline(now).filter(|_| self.client.is_some()).map(|due| {
             Timeout::new(milliseconds(due.saturating_sub(now)), move || {
                 link.send_message(SittingMessage::Tick)
             })
@@ -269,62 +287,105 @@ impl Sitting {
 
     fn act(&mut self, action: Action) {
         match action {
-            Action::Send(intent) => self.send(Input::Intent(intent)),
-            Action::AddBot(level) => self.send(Input::AddBot(level)),
-            Action::ClaimMembership(name) => self.send(Input::ClaimMembership(name)),
-            Action::ApproveTie(key) => self.send(Input::ApproveTie(key)),
             Action::Bell => {
                 self.turn_began = true;
-                if self.sound {
-                    device::ring();
-                }
+                self.sounds.play("turn", 0);
             }
-            Action::SaveTable(name, terms, keeps) => self.save_table(name, terms, keeps),
             Action::Close => self.close(),
-            _ => {}
+            action => drop(self.client().map(|client| client.perform(action))),
         }
     }
 
-    fn send(&self, input: Input) {
-        // A session that has stopped says so in its last update.
-        if let Some(inputs) = &self.inputs {
-            let _ = inputs.send(input);
+    fn client(&self) -> Option<&Client> {
+        self.client.as_ref()?.get()
+    }
+
+    fn send(&self, request: client::Request) {
+        if let Some(client) = self.client() {
+            client.request(request);
         }
     }
 
-    /// A seat in a game is kept. One in a lobby is given up, so that the others do not wait for it.
+    /// A seat in a game is kept, and one in a lobby is given up.
     fn close(&mut self) {
-        if self.visit.lobby().is_some() && self.visit.turned_away().is_none() {
-            self.send(Input::Intent(Intent::Leave));
-        }
-        self.inputs = None;
+        self.client().inspect(|client| client.leave_lobby(&self.visit));
+        self.client = None;
     }
 
-    fn remedies(&self, mishap: &Mishap, on_retry: &Callback<()>) -> Html {
-        let retry = if *mishap == Mishap::OtherTab { label::PLAY_HERE } else { label::TRY_AGAIN };
-        let played = self.last_game.clone().filter(|_| *mishap == Mishap::GameOver);
+    fn remedies(&self, problem: &Problem, on_retry: &Callback<()>) -> Html {
+        let retry =
+            if *problem == Problem::OtherTab { label::play_here() } else { label::try_again() };
+        // Only a reload gives Safari its storage back.
+        let on_retry = match *problem.cause() == Problem::StorageRefused {
+            true => Callback::from(|_| drop(gloo::utils::window().location().reload())),
+            false => on_retry.reform(|_| TableClaim::overrule()),
+        };
         html! {
             <>
-                { mishap.may_pass().then(|| button("primary", retry, on_retry.reform(drop))) }
-                { mishap.leaves_watching().then(|| self.watch_link()) }
-                if mishap.strands_a_seat() {
-                    { button("danger", label::GIVE_UP, self.on(Request::GiveUp)) }
+                { problem.may_pass().then(|| button("primary", retry, on_retry)) }
+                { problem.leaves_watching().then(|| self.watch_anchor()) }
+                if let Some(game) = problem.stranded_game() {
+                    { button("danger", label::give_up(), self.on(Request::GiveUp(game))) }
                 }
-                { played.map(|game| parts::link(label::REPLAY, &Route::Log(game))) }
+                if let Problem::GameOver(game) = problem {
+                    { parts::anchor(label::replay(), &Route::Log(game.to_string())) }
+                }
                 { self.save_log_button() }
             </>
         }
     }
 
-    fn watch_link(&self) -> Html {
-        let watch = |invite: String| parts::link(label::WATCH, &Route::Watch(invite));
+    fn watch_anchor(&self) -> Html {
+        let watch = |invite: String| parts::anchor(label::watch(), &Route::Watch(invite));
         self.plan.invite().map(ToString::to_string).map(watch).unwrap_or_default()
     }
 
     fn save_log_button(&self) -> Option<Html> {
         let log = self.log.clone()?;
-        Some(button("", label::SAVE_LOG, Callback::from(move |_| log.download())))
+        Some(button("", label::save_log(), Callback::from(move |_| log.download())))
     }
+}
+
+/// Starts the client, and passes on its updates until it stops. Only the sitting holds the client,
+/// so that it is closed when the sitting goes.
+async fn visit(
+    plan: Rc<Plan>,
+    holder: Weak<OnceCell<Client>>,
+    link: Scope<Sitting>,
+) -> Result<(), Problem> {
+    let store = plan.store().await?;
+    if matches!(&*plan, Plan::Join(invite) if TableClaim::is_on_another(invite)) {
+        return Err(Problem::OtherTab);
+    }
+    let (client, task) = plan.start(store.clone()).await?;
+    let updates = client.updates().clone();
+    let arrival = plan.invite().map_or(Arrival::AgainstBots, |_| client.arrival());
+    drop(holder.upgrade().map(|holder| holder.set(client)));
+    wasm_bindgen_futures::spawn_local(task);
+    link.send_message(SittingMessage::Arrived(arrival));
+    if arrival == Arrival::AgainstBots && !store.is_lasting() {
+        link.send_message(SittingMessage::Update(Update::Notice(label::unsaved().to_owned())));
+    }
+    while let Some(update) = updates.next().await {
+        match update {
+            Update::Failed(why) => return Err(why.problem().clone()),
+            Update::Logged(name) => {
+                let log = Log::read(&store, &name.to_string_lossy()).await;
+                link.send_message_batch(Vec::from_iter(log.map(SittingMessage::Logged)));
+            }
+            Update::Invite { .. } if plan.invite().is_none() => {}
+            update => link.send_message(SittingMessage::Update(update)),
+        }
+    }
+    Ok(())
+}
+
+/// While there is a handler for Back, the screen stays awake and the page keeps its version.
+fn hold_screen(on_back: Option<Callback<()>>) {
+    device::stay_awake(on_back.is_some());
+    device::note_seated(on_back.is_some());
+    let ask = on_back.map(|on_back| Closure::<dyn Fn()>::new(move || on_back.emit(())));
+    device::ask_on_back(ask.map(|ask| ask.into_js_value().unchecked_into()));
 }
 
 fn new_visit(arrival: Arrival) -> Visit {

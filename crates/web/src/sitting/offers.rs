@@ -4,14 +4,14 @@ use liars_dice_view::{Mood, Offer, page::label};
 use yew::prelude::*;
 
 use super::{Overlay, Request, Sitting};
-use crate::parts::{bar, button, icon_button, phrase};
+use crate::parts::{bar, button, icon, icon_button, phrase};
 
 #[derive(PartialEq)]
 pub enum Place {
     /// A part of the screen draws it, as the picker does "Bid".
     Own,
     Menu,
-    /// A button in plain sight. An offer that the page has never heard of goes here.
+    /// A button in plain sight.
     Prominent,
 }
 
@@ -19,10 +19,12 @@ fn place(offer: Offer, has_seat_form: bool) -> Place {
     use Offer::*;
     match offer {
         SitDown | CopyInvite | AddBot | Remove | Bid | Liar | Exact | Chat | HideCup => Place::Own,
-        Witness if has_seat_form => Place::Own,
-        Proof | Bids | ShowInvite | Pause | Quit | Help => Place::Menu,
-        ChangeTerms | SaveTable | Rename => Place::Menu,
-        _ => Place::Prominent,
+        Tie | Approve | React | CallTrue | CallBluff | ShowOdds | HideOdds | Proof => Place::Own,
+        Witness | Watch if has_seat_form => Place::Own,
+        Bids | ShowInvite | Pause | Quit | Help => Place::Menu,
+        ChangeTerms | SaveTable | Rename | Watch => Place::Menu,
+        Ready | NotReady | InvitePhones | Skip | Rematch | Wait | PutOut | GoOn | StartClock
+        | Witness | AcceptWitness | Review | Standings | Withdraw | TakeSeat => Place::Prominent,
     }
 }
 
@@ -37,7 +39,12 @@ impl Sitting {
 
     pub(super) fn offer_buttons(&self, at: Place) -> Html {
         let class = |offer| match offer {
-            Offer::Skip | Offer::Standings | Offer::Tie | Offer::PutOut | Offer::Review => "",
+            Offer::Skip
+            | Offer::NotReady
+            | Offer::Standings
+            | Offer::Withdraw
+            | Offer::PutOut
+            | Offer::Review => "",
             _ if at == Place::Prominent => "primary",
             _ => "",
         };
@@ -58,14 +65,24 @@ impl Sitting {
                 </span>
             }
         });
-        let menu = icon_button("menu", label::MENU, self.on(Request::Show(Some(Overlay::Menu))));
-        bar(Html::default(), title, html! { <>{ chat }{ menu }</> })
+        let menu = icon_button("menu", label::menu(), self.on(Request::Show(Some(Overlay::Menu))));
+        bar(Html::default(), title, html! { <>{ self.fair_mark() }{ chat }{ menu }</> })
+    }
+
+    /// The one mark of fairness, which turns green at each reveal.
+    pub(super) fn fair_mark(&self) -> Html {
+        let Some(table) = self.visit.table() else { return Html::default() };
+        let mood = if table.heading(self.now()).is_fair { "good" } else { "quiet" };
+        html! {
+            <button type="button" class={classes!("fair", mood)} onclick={self.on(Request::Offer(Offer::Proof))}>
+                { icon("fair") }{ label::fair() }
+            </button>
+        }
     }
 
     /// What the visit waits for, or the answer to what the player last did.
     pub(super) fn status(&self) -> Html {
-        let reply = self.visit.last_reply().map(|reply| Mood::Notable.say(reply));
-        let status = reply.unwrap_or_else(|| self.visit.status(self.now()));
+        let status = self.visit.reply_or_status(self.now());
         let clock = self.visit.table().map(|table| table.turn_clock(self.now()));
         let is_late = clock.is_some_and(|clock| clock.mood == Mood::Bad);
         html! {

@@ -4,7 +4,7 @@ use liars_dice_bots::Level;
 use liars_dice_protocol::{Intent, Key};
 use liars_dice_rules::words;
 use liars_dice_view::{
-    Command, Offer, TableView, TieQuestion, how_to_play,
+    Command, Offer, TableView, how_to_play,
     page::{self, Server, label},
     skill,
 };
@@ -12,8 +12,8 @@ use yew::prelude::*;
 
 use super::{Request, Sitting, offers::Place};
 use crate::{
-    parts::{Sheet, bullets, button, paragraphs, provenance, standings},
-    screens::{LogSource, ReviewBody},
+    parts::{Sheet, bullets, button, paragraphs, provenance},
+    screens::{LogSource, ReplayScreen, ReviewBody},
     table::pages,
 };
 
@@ -30,12 +30,15 @@ pub enum Overlay {
     Terms,
     SaveTable,
     Rename,
+    /// The same question, for a latecomer who has no name yet.
+    Introduction,
     Remove(Key, String),
     Standings,
-    WhichMember,
-    Approve(TieQuestion),
     PutOut,
     Quit,
+    /// Leaving a table at which nothing is lost by it but the company.
+    Leave,
+    Replay,
 }
 
 impl Sitting {
@@ -49,29 +52,41 @@ impl Sitting {
             |class, text: &str, command| button(class, text, self.on(Request::Command(command)));
         let dismiss = |text| button("", text, self.on(Request::Show(None)));
         let (class, title, body) = match self.overlay.as_ref()? {
-            Overlay::Menu => page(label::MENU, self.menu(server)),
-            Overlay::Talk => ("talk", label::TALK.to_owned(), self.talk()),
-            Overlay::Bids => page(label::BIDS, pages::bids(table?, self.now())),
-            Overlay::Proof => page(label::PROOF, pages::proof(table?)),
+            Overlay::Menu => page(label::menu(), self.menu(server)),
+            Overlay::Talk => ("talk", label::talk().to_owned(), self.talk()),
+            Overlay::Bids => page(label::bids(), pages::bids(table?, self.now())),
+            Overlay::Proof => page(label::proof(), pages::proof(table?)),
             Overlay::Review => {
                 let (source, seat) = (LogSource::Held(self.log.clone()?), table?.me());
                 ("review", Offer::Review.button(), html! { <ReviewBody {source} {seat} /> })
             }
+            Overlay::Replay => {
+                let source = LogSource::Held(self.log.clone()?);
+                ("replaying", label::replay().to_owned(), html! { <ReplayScreen {source} /> })
+            }
+            Overlay::Leave => {
+                let leave = button("danger", label::leave(), self.on(Request::StepAway));
+                question(
+                    label::leave_question().to_owned(),
+                    html! { <>{ dismiss(label::stay()) }{ leave }</> },
+                )
+            }
             Overlay::Invite => page(
-                label::INVITATION,
+                label::invitation(),
                 html! {
                     <>{ self.invitation() }<p class="notable">{ self.visit.last_reply() }</p></>
                 },
             ),
-            Overlay::Help => page(label::HOW_TO_PLAY, self.help()?),
-            Overlay::Terms => page(label::TERMS, self.terms_form()),
+            Overlay::Help => page(label::how_to_play(), self.help()?),
+            Overlay::Terms => page(label::terms(), self.terms_form()),
             Overlay::SaveTable => page(&Offer::SaveTable.button(), self.saving_form()),
-            Overlay::Rename => page(&Offer::Rename.button(), self.name_form()),
-            Overlay::Standings => {
-                page(&Offer::Standings.button(), standings(self.visit.standings()?))
+            Overlay::Rename => {
+                page(&Offer::Rename.button(), self.name_form(Offer::Rename.button()))
             }
-            Overlay::WhichMember => question(label::WHICH_MEMBER.to_owned(), self.member_choice()),
-            Overlay::Approve(tie) => question(tie.question.clone(), self.approval(tie)),
+            Overlay::Introduction => {
+                page(label::who_are_you(), self.name_form(label::join().to_owned()))
+            }
+            Overlay::Standings => page(&Offer::Standings.button(), self.standings()?),
             Overlay::AddBot => {
                 let seat =
                     |level| command("", &words::capital(&skill(level)), Command::AddBot(level));
@@ -83,11 +98,11 @@ impl Sitting {
                     &Offer::Remove.button(),
                     Command::Intend(Intent::Remove(*key)),
                 );
-                question(page::removal(name), html! { <>{ remove }{ dismiss(label::CANCEL) }</> })
+                question(page::removal(name), html! { <>{ remove }{ dismiss(label::cancel()) }</> })
             }
             Overlay::PutOut => {
                 let answers = html! {
-                    <>{ dismiss(label::CANCEL) }{ self.offer_button("danger", Offer::PutOut) }</>
+                    <>{ dismiss(label::cancel()) }{ self.offer_button("danger", Offer::PutOut) }</>
                 };
                 question(table?.put_out_question()?, answers)
             }
@@ -118,18 +133,22 @@ impl Sitting {
     fn menu(&self, server: Option<Server>) -> Html {
         html! {
             <>
+                { paragraphs(self.visit.score()) }
                 <div class="tiles">
                     { self.offer_buttons(Place::Menu) }
                     { self.save_log_button() }
+                    { self.room_screen_anchor() }
                 </div>
                 <label class="check">
                     <input
                         type="checkbox"
-                        checked={self.sound}
+                        checked={self.sounds.is_on}
                         onchange={self.on(Request::ToggleSound)}
                     />
-                    { label::SOUND }
+                    { label::sound() }
                 </label>
+                { crate::parts::language_picker() }
+                { self.relays() }
                 { provenance(server) }
             </>
         }
@@ -139,22 +158,24 @@ impl Sitting {
         let terms = self.visit.terms()?;
         let players = self.visit.table().map(|table| {
             html! {
-                <><h3>{ label::PLAYERS }</h3>{ pages::players(table, self.visit.company()) }</>
+                <><h3>{ label::players() }</h3>{ pages::players(table, self.visit.contacts()) }</>
             }
         });
         // Tab moves the focus on a page.
         let offers = Offer::AT_THE_TABLE.into_iter().filter(|&offer| offer != Offer::Chat);
-        let keys =
-            [label::ARROWS].into_iter().chain(offers.map(|offer| (offer.key(), offer.help())));
+        let keys = [("↑ ↓ ← →", label::arrows())]
+            .into_iter()
+            .chain(offers.map(|offer| (offer.key(), offer.help())));
         Some(html! {
             <>
                 { paragraphs(how_to_play(terms.rules)) }
-                { terms.hints.then(|| html! { <p class="quiet">{ TableView::ODDS_LEGEND }</p> }) }
-                <h3>{ label::TERMS }</h3>
+                { terms.hints.then(|| html! { <p class="quiet">{ TableView::odds_legend() }</p> }) }
+                <h3>{ label::terms() }</h3>
                 { bullets("terms", terms.describe()) }
                 { players }
+                if self.visit.table().is_none() { { paragraphs(self.visit.who()) } }
                 <p>{ self.visit.audience() }</p>
-                <h3>{ label::KEYS }</h3>
+                <h3>{ label::keys() }</h3>
                 <dl class="keys">
                     { for keys.map(|(key, help)| html! {
                         <><dt><kbd>{ key }</kbd></dt><dd>{ help }</dd></>

@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 
 use liars_dice_protocol::Text;
-use liars_dice_view::{Offer, Remark, page::label};
+use liars_dice_view::{
+    Offer, Remark,
+    page::{self, label},
+};
 use yew::prelude::*;
 
 use super::{Request, Sitting};
@@ -17,14 +20,14 @@ impl Sitting {
         let latest: Vec<_> = self.visit.talk().rev().take(SHOWN).collect();
         html! {
             <>
-                <div class="latest" tabindex="0" role="group" aria-label={label::TALK}>
+                <div class="latest" tabindex="0" role="group" aria-label={label::talk()}>
                     <div>{ for latest.into_iter().rev().map(remark) }</div>
                 </div>
                 if self.offers(Offer::Chat) {
                     <TextForm
                         class="inline"
-                        label={label::CHAT_FIELD}
-                        button={label::SEND}
+                        label={label::chat_field()}
+                        button={label::send()}
                         limit={Text::MAX_CHAT}
                         repeats=true
                         on_submit={self.on_value(Request::Say)}
@@ -44,12 +47,12 @@ impl Sitting {
 
 fn remark(remark: &Remark) -> Html {
     match &remark.speaker {
-        Some((seat, name)) => {
+        Some((avatar, name)) => {
             html! {
-                <p class="remark">{ player(*seat, name) }{ " " }<bdi>{ &remark.text }</bdi></p>
+                <p class="remark">{ player(*avatar, name) }{ " " }<bdi>{ &remark.text }</bdi></p>
             }
         }
-        None => html! { <p class="remark quiet">{ &remark.text }</p> },
+        None => html! { <p class="remark quiet">{ page::in_reading_order(&remark.text) }</p> },
     }
 }
 

@@ -1,4 +1,4 @@
-//! The player's name and their choice of sound. A browser that keeps neither only asks again.
+//! The player's name and their small choices. A browser that keeps none only asks again.
 
 use liars_dice_protocol::Text;
 use liars_dice_view::page::label;
@@ -6,6 +6,7 @@ use web_sys::Storage;
 
 const NAME: &str = "liars-dice/name";
 const SOUND: &str = "liars-dice/sound";
+const CUP_HIDDEN: &str = "liars-dice/cup-hidden";
 
 /// Empty until one has been given.
 pub fn name() -> String {
@@ -28,6 +29,14 @@ pub fn set_sound(sound: bool) {
     set(SOUND, &sound.to_string());
 }
 
+pub fn is_cup_hidden() -> bool {
+    get(CUP_HIDDEN).is_some_and(|hidden| hidden == "true")
+}
+
+pub fn set_cup_hidden(is_hidden: bool) {
+    set(CUP_HIDDEN, &is_hidden.to_string());
+}
+
 fn storage() -> Option<Storage> {
     gloo::utils::window().local_storage().ok()?
 }
@@ -36,10 +45,10 @@ pub(super) fn get(key: &str) -> Option<String> {
     storage()?.get_item(key).ok()?
 }
 
-fn set(key: &str, value: &str) {
-    try_set(key, value);
+pub(super) fn set(key: &str, value: &str) {
+    storage().map(|storage| storage.set_item(key, value));
 }
 
-pub(super) fn try_set(key: &str, value: &str) -> bool {
-    storage().is_some_and(|storage| storage.set_item(key, value).is_ok())
+pub(super) fn remove(key: &str) {
+    storage().map(|storage| storage.remove_item(key));
 }

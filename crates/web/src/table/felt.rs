@@ -30,13 +30,15 @@ fn figure(figure: &Figure) -> Html {
             ("", html! { <>{ quantity }<i>{ "×" }</i>{ dice(&[*face]) }</> })
         }
         Figure::Count(found, bid, face) => {
-            ("", html! { <>{ found }<i>{ format!("/ {bid}") }</i>{ dice(&[*face]) }</> })
+            // A new count has a new key, which makes it jump.
+            let count = html! { <span><span class="climbs" key={*found}>{ found }</span></span> };
+            ("", html! { <>{ count }<i>{ format!("/ {bid}") }</i>{ dice(&[*face]) }</> })
         }
         Figure::Hand(about, hand) => {
             ("hand", html! { <><small>{ about }</small>{ dice(hand) }</> })
         }
         Figure::Shout(shout) => ("shout", shout.into()),
-        _ => return Html::default(),
+        Figure::Blank => return Html::default(),
     };
     html! { <div class={classes!("figure", class)}>{ picture }</div> }
 }
@@ -49,12 +51,6 @@ pub fn spoken_move(table: &TableView, mv: Move) -> Html {
                 { format!("{} ×", bid.quantity) }{ die(table.die(bid.face, Tone::Plain)) }
             </b>
         },
-        _ => {
-            html! {
-                <b class={classes!("move", mv.is_challenge().then_some("bad"))}>
-                    { table.spoken(mv) }
-                </b>
-            }
-        }
+        _ => html! { <b class="move">{ table.as_made(mv) }</b> },
     }
 }

@@ -9,11 +9,11 @@ mod turn;
 
 use liars_dice_protocol::Time;
 use liars_dice_rules::{Seat, words};
-use liars_dice_view::{Company, Mood, TableView, page::label};
+use liars_dice_view::{Contacts, Mood, TableView, page::label};
 use yew::prelude::*;
 
 pub use self::{
-    ending::ending,
+    ending::{ending, share},
     keys::on_keys,
     turn::{Choice, Turn},
 };
@@ -26,26 +26,25 @@ pub fn heading(table: &TableView, now: Time) -> Html {
         <>
             { words::capital(heading.rules) }
             { " " }
-            <small>
-                { heading.round }
-                { " " }
-                <span class="verified">{ heading.verified }</span>
-            </small>
+            <small>{ heading.round }</small>
         </>
     }
 }
 
 /// The felt, with the others round it. Play passes clockwise from the player, who sits below it.
-pub fn board(table: &TableView, company: &Company, now: Time) -> Html {
-    let (count, first) = (table.seat_count(), table.me().map_or(0, |me| me + 1));
-    let others = count - usize::from(table.me().is_some());
-    let others: Vec<Seat> = (first..first + others).map(|seat| seat % count).collect();
-    // Three fit along the top of a phone.
-    let beside = others.len().saturating_sub(2) / 2;
+pub fn board(table: &TableView, contacts: &Contacts, now: Time) -> Html {
+    board_with_top(3, table, contacts, now)
+}
+
+/// The same, for a screen that fits this many seats along its top.
+pub fn board_with_top(most: usize, table: &TableView, contacts: &Contacts, now: Time) -> Html {
+    let seats = table.me().unwrap_or_default().clockwise(table.seat_count());
+    let others: Vec<Seat> = seats.filter(|&seat| Some(seat) != table.me()).collect();
+    let beside = others.len().saturating_sub(most).div_ceil(2);
     let (left, rest) = others.split_at(beside);
     let (top, right) = rest.split_at(rest.len() - beside);
     let side = |class, seats: &[Seat]| {
-        let draw = |&seat| seat::other(table, &table.seat(seat, company, now));
+        let draw = |&seat| seat::other(table, &table.seat(seat, contacts, now), now);
         html! { <div class={classes!("seats", class)}>{ for seats.iter().map(draw) }</div> }
     };
     let banner = table.heading(now).special.map(|rule| html! { <p class="special">{ rule }</p> });
@@ -54,7 +53,7 @@ pub fn board(table: &TableView, company: &Company, now: Time) -> Html {
             { banner }
             <section
                 class={classes!("board", (beside > 0).then_some("crowded"))}
-                aria-label={label::TABLE}
+                aria-label={label::table()}
             >
                 { side("left", left) }
                 { side("top", top) }
@@ -65,10 +64,10 @@ pub fn board(table: &TableView, company: &Company, now: Time) -> Html {
     }
 }
 
-/// The player's own cup, with `beside` next to it.
-pub fn own_cup(table: &TableView, company: &Company, now: Time, beside: Html) -> Html {
+/// The player's own cup.
+pub fn own_cup(table: &TableView, contacts: &Contacts, now: Time) -> Html {
     let Some(me) = table.me() else { return Html::default() };
-    seat::own(table, &table.seat(me, company, now), now, beside)
+    seat::own(table, &table.seat(me, contacts, now), now)
 }
 
 /// What stands in the picker's place while the player is not asked for a move.

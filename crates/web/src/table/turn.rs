@@ -15,6 +15,9 @@ use yew::prelude::*;
 use super::percent;
 use crate::parts::{Sheet, button, die, paragraphs, slot};
 
+/// No move is longer than this when it is typed.
+const MAX_TYPED: usize = 32;
+
 /// One tap or key on the way to a move.
 #[derive(Clone, Copy)]
 pub enum Choice {
@@ -26,6 +29,9 @@ pub enum Choice {
     Challenge(Move),
     Confirm,
     Cancel,
+    Type(char),
+    Erase,
+    PlayTyped,
 }
 
 /// What the picker itself does not hold.
@@ -33,6 +39,8 @@ pub enum Choice {
 pub struct Turn {
     /// A challenge that awaits confirmation, and the bidding that it answers.
     asked: Option<(Bidding, Move)>,
+    /// A move that is being typed.
+    typed: String,
     node: NodeRef,
     focusing: Option<AnimationFrame>,
 }
@@ -40,8 +48,24 @@ pub struct Turn {
 impl Turn {
     /// Takes a choice, and returns the move if it completes one.
     pub fn choose(&mut self, choice: Choice, picker: Option<&mut Picker>) -> Option<Move> {
+        let mut typed = std::mem::take(&mut self.typed);
+        match choice {
+            Choice::Type(letter) if typed.len() < MAX_TYPED => typed.push(letter),
+            Choice::Erase => drop(typed.pop()),
+            _ => {}
+        }
+        if matches!(choice, Choice::Type(_) | Choice::Erase) {
+            self.typed.clone_from(&typed);
+        }
         let (asked, picker) = (self.asked.take(), picker?);
         match choice {
+            Choice::Type(_) | Choice::Erase => picker.select(picker.resolve(&typed).ok()?),
+            Choice::PlayTyped if typed.trim().is_empty() => {}
+            Choice::PlayTyped => match picker.resolve(&typed) {
+                Ok(mv) => return Some(mv),
+                // It stays, with what is wrong with it, so that a second Enter bids nothing else.
+                Err(_) => self.typed = typed,
+            },
             Choice::Face(face) => picker.select_face(face),
             Choice::Raise(raise) => picker.select(raise),
             Choice::StepQuantity(up) => picker.step_quantity(up),
@@ -75,8 +99,14 @@ impl Turn {
         let asked = moves.iter().find(|offer| self.asked == Some((picker.bidding(), offer.mv)));
         let (challenges, raises): (Vec<_>, Vec<_>) =
             moves.iter().partition(|offer| offer.mv.is_challenge());
+        let typed = (!self.typed.is_empty()).then(|| {
+            let meaning = picker.resolve(&self.typed).map(|mv| page::on_enter(&table.spoken(mv)));
+            let (Ok(meaning) | Err(meaning)) = meaning;
+            html! { <p class="typed" role="status"><kbd>{ &self.typed }</kbd>{ " " }{ meaning }</p> }
+        });
         Some(html! {
-            <section class="picker" ref={&self.node} tabindex="-1" aria-label={label::YOUR_MOVE}>
+            <section class="picker" ref={&self.node} tabindex="-1" aria-label={label::your_move()}>
+                { slot(typed) }
                 { raises_on_offer(table, picker, on) }
                 <div class="moves">
                     { for challenges.into_iter().chain(raises).map(|offer| move_button(offer, on)) }
@@ -121,14 +151,14 @@ fn raises_on_offer(table: &TableView, picker: &Picker, on: &Callback<Choice>) ->
                 picker.on(picked.face).map(|bid| raise(Move::Bid(bid), bid.quantity.to_string()));
             html! {
                 <>
-                    { row("faces", label::FACE, (1..=6).map(face).collect()) }
-                    { row("quantities", label::QUANTITY, bids.collect()) }
+                    { row("faces", label::face(), (1..=6).map(face).collect()) }
+                    { row("quantities", label::quantity(), bids.collect()) }
                 </>
             }
         }
         Some(_) => row(
             "hands",
-            label::HAND,
+            label::hand(),
             picker.raises().iter().map(|&mv| raise(mv, table.spoken(mv))).collect(),
         ),
         None => Html::default(),
@@ -152,7 +182,7 @@ fn move_button(offer: &MoveOffer, on: &Callback<Choice>) -> Html {
             onclick={on.reform(move |_| choice)}
         >
             { offer.offer.button() }
-            <small id={detail} title={TableView::ODDS_LEGEND}>
+            <small id={detail} title={TableView::odds_legend()}>
                 { words }
                 { offer.chance.map(percent) }
             </small>
@@ -171,7 +201,7 @@ fn confirmation(offer: &MoveOffer, on: &Callback<Choice>) -> Html {
         >
             { paragraphs(question) }
             <div class="buttons">
-                { button("", label::CANCEL, on.reform(|_| Choice::Cancel)) }
+                { button("", label::cancel(), on.reform(|_| Choice::Cancel)) }
                 { button("danger", &words::capital(&offer.words), on.reform(|_| Choice::Confirm)) }
             </div>
         </Sheet>

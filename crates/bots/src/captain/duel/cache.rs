@@ -38,7 +38,8 @@ pub(super) fn remembered(key: PlanKey, solve: impl FnOnce() -> Option<Plan>) -> 
     let plan = older.or_else(|| solve().map(Arc::new))?;
     let mut plans = plans();
     if plans.bytes > BYTES {
-        (plans.older, plans.bytes) = (mem::take(&mut plans.recent), 0);
+        plans.older = mem::take(&mut plans.recent);
+        plans.bytes = 0;
     }
     plans.bytes += plan.bytes();
     plans.recent.insert(key, Arc::clone(&plan));

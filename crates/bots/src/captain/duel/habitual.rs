@@ -4,7 +4,7 @@ use std::array;
 
 use liars_dice_rules::{Bid, Bidding, MAX_HOUSE_DICE, Move};
 
-use super::ladder::{self, ByCount, Raise, Side};
+use super::side::{self, ByCount, Raise, Side, rival};
 use crate::{
     captain::{
         habits::Habits,
@@ -71,7 +71,7 @@ impl Habitual {
             return kept;
         };
         let taller = Bid::new(raise.bid.quantity + 1, raise.bid.face);
-        let taller = ladder::comfort(bidding, bidding.turn(), taller);
+        let taller = side::comfort(bidding, bidding.turn(), taller);
         let sizes: ByCount = array::from_fn(|held| {
             let is_tallest = (raise.is_least || raise.comfort[held] > SAFE) && taller[held] <= SAFE;
             (1.0 - JUMPS) * f32::from(raise.is_least) + JUMPS * f32::from(is_tallest)
@@ -123,7 +123,7 @@ fn by_believing(_: &Bidding, spot: &Spot, holding: &Holding) -> Move {
 
 /// A raise on the longest face, unless the standing bid is more than the table should hold.
 fn by_counting(bidding: &Bidding, spot: &Spot, holding: &Holding) -> Move {
-    let unseen = f64::from(bidding.dice()[1 - bidding.turn()]);
+    let unseen = f64::from(bidding.dice()[rival(bidding.turn())]);
     let is_too_many = |bid: Bid| {
         let expected = unseen * odds::per_die(bidding, bid.face);
         f64::from(bid.quantity) > f64::from(holding[spot::face(bid)]) + expected

@@ -4,11 +4,11 @@ use std::{array, sync::OnceLock};
 
 use liars_dice_rules::{Bid, Bidding, Move, Seat};
 
-use super::habitual::{Habitual, UsualAnswers};
-use crate::{captain::spot, cups, odds, sight::least_raises};
-
-/// A number for each count of one face that a cup can hold, padded for vector registers.
-pub(super) type ByCount = [f32; 8];
+use super::{
+    habitual::{Habitual, UsualAnswers},
+    side::{ByCount, Raise, Side, comfort, rival},
+};
+use crate::{captain::spot, sight::least_raises};
 
 /// What a line of play pays: `[seat][the other's count of the face][its own count]`.
 pub(super) type Stakes = [[ByCount; 8]; 2];
@@ -18,45 +18,6 @@ pub(super) const BLUFFS: f32 = 0.1;
 
 /// In the outlook, a move that is better by one over this is e times likelier.
 const KEENNESS: f32 = 6.0;
-
-/// The cups that one seat might hold.
-pub(super) struct Side {
-    pub fair: Vec<f32>,
-    /// By face, how many dice of each cup count towards it.
-    held: [Vec<u8>; 6],
-}
-
-impl Side {
-    fn new(dice: u8, wild: bool) -> Self {
-        let cups = cups::all(dice);
-        let mut fair: Vec<f32> = cups.iter().map(|cup| cup.chance as f32).collect();
-        let mut held: [Vec<u8>; 6] =
-            array::from_fn(|face| cups.iter().map(|cup| cup.holding(wild)[face]).collect());
-        // Cups that are never rolled fill up the last vector register.
-        fair.resize(cups.len().next_multiple_of(8), 0.0);
-        held.iter_mut().for_each(|held| held.resize(fair.len(), 0));
-        Self { fair, held }
-    }
-
-    pub fn held(&self, face: usize) -> impl Iterator<Item = usize> {
-        self.held[face].iter().map(|&held| usize::from(held % 8))
-    }
-
-    /// Sums the weights of the cups by their count of `face`.
-    pub fn by_count(&self, face: usize, weights: &[f32]) -> ByCount {
-        // Four sums at once, so that an addition need not wait for the one before.
-        let mut sums = [[0.0; 8]; 4];
-        let fours = self.held[face].as_chunks::<4>().0.iter().zip(weights.as_chunks::<4>().0);
-        for (held, weights) in fours {
-            for lane in 0..4 {
-                sums[lane][usize::from(held[lane] % 8)] += weights[lane];
-            }
-        }
-        array::from_fn(|count| {
-            (sums[0][count] + sums[1][count]) + (sums[2][count] + sums[3][count])
-        })
-    }
-}
 
 /// What `stakes` pay `seat` for each count that it might hold, given the weights of the other's.
 pub(super) fn pays(stakes: &Stakes, seat: Seat, theirs: &ByCount) -> ByCount {
@@ -81,18 +42,6 @@ pub(super) struct Rung {
     usual: OnceLock<UsualAnswers>,
 }
 
-/// A legal bid, with what tells whether it is worth trying.
-pub(super) struct Raise {
-    pub bid: Bid,
-    pub is_least: bool,
-    /// The chance that fair dice make it true.
-    pub chance: f32,
-    /// The share of the bidder's cups with which it is likely true.
-    pub backing: f32,
-    /// The chance that it is true, by the bidder's count of its face.
-    pub comfort: ByCount,
-}
-
 /// A round between seat 0, which opens, and seat 1.
 pub(super) struct Ladder {
     pub sides: [Side; 2],
@@ -111,7 +60,7 @@ impl Ladder {
     pub fn rung(&self, bidding: &Bidding) -> &Rung {
         let place =
             standing(bidding).map_or(0, |bid| usize::from(bid.quantity) * 6 + spot::face(bid));
-        self.rungs[place * 2 + bidding.turn()].get_or_init(|| Box::new(self.build(bidding)))
+        self.rungs[place * 2 + bidding.turn().index()].get_or_init(|| Box::new(self.build(bidding)))
     }
 
     /// The rung that a legal `bid` leads to.
@@ -145,8 +94,8 @@ impl Ladder {
     /// remembers only the standing bid, and takes its bidder to hold some of it.
     fn outlook(&self, rung: &Rung, bid: Bid) -> Stakes {
         let mover = rung.bidding.turn();
-        let (own, other) = (&self.sides[mover], &self.sides[1 - mover]);
-        let comfort = comfort(&rung.bidding, 1 - mover, bid);
+        let (own, other) = (&self.sides[mover], &self.sides[rival(mover)]);
+        let comfort = comfort(&rung.bidding, rival(mover), bid);
         let fair = other.by_count(rung.face, &other.fair);
         let read: ByCount = array::from_fn(|held| fair[held] * (comfort[held] + BLUFFS));
         let read = read.map(|weight| weight / read.iter().sum::<f32>());
@@ -159,7 +108,7 @@ impl Ladder {
         {
             let theirs = if face == rung.face { read } else { other.by_count(face, &other.fair) };
             let values = pays(stakes, mover, &theirs);
-            options.push((face, stakes, values, values.map(|value| (value * KEENNESS).exp())));
+            options.push((face, stakes, values, values.map(|value| libm::expf(value * KEENNESS))));
         }
 
         // By the mover's count and then the bidder's, weighted by the chance of the mover's cup.
@@ -189,31 +138,6 @@ impl Ladder {
     }
 }
 
-impl Raise {
-    fn new(bidding: &Bidding, bid: Bid, is_least: bool) -> Self {
-        let comfort = comfort(bidding, bidding.turn(), bid);
-        let counts =
-            odds::binomial(bidding.dice()[bidding.turn()], odds::per_die(bidding, bid.face));
-        let (mut chance, mut backing) = (0.0, 0.0);
-        for (share, comfort) in counts.zip(comfort) {
-            chance += share as f32 * comfort;
-            backing += share as f32 * f32::from(comfort > 0.55);
-        }
-        Self { bid, is_least, chance, backing, comfort }
-    }
-}
-
-/// The chance that `bid` is true, by the count of its face that `seat` holds.
-pub(super) fn comfort(bidding: &Bidding, seat: Seat, bid: Bid) -> ByCount {
-    let mut comfort = [0.0; 8];
-    let theirs = odds::binomial(bidding.dice()[1 - seat], odds::per_die(bidding, bid.face));
-    for (count, chance) in (0..).zip(theirs) {
-        let enough = comfort.iter_mut().skip(bid.quantity.saturating_sub(count).into());
-        enough.for_each(|sum| *sum += chance as f32);
-    }
-    comfort
-}
-
 fn standing(bidding: &Bidding) -> Option<Bid> {
     match bidding.standing() {
         Some((_, Move::Bid(bid))) => Some(bid),
@@ -226,7 +150,7 @@ fn stakes(mover: Seat, wins: impl Fn(usize, usize) -> f32) -> Stakes {
     let mut stakes = [[[0.0; 8]; 8]; 2];
     for (own, other) in (0..64).map(|both| (both / 8, both % 8)) {
         stakes[mover][other][own] = wins(own, other);
-        stakes[1 - mover][own][other] = -wins(own, other);
+        stakes[rival(mover)][own][other] = -wins(own, other);
     }
     stakes
 }

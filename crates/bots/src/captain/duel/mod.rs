@@ -5,11 +5,12 @@ mod cache;
 mod habitual;
 mod ladder;
 mod plan;
+mod side;
 mod solver;
 
 use std::sync::Arc;
 
-use liars_dice_rules::{Bidding, MAX_HOUSE_DICE, Move, RuleSet, Rules};
+use liars_dice_rules::{Bidding, MAX_HOUSE_DICE, Move, RuleSet, Rules, Seat};
 
 use self::{cache::remembered, plan::Plan};
 use super::trust::Stance;
@@ -42,7 +43,7 @@ impl SolvedTurn {
 /// `None` if the round or the stance is not one for the solver, or a bid was too wild to plan for.
 pub(super) fn solve(sight: &Sight, stance: Stance) -> Option<SolvedTurn> {
     let opening = plain(sight.opening()).filter(|_| stance != Stance::Bold)?;
-    let (moves, captain) = (sight.moves(), sight.moves().len() % 2);
+    let (moves, captain) = (sight.moves(), Seat(sight.moves().len() % 2));
     let key = |made: usize| (opening, stance, captain, moves[..made].to_vec());
     let mut plan = remembered(key(0), || Some(Plan::first(&opening, captain, stance)))?;
     let mut bidding = opening;
@@ -62,5 +63,5 @@ fn plain(opening: &Bidding) -> Option<Bidding> {
         .filter(|set| matches!(set, Pirates | Perudo | Classic | OnesWild))
         .filter(|_| opening.total_dice() > 3)?;
     let dice = [opening.turn(), opening.after(opening.turn())].map(|seat| opening.dice()[seat]);
-    Bidding::new(Rules::new(set).with_dice(MAX_HOUSE_DICE), &dice, 0, false).ok()
+    Bidding::new(Rules::new(set).with_dice(MAX_HOUSE_DICE), &dice, Seat(0), false).ok()
 }

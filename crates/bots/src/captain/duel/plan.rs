@@ -7,6 +7,7 @@ use liars_dice_rules::{Bid, Bidding, Move, RuleSet, Seat};
 use super::{
     habitual::Habitual,
     ladder::{self, BLUFFS, Ladder, Rung, Stakes},
+    side::{self, rival},
     solver::{Fork, Ranges, Solver},
 };
 use crate::{
@@ -67,7 +68,7 @@ impl Plan {
     /// The plan for the captain's first turn.
     pub fn first(opening: &Bidding, captain: Seat, stance: Stance) -> Self {
         let (ladder, hope) = (Arc::new(Ladder::new(opening)), hope(opening, stance));
-        let theirs = &ladder.sides[1 - captain];
+        let theirs = &ladder.sides[rival(captain)];
         let ranges = Ranges {
             own: ladder.sides[captain].fair.clone(),
             learner: scaled(&theirs.fair, 1.0 - hope),
@@ -81,7 +82,7 @@ impl Plan {
         let decision = &self.decisions[decision];
         let next = decision.bidding.play(Move::Bid(bid)).ok()?;
         // A review asks about bids that the captain would never make. Those are taken as meant.
-        let comfort = ladder::comfort(&next, self.captain, bid);
+        let comfort = side::comfort(&next, self.captain, bid);
         let held = self.ladder.sides[self.captain].held(spot::face(bid));
         let own = self.own.iter().zip(held).enumerate().map(|(cup, (weight, held))| {
             let share = decision.outcome(cup, Move::Bid(bid)).map_or(0, |(share, _)| share);
@@ -89,7 +90,7 @@ impl Plan {
         });
         let hope = total(&decision.habitual.weights()).min(SUREST);
         let mut learner = scaled(&decision.learner, 1.0 - UNREAD);
-        for (weight, fair) in learner.iter_mut().zip(&self.ladder.sides[1 - self.captain].fair) {
+        for (weight, fair) in learner.iter_mut().zip(&self.ladder.sides[rival(self.captain)].fair) {
             *weight = (*weight + UNREAD * fair) * (1.0 - hope);
         }
         let own = scaled(&own.collect::<Vec<_>>(), 1.0);
@@ -148,7 +149,7 @@ impl Plan {
         };
         let held = self.ladder.sides[self.captain].held(rung.face).nth(cup).unwrap_or(0);
         let pays = |weights: &[f32]| {
-            let theirs = self.ladder.sides[1 - self.captain].by_count(rung.face, weights);
+            let theirs = self.ladder.sides[rival(self.captain)].by_count(rung.face, weights);
             ladder::pays(stakes(rung), self.captain, &theirs)[held]
         };
         let chance = f64::from(pays(learner) + pays(&habitual.weights())).midpoint(1.0);

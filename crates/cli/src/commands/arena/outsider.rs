@@ -51,7 +51,7 @@ impl<'a> Outsider<'a> {
             process: None,
             unsent: Vec::new(),
             game: 0,
-            seat: 0,
+            seat: Seat(0),
             forfeited: false,
             has_moved: false,
             strikes: 0,
@@ -122,14 +122,14 @@ impl<'a> Outsider<'a> {
         }
     }
 
-    fn line(&self, news: News<'_>) -> Option<JsonEvent> {
+    fn line(&self, news: News<'_>) -> JsonEvent {
         // Nothing is signed here, so a game and a player are known by their numbers.
         let id = |number: u64| {
             let mut id = [0; 32];
             id[24..].copy_from_slice(&number.to_be_bytes());
             id
         };
-        Some(match news {
+        match news {
             News::Start { number, seat, entrants, .. } => {
                 let players = entrants.iter().map(|&place| json::JsonPlayer {
                     name: self.series.names[place].clone(),
@@ -158,8 +158,7 @@ impl<'a> Outsider<'a> {
                 JsonEvent::Out { seat, reason: if forfeited { "left" } else { "dice" } }
             }
             News::End(winner) => JsonEvent::End { winner: Some(winner), log: None, score: None },
-            _ => return None,
-        })
+        }
     }
 }
 
@@ -175,11 +174,13 @@ impl Player for Outsider<'_> {
 
     fn hear(&mut self, news: News<'_>) {
         if let News::Start { number, seat, .. } = news {
-            (self.game, self.seat, self.forfeited) = (number, seat, self.strikes >= STRIKES);
+            self.game = number;
+            self.seat = seat;
+            self.forfeited = self.strikes >= STRIKES;
             self.unsent.clear();
         }
-        if let Some(line) = self.line(news).filter(|_| !self.forfeited) {
-            line.write(&mut self.unsent).expect("an event can be written to memory");
+        if !self.forfeited {
+            self.line(news).write(&mut self.unsent).expect("an event can be written to memory");
             if matches!(news, News::End(_)) {
                 self.strikes = 0;
                 // If it cannot take this, it will fail its next move, and be told so then.

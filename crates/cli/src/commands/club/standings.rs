@@ -2,20 +2,23 @@
 
 use std::{
     collections::BTreeMap,
-    fs::File,
-    io::{self, BufWriter, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use anyhow::Context;
 use liars_dice_bots::odds;
-use liars_dice_club::{Club, GameLine, Standings};
-use liars_dice_protocol::Hash;
+use liars_dice_client::{clubs, in_parallel};
+use liars_dice_club::{Club, Standings};
+use liars_dice_language::t;
+use liars_dice_protocol::{Hash, Text};
+use liars_dice_store::replace_file;
 use liars_dice_verify::{Replay, audit, history::History};
+use liars_dice_view::{ClubProblem, Problem, club_page};
 
 use super::ClubName;
 use crate::{
-    Home, clubs,
+    Home,
     exit::usage,
     flags::{self, Common},
     logs::{self, shown},
@@ -28,6 +31,9 @@ pub(super) struct Args {
     /// An earlier season [default: the latest]
     #[arg(long, value_name = "N")]
     season: Option<u16>,
+    /// Print this member's rival, streak and games instead
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["json", "html"])]
+    member: Option<String>,
     /// Print everything as one JSON object
     #[arg(long)]
     json: bool,
@@ -36,31 +42,51 @@ pub(super) struct Args {
     html: Option<PathBuf>,
 }
 
-pub(super) fn run(args: &Args, id: Hash, common: &Common) -> anyhow::Result<()> {
-    let home = common.home()?;
-    let club = clubs::open(&home, id)?;
+pub(super) async fn run(args: &Args, club: &Club, common: &Common) -> anyhow::Result<()> {
     let season = args.season.unwrap_or(club.season());
     if !(1..=club.season()).contains(&season) {
         let (name, latest) = (club.name(), club.season());
-        return Err(usage(format!("{name} has no season {season}; its latest is {latest}")));
+        return Err(usage(t!(
+            "{name} has no season {season}; its latest is {latest}",
+            name,
+            season,
+            latest
+        )));
     }
-    let standings = Standings::of(&club, season);
+    let standings = Standings::of(club, season);
+    if let Some(typed) = &args.member {
+        let row = standings
+            .members
+            .iter()
+            .find(|it| it.name.to_lowercase() == typed.trim().to_lowercase());
+        let names = || standings.members.iter().map(|row| row.name.clone()).collect();
+        let row = row.ok_or_else(|| {
+            Problem::from(ClubProblem::NoSuchMember(Text::harmless(typed), names()))
+        })?;
+        let head =
+            vec![t!("{name} in {standings}", name = row.name, standings = standings.headline())];
+        let lines =
+            [head, standings.notices(), club_page::member(row), club_page::games(&standings, row)];
+        return Ok(writeln!(io::stdout(), "{}", lines.concat().join("\n"))?);
+    }
     if let Some(page) = &args.html {
-        write_page(&home, &club, &standings, page)?;
+        write_page(&common.home()?, club, &standings, page).await?;
     }
     let text = match &args.html {
         _ if common.wants_json(args.json) => serde_json::to_string(&standings)?,
-        Some(page) => format!("Wrote {}.", shown(page)),
+        Some(page) => t!("Wrote {file}.", file = shown(page)),
         None => lines(&standings).join("\n"),
     };
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
 fn lines(standings: &Standings) -> Vec<String> {
-    let mut lines = vec![standings.headline(), String::new()];
+    let mut lines = vec![standings.headline()];
+    lines.extend(standings.notices().iter().flat_map(|notice| History::note(notice)));
+    lines.push(String::new());
     lines.extend(standings.table());
     lines.push(String::new());
-    lines.extend(History::note(Standings::KEY));
+    lines.extend(History::note(Standings::key()));
     for (title, paragraphs) in standings.sections() {
         lines.extend([String::new(), title.to_owned()]);
         let wrapped = paragraphs.iter().flat_map(|paragraph| History::note(paragraph));
@@ -69,13 +95,18 @@ fn lines(standings: &Standings) -> Vec<String> {
     lines
 }
 
-fn write_page(home: &Home, club: &Club, standings: &Standings, page: &Path) -> anyhow::Result<()> {
+async fn write_page(
+    home: &Home,
+    club: &Club,
+    standings: &Standings,
+    page: &Path,
+) -> anyhow::Result<()> {
     logs::spare(page, "--html")?;
-    let folder = home.club_folder(club.id());
-    let replay = |game: &GameLine| {
+    let replay = |at: usize| async move {
+        let game = &standings.results[at];
         let winner = club.game(game.game)?.winner();
         // Of rival logs, it is the one that shows the result which counts.
-        let rounds = clubs::logs_of(&folder, game.game).into_iter().find_map(|log| {
+        let rounds = clubs::logs_of(home, club.id(), game.game).await.into_iter().find_map(|log| {
             let audit = audit(&log[..]);
             let players = &audit.ledger.as_ref()?.genesis().players;
             let shows = audit.winner().map(|seat| players[seat].key) == winner;
@@ -83,9 +114,9 @@ fn write_page(home: &Home, club: &Club, standings: &Standings, page: &Path) -> a
         });
         Some((game.game, rounds?))
     };
-    let replays = logs::in_parallel(&standings.results, &logs::progress(), replay);
+    let replays = in_parallel(standings.results.len(), &logs::progress(), replay).await;
     let mut replays: BTreeMap<Hash, String> = replays.into_iter().flatten().collect();
-    let written = File::create(page)
-        .and_then(|file| standings.write_page(|game| replays.remove(&game), BufWriter::new(file)));
-    written.with_context(|| format!("cannot write {}; give --html another place", shown(page)))
+    let written = replace_file(page, |to| standings.write_page(|game| replays.remove(&game), to));
+    written
+        .with_context(|| t!("cannot write {file}; give --html another place", file = shown(page)))
 }

@@ -1,5 +1,6 @@
 //! The full-screen interface: `liars_dice_tui` joined to a terminal and a session.
 
+mod browser;
 mod frame;
 mod job_control;
 mod keyboard;
@@ -14,7 +15,7 @@ use crate::{Options, Role, exit::Exit, flags::Common};
 
 pub(crate) async fn start_screen(common: &Common) -> anyhow::Result<Exit> {
     let mut screen = Screen::open(common)?;
-    let mut start = StartScreen::new(common, &screen)?;
+    let mut start = StartScreen::new(common, &screen).await?;
     let outcome = Box::pin(start.run(&mut screen)).await;
     screen.close(&start.parting).await;
     outcome.map(|()| start.exit)

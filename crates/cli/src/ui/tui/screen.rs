@@ -7,6 +7,7 @@ use crossterm::{
     event::{Event, KeyCode, KeyModifiers},
     style::Print,
 };
+use liars_dice_language::t;
 use liars_dice_protocol::Time;
 use liars_dice_store as store;
 use liars_dice_tui::{Look, Theme, View};
@@ -48,7 +49,9 @@ pub(super) struct Screen {
 impl Screen {
     pub fn open(common: &Common) -> anyhow::Result<Self> {
         if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
-            return Err(usage("--ui tui needs a terminal; in a pipe, use --ui plain or --ui json"));
+            return Err(usage(t!(
+                "--ui tui needs a terminal; in a pipe, use --ui plain or --ui json"
+            )));
         }
         let settings = common.look()?;
         // These terminals move the cursor, but know neither 256 colours nor Unicode.

@@ -3,14 +3,16 @@
 use std::{io, path::PathBuf};
 
 use anyhow::anyhow;
-use liars_dice_tui::{Action, Confirm, Sitting};
+use liars_dice_language::t;
+use liars_dice_tui::{Confirm, Sitting};
+use liars_dice_view::Action;
 
 use super::screen::Screen;
 use crate::{
     Options, Role,
     exit::Exit,
     reviews::PendingReview,
-    ui::bridge::{self, Bridge, LOOK_FURTHER},
+    ui::bridge::{self, Bridge},
 };
 
 /// How a sitting ended.
@@ -30,7 +32,7 @@ pub(super) async fn sit(
 ) -> anyhow::Result<SittingEnd> {
     screen.takes_pastes = false;
     loop {
-        let mut sitting = Sitting::arriving(screen.look, bridge::arrival(&role));
+        let mut sitting = Sitting::arriving(screen.look, role.arrival());
         screen.draw(&sitting, screen.now())?;
         let mut bridge = Bridge::start(&options, &role, sitting.visit_mut()).await?;
         let driven = drive(screen, &mut sitting, &mut bridge).await;
@@ -38,7 +40,7 @@ pub(super) async fn sit(
         let mut interrupted = *driven.as_ref().unwrap_or(&true);
         if parting.may_look_further && !interrupted {
             screen.touch();
-            match screen.next(&mut Confirm::new(screen.look, &LOOK_FURTHER)).await? {
+            match screen.next(&mut Confirm::new(screen.look, &bridge::look_further())).await? {
                 Some(true) => {
                     options = bridge::further(options);
                     continue;
@@ -47,13 +49,15 @@ pub(super) async fn sit(
             }
         }
         let mut lines = sitting.result();
-        lines.extend(parting.log.iter().map(|log| format!("The signed log: {}", log.display())));
+        lines.extend(
+            parting.log.iter().map(|log| t!("The signed log: {file}", file = log.display())),
+        );
         let exit = match (parting.failure, driven) {
             (Some(failure), _) => Err(anyhow!(failure)),
             (None, Err(error)) => Err(error.into()),
             _ if parting.unfinished => {
                 lines.extend(
-                    parting.next_step.map(|step| format!("The game is unfinished. {step}")),
+                    parting.next_step.map(|step| t!("The game is unfinished. {step}", step)),
                 );
                 Ok(Exit::Unfinished)
             }
@@ -77,7 +81,7 @@ async fn drive(
             biased;
             update = bridge.next() => {
                 let Some(update) = update else { return Ok(false) };
-                if sitting.update(|visit| bridge::show(&update, visit, screen.now())) {
+                if sitting.update(|visit| update.show(visit, screen.now())) {
                     screen.touch();
                 }
             }
@@ -91,7 +95,7 @@ async fn drive(
                 Some(Action::Copy(text)) => screen.copy(&text)?,
                 Some(Action::Bell) => screen.ring()?,
                 Some(Action::Review(player, _)) => review = bridge.review(sitting.visit(), player),
-                Some(action) => bridge.perform(action, sitting.visit_mut()).await,
+                Some(action) => bridge.perform(action, sitting.visit_mut()),
             },
         }
         bridge.pace_bots(sitting.visit_mut());

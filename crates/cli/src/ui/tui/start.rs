@@ -3,16 +3,23 @@
 use std::{future, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
-use liars_dice_net::{Listing, NetError};
+use liars_dice_client::{
+    clubs, history,
+    seats::{self, SavedSeat},
+    tables::{self, SavedTable},
+};
+use liars_dice_language::t;
+use liars_dice_net::{Listing, NetError, WebAddress};
 use liars_dice_rules::{Rules, words::sentence};
-use liars_dice_store::{SavedSeat, SavedTable};
-use liars_dice_tui::{Choice, Menu, Setup};
+use liars_dice_site::Page;
+use liars_dice_tui::{Choice, Menu};
 use liars_dice_verify::history::Past;
+use liars_dice_view::Setup;
 
-use super::{screen::Screen, sitting::sit};
+use super::{browser, screen::Screen, sitting::sit};
 use crate::{
-    Invite, Options, Reach, Role, Terms, Text, exit::Exit, flags::Common, home_history, listing,
-    reviews::PendingReview, tables,
+    Invite, Options, Reach, Role, Terms, Text, exit::Exit, flags::Common, history_text, listing,
+    reviews::PendingReview,
 };
 
 /// How long each look for open tables listens, and the rest between looks.
@@ -31,6 +38,8 @@ pub(super) struct StartScreen<'a> {
     /// The games in the history that can be reviewed.
     past: Vec<Past>,
     review: PendingReview<()>,
+    /// Where the page is served, once the player has asked for it.
+    page: Option<WebAddress>,
     /// What the last visit to a table left to say.
     pub parting: Vec<String>,
     /// How a visit ended that took the program with it.
@@ -38,14 +47,17 @@ pub(super) struct StartScreen<'a> {
 }
 
 impl<'a> StartScreen<'a> {
-    pub fn new(common: &'a Common, screen: &Screen) -> anyhow::Result<Self> {
+    pub async fn new(common: &'a Common, screen: &Screen) -> anyhow::Result<Self> {
         let options = common.options()?;
         let terms = Terms::new(Rules::new(common.usual_rules()?));
         let mut setup = Setup::new(name(&options)?, terms);
-        setup.clubs = crate::clubs::terms(&options.home);
+        setup.clubs = clubs::terms(&options.home).await;
         setup.internet = options.reach == Some(Reach::Internet);
-        let (menu, (saved, nearby, search, parting)) =
+        let (mut menu, (saved, nearby, search, parting)) =
             (Menu::new(screen.look, setup), Default::default());
+        if Page::built_in().is_ok() {
+            menu.offer_browser();
+        }
         Ok(Self {
             common,
             options,
@@ -56,6 +68,7 @@ impl<'a> StartScreen<'a> {
             search,
             past: Vec::new(),
             review: PendingReview::none(),
+            page: None,
             parting,
             exit: Exit::Done,
         })
@@ -63,7 +76,7 @@ impl<'a> StartScreen<'a> {
 
     /// Runs the start screen, and the games that it starts, until the player quits.
     pub async fn run(&mut self, screen: &mut Screen) -> anyhow::Result<()> {
-        self.list_saved();
+        self.list_saved().await;
         loop {
             screen.touch();
             screen.takes_pastes = self.menu.is_joining();
@@ -112,9 +125,9 @@ impl<'a> StartScreen<'a> {
             Choice::OpenSaved(place, new_invite) => {
                 let table = &mut self.tables[place];
                 if new_invite {
-                    tables::renew_invite(&options.home, table)?;
+                    tables::renew_invite(&options.home, table).await?;
                 }
-                options.standing_invite = tables::standing_invite(table)?;
+                options.standing_invite = table.standing_invite()?;
                 Role::Open { terms: table.terms.clone(), seats: None, bots: vec![], listed: false }
             }
             Choice::Join(setup, invite) => {
@@ -140,8 +153,19 @@ impl<'a> StartScreen<'a> {
                 self.look_round(Duration::ZERO);
                 return Ok(true);
             }
+            Choice::OpenPage => {
+                let url = match self.page.take() {
+                    Some(url) => url,
+                    None => browser::serve(options.reach).await?,
+                };
+                self.menu.tell(&browser::open(self.page.insert(url)));
+                return Ok(true);
+            }
             Choice::History => {
-                let (lines, past) = home_history::lines_and_games(&options.home)?;
+                let found = history::read(&options.home, &Default::default(), &|_, _| ()).await?;
+                let lines = history_text::lines(&found, &options.home, &[], usize::MAX);
+                let mut past = found.history.games;
+                past.retain(|past| past.log.is_some());
                 let ids = past.iter().map(|past| format!("{:.8}", past.digest.game));
                 self.menu.history(&lines);
                 self.menu.reviewable(&ids.collect::<Vec<_>>());
@@ -154,7 +178,6 @@ impl<'a> StartScreen<'a> {
                 return Ok(true);
             }
             Choice::Quit => return Ok(false),
-            _ => return Ok(true),
         };
         // A failed visit comes back to the same screen, which then looks afresh.
         self.look_round(Duration::ZERO);
@@ -165,30 +188,30 @@ impl<'a> StartScreen<'a> {
             return Ok(false);
         }
         self.menu.rename(name(&self.common.options()?)?);
-        self.list_saved();
+        self.list_saved().await;
         parting.exit?;
         self.menu.home();
         self.menu.tell(&self.parting);
         Ok(true)
     }
 
-    fn list_saved(&mut self) {
+    async fn list_saved(&mut self) {
         let home = &self.options.home;
-        match home.tables() {
-            Ok(tables) => self.tables = tables,
-            Err(error) => self.menu.tell(&[sentence(error)]),
-        }
-        self.menu.tables(&self.tables.iter().map(tables::describe).collect::<Vec<_>>());
-        self.saved = home.saved_seats().0;
-        self.saved.retain(|seat| seat.owner().is_none() && !home.is_running(seat));
+        let (tables, damage) =
+            tables::all(home).await.unwrap_or_else(|why| (Vec::new(), vec![why]));
+        damage.first().into_iter().for_each(|why| self.menu.tell(&[sentence(why)]));
+        self.tables = tables;
+        self.menu.tables(&self.tables.iter().map(SavedTable::describe).collect::<Vec<_>>());
+        self.saved = seats::resumable(home).await;
         let line = |seat: &SavedSeat| {
             let (rules, mut names) = (seat.genesis.terms.rules.set, seat.genesis.names());
-            let own = seat.genesis.seat_of(seat.key()).map(|own| names.remove(own));
-            format!(
-                "{:.8}  {rules}, as {}, with {}",
-                seat.game(),
-                own.unwrap_or_default(),
-                names.join(", ")
+            let own = seat.genesis.seat_of(seat.key()).map(|own| names.remove(own.index()));
+            t!(
+                "{game}  {rules}, as {name}, with {names}",
+                game = format_args!("{:.8}", seat.game()),
+                rules,
+                name = own.unwrap_or_default(),
+                names = names.join(", ")
             )
         };
         self.menu.saved(&self.saved.iter().map(line).collect::<Vec<_>>());
@@ -208,7 +231,7 @@ impl<'a> StartScreen<'a> {
                 self.nearby = tables;
                 // So that the list holds still under the cursor.
                 self.nearby
-                    .sort_by_key(|(listing, invite)| (listing.opener.clone(), invite.code()));
+                    .sort_by_key(|(listing, invite)| (listing.organiser.clone(), invite.code()));
                 let lines = self.nearby.iter().map(|(listing, _)| listing::describe(listing));
                 self.menu.nearby(&lines.collect::<Vec<_>>());
                 self.look_round(SEARCH);

@@ -1,9 +1,9 @@
 //! The client's side of relays: staying connected, holding reservations, and borrowing public ones.
 
 mod candidates;
-mod carrier;
 mod observed;
 mod stall;
+mod trunk;
 mod web;
 
 use std::{collections::BTreeMap, time::Duration};
@@ -411,7 +411,8 @@ impl Relays {
             }) => {
                 tracing::debug!(relay = %relay_peer_id, "reserved");
                 if let Some(relay) = self.all.get_mut(&relay_peer_id) {
-                    (relay.is_reserved, relay.has_refused) = (true, false);
+                    relay.is_reserved = true;
+                    relay.has_refused = false;
                     relay.complain_at = None;
                 }
             }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use libp2p::{PeerId, core::transport::PortUse, swarm::ConnectionId};
 
-use super::{Relays, carrier::carrier};
+use super::{Relays, trunk::trunk};
 use crate::{
     address::Address,
     node::{
@@ -29,14 +29,14 @@ impl Relays {
         connections: &mut Connections,
         peer: PeerId,
     ) -> Option<()> {
-        let (id, &Connection { pinged, .. }) = carrier(connections, &peer)?;
+        let (id, &Connection { pinged, .. }) = trunk(connections, &peer)?;
         let is_in_doubt = connections.values().any(Connection::is_quiet)
             && !connections.values().any(|c| c.is_lively() && c.is_circuit_through(&peer));
-        let (relay, carrier) = (self.all.get_mut(&peer)?, connections.get_mut(id)?);
+        let (relay, trunk) = (self.all.get_mut(&peer)?, connections.get_mut(id)?);
         let Some(knocked) = pinged else {
             if is_in_doubt && io.alarm.every(&mut relay.next_probe, KNOCK) {
                 // No relay speaks our protocol, and its refusal is all the answer that we need.
-                carrier.pinged = Some(io.alarm.now);
+                trunk.pinged = Some(io.alarm.now);
                 connections.send(io, id, Frame::Ping);
             }
             return None;
@@ -44,8 +44,8 @@ impl Relays {
         // The dials grow rarer, in case the relay is only busy.
         if io.alarm.every(&mut relay.next_probe, PROBE.max(knocked.elapsed() / 16)) {
             // The stalled connection still holds our TCP port.
-            let port = if carrier.via().is_quic() { PortUse::Reuse } else { PortUse::New };
-            let address = vec![carrier.via().clone()];
+            let port = if trunk.via().is_quic() { PortUse::Reuse } else { PortUse::New };
+            let address = vec![trunk.via().clone()];
             relay.dials.extend(io.start_dial(peer, address, port));
         }
         Some(())
@@ -57,10 +57,10 @@ impl Relays {
         connections: &mut Connections,
         id: ConnectionId,
     ) {
-        if let Some(carrier) = connections.get_mut(id)
-            && carrier.pinged.take().is_some()
+        if let Some(trunk) = connections.get_mut(id)
+            && trunk.pinged.take().is_some()
         {
-            self.dials.call_off(carrier.via());
+            self.dials.call_off(trunk.via());
         }
     }
 }
@@ -71,7 +71,7 @@ pub(in crate::node) fn replace_if_stalled(
     connections: &mut Connections,
     peer: PeerId,
 ) -> Option<()> {
-    carrier(connections, &peer)?.1.pinged.filter(|knocked| knocked.elapsed() >= KNOCK)?;
+    trunk(connections, &peer)?.1.pinged.filter(|knocked| knocked.elapsed() >= KNOCK)?;
     tracing::info!(relay = %peer, "replacing a stalled connection");
     connections.hang_up_all(io, |c| c.peer == peer || c.is_circuit_through(&peer));
     Some(())

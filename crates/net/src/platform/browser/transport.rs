@@ -1,18 +1,15 @@
-//! A tab's transports: a WebSocket or a circuit, with Noise and yamux.
+//! A tab's transports: a WebSocket, a data channel or a circuit, with Noise and yamux.
 
 use std::{
     cell::RefCell,
-    collections::BTreeMap,
+    collections::HashMap,
     io,
     pin::{Pin, pin},
     task::{Context, Poll},
     time::Duration,
 };
 
-use futures::{
-    FutureExt,
-    future::{self, BoxFuture, Either},
-};
+use futures::future::{self, Either};
 use libp2p::{
     Multiaddr, PeerId, Swarm, Transport, TransportError,
     core::transport::{Boxed, DialOpts, ListenerId, OptionalTransport, TransportEvent},
@@ -21,7 +18,12 @@ use libp2p::{
     swarm::{self, NetworkBehaviour, SwarmEvent, dummy},
 };
 
-use super::{Instant, page::is_https, sleep_until, websocket::WebSocket};
+use super::{
+    Instant, TabSockets,
+    page::is_https,
+    pipe::{OpeningPipe, Pipe, boxed},
+    sleep_until,
+};
 use crate::{
     Config, NetError, Reach,
     address::Address,
@@ -40,7 +42,7 @@ const LONGEST_PAUSE_IF_ONCE_OPEN: Duration = Duration::from_secs(4);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const MAX_REMEMBERED: usize = 1024;
 
-/// A tab cannot punch holes.
+/// A tab's holes are punched by WebRTC.
 pub(crate) type HolePunch = dummy::Behaviour;
 
 pub(crate) fn hole_punch(_: PeerId) -> HolePunch {
@@ -54,21 +56,15 @@ pub(crate) fn tab_carrier(_: PeerId) -> TabCarrier {
     dummy::Behaviour
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct TabSockets {}
-
-impl TabSockets {
-    pub(crate) fn contains(&self, _: &Multiaddr) -> bool {
-        false
-    }
-}
-
 pub(crate) fn swarm_config() -> swarm::Config {
     swarm::Config::with_executor(wasm_bindgen_futures::spawn_local)
 }
 
 pub(crate) fn for_dialing(address: Multiaddr) -> Option<Multiaddr> {
-    if address.is_circuit() { Some(address) } else { web_address::for_tab(&address, is_https()) }
+    match address.is_circuit() || address.is_data_channel() {
+        true => Some(address),
+        false => web_address::for_tab(&address, is_https()),
+    }
 }
 
 pub(crate) fn transport(
@@ -76,11 +72,11 @@ pub(crate) fn transport(
     _: Reach,
     circuits: Option<relay::client::Transport>,
     admitted: Option<Admitted>,
-    _: TabSockets,
+    tabs: TabSockets,
 ) -> Result<Boxed<SecureConnection>, NetError> {
     let sockets = circuits
         .map_or_else(OptionalTransport::none, OptionalTransport::some)
-        .or_transport(WebSocketDialer)
+        .or_transport(Pipes(tabs))
         .map(move |socket, endpoint| Metered::new(socket, &endpoint, admitted));
     secure(sockets.boxed(), key)
 }
@@ -103,7 +99,7 @@ struct DialHistory {
 }
 
 thread_local! {
-    static HISTORY: RefCell<BTreeMap<String, DialHistory>> = RefCell::default();
+    static HISTORY: RefCell<HashMap<String, DialHistory>> = RefCell::default();
 }
 
 pub(super) fn forget_failures() {
@@ -128,11 +124,12 @@ fn may_try(url: &str) -> bool {
     })
 }
 
-async fn open(url: String) -> io::Result<WebSocket> {
+async fn open(url: String) -> io::Result<Pipe> {
     if !may_try(&url) {
         return Err(io::Error::other("this address was tried a moment ago"));
     }
-    let opening = pin!(WebSocket::begin(&url)?.opened());
+    let socket = web_sys::WebSocket::new(&url).map_err(|_| io::ErrorKind::PermissionDenied)?;
+    let opening = pin!(Pipe::new(socket).opened());
     let socket = match future::select(opening, sleep_until(Instant::now() + TIME_TO_OPEN)).await {
         Either::Left((socket, _)) => socket?,
         Either::Right(_) => return Err(io::ErrorKind::TimedOut.into()),
@@ -142,13 +139,13 @@ async fn open(url: String) -> io::Result<WebSocket> {
     Ok(socket)
 }
 
-struct WebSocketDialer;
+struct Pipes(TabSockets);
 
-impl Transport for WebSocketDialer {
-    type Output = WebSocket;
+impl Transport for Pipes {
+    type Output = Pipe;
     type Error = io::Error;
-    type ListenerUpgrade = future::Pending<io::Result<WebSocket>>;
-    type Dial = BoxFuture<'static, io::Result<WebSocket>>;
+    type ListenerUpgrade = OpeningPipe;
+    type Dial = OpeningPipe;
 
     fn listen_on(&mut self, _: ListenerId, at: Multiaddr) -> Result<(), TransportError<io::Error>> {
         Err(TransportError::MultiaddrNotSupported(at))
@@ -162,17 +159,20 @@ impl Transport for WebSocketDialer {
         &mut self,
         at: Multiaddr,
         _: DialOpts,
-    ) -> Result<Self::Dial, TransportError<io::Error>> {
-        match WebAddress::of(&at) {
-            Some(server) => Ok(open(server.socket_url()).boxed()),
-            None => Err(TransportError::MultiaddrNotSupported(at)),
-        }
+    ) -> Result<OpeningPipe, TransportError<io::Error>> {
+        let socket = WebAddress::of(&at).map(|server| boxed(open(server.socket_url())));
+        socket.or_else(|| self.0.dial(&at)).ok_or(TransportError::MultiaddrNotSupported(at))
     }
 
     fn poll(
         self: Pin<&mut Self>,
-        _: &mut Context<'_>,
-    ) -> Poll<TransportEvent<Self::ListenerUpgrade, io::Error>> {
-        Poll::Pending
+        cx: &mut Context<'_>,
+    ) -> Poll<TransportEvent<OpeningPipe, io::Error>> {
+        self.0.poll_offer(cx).map(|(send_back_addr, upgrade)| TransportEvent::Incoming {
+            listener_id: ListenerId::next(),
+            upgrade,
+            local_addr: Multiaddr::empty(),
+            send_back_addr,
+        })
     }
 }

@@ -25,6 +25,10 @@ use libp2p::{
 use tokio_util::compat::TokioAsyncReadCompatExt;
 
 use super::websocket::WebSocket;
+use crate::{
+    PeerKey,
+    platform::{ChannelNews, Signal},
+};
 
 /// Sockets that may wait for the network's task.
 const MAX_WAITING: usize = 64;
@@ -83,6 +87,17 @@ impl TabSockets {
     }
 }
 
+/// A process has no data channels.
+impl TabSockets {
+    pub(crate) fn on_signal(&self, _: PeerKey, _: Signal) {}
+
+    pub(crate) fn ask_stun_servers(&self) {}
+
+    pub(crate) async fn next(&self) -> ChannelNews {
+        future::pending().await
+    }
+}
+
 impl Transport for TabSockets {
     type Output = WebSocket;
     type Error = io::Error;
@@ -135,7 +150,8 @@ pub struct Entrance {
 impl Entrance {
     /// The name of the file, beside the page, that tells a tab who serves it.
     pub const HOST_FILE: &str = crate::platform::HOST_FILE;
-    /// What that file holds in a copy of the page on a plain web host.
+    /// What that file starts with in a copy of the page on a plain web host. Each further line names
+    /// a Nostr relay or a STUN server.
     pub const STATIC_HOST: &str = "static\n";
 
     pub(crate) fn new(sockets: TabSockets, role: &str, id: PeerId) -> Self {

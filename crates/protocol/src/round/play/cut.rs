@@ -7,7 +7,7 @@ use crate::{Body, FraudKind, Hash, Nonce, Verified, dice, wire};
 
 impl PlayTree {
     /// Checks a cut against its signer's commit. The last cut deals the dice.
-    pub(super) fn link_cut(
+    pub(super) fn attach_cut(
         &mut self,
         setting: &RoundSetting,
         cut: &Arc<Verified>,

@@ -1,4 +1,4 @@
-//! Links a round's commits, cuts, turns and reveals, and checks each against what it names.
+//! Attaches a round's commits, cuts, turns and reveals, and checks each against what it names.
 //!
 //! Honest play is a single line. A cheater who signs twice makes it a tree, and every branch is
 //! followed, because a proof or a showdown may lie on any of them.
@@ -37,7 +37,7 @@ struct CompleteCut {
 
 /// A legal turn, and its place in the tree.
 #[derive(Clone)]
-struct LinkedTurn {
+struct AttachedTurn {
     turn: Arc<Verified>,
     mv: Move,
     deal: usize,
@@ -47,14 +47,14 @@ struct LinkedTurn {
     reveals: BySeat,
 }
 
-/// Every commit, cut, turn and reveal of a round, linked to what it names.
+/// Every commit, cut, turn and reveal of a round, attached to what it names.
 #[derive(Clone, Default)]
 pub(super) struct PlayTree {
     commits: [Messages; MAX_SIGNERS],
     /// Every set of commits by its hash; worked out only when a cut names an unknown one.
     commit_sets: Option<BTreeMap<Hash, BySeat>>,
     deals: Vec<CommitSet>,
-    turns: Vec<LinkedTurn>,
+    turns: Vec<AttachedTurn>,
     turn_of: BTreeMap<Hash, usize>,
     /// Messages that name something unknown. They prove nothing.
     pending: Messages,
@@ -73,7 +73,7 @@ impl PlayTree {
         }
     }
 
-    /// Links every pending message that can be linked. One pass in slot order links all legal
+    /// Attaches every pending message that can be attached. One pass in slot order attaches all legal
     /// play; a second finds a turn whose false index sorts it before the turn that it names.
     pub fn settle(&mut self, setting: &RoundSetting) {
         if self.deals.is_empty() && setting.players.iter().all(|s| !self.commits[s].is_empty()) {
@@ -83,7 +83,7 @@ impl PlayTree {
         let mut pending = std::mem::take(&mut self.pending);
         pending.sort_by_key(|message| (message.body.slot(), message.seat, message.id));
         for _ in 0..2 {
-            pending.retain(|message| self.link(setting, message).is_none());
+            pending.retain(|message| self.attach(setting, message).is_none());
         }
         self.pending = pending;
     }
@@ -92,16 +92,16 @@ impl PlayTree {
         !self.pending.is_empty()
     }
 
-    /// Links one message. Returns `None` if it names something unknown.
-    fn link(&mut self, setting: &RoundSetting, message: &Arc<Verified>) -> Option<()> {
+    /// Attaches one message. Returns `None` if it names something unknown.
+    fn attach(&mut self, setting: &RoundSetting, message: &Arc<Verified>) -> Option<()> {
         let playing = setting.players.contains(message.seat);
         match &message.body {
             Body::Cut { commits, share } if playing => {
-                self.link_cut(setting, message, *commits, share)
+                self.attach_cut(setting, message, *commits, share)
             }
-            Body::Turn { index, prev, mv } => self.link_turn(message, *index, *prev, *mv),
+            Body::Turn { index, prev, mv } => self.attach_turn(message, *index, *prev, *mv),
             Body::Reveal { challenge, rolls, salt } if playing => {
-                self.link_reveal(setting, message, *challenge, rolls, salt)
+                self.attach_reveal(setting, message, *challenge, rolls, salt)
             }
             _ => Some(()),
         }
@@ -121,10 +121,10 @@ impl PlayTree {
     }
 
     /// The turns from the first down to `last`.
-    fn path(&self, last: Option<usize>) -> Vec<&LinkedTurn> {
-        let linked = |at: Option<usize>| at.map(|at| &self.turns[at]);
-        let mut path: Vec<&LinkedTurn> =
-            std::iter::successors(linked(last), |n| linked(n.parent)).collect();
+    fn path(&self, last: Option<usize>) -> Vec<&AttachedTurn> {
+        let attached = |at: Option<usize>| at.map(|at| &self.turns[at]);
+        let mut path: Vec<&AttachedTurn> =
+            std::iter::successors(attached(last), |n| attached(n.parent)).collect();
         path.reverse();
         path
     }
@@ -132,12 +132,12 @@ impl PlayTree {
     /// Everything that the turn `last` rests on, itself included.
     fn chain(&self, deal: usize, last: Option<usize>) -> Messages {
         let CommitSet { commits, cuts, .. } = &self.deals[deal];
-        let turns = self.path(last).into_iter().map(|linked| &linked.turn);
+        let turns = self.path(last).into_iter().map(|attached| &attached.turn);
         held(commits).chain(held(cuts)).chain(turns).cloned().collect()
     }
 
     /// The one line that a peer follows: the deal furthest along, and at each turn the move that
-    /// was linked first.
+    /// was attached first.
     pub fn line(&self, setting: &RoundSetting) -> Line {
         let lacking =
             |have: &BySeat| setting.players.iter().filter(|&s| have[s].is_none()).collect();
@@ -152,16 +152,19 @@ impl PlayTree {
             return Line::undealt(Step::Cut, lacking(&deal.cuts), deal.id);
         };
         let (mut last, mut moves) = (None, Vec::new());
-        for (place, linked) in self.turns.iter().enumerate() {
-            if linked.deal == at && linked.parent == last {
+        for (place, attached) in self.turns.iter().enumerate() {
+            if attached.deal == at && attached.parent == last {
                 last = Some(place);
-                moves.push((linked.turn.seat, linked.mv));
+                moves.push((attached.turn.seat, attached.mv));
             }
         }
         let last = last.map(|at| &self.turns[at]);
-        let (head, bidding) = last.map_or((root, opening), |linked| (linked.turn.id, linked.after));
+        let (head, bidding) =
+            last.map_or((root, opening), |attached| (attached.turn.id, attached.after));
         let (step, awaited) = match last {
-            Some(linked) if linked.mv.is_challenge() => (Step::Reveal, lacking(&linked.reveals)),
+            Some(attached) if attached.mv.is_challenge() => {
+                (Step::Reveal, lacking(&attached.reveals))
+            }
             _ => (Step::Turn(moves.len() as u16), [bidding.turn()].into_iter().collect()),
         };
         Line { step, awaited, head, dealt: Some((beacon, opening)), moves, bidding: Some(bidding) }

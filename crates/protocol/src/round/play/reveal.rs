@@ -9,7 +9,7 @@ use crate::{Body, FraudKind, Hash, Nonce, Verified, dice};
 
 impl PlayTree {
     /// Checks a reveal against its signer's commit. The last reveal completes a showdown.
-    pub(super) fn link_reveal(
+    pub(super) fn attach_reveal(
         &mut self,
         setting: &RoundSetting,
         reveal: &Arc<Verified>,
@@ -34,23 +34,29 @@ impl PlayTree {
     }
 
     fn showdown(&self, setting: &RoundSetting, at: usize) -> Option<Showdown> {
-        let linked = &self.turns[at];
-        let CompleteCut { beacon, opening, .. } = self.deals[linked.deal].dealt?;
-        let cup = |(seat, &dice): (Seat, &u8)| match linked.reveals[seat].as_ref().map(|m| &m.body)
+        let attached = &self.turns[at];
+        let CompleteCut { beacon, opening, .. } = self.deals[attached.deal].dealt?;
+        let cup = |(seat, &dice): (Seat, &u8)| match attached.reveals[seat]
+            .as_ref()
+            .map(|m| &m.body)
         {
-            Some(Body::Reveal { rolls, .. }) => dice::cup(beacon, setting.keys[seat], rolls, dice),
+            Some(Body::Reveal { rolls, .. }) => dice::cup(beacon, setting.key(seat), rolls, dice),
             _ => Vec::new(),
         };
-        let cups: Vec<Vec<u8>> = opening.dice().iter().enumerate().map(cup).collect();
-        let mut messages = self.chain(linked.deal, Some(at));
-        messages.extend(held(&linked.reveals).cloned());
+        let cups: Vec<Vec<u8>> = Seat::each(opening.dice()).map(cup).collect();
+        let mut messages = self.chain(attached.deal, Some(at));
+        messages.extend(held(&attached.reveals).cloned());
         Some(Showdown {
-            challenge: linked.turn.id,
+            challenge: attached.turn.id,
             beacon,
             opening,
-            moves: self.path(Some(at)).iter().map(|linked| (linked.turn.seat, linked.mv)).collect(),
-            closing: linked.after,
-            outcome: linked.after.settle(&cups).ok()?,
+            moves: self
+                .path(Some(at))
+                .iter()
+                .map(|attached| (attached.turn.seat, attached.mv))
+                .collect(),
+            closing: attached.after,
+            outcome: attached.after.settle(&cups).ok()?,
             cups,
             messages,
         })

@@ -1,8 +1,8 @@
-//! Three and four voters.
+//! Three and four voters. Beside three, seat 3 is a bot of seat 0's.
 
 use liars_dice_protocol::{
     Ending, Seats,
-    round::{Poll, Stance},
+    round::{Electorate, Poll, Stance},
 };
 use liars_dice_rules::Seat;
 use stateright::{Model, Property};
@@ -22,10 +22,10 @@ impl<const BALLOTS: usize> Default for Votes<BALLOTS> {
 const VALUES: [Option<Ending>; 6] = [
     None,
     Some(SHOWDOWN),
-    Some(Ending::Drop(0)),
-    Some(Ending::Drop(1)),
-    Some(Ending::Drop(2)),
-    Some(Ending::Drop(3)),
+    Some(Ending::Drop(Seat(0))),
+    Some(Ending::Drop(Seat(1))),
+    Some(Ending::Drop(Seat(2))),
+    Some(Ending::Drop(Seat(3))),
 ];
 
 impl<const BALLOTS: usize> Votes<BALLOTS> {
@@ -39,9 +39,10 @@ impl<const BALLOTS: usize> Votes<BALLOTS> {
     }
 
     pub fn poll(&self, voters: usize) -> Poll {
-        let mut poll = Poll::new(1, everyone(voters), None);
+        let person = |seat: Seat| if seat.index() < voters { seat } else { Seat(0) };
+        let mut poll = Poll::new(1, Electorate::new(everyone(4), person, &[]));
         for (ballot, row) in (0..).zip(self.0) {
-            for (seat, set) in row.into_iter().enumerate().filter(|&(_, set)| set != 0) {
+            for (seat, set) in Seat::each(row).filter(|&(_, set)| set != 0) {
                 let values = (0..VALUES.len()).filter(|bit| set >> bit & 1 == 1);
                 values.for_each(|bit| poll.cast(ballot, seat, VALUES[bit]));
             }
@@ -85,7 +86,7 @@ impl BallotRound {
     }
 
     fn demand(mut self, absent: Option<Seat>, current: Vec<Ending>, gone: Option<Seat>) -> Self {
-        let voters = (0..self.voters).filter(|&seat| Some(seat) != absent).collect();
+        let voters = Seat::all(self.voters).filter(|&seat| Some(seat) != absent).collect();
         let stance = Stance::new(self.eligible.clone(), current, gone.into_iter().collect());
         self.demand = Some(ProgressGoal { voters, stance, endings: self.eligible.clone() });
         self
@@ -116,7 +117,7 @@ impl Model for BallotRound {
 
     fn actions(&self, votes: &Votes, actions: &mut Vec<(Seat, Vote)>) {
         let poll = votes.poll(self.voters);
-        for seat in 0..self.voters {
+        for seat in Seat::all(self.voters) {
             match self.deviant {
                 Deviation::SignedAll(deviant) if deviant == seat => {}
                 Deviation::Signs(deviant, most) if deviant == seat => {
@@ -181,7 +182,7 @@ impl Model for SingleVoteLogs {
     fn next_state(&self, state: &Self::State, value: Option<Ending>) -> Option<Self::State> {
         let &(pair, filled, votes) = state;
         let vote = ((filled / self.voters) as u16, value);
-        Some((pair, filled + 1, votes.with(filled % self.voters, vote)))
+        Some((pair, filled + 1, votes.with(Seat(filled % self.voters), vote)))
     }
 
     fn properties(&self) -> Vec<Property<Self>> {
@@ -202,7 +203,7 @@ fn agreement(voters: usize, ballots: u16) {
 }
 
 fn lone_cheater(voters: usize, ballots: u16) {
-    for z in 0..voters {
+    for z in Seat::all(voters) {
         let round = BallotRound::new(
             voters,
             ballots,
@@ -219,7 +220,7 @@ fn accountability(voters: usize, ballots: usize) {
 
 fn progress(voters: usize, ballots: u16, most: u32) {
     let name = format!("progress, {voters} voters");
-    for z in 0..voters {
+    for z in Seat::all(voters) {
         let (drop, deviant) = (Ending::Drop(z), Deviation::Signs(z, most));
         // The one who is gone has revealed or not, and its drop is absent, outdated or current.
         for (eligible, current, gone) in [
@@ -250,8 +251,19 @@ fn honest_voters_agree() {
 fn a_lone_cheater_cannot_fork_unless_someone_else_can_be_dropped() {
     lone_cheater(3, 4);
     lone_cheater(4, 3);
-    let round = BallotRound::new(3, 2, every_ending(3), Deviation::SignedAll(2));
+    let round = BallotRound::new(3, 2, every_ending(3), Deviation::SignedAll(Seat(2)));
     check("the limit of that promise", BallotRound { forks: true, ..round });
+}
+
+#[test]
+fn a_bot_gives_its_owner_no_second_vote_and_no_way_to_fork() {
+    let eligible = vec![SHOWDOWN, Ending::Drop(Seat(0)), Ending::Drop(Seat(3))];
+    check("a cheater with a bot", BallotRound::new(3, 3, eligible, Deviation::SignedAll(Seat(0))));
+    let round = BallotRound::new(3, 3, every_ending(4), Deviation::Nobody);
+    let by = |seat| round.any_vote().map(move |vote| (seat, vote));
+    let votes =
+        by(Seat(0)).chain(by(Seat(3))).fold(Votes::default(), |v, (seat, x)| v.with(seat, x));
+    assert_eq!(round.finals(&votes), 0);
 }
 
 #[test]
@@ -268,7 +280,9 @@ fn a_quorum_of_timely_voters_ends_the_round_from_any_state() {
 
 #[test]
 fn of_four_a_leaver_helps_to_drop_itself_when_another_has_crashed() {
-    for (leaver, crashed) in (0..16).map(|pair| (pair / 4, pair % 4)).filter(|(a, b)| a != b) {
+    for (leaver, crashed) in
+        (0..16).map(|pair| (Seat(pair / 4), Seat(pair % 4))).filter(|(a, b)| a != b)
+    {
         let drop = vec![Ending::Drop(leaver)];
         let round = BallotRound::new(4, 3, drop.clone(), Deviation::Nobody);
         check("a leaver and a crash, 4 voters", round.demand(Some(crashed), drop, Some(leaver)));
@@ -278,7 +292,7 @@ fn of_four_a_leaver_helps_to_drop_itself_when_another_has_crashed() {
 #[test]
 fn an_outdated_drop_does_not_win_on_a_timely_network() {
     for voters in [3, 4] {
-        let pairs = (0..voters).flat_map(|z| (0..voters).map(move |x| (z, x)));
+        let pairs = Seat::all(voters).flat_map(|z| Seat::all(voters).map(move |x| (z, x)));
         for (z, x) in pairs.filter(|(z, x)| z != x) {
             for current in [SHOWDOWN, Ending::Drop(z)] {
                 let round = BallotRound::new(
@@ -297,7 +311,7 @@ fn an_outdated_drop_does_not_win_on_a_timely_network() {
 }
 
 #[test]
-#[ignore = "minutes; docs/security.md has the command"]
+#[ignore = "minutes; tests/README.md has the command"]
 fn deeper() {
     agreement(4, 4);
     lone_cheater(4, 4);

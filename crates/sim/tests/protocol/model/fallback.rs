@@ -49,7 +49,7 @@ impl SavedAccusation {
     }
 
     fn honest_votes(&self, poll: &Poll, stance: &Stance) -> Vec<(Seat, Vote)> {
-        let honest = (0..self.voters).filter(|&seat| seat != self.cheater);
+        let honest = Seat::all(self.voters).filter(|&seat| seat != self.cheater);
         let mut next: Vec<_> =
             honest.filter_map(|seat| Some((seat, vote(poll.choose(seat, stance))?))).collect();
         let earliest = next.iter().map(|&(_, (ballot, _))| ballot).min();
@@ -110,7 +110,9 @@ impl Model for SavedAccusation {
 
 /// The fallback begins at ballot `voters + 1`.
 fn every_seating(voters: usize, ballots: u16) {
-    for (cheater, present) in (0..voters * voters).map(|pair| (pair / voters, pair % voters)) {
+    for (cheater, present) in
+        (0..voters * voters).map(|pair| (Seat(pair / voters), Seat(pair % voters)))
+    {
         if cheater != present {
             let model = SavedAccusation { voters, ballots, cheater, present, waits: true };
             check(&format!("a saved-up accusation, {voters} voters"), model);
@@ -124,13 +126,14 @@ fn the_fallback_never_backs_a_saved_up_accusation() {
 }
 
 #[test]
-#[ignore = "slow; docs/security.md has the command"]
+#[ignore = "slow; tests/README.md has the command"]
 fn deeper() {
     every_seating(3, 6);
 }
 
 #[test]
 fn a_voter_who_fell_back_without_waiting_could_be_tricked() {
-    let model = SavedAccusation { voters: 3, ballots: 5, cheater: 1, present: 0, waits: false };
+    let model =
+        SavedAccusation { voters: 3, ballots: 5, cheater: Seat(1), present: Seat(0), waits: false };
     check("the fallback with no wait", model);
 }

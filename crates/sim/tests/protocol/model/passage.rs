@@ -3,7 +3,7 @@
 
 use liars_dice_protocol::{
     Ending, Seats,
-    round::{Poll, Stance},
+    round::{Electorate, Poll, Stance},
 };
 use liars_dice_rules::Seat;
 use stateright::{Model, Property};
@@ -38,7 +38,7 @@ struct ThreeToTwo {
 
 impl PassageState {
     fn gone(&self, round: u32) -> Seats {
-        (0..3).filter(|&seat| self.leaves[seat].is_some_and(|from| from <= round)).collect()
+        Seat::all(3).filter(|&seat| self.leaves[seat].is_some_and(|from| from <= round)).collect()
     }
 }
 
@@ -54,16 +54,15 @@ impl ThreeToTwo {
 
     /// The second round's players, poll and endings, if the first ended so.
     fn second(&self, state: &PassageState, first: Ending) -> (Seats, Poll, Vec<Ending>) {
-        let (out, witness) = match first {
-            Ending::Showdown(_) => (self.loser, Some(self.loser)),
-            Ending::Drop(seat) => (seat, None),
+        let out = match first {
+            Ending::Showdown(_) => self.loser,
+            Ending::Drop(seat) => seat,
         };
         let players = everyone(3).without(out);
-        let mut poll = Poll::new(2, players, witness);
-        (0..3).for_each(|seat| poll.cast(0, seat, state.second[seat]));
-        players.iter().filter(|&s| state.gone(2).contains(s)).for_each(|seat| poll.leave(seat));
-        // With no witness, only a leave makes a drop eligible.
-        let drops = players.iter().filter(|&s| witness.is_some() || state.gone(2).contains(s));
+        let mut poll = Poll::new(2, Electorate::new(players, |seat| seat, &[out]));
+        Seat::all(3).for_each(|seat| poll.cast(0, seat, state.second[seat]));
+        state.gone(2).iter().for_each(|seat| poll.leave(seat));
+        let drops = players.iter();
         (players, poll, [SHOWDOWN].into_iter().chain(drops.map(Ending::Drop)).collect())
     }
 
@@ -105,21 +104,21 @@ impl Model for ThreeToTwo {
     fn actions(&self, state: &PassageState, actions: &mut Vec<PassageStep>) {
         let (poll, eligible) = (state.first.poll(3), self.eligible(state));
         let first = finals(&poll, &eligible).first().copied();
-        for seat in 0..3 {
-            let (votes, holds_dice) = match first.filter(|_| state.crossed.contains(seat)) {
+        for seat in Seat::all(3) {
+            let votes = match first.filter(|_| state.crossed.contains(seat)) {
                 Some(first) => {
-                    let (players, poll, eligible) = self.second(state, first);
-                    (options(&poll, seat, &eligible, false), players.contains(seat))
+                    let (_, poll, eligible) = self.second(state, first);
+                    options(&poll, seat, &eligible, false)
                 }
                 None => {
                     actions.extend(first.map(|_| PassageStep::Cross(seat)));
-                    (options(&poll, seat, &eligible, state.leaves[seat].is_some()), true)
+                    let mut votes = options(&poll, seat, &eligible, state.leaves[seat].is_some());
+                    votes.retain(|&(ballot, _)| ballot < BALLOTS);
+                    votes
                 }
             };
-            actions.extend(
-                votes.into_iter().filter(|v| v.0 < BALLOTS).map(|v| PassageStep::Vote(seat, v)),
-            );
-            if holds_dice && state.leaves[seat].is_none() {
+            actions.extend(votes.into_iter().map(|vote| PassageStep::Vote(seat, vote)));
+            if state.leaves[seat].is_none() {
                 actions.push(PassageStep::Leave(seat));
             }
         }
@@ -148,11 +147,8 @@ impl Model for ThreeToTwo {
         vec![
             Property::always("one ending at most in each round", Self::agree),
             Property::always("both rounds end", Self::finish),
-            Property::always("no leave contradicts a vote", |p: &Self, state: &PassageState| {
-                let players = p.first_finals(state).first().map(|&first| p.second(state, first).0);
-                let voted =
-                    |seat: Seat| state.second[seat].is_some() && state.gone(2).contains(seat);
-                !players.unwrap_or_default().iter().any(voted)
+            Property::always("no leave contradicts a vote", |_, state: &PassageState| {
+                state.gone(2).iter().all(|seat| state.second[seat].is_none())
             }),
             Property::sometimes(
                 "a leave from the first round decides the second",
@@ -170,13 +166,13 @@ impl Model for ThreeToTwo {
 #[test]
 fn three_become_two_whoever_lags_or_leaves() {
     // Seat 2 leads the second ballot.
-    check("three to two", ThreeToTwo { loser: 2, accused: 0 });
+    check("three to two", ThreeToTwo { loser: Seat(2), accused: Seat(0) });
 }
 
 #[test]
-#[ignore = "minutes; docs/security.md has the command"]
+#[ignore = "minutes; tests/README.md has the command"]
 fn deeper() {
-    for (loser, accused) in (0..9).map(|pair| (pair / 3, pair % 3)) {
+    for (loser, accused) in (0..9).map(|pair| (Seat(pair / 3), Seat(pair % 3))) {
         check("three to two", ThreeToTwo { loser, accused });
     }
 }

@@ -5,7 +5,8 @@ use liars_dice_rules::Move;
 use super::{Average, Branch, DEPTH, Fork, IDLE, Solver};
 use crate::captain::duel::{
     habitual::Habitual,
-    ladder::{Raise, Rung},
+    ladder::Rung,
+    side::{Raise, rival},
 };
 
 /// The captain needs an answer to whatever comes next, so the tree grows under each next bid as if
@@ -49,7 +50,7 @@ impl<'a> Solver<'a> {
                 }
             };
             let habitual = match is_captain {
-                true => sides[1 - mover].by_count(face, &weights),
+                true => sides[rival(mover)].by_count(face, &weights),
                 false => sides[mover]
                     .by_count(face, &self.ladder.usually(rung, raise, &habitual).weights()),
             };

@@ -11,7 +11,8 @@ use liars_dice_rules::{Move, Seat};
 
 use super::{
     habitual::Habitual,
-    ladder::{ByCount, Ladder, Raise, Rung, Stakes},
+    ladder::{Ladder, Rung, Stakes},
+    side::{ByCount, Raise, rival},
 };
 
 /// What is known of the cups where solving starts. The opponent's two parts together weigh 1.
@@ -116,7 +117,7 @@ impl<'a> Solver<'a> {
             solver.is_thorough = iteration % PAUSE == 0;
             solver.weight = weight(iteration) / weights;
             solver.discount = 1.0 - 1.0 / (1.0 + t * t.sqrt());
-            for (seat, other) in [(1 - captain, &ranges.own), (captain, &ranges.learner)] {
+            for (seat, other) in [(rival(captain), &ranges.own), (captain, &ranges.learner)] {
                 solver.seat = seat;
                 let (values, scratch) = scratch.split_at_mut(ladder.sides[seat].fair.len());
                 solver.walk(&mut root, other, values, scratch);

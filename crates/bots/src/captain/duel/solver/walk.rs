@@ -3,7 +3,10 @@
 use std::array;
 
 use super::{Branch, Fork, IDLE, Solver};
-use crate::captain::duel::ladder::{BLUFFS, ByCount, pays};
+use crate::captain::duel::{
+    ladder::{BLUFFS, pays},
+    side::{ByCount, rival},
+};
 
 /// How often the opponent makes each next bid by mistake, so that the captain learns an answer.
 const SLIP: f32 = 0.003;
@@ -27,7 +30,7 @@ impl Solver<'_> {
     }
 
     fn choose(&self, fork: &mut Fork, weights: &[f32], values: &mut [f32], scratch: &mut [f32]) {
-        let (own, other) = (&self.ladder.sides[self.seat], &self.ladder.sides[1 - self.seat]);
+        let (own, other) = (&self.ladder.sides[self.seat], &self.ladder.sides[rival(self.seat)]);
         let lanes = values.len();
         let (gains, scratch) = scratch.split_at_mut(lanes);
         let mut by_count = [None; 6];
@@ -91,7 +94,7 @@ impl Solver<'_> {
         values: &mut [f32],
         scratch: &mut [f32],
     ) {
-        let (own, other) = (&self.ladder.sides[self.seat], &self.ladder.sides[1 - self.seat]);
+        let (own, other) = (&self.ladder.sides[self.seat], &self.ladder.sides[rival(self.seat)]);
         let (onward, scratch) = scratch.split_at_mut(weights.len());
         let (gains, scratch) = scratch.split_at_mut(values.len());
         let mut by_face = [[0.0; 8]; 6];

@@ -123,7 +123,8 @@ impl DhtWalks {
             }
         }
         if !wishes.has_addresses {
-            (self.announcement, self.status.lists_us) = (Announcement::Settled, false);
+            self.announcement = Announcement::Settled;
+            self.status.lists_us = false;
         }
 
         let is_unsettled = self.announcement != Announcement::Settled;
@@ -139,7 +140,8 @@ impl DhtWalks {
             && *checks_left > 0
         {
             if *next_check <= now {
-                (*checks_left, *next_check) = (*checks_left - 1, now + BETWEEN_CHECKS);
+                *checks_left -= 1;
+                *next_check = now + BETWEEN_CHECKS;
                 self.owes_lookup = true;
             }
             check_at = Some(*next_check);
@@ -208,7 +210,8 @@ impl DhtWalks {
                     if peer != self.me {
                         findings.push(Finding::AtMeetingPlace(peer, addresses_of(dht, peer)));
                     } else if matches!(self.announcement, Announcement::Sent { .. }) {
-                        (self.announcement, self.status.lists_us) = (Announcement::Settled, true);
+                        self.announcement = Announcement::Settled;
+                        self.status.lists_us = true;
                     }
                 }
             }
