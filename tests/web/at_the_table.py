@@ -12,6 +12,15 @@ HOSTILE_CHAT = '</p><script>alert(1)</script><a href="//x" style="color:red">&am
 AS_OLD_SAFARI = "delete window.CSSStyleSheet; delete ShadowRoot.prototype.adoptedStyleSheets"
 NO_WORKER = "delete window.Worker"
 FELT = "rgb(18, 64, 47)"
+# Yew rests after 16 ms of drawing. News then comes in that rest, and a frame before it is drawn.
+AS_A_SLOW_PHONE = """() => {
+  const insert = Node.prototype.insertBefore, later = setTimeout;
+  Node.prototype.insertBefore = function (...nodes) {
+    for (const end = Date.now() + 20; Date.now() < end; );
+    return insert.apply(this, nodes);
+  };
+  window.setTimeout = (task, delay, ...rest) => later(task, delay || 500, ...rest);
+}"""
 
 
 def terminals_and_tabs_share_a_table(evening: Evening) -> None:
@@ -95,6 +104,22 @@ def a_bid_takes_three_taps_and_liar_no_slip(evening: Evening) -> None:
         page.keyboard.press(key)
     assert opener.wait("move", 2, seat=1)["move"] == "6x5"
     finish(evening.table, [tab])
+
+
+def a_turn_that_comes_during_a_slow_drawing_takes_the_focus(evening: Evening) -> None:
+    # The ticks of a clock would draw the turn early.
+    tab = evening.guest(evening.open(2, "--turn-time", "0", dice=5), "Ann")
+    opener = evening.table.players[0]
+    if opener.wait("turn")["seat"] == 1:
+        tab.bid()
+    opener.wait("turn", seat=0)
+    tab.sees("Waiting for p0")
+    tab.page.evaluate(AS_A_SLOW_PHONE)
+    assert opener.process.stdin
+    opener.process.stdin.write("/say Let me think\n")
+    expect(tab.page.locator(".remark bdi").last).to_have_text("Let me think")
+    opener.process.stdin.write("9x6\n")
+    expect(tab.page.locator(".picker")).to_be_focused()
 
 
 def tabs_open_a_table_over_tls_and_play_again(evening: Evening) -> None:

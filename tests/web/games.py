@@ -44,6 +44,7 @@ ON_LOOPBACK: list[Scenario] = [
     absent_friends.a_tab_witnesses_a_walk_out,
     absent_friends.house_rules_are_played_and_a_match_is_scored,
     at_the_table.a_bid_takes_three_taps_and_liar_no_slip,
+    at_the_table.a_turn_that_comes_during_a_slow_drawing_takes_the_focus,
     at_the_table.bots_need_no_network_and_logs_are_replayed,
     at_the_table.only_a_captain_fetches_the_endgames,
     at_the_table.every_rule_set_is_played,

@@ -199,7 +199,8 @@ impl Component for Sitting {
         if document().title() != title {
             document().set_title(title);
         }
-        if std::mem::take(&mut self.turn_began) {
+        // After a slow drawing, Yew takes in news before this call. Its picker is not yet drawn.
+        if self.redraw.is_none() && std::mem::take(&mut self.turn_began) {
             self.turn.take_focus();
         }
     }
