@@ -89,6 +89,9 @@ def phones_alone_found_and_run_a_club(evening: Evening) -> None:
     unfold(ann, "The club's link")
     evening.show(ann, "club-new")
     link = ann.page.locator(".url").inner_text()
+    # With no table open, the link that a lobby shows leads a member to the club as well.
+    ann.page.goto(link.replace("#/club/", "#"))
+    ann.follow("Go to the club")
     ann.button("Open a table").click()
     ann.from_menu("Change terms")
     ann.choose("Dice each", "1")
@@ -129,10 +132,11 @@ def phones_alone_found_and_run_a_club(evening: Evening) -> None:
     tabs[2].sees(f"A table is open, with {names[1]}.")
     tabs[1].page.goto(link)
     tabs[2].sees("No table is open.")
-    # The link that a lobby shows leads a member to the club as well.
+    # The link that a lobby shows takes whoever played this evening back to the placings.
     tabs[2].page.goto(link.replace("#/club/", "#"))
-    tabs[2].follow("Go to the club")
-    tabs[2].sees("Friday, season")
+    tabs[2].button("Standings").wait_for()
+    tabs[2].page.goto(link)
+    tabs[1].sees("No table is open.")
 
     # The founder moves to a new phone, and runs the club from there.
     ann.button("Move to a new device").click()
