@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use liars_dice_protocol::{Hash, Key, Ledger, wire};
+use liars_dice_rules::Seat;
 use liars_dice_verify::{
     Audit, GameResult, Judgement, MAX_LINE_BYTES, MAX_LOG_BYTES, Testimony, Verdict, audit,
     genesis_of,
@@ -33,9 +34,15 @@ pub(crate) fn name(game: Hash, writer: Key) -> String {
 
 /// The start of the key that wrote a log, by its file's name. A sync tool may have added to that
 /// name, as in `GAME-KEY (conflicted copy).jsonl`.
-pub fn writer(name: &str) -> Option<&str> {
+pub(crate) fn writer(name: &str) -> Option<&str> {
     let (_, rest) = name.rsplit(['/', '\\']).next()?.split_once('-')?;
     rest.get(..16).filter(|key| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+/// Of the players with these keys, the one who wrote the log of this name.
+pub fn writers_seat(name: &str, mut keys: impl Iterator<Item = Key>) -> Option<Seat> {
+    let writer = writer(name)?;
+    keys.position(|key| key.to_string().starts_with(writer)).map(Seat)
 }
 
 /// Every log, with its subject unless its first line is damaged.

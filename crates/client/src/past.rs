@@ -114,8 +114,8 @@ fn own_part(digest: &Digest, mut files: Vec<FileStamp>, key: Option<Key>) -> (Op
     let mut written = files.iter().filter_map(|file| Some((file, logs::writer(&file.name)?)));
     let own = written.find(|(_, writer)| key.is_none_or(|key| key.to_string().starts_with(writer)));
     let seat = match (key, own) {
-        (None, Some((_, writer))) => {
-            digest.players.iter().position(|it| it.key.to_string().starts_with(writer)).map(Seat)
+        (None, Some((file, _))) => {
+            logs::writers_seat(&file.name, digest.players.iter().map(|it| it.key))
         }
         _ => seat_of(digest, key),
     };

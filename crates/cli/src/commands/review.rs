@@ -68,12 +68,8 @@ fn own_seat(ledger: &Ledger, log: &Path, common: &Common) -> Option<Seat> {
     own.or_else(|| {
         let is_kept =
             log.canonicalize().ok()?.starts_with(home.locate(stored::FOLDER).canonicalize().ok()?);
-        let writer = stored::writer(log.to_str()?).filter(|_| is_kept)?;
-        genesis
-            .players
-            .iter()
-            .position(|player| player.key.to_string().starts_with(writer))
-            .map(Seat)
+        let keys = genesis.players.iter().map(|player| player.key);
+        stored::writers_seat(log.to_str()?, keys).filter(|_| is_kept)
     })
 }
 
