@@ -135,6 +135,21 @@ fn a_dumb_terminal_gets_plain_lines_and_a_sizeless_one_the_usual_size() {
 }
 
 #[test]
+fn a_key_that_comes_with_a_change_of_size_is_read() {
+    let home = tempdir().unwrap();
+    let mut pty = Pty::start(game(home.path(), &[]));
+    pty.see("Play against bots");
+    // The two must reach the reader in one wait, which a single try seldom manages.
+    for _ in 0..100 {
+        for (columns, key, chosen) in [(81, "\x1b[B", "▸ l"), (80, "\x1b[A", "▸ p")] {
+            pty.resize(columns, 24);
+            pty.press(key);
+            pty.see(chosen);
+        }
+    }
+}
+
+#[test]
 fn the_cursor_is_placed_afresh_after_an_emoji() {
     let (here, there) = (tempdir().unwrap(), tempdir().unwrap());
     let (mut organiser, invite) = open_table(there.path(), &[]);
@@ -148,7 +163,7 @@ fn the_cursor_is_placed_afresh_after_an_emoji() {
 }
 
 #[test]
-fn an_invite_that_arrives_as_keys_may_hold_line_breaks() {
+fn an_invite_that_arrives_as_keys_may_be_long_and_hold_line_breaks() {
     let (here, there) = (tempdir().unwrap(), tempdir().unwrap());
     let (_organiser, invite) = open_table(there.path(), &[]);
     let mut pty = Pty::start(game(here.path(), &[]));
@@ -156,7 +171,8 @@ fn an_invite_that_arrives_as_keys_may_hold_line_breaks() {
     pty.press("j");
     pty.see("paste the invite");
     let (start, rest) = invite.split_at(20);
-    pty.press(&format!("Come and play, quickly:\r{start}\r{rest}\rSee you!\r"));
+    let chatter = "Come and play, quickly: ".repeat(50);
+    pty.press(&format!("{chatter}\r{start}\r{rest}\rSee you!\r"));
     pty.see("agree and sit down");
 }
 

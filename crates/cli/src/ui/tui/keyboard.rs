@@ -10,6 +10,8 @@ use std::{
 use crossterm::event::{self, Event, KeyCode};
 use tokio::{sync::mpsc, time};
 
+/// Keys this close together came at one instant. Given no time at all, crossterm does not look.
+const INSTANT: Duration = Duration::from_millis(2);
 /// This many keys at one instant were not typed by hand.
 const PASTE_LENGTH: usize = 8;
 /// How long to wait for the rest of such a burst, and the most of it that is gathered.
@@ -61,7 +63,7 @@ fn read_burst() -> io::Result<Vec<Event>> {
     let mut burst = Vec::new();
     loop {
         burst.extend(Some(event::read()?).filter(|event| !event.is_key_release()));
-        let gap = if burst.len() < PASTE_LENGTH { Duration::ZERO } else { PASTE_GAP };
+        let gap = if burst.len() < PASTE_LENGTH { INSTANT } else { PASTE_GAP };
         if burst.len() == MAX_BURST || !event::poll(gap)? {
             return Ok(burst);
         }
